@@ -1,0 +1,71 @@
+package dev.sparrow.actors.internal.behavior;
+
+import akka.actor.typed.ActorRef;
+import akka.actor.typed.Behavior;
+import akka.actor.typed.javadsl.ActorContext;
+import akka.actor.typed.javadsl.Behaviors;
+import dev.sparrow.actors.internal.protocol.DeviceCommand;
+import dev.sparrow.actors.internal.protocol.ShardCommand;
+import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.device.Event;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Stream;
+import dev.sparrow.engine.internal.pipeline.Work;
+import java.util.List;
+
+/** Owns a device's two streams. It alone enqueues on them, and it turns finished events into messages. */
+public final class DeviceActor extends Actor<DeviceCommand> {
+    private final Stream compute;
+    private final Stream prefetch;
+    private final ActorRef<DeviceCommand> self;
+
+    private DeviceActor(ActorContext<DeviceCommand> context, Stream compute, Stream prefetch) {
+        super(context);
+        this.compute = compute;
+        this.prefetch = prefetch;
+        self = context.getSelf();
+    }
+
+    public static Behavior<DeviceCommand> create(Stream compute, Stream prefetch) {
+        return Behaviors.setup(context -> new DeviceActor(context, compute, prefetch));
+    }
+
+    @Override
+    void on(DeviceCommand command) {
+        switch (command) {
+            case DeviceCommand.RunStage run -> runStage(run);
+            case DeviceCommand.RunBetweenSteps run ->
+                onSuccess(
+                        enqueue(compute, List.of(), run.ops()), () -> run.done().complete(null));
+            case DeviceCommand.StreamFailed failed -> throw Threads.unchecked(failed.cause());
+        }
+    }
+
+    private void runStage(DeviceCommand.RunStage run) {
+        Work work = run.work();
+        Event event = enqueue(work.stage() == Work.Stage.PREFETCH ? prefetch : compute, run.after(), run.ops());
+        run.shard().tell(new ShardCommand.Recorded(work, event));
+        onSuccess(event, () -> {
+            if (work.endsStep()) {
+                run.shard().tell(new ShardCommand.Finished(work.step()));
+            }
+        });
+    }
+
+    private static Event enqueue(Stream stream, List<Event> after, List<Op> ops) {
+        after.forEach(stream::await);
+        ops.forEach(stream::submit);
+        return stream.record();
+    }
+
+    /** The action runs on one of the device's threads. */
+    private void onSuccess(Event event, Runnable action) {
+        event.whenDone(failure -> {
+            if (failure == null) {
+                action.run();
+            } else {
+                self.tell(new DeviceCommand.StreamFailed(failure));
+            }
+        });
+    }
+}

@@ -1,0 +1,22 @@
+package dev.sparrow.actors.internal.protocol;
+
+import akka.actor.typed.ActorRef;
+import dev.sparrow.engine.internal.device.Event;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.pipeline.Work;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Asks of a device. */
+public sealed interface DeviceCommand {
+
+    /** Enqueues a stage behind events. Its own event goes to the shard at once, and so, later, does the end of a step. */
+    record RunStage(Work work, List<Event> after, List<Op> ops, ActorRef<ShardCommand> shard)
+            implements DeviceCommand {}
+
+    /** Enqueues work on the compute stream while no step is under way. */
+    record RunBetweenSteps(List<Op> ops, CompletableFuture<Void> done) implements DeviceCommand {}
+
+    /** From the device to itself, when an event ends in a failure. */
+    record StreamFailed(Throwable cause) implements DeviceCommand {}
+}

@@ -1,0 +1,25 @@
+package dev.sparrow.actors.internal.protocol;
+
+import dev.sparrow.engine.internal.device.Event;
+import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.pipeline.Work;
+import java.util.concurrent.CompletableFuture;
+
+/** Asks of a shard, and the answers to its own. */
+public sealed interface ShardCommand {
+    record Prefetch(long step, int examples) implements ShardCommand {}
+
+    record Forward() implements ShardCommand {}
+
+    record Backward(long step, long update) implements ShardCommand {}
+
+    record Release() implements ShardCommand {}
+
+    record Move(Transfer.Rows transfer, CompletableFuture<Void> done) implements ShardCommand {}
+
+    record Recorded(Work work, Event event) implements ShardCommand {}
+
+    record UseRates(long step, Rates rates) implements ShardCommand {}
+
+    record Finished(long step) implements ShardCommand {}
+}

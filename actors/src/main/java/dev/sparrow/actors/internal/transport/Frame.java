@@ -1,0 +1,63 @@
+package dev.sparrow.actors.internal.transport;
+
+import java.nio.ByteOrder;
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+
+/**
+ * The header of one piece of a payload.
+ *
+ * @param offset where this piece's bytes belong in the payload
+ * @param total the length of the whole payload
+ */
+public record Frame(long run, int generation, long step, Kind kind, int source, long offset, int length, long total) {
+    static final int BYTES = 48;
+
+    private static final ByteOrder ORDER = ByteOrder.LITTLE_ENDIAN;
+
+    public enum Kind {
+        BATCH(1);
+
+        private final int code;
+
+        Kind(int code) {
+            this.code = code;
+        }
+
+        static Kind of(int code) {
+            for (Kind kind : values()) {
+                if (kind.code == code) {
+                    return kind;
+                }
+            }
+            throw new IllegalStateException("A frame has the unknown kind " + code);
+        }
+    }
+
+    void write(MutableDirectBuffer buffer, int at) {
+        buffer.putLong(at, run, ORDER);
+        buffer.putLong(at + 8, step, ORDER);
+        buffer.putLong(at + 16, offset, ORDER);
+        buffer.putLong(at + 24, total, ORDER);
+        buffer.putInt(at + 32, generation, ORDER);
+        buffer.putInt(at + 36, kind.code, ORDER);
+        buffer.putInt(at + 40, source, ORDER);
+        buffer.putInt(at + 44, length, ORDER);
+    }
+
+    /** The header of a message of this many bytes, checked against that size. */
+    static Frame read(DirectBuffer buffer, int at, int bytes) {
+        if (bytes < BYTES || buffer.getInt(at + 44, ORDER) != bytes - BYTES) {
+            throw new IllegalStateException("A message of " + bytes + " bytes is not a whole frame");
+        }
+        return new Frame(
+                buffer.getLong(at, ORDER),
+                buffer.getInt(at + 32, ORDER),
+                buffer.getLong(at + 8, ORDER),
+                Kind.of(buffer.getInt(at + 36, ORDER)),
+                buffer.getInt(at + 40, ORDER),
+                buffer.getLong(at + 16, ORDER),
+                bytes - BYTES,
+                buffer.getLong(at + 24, ORDER));
+    }
+}

@@ -1,0 +1,116 @@
+package dev.sparrow.cli.internal;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import dev.sparrow.actors.internal.transport.SharedMemory;
+import dev.sparrow.config.internal.DeviceSettings;
+import dev.sparrow.config.internal.Json;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.engine.internal.kernel.Kernels;
+import dev.sparrow.runtime.internal.JvmOptions;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "doctor", description = "Check this machine, and say how to mend what is wrong.")
+final class DoctorCommand implements Callable<Integer> {
+    private static final long LITTLE_DISK = 256 << 20;
+
+    /** What was found, and the remedy if it is a problem. */
+    private record Finding(String topic, String found, Optional<String> remedy) {
+        static Finding of(String topic, String found, boolean fine, String remedy) {
+            return new Finding(topic, found, fine ? Optional.empty() : Optional.of(remedy));
+        }
+
+        static Finding fine(String topic, String found) {
+            return new Finding(topic, found, Optional.empty());
+        }
+    }
+
+    @Mixin
+    Output output;
+
+    @Override
+    public Integer call() {
+        List<String> missing = JvmOptions.missing();
+        int vectorBits = missing.isEmpty() ? Kernels.vectorBits() : 0;
+        List<Finding> findings = List.of(
+                Finding.of(
+                        "JDK",
+                        Runtime.version() + " in " + System.getProperty("java.home"),
+                        missing.isEmpty(),
+                        "Start the JVM with " + String.join(" ", missing)),
+                Finding.of(
+                        "CPU",
+                        Runtime.getRuntime().availableProcessors() + " cores, " + vectorBits + "-bit vectors",
+                        hasFusedMultiplyAdd(),
+                        "The CPU has no fused multiply-add, so training will be very slow. Use a machine, or a virtual CPU model, with AVX2 or ARM64."),
+                Finding.fine(
+                        "memory",
+                        Wording.bytes((double) DeviceSettings.machineMemory()) + ", of which a device takes up to "
+                                + Wording.bytes((double) Overrides.NONE
+                                        .settings()
+                                        .devices()
+                                        .getFirst()
+                                        .memory())),
+                Finding.fine(
+                        "GPU",
+                        (Files.exists(Path.of("/proc/driver/nvidia/version"))
+                                        ? "an NVIDIA driver is loaded"
+                                        : "no NVIDIA driver")
+                                + "; this version trains on the CPU"),
+                room("disk", Path.of("").toAbsolutePath(), LITTLE_DISK, "Make room, or give --out a folder elsewhere."),
+                room("temporary", FileIo.temporaryFolder(), LITTLE_DISK, "Make room, or point TMPDIR elsewhere."),
+                room(
+                        "shared",
+                        SharedMemory.root(),
+                        SharedMemory.BYTES_NEEDED,
+                        "Make room in shared memory. With Docker, raise --shm-size."));
+        boolean healthy = findings.stream().allMatch(finding -> finding.remedy().isEmpty());
+        List<String> lines = new ArrayList<>();
+        for (Finding finding : findings) {
+            lines.add(Output.field(finding.topic(), finding.found()));
+            finding.remedy().ifPresent(remedy -> lines.add(Output.field("", "PROBLEM: " + remedy)));
+        }
+        lines.add(healthy ? "All is well." : "Mend the problems above.");
+        var checks = findings.stream()
+                .map(finding -> Json.object(
+                        "name",
+                        finding.topic(),
+                        "found",
+                        finding.found(),
+                        "remedy",
+                        finding.remedy().orElse(null)))
+                .toList();
+        output.result(Json.render(Json.object("ok", healthy, "vector_bits", vectorBits, "checks", checks)), lines);
+        return healthy ? 0 : Main.FAILED;
+    }
+
+    private static boolean hasFusedMultiplyAdd() {
+        var jvm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+        return Boolean.parseBoolean(jvm.getVMOption("UseFMA").getValue());
+    }
+
+    private static Finding room(String topic, Path folder, long needed, String remedy) {
+        try {
+            long free = Files.getFileStore(folder).getUsableSpace();
+            boolean writable = Files.isWritable(folder);
+            return Finding.of(
+                    topic,
+                    Wording.bytes((double) free) + " free in " + folder + (writable ? "" : ", which is not writable"),
+                    writable && free >= needed,
+                    remedy);
+        } catch (IOException e) {
+            return Finding.of(
+                    topic, String.valueOf(Wording.cannot("use", folder, e).getMessage()), false, remedy);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.sparrow.cli.internal;
+
+import dev.sparrow.config.internal.Wording;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.OptionalDouble;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Where a command prints, and whether it prints its result as JSON. */
+final class Output {
+    @Spec(Spec.Target.MIXEE)
+    CommandSpec command;
+
+    @Option(names = "--json", description = "Print the result as one JSON object.")
+    boolean json;
+
+    PrintWriter err() {
+        return command.commandLine().getErr();
+    }
+
+    void result(String asJson, List<String> asText) {
+        (json ? List.of(asJson) : asText).forEach(command.commandLine().getOut()::println);
+    }
+
+    static String field(String name, Object value) {
+        return Wording.format("%-10s %s", name, value);
+    }
+
+    static String metric(String name, OptionalDouble value) {
+        return field(name, value.isPresent() ? Wording.format("%.4f", value.getAsDouble()) : "undefined");
+    }
+}

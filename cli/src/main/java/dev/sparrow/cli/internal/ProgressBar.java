@@ -1,0 +1,85 @@
+package dev.sparrow.cli.internal;
+
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.runtime.TrainingListener;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.function.LongSupplier;
+
+/** Shows a run's notes and progress. On a terminal the bar redraws itself; in a log it is a line now and then. */
+final class ProgressBar implements TrainingListener, AutoCloseable {
+    private static final int WIDTH = 20;
+    private static final double NANOS = 1e9;
+
+    private final PrintWriter err;
+    private final boolean redraws;
+    private final LongSupplier clock;
+    private long shownAt;
+    private long shownExamples;
+    private double lossSum;
+    private int lossCount;
+    private boolean lineOpen;
+
+    ProgressBar(PrintWriter err, boolean redraws, LongSupplier clock) {
+        this.err = err;
+        this.redraws = redraws;
+        this.clock = clock;
+        shownAt = clock.getAsLong();
+    }
+
+    /** Java cannot tell whether stderr is a terminal, so the launcher says. */
+    static ProgressBar on(PrintWriter err) {
+        return new ProgressBar(err, Boolean.getBoolean("sparrow-cli.terminal"), System::nanoTime);
+    }
+
+    @Override
+    public void note(String line) {
+        close();
+        err.println(line);
+        err.flush();
+        shownAt = clock.getAsLong();
+    }
+
+    @Override
+    public void progress(long done, long total, double loss) {
+        lossSum += loss;
+        lossCount++;
+        long now = clock.getAsLong();
+        double seconds = (double) Math.max(1, now - shownAt) / NANOS;
+        if (done < total && seconds < (redraws ? 0.25 : 5)) {
+            return;
+        }
+        double rate = (double) (done - shownExamples) / seconds;
+        int filled = (int) (WIDTH * done / total);
+        String line = Wording.format(
+                "[%s%s] %3d%%  %,9.0f examples/s  loss %.4f  %s left",
+                "#".repeat(filled),
+                "-".repeat(WIDTH - filled),
+                100 * done / total,
+                rate,
+                lossSum / lossCount,
+                time((double) (total - done) / rate));
+        err.print(redraws ? "\r" + line + "\033[K" : line + System.lineSeparator());
+        err.flush();
+        lineOpen = redraws;
+        shownAt = now;
+        shownExamples = done;
+        lossSum = 0;
+        lossCount = 0;
+    }
+
+    /** Ends the bar's line, so that whatever comes next starts on its own. */
+    @Override
+    public void close() {
+        if (lineOpen) {
+            err.println();
+            err.flush();
+            lineOpen = false;
+        }
+    }
+
+    private static String time(double seconds) {
+        Duration left = Duration.ofSeconds(Math.round(seconds));
+        return Wording.format("%d:%02d:%02d", left.toHours(), left.toMinutesPart(), left.toSecondsPart());
+    }
+}

@@ -1,0 +1,27 @@
+package dev.sparrow.cli.internal;
+
+import dev.sparrow.runtime.internal.ScoringRun;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** What the commands that score have in common. */
+final class ScoringArguments {
+    @Parameters(index = "0", paramLabel = "MODEL", description = "The folder that train wrote.")
+    Path model;
+
+    @Parameters(
+            index = "1..*",
+            paramLabel = "FILE",
+            arity = "1..*",
+            description = "CSV files with the model's columns, in any order.")
+    List<Path> files;
+
+    @Mixin
+    SettingOptions settings;
+
+    ScoringRun toRun() {
+        return new ScoringRun(model, files, settings.overrides());
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sparrow.cli.internal;
+
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.runtime.Trainer;
+import dev.sparrow.runtime.TrainingResult;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "train", description = "Train a model on CSV files.")
+final class TrainCommand implements Runnable {
+    @Parameters(paramLabel = "FILE", arity = "1..*", description = "CSV files with a header line.")
+    Path[] files;
+
+    @Option(names = "--label", paramLabel = "COLUMN", description = "The column to predict.")
+    @Nullable
+    String label;
+
+    @Option(
+            names = "--test",
+            paramLabel = "FILE",
+            description = "A file to evaluate on. Without one, a tenth is held out.")
+    List<Path> tests = new ArrayList<>();
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            defaultValue = "sparrow-model",
+            description = "The model's folder (default: ${DEFAULT-VALUE}).")
+    Path out;
+
+    @Option(names = "--init", paramLabel = "FILE", description = "Start from the weights in this safetensors file.")
+    @Nullable
+    Path init;
+
+    @Mixin
+    SettingOptions settings;
+
+    @Mixin
+    Output output;
+
+    @Override
+    public void run() {
+        Trainer trainer = settings.applyTo(Trainer.on(files));
+        tests.forEach(trainer::test);
+        Optional.ofNullable(label).ifPresent(trainer::label);
+        Optional.ofNullable(init).ifPresent(trainer::initialWeights);
+        train(trainer, out, output);
+    }
+
+    static void train(Trainer trainer, Path folder, Output output) {
+        TrainingResult result;
+        try (var bar = ProgressBar.on(output.err())) {
+            result = trainer.listener(bar).train(folder);
+        }
+        output.result(
+                result.toJson(),
+                List.of(
+                        Output.field(
+                                "trained",
+                                Wording.format(
+                                        "%,d examples in %,d steps, at %,.0f examples/s; %.1f s in all",
+                                        result.examples(),
+                                        result.steps(),
+                                        result.examplesPerSecond(),
+                                        result.seconds())),
+                        Output.metric("AUC", result.auc()),
+                        Output.metric("log loss", result.logLoss()),
+                        Output.field("digest", result.weightsDigest()),
+                        Output.field("model", folder)));
+    }
+}

@@ -1,0 +1,41 @@
+package dev.sparrow.config.internal;
+
+import java.util.List;
+import java.util.Optional;
+
+/** How the user wants one column read. What is empty is inferred. */
+public sealed interface FeatureSettings {
+    record Category(Optional<String> table, Optional<String> separator, Optional<Pooling> pooling)
+            implements FeatureSettings {}
+
+    record Number(Transform transform) implements FeatureSettings {}
+
+    record Ignore() implements FeatureSettings {}
+
+    static FeatureSettings read(Section column) {
+        List<String> categoryKeys = List.of("table", "separator", "pooling");
+        column.allowing(List.of("kind", "transform", "table", "separator", "pooling"));
+        String kind = column.has("kind") || column.keys().isEmpty()
+                ? column.oneOf("kind", List.of("category", "number", "ignore"))
+                : column.has("transform") ? "number" : "category";
+        if (kind.equals("ignore")) {
+            return new Ignore();
+        }
+        for (String foreign : kind.equals("number") ? categoryKeys : List.of("transform")) {
+            if (column.has(foreign)) {
+                throw column.invalid(foreign, "left out, since the column is a " + kind);
+            }
+        }
+        if (kind.equals("number")) {
+            return new Number(
+                    column.optionalChoice("transform", Transform.class).orElse(Transform.AUTO));
+        }
+        if (column.optionalText("table").filter(String::isEmpty).isPresent()) {
+            throw column.invalid("table", "a name");
+        }
+        return new Category(
+                column.optionalText("table"),
+                column.optionalText("separator"),
+                column.optionalChoice("pooling", Pooling.class));
+    }
+}

@@ -1,0 +1,7 @@
+package dev.sparrow.config.internal;
+
+/** How an id finds its row. */
+public enum IdMapping {
+    HASH,
+    IDENTITY
+}

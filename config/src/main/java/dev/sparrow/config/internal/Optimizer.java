@@ -1,0 +1,24 @@
+package dev.sparrow.config.internal;
+
+/** How a gradient changes a weight. The formulas are in {@code docs/model.md}. */
+public enum Optimizer {
+    SGD,
+    ADAGRAD,
+    ROWWISE_ADAGRAD,
+    ADAM;
+
+    /** The floats of state that this many weights of one row need. */
+    public int stateFloats(int weights) {
+        return switch (this) {
+            case SGD -> 0;
+            case ADAGRAD -> weights;
+            case ROWWISE_ADAGRAD -> 1;
+            case ADAM -> Math.multiplyExact(2, weights);
+        };
+    }
+
+    /** The size of these weights together with their state. */
+    public int recordBytes(int weights) {
+        return Math.multiplyExact(weights + stateFloats(weights), Float.BYTES);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.sparrow.config.internal;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigSyntax;
+import com.typesafe.config.ConfigValue;
+import com.typesafe.config.ConfigValueFactory;
+import dev.sparrow.config.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** What a user set, before the defaults are added. Single keys win over files, and later ones over earlier ones. */
+public record Overrides(Config files, Config keys) {
+    public static final Overrides NONE = new Overrides(ConfigFactory.empty(), ConfigFactory.empty());
+
+    public Overrides withFile(Path file) {
+        var options = ConfigParseOptions.defaults()
+                .setSyntax(ConfigSyntax.CONF)
+                .setAllowMissing(false)
+                .setOriginDescription(file.toString());
+        try {
+            // The parser's own message for a missing file is a Java exception's name.
+            Files.size(file);
+            return new Overrides(ConfigFactory.parseFile(file.toFile(), options).withFallback(files), keys);
+        } catch (IOException e) {
+            throw Wording.cannot("read", file, e);
+        } catch (ConfigException e) {
+            throw unparsable(e);
+        }
+    }
+
+    /** Sets one key. A value that starts with a bracket, a brace or a quote is HOCON; any other is taken as typed. */
+    public Overrides with(String key, String value) {
+        String text = value.strip();
+        if (!text.startsWith("[") && !text.startsWith("{") && !text.startsWith("\"")) {
+            return withText(key, text);
+        }
+        try {
+            var options = ConfigParseOptions.defaults().setOriginDescription(key + "=" + text);
+            return with(
+                    key,
+                    text,
+                    ConfigFactory.parseString("value = " + text, options)
+                            .resolve()
+                            .getValue("value"));
+        } catch (ConfigException e) {
+            throw unparsable(e);
+        }
+    }
+
+    public Overrides withText(String key, String text) {
+        return with(key, text, ConfigValueFactory.fromAnyRef(text));
+    }
+
+    private Overrides with(String key, String typed, ConfigValue value) {
+        try {
+            Config one = ConfigValueFactory.fromMap(
+                            value.atPath(key.strip()).root().unwrapped(), key + "=" + typed)
+                    .toConfig();
+            return new Overrides(files, one.withFallback(keys));
+        } catch (ConfigException e) {
+            throw new BadInputException(
+                    Wording.quote(key) + " is not a key. Put a name with special characters in double quotes.", e);
+        }
+    }
+
+    /** These overrides, over settings that stand in for the defaults. */
+    public Overrides over(Config base) {
+        return new Overrides(files.withFallback(base), keys);
+    }
+
+    public Settings settings() {
+        try {
+            Config given = keys.withFallback(files).resolve();
+            return Settings.read(Section.root(given.withFallback(Defaults.ALL).root()));
+        } catch (ConfigException e) {
+            throw unparsable(e);
+        }
+    }
+
+    private static BadInputException unparsable(ConfigException cause) {
+        return new BadInputException("Cannot parse the settings: " + cause.getMessage(), cause);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.sparrow.config.internal;
+
+import com.typesafe.config.ConfigObject;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * All settings of a run, validated.
+ *
+ * @param tree the same settings as they were written, which a saved model keeps
+ */
+public record Settings(
+        DataSettings data,
+        TableSettings defaultTable,
+        Map<String, TableSettings> namedTables,
+        ModelSettings model,
+        TrainSettings train,
+        int prefetchDepth,
+        List<DeviceSettings> devices,
+        ConfigObject tree) {
+
+    static Settings read(Section root) {
+        root.allowing(Defaults.ALL.root().keySet());
+        Section tables = root.section("tables");
+        Section defaultTable = tables.section("default");
+        TableSettings defaults = TableSettings.read(defaultTable);
+        Map<String, TableSettings> named = new TreeMap<>();
+        for (String name : tables.keys()) {
+            if (Defaults.keysOf("tables.default").contains(name)
+                    && !(tables.values().get(name) instanceof ConfigObject)) {
+                throw tables.invalid(name, "a table's settings in { }. For all tables, set tables.default." + name);
+            }
+            if (!name.equals("default")) {
+                named.put(name, TableSettings.read(tables.section(name).withDefaults(defaultTable)));
+            }
+        }
+        return new Settings(
+                DataSettings.read(group(root, "data")),
+                defaults,
+                Collections.unmodifiableMap(named),
+                ModelSettings.read(group(root, "model")),
+                TrainSettings.read(group(root, "train")),
+                group(root, "prefetch").integer("depth", 0, 64),
+                DeviceSettings.readAll(root),
+                root.values());
+    }
+
+    public TableSettings table(String name) {
+        return namedTables.getOrDefault(name, defaultTable);
+    }
+
+    /** Whether the user set this table's own row count or id mapping, which only makes sense for ids. */
+    public boolean shapesTable(String name) {
+        return namedTables.containsKey(name)
+                && List.of("rows", "ids").stream()
+                        .anyMatch(key -> tree.toConfig().hasPath(Wording.key("tables", name, key)));
+    }
+
+    private static Section group(Section root, String name) {
+        return root.section(name).allowing(Defaults.keysOf(name));
+    }
+}

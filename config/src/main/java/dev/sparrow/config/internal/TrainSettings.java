@@ -1,0 +1,33 @@
+package dev.sparrow.config.internal;
+
+import java.util.OptionalInt;
+
+/** How examples are fed to the model. What is empty is worked out from the schema. */
+public record TrainSettings(
+        int batchSize,
+        int epochs,
+        long seed,
+        boolean shuffle,
+        OptionalInt shuffleWindow,
+        double holdout,
+        OptionalInt maxIdsPerBatch,
+        int threads) {
+    public static final int MAX_IDS_PER_BATCH = 1 << 28;
+
+    static TrainSettings read(Section train) {
+        double holdout = train.number("holdout");
+        if (!(holdout >= 0 && holdout < 1)) {
+            throw train.invalid("holdout", "a share, at least 0 and below 1");
+        }
+        return new TrainSettings(
+                train.integer("batch-size", 1, 1 << 20),
+                train.integer("epochs", 0, 1_000_000),
+                train.whole("seed", Long.MIN_VALUE, Long.MAX_VALUE),
+                train.flag("shuffle"),
+                train.integerOrAuto("shuffle-window", 1, 1 << 24),
+                holdout,
+                train.integerOrAuto("max-ids-per-batch", 1, MAX_IDS_PER_BATCH),
+                train.integerOrAuto("threads", 1, 1024)
+                        .orElse(Runtime.getRuntime().availableProcessors()));
+    }
+}

@@ -1,0 +1,113 @@
+package dev.sparrow.config.internal;
+
+import com.typesafe.config.ConfigUtil;
+import dev.sparrow.config.BadInputException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The pieces that messages to users are made of. */
+public final class Wording {
+    private static final int LONGEST_QUOTE = 80;
+    private static final String[] UNITS = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+
+    private Wording() {}
+
+    /** A user's text in quotes, cut short and safe to print. */
+    public static String quote(String text) {
+        String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+        return '"' + printable(shown) + '"';
+    }
+
+    /** The text with control characters spelled out, so that it cannot steer a terminal. */
+    public static String printable(String text) {
+        var result = new StringBuilder();
+        text.codePoints().forEach(c -> {
+            if (Character.isISOControl(c)) {
+                result.append(format("\\x%02x", c));
+            } else {
+                result.appendCodePoint(c);
+            }
+        });
+        return result.toString();
+    }
+
+    /** The full key of a setting, quoted where HOCON needs it. */
+    public static String key(String... path) {
+        return ConfigUtil.joinPath(path);
+    }
+
+    /** A sentence that offers the candidate nearest to a mistyped name; empty if there is none. */
+    public static String didYouMean(String typed, Collection<String> candidates) {
+        return nearest(typed, candidates)
+                .map(name -> " Did you mean " + quote(name) + "?")
+                .orElse("");
+    }
+
+    static Optional<String> nearest(String typed, Collection<String> candidates) {
+        String lower = typed.toLowerCase(Locale.ROOT);
+        return candidates.stream()
+                .sorted()
+                .min(Comparator.comparingInt(name -> editDistance(lower, name.toLowerCase(Locale.ROOT))));
+    }
+
+    public static String bytes(double count) {
+        int unit = 0;
+        while (count >= 1024 && unit < UNITS.length - 1) {
+            count /= 1024;
+            unit++;
+        }
+        return format(unit == 0 ? "%.0f %s" : "%.1f %s", count, UNITS[unit]);
+    }
+
+    public static String count(long count) {
+        return format("%,d", count);
+    }
+
+    /** Formats the same way in every locale. */
+    @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency of every user.
+    public static String format(String pattern, Object... arguments) {
+        return String.format(Locale.ROOT, pattern, arguments);
+    }
+
+    /** How settings and saved models spell an enum constant. */
+    public static String spelling(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** The error for a file operation that failed, such as {@code cannot("read", path, e)}. */
+    public static BadInputException cannot(String verb, Path path, IOException cause) {
+        String reason = switch (cause) {
+            case NoSuchFileException _ -> "no such file or folder";
+            case AccessDeniedException _ -> "permission denied";
+            case FileAlreadyExistsException _, NotDirectoryException _ -> "a file is in the way";
+            case FileSystemException e when e.getReason() != null -> e.getReason();
+            default -> Objects.toString(cause.getMessage(), cause.toString());
+        };
+        return new BadInputException("Cannot " + verb + " " + path + ": " + reason + ".", cause);
+    }
+
+    private static int editDistance(String a, String b) {
+        int[] row = IntStream.rangeClosed(0, b.length()).toArray();
+        for (int i = 1; i <= a.length(); i++) {
+            int diagonal = row[0];
+            row[0] = i;
+            for (int j = 1; j <= b.length(); j++) {
+                int replace = diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
+            }
+        }
+        return row[b.length()];
+    }
+}

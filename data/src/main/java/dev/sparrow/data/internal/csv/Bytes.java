@@ -1,0 +1,34 @@
+package dev.sparrow.data.internal.csv;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Searches text eight bytes at a time. The array must reach {@link #PADDING} bytes past the text. */
+final class Bytes {
+    static final int PADDING = Long.BYTES;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long LOW_BITS = 0x0101010101010101L;
+    private static final long HIGH_BITS = 0x8080808080808080L;
+
+    private Bytes() {}
+
+    /** The index of the first {@code wanted} byte or line feed, or {@code to}. */
+    static int findOrLineEnd(byte wanted, byte[] text, int from, int to) {
+        long pattern = (wanted & 0xff) * LOW_BITS;
+        for (int at = from; at < to; at += Long.BYTES) {
+            long word = (long) WORDS.get(text, at);
+            long hits = zeroBytes(word ^ pattern) | zeroBytes(word ^ ('\n' * LOW_BITS));
+            if (hits != 0) {
+                return Math.min(to, at + (Long.numberOfTrailingZeros(hits) >>> 3));
+            }
+        }
+        return to;
+    }
+
+    /** Exact for the lowest zero byte, which is the only one that is used. */
+    private static long zeroBytes(long word) {
+        return (word - LOW_BITS) & ~word & HIGH_BITS;
+    }
+}

@@ -1,0 +1,145 @@
+package dev.sparrow.data.internal.infer;
+
+import dev.sparrow.config.internal.FeatureSettings;
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.Transform;
+import dev.sparrow.model.internal.encoding.NumberEncoder;
+import dev.sparrow.model.internal.schema.Column;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Decides what one column is, from its name, its sample and what the user set. */
+final class ColumnRules {
+    static final String LIST_SEPARATOR = "|";
+
+    private static final Set<String> ID_WORDS = Set.of(
+            "id",
+            "ids",
+            "uid",
+            "uuid",
+            "guid",
+            "key",
+            "code",
+            "sku",
+            "zip",
+            "zipcode",
+            "postcode",
+            "hash",
+            "idx",
+            "user",
+            "item",
+            "movie",
+            "product",
+            "customer",
+            "member",
+            "account",
+            "session",
+            "ad",
+            "advertiser",
+            "campaign",
+            "creative",
+            "publisher",
+            "site",
+            "app",
+            "device",
+            "shop",
+            "store",
+            "seller",
+            "brand",
+            "category",
+            "type",
+            "author",
+            "artist",
+            "song",
+            "video",
+            "article",
+            "book",
+            "query",
+            "tag",
+            "city",
+            "region",
+            "country");
+    private static final Set<String> COUNT_WORDS = Set.of("n", "num", "count", "total", "per", "avg", "mean");
+    private static final Pattern WORD_BREAK = Pattern.compile("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})");
+    /** Criteo and Avazu call their anonymous categories C1, C2 and so on. */
+    private static final Pattern ANONYMOUS_CATEGORY = Pattern.compile("(?i)(c|cat)_?\\d+");
+
+    private static final int FEW_VALUES = 128;
+    private static final int QUANTILES = 32;
+    private static final int MANY_NUMBERS = 20;
+
+    private ColumnRules() {}
+
+    static Column.Category category(String name, ColumnSample sample, FeatureSettings.Category given) {
+        String separator = given.separator().orElse(sample.longestList() > 1 ? LIST_SEPARATOR : "");
+        Pooling pooling = given.pooling().orElse(separator.isEmpty() ? Pooling.SUM : Pooling.MEAN);
+        return new Column.Category(name, given.table().orElse(name), separator, pooling, sample.longestList());
+    }
+
+    static Column.Numeric number(String name, ColumnSample sample, Transform transform) {
+        Column.Embedding embedding = transform == Transform.AUTO ? embedding(sample) : new Column.Embedding.None();
+        double[] values = Arrays.stream(sample.numbers())
+                .map(value -> NumberEncoder.compress(transform, value))
+                .toArray();
+        if (transform == Transform.NONE || transform == Transform.LOG1P || values.length == 0) {
+            return new Column.Numeric(name, transform, 0, 1, embedding);
+        }
+        // Dividing by the largest size first keeps the squares of huge values finite.
+        double unit = Math.max(Double.MIN_NORMAL, Math.max(-values[0], values[values.length - 1]));
+        double mean = Arrays.stream(values).map(value -> value / unit).average().orElseThrow();
+        double variance = Arrays.stream(values)
+                .map(value -> (value / unit - mean) * (value / unit - mean))
+                .average()
+                .orElseThrow();
+        double deviation = Math.sqrt(variance) * unit;
+        return new Column.Numeric(name, transform, mean * unit, deviation > 0 ? deviation : 1, embedding);
+    }
+
+    /** A few words among many different numbers are faults to report, not a reason to read the column as text. */
+    static boolean isNumber(String name, ColumnSample sample) {
+        int numbers = sample.numbers().length;
+        boolean numeric = sample.words() == 0
+                ? numbers > 0
+                : sample.words() * MANY_NUMBERS <= numbers && sample.distinctIds() > MANY_NUMBERS;
+        return numeric && sample.longestList() <= 1 && !(sample.allWhole() && (sample.hasCodes() || namesAnId(name)));
+    }
+
+    private static boolean namesAnId(String name) {
+        List<String> words = WORD_BREAK
+                .splitAsStream(name)
+                .map(word -> word.toLowerCase(Locale.ROOT))
+                .filter(word -> !word.isEmpty())
+                .toList();
+        if (words.isEmpty() || words.stream().anyMatch(COUNT_WORDS::contains)) {
+            return false;
+        }
+        String last = words.getLast();
+        return ID_WORDS.contains(last)
+                || words.getFirst().equals("id")
+                || (last.endsWith("id") && ID_WORDS.contains(last.substring(0, last.length() - 2)))
+                || ANONYMOUS_CATEGORY.matcher(name).matches();
+    }
+
+    /** Whole numbers that repeat may be ids under a name that does not say so, and so get a row each. */
+    private static Column.Embedding embedding(ColumnSample sample) {
+        double[] sorted = sample.numbers();
+        List<Double> distinct = Arrays.stream(sorted).distinct().boxed().toList();
+        if (distinct.size() <= 2) {
+            return new Column.Embedding.None();
+        }
+        if (distinct.size() <= FEW_VALUES) {
+            return new Column.Embedding.Buckets(distinct.subList(1, distinct.size()));
+        }
+        if (sample.allWhole() && distinct.size() * 4 <= sorted.length) {
+            return new Column.Embedding.ByValue();
+        }
+        return new Column.Embedding.Buckets(IntStream.range(1, QUANTILES)
+                .mapToObj(quantile -> sorted[(int) ((long) quantile * sorted.length / QUANTILES)])
+                .distinct()
+                .toList());
+    }
+}

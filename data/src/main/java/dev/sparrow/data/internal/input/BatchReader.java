@@ -1,0 +1,77 @@
+package dev.sparrow.data.internal.input;
+
+import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.engine.internal.batch.BatchFormat;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+
+/**
+ * The batches of a log, for one thread. While it hands out one window, the executor parses the next, so two windows are
+ * all that it holds. The last batch of an epoch may be short.
+ */
+public final class BatchReader implements AutoCloseable {
+    private final BlockEncoder encoder;
+    private final InputOrder order;
+    private final Executor executor;
+    private final BatchAssembler batch;
+    private Window current;
+    private Window coming;
+    private Optional<InputOrder.Cursor> end = Optional.empty();
+
+    public BatchReader(
+            BlockEncoder encoder, InputOrder order, InputOrder.Cursor start, BatchFormat format, Executor executor) {
+        this.encoder = encoder;
+        this.order = order;
+        this.executor = executor;
+        batch = new BatchAssembler(format);
+        current = new Window(order, format);
+        coming = new Window(order, format);
+        parse(start);
+        moveTo(start);
+    }
+
+    /** The next batch, which stays valid until the one after it is asked for. */
+    public Optional<Batch> next() {
+        while (end.isEmpty()) {
+            current.fill(batch);
+            if (batch.isFull()) {
+                break;
+            }
+            batch.detach();
+            InputOrder.Cursor following = order.windowAfter(current.cursor());
+            moveTo(following);
+            if (following.window() == 0 && !batch.isEmpty()) {
+                break;
+            }
+        }
+        return batch.isEmpty() ? Optional.empty() : Optional.of(batch.finish());
+    }
+
+    /** A reader that starts here gives the batches that this one has yet to give. */
+    public InputOrder.Cursor cursor() {
+        return end.orElseGet(current::cursor);
+    }
+
+    @Override
+    public void close() {
+        current.cancel();
+        coming.cancel();
+    }
+
+    private void moveTo(InputOrder.Cursor cursor) {
+        if (order.isOver(cursor)) {
+            end = Optional.of(cursor);
+            return;
+        }
+        Window used = current;
+        current = coming;
+        coming = used;
+        parse(order.windowAfter(cursor));
+    }
+
+    private void parse(InputOrder.Cursor cursor) {
+        if (!order.isOver(cursor)) {
+            coming.startParsing(cursor, encoder, executor);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.sparrow.data.internal.input;
+
+import dev.sparrow.config.internal.TrainSettings;
+import dev.sparrow.data.internal.csv.CsvFile;
+import dev.sparrow.engine.internal.hash.Hashes;
+import dev.sparrow.model.internal.schema.Schema;
+import java.util.stream.LongStream;
+
+/**
+ * The order of the rows, as a pure function. Each epoch deals the blocks of all files into windows of equal size, and
+ * shuffles the rows within each window. So a batch draws on hundreds of places in a file, even one sorted by user.
+ */
+public record InputOrder(long blocks, int epochs, boolean shuffle, long seed, int maxWindowBlocks) {
+    private static final int AUTO_WINDOW_ROWS = 65_536;
+    private static final long AUTO_WINDOW_BYTES = 64 << 20;
+    private static final int IN_ORDER_WINDOW_BLOCKS = 16;
+
+    /** A place between two batches: this many rows of that window have been used. */
+    public record Cursor(int epoch, long window, int rowsTaken) {
+        public static final Cursor START = new Cursor(0, 0, 0);
+    }
+
+    /** One pass in file order. */
+    public static InputOrder once(Log log) {
+        return new InputOrder(log.blocks(), 1, false, 0, IN_ORDER_WINDOW_BLOCKS);
+    }
+
+    public static InputOrder of(Log log, TrainSettings train, Schema schema) {
+        long rowBytes =
+                (long) Float.BYTES * (1 + schema.numberCount() + schema.bags().size())
+                        + Long.BYTES * schema.roomForIds();
+        int rows = train.shuffleWindow().orElse((int) Math.min(AUTO_WINDOW_ROWS, AUTO_WINDOW_BYTES / rowBytes));
+        int windowBlocks = train.shuffle() ? Math.max(1, rows / CsvFile.BLOCK_ROWS) : IN_ORDER_WINDOW_BLOCKS;
+        return new InputOrder(log.blocks(), train.epochs(), train.shuffle(), train.seed(), windowBlocks);
+    }
+
+    boolean isOver(Cursor cursor) {
+        return cursor.epoch() >= epochs || blocks == 0;
+    }
+
+    Cursor windowAfter(Cursor cursor) {
+        return cursor.window() + 1 < windows()
+                ? new Cursor(cursor.epoch(), cursor.window() + 1, 0)
+                : new Cursor(cursor.epoch() + 1, 0, 0);
+    }
+
+    /** The blocks of the cursor's window, ascending. */
+    long[] blocksOf(Cursor cursor) {
+        var permutation = new Permutation(blocks, Hashes.at(epochKey(cursor), -1));
+        return LongStream.range(firstOf(cursor.window()), firstOf(cursor.window() + 1))
+                .map(place -> shuffle ? permutation.at(place) : place)
+                .sorted()
+                .toArray();
+    }
+
+    /** Puts the first {@code count} items in the order of the cursor's window. */
+    void arrange(Cursor cursor, int[] items, int count) {
+        long key = Hashes.at(epochKey(cursor), cursor.window());
+        for (int i = count - 1; shuffle && i > 0; i--) {
+            int other = (int) Hashes.below(Hashes.at(key, i), i + 1);
+            int item = items[i];
+            items[i] = items[other];
+            items[other] = item;
+        }
+    }
+
+    private long windows() {
+        return Math.ceilDiv(blocks, maxWindowBlocks);
+    }
+
+    private long firstOf(long window) {
+        return window * (blocks / windows()) + Math.min(window, blocks % windows());
+    }
+
+    private long epochKey(Cursor cursor) {
+        return Hashes.at(Hashes.at(Hashes.text("shuffle"), seed), cursor.epoch());
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sparrow.engine.internal.batch;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.memory.Buffer;
+
+/**
+ * The layout of a batch on its way to a device: a float label for each example, then each example's numbers, then the
+ * {@link InputLists} of its features.
+ */
+public record BatchFormat(int numbers, int features, int maxExamples, int maxIds) {
+
+    public BatchFormat {
+        if ((long) features * maxExamples >= Integer.MAX_VALUE) {
+            throw new BadInputException("A batch of " + Wording.count(maxExamples) + " examples with "
+                    + Wording.count(features) + " features is too large. Lower train.batch-size.");
+        }
+    }
+
+    public static BadInputException tooManyIds(long ids, long room) {
+        return new BadInputException("A batch holds " + Wording.count(ids) + " ids, but there is room for "
+                + Wording.count(room) + ". Raise train.max-ids-per-batch.");
+    }
+
+    public long maxBytes() {
+        return listsOffset(maxExamples) + InputLists.maxBytes(features, (long) features * maxExamples, maxIds);
+    }
+
+    public Buffer labels(Buffer batch, int examples) {
+        return batch.floats(0, examples);
+    }
+
+    public Buffer numbers(Buffer batch, int examples) {
+        return batch.floats(examples, (long) examples * numbers);
+    }
+
+    public InputLists lists(Buffer batch, int examples) {
+        return new InputLists(batch.from(listsOffset(examples)));
+    }
+
+    public long listsOffset(int examples) {
+        return Math.ceilDiv((long) examples * (1 + numbers) * Float.BYTES, Long.BYTES) * Long.BYTES;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sparrow.engine.internal.cpu;
+
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Stream;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.HostAllocator;
+import java.util.concurrent.Executor;
+
+/** Some threads, and a budget of host memory. */
+public final class CpuDevice implements Device {
+    private final HostAllocator memory;
+    private final Workers workers;
+
+    public CpuDevice(int threads, long memoryBudget) {
+        memory = new HostAllocator(memoryBudget);
+        workers = new Workers(threads);
+    }
+
+    @Override
+    public Buffer allocate(long bytes) {
+        return memory.allocate(bytes);
+    }
+
+    @Override
+    public Buffer allocateHost(long bytes) {
+        return memory.allocate(bytes);
+    }
+
+    @Override
+    public Stream newStream(Priority priority) {
+        return workers.newStream(priority);
+    }
+
+    @Override
+    public Executor hostExecutor() {
+        return workers;
+    }
+
+    @Override
+    public void close() {
+        workers.close();
+        memory.close();
+    }
+}

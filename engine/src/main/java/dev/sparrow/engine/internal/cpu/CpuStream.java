@@ -1,0 +1,177 @@
+package dev.sparrow.engine.internal.cpu;
+
+import dev.sparrow.engine.internal.device.Event;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Stream;
+import dev.sparrow.engine.internal.kernel.Kernels;
+import dev.sparrow.engine.internal.kernel.Scratch;
+import dev.sparrow.engine.internal.kernel.Task;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue of work with no thread of its own. Any number of threads call {@link #help}: one at a time moves the queue
+ * on, and all share the parts of the task at its head.
+ */
+final class CpuStream implements Stream {
+    private sealed interface Entry {}
+
+    private record Run(Op op) implements Entry {}
+
+    private record Wait(CpuEvent event) implements Entry {}
+
+    private record Mark(CpuEvent event) implements Entry {}
+
+    private record Running(Task task, AtomicInteger nextPart, AtomicInteger unfinished) {}
+
+    private final Kernels kernels;
+    private final Runnable onWork;
+    private final Queue<Entry> entries = new ConcurrentLinkedQueue<>();
+    /** Held while the queue moves or a task runs; the thread that ends the task's last part takes it over. */
+    private final AtomicBoolean busy = new AtomicBoolean();
+
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final AtomicLong stalledNanos = new AtomicLong();
+    private volatile @Nullable Running running;
+    private Iterator<Task> tasks = Collections.emptyIterator();
+    private OptionalLong stalledSince = OptionalLong.empty();
+
+    /** {@code onWork} is called whenever there may be something new to help with. */
+    CpuStream(int threads, Runnable onWork) {
+        this.kernels = new Kernels(threads);
+        this.onWork = onWork;
+    }
+
+    @Override
+    public void submit(Op op) {
+        add(new Run(op));
+    }
+
+    @Override
+    public void await(Event event) {
+        if (!(event instanceof CpuEvent recorded)) {
+            throw new IllegalArgumentException("The event belongs to another kind of device");
+        }
+        add(new Wait(recorded));
+        recorded.whenDone(_ -> onWork.run());
+    }
+
+    @Override
+    public Event record() {
+        var event = new CpuEvent();
+        add(new Mark(event));
+        return event;
+    }
+
+    @Override
+    public long stalledNanos() {
+        return stalledNanos.get();
+    }
+
+    boolean hasWork() {
+        Running current = running;
+        return current == null
+                ? !busy.get() && headIsDue()
+                : current.nextPart().get() < current.task().parts();
+    }
+
+    /** Runs one part or moves the queue on. Returns false if there was nothing to do. */
+    boolean help(Scratch scratch) {
+        Running current = running;
+        if (current != null) {
+            return runPart(current, scratch);
+        }
+        if (hasWork() && busy.compareAndSet(false, true)) {
+            advance();
+            return true;
+        }
+        return false;
+    }
+
+    private void add(Entry entry) {
+        entries.add(entry);
+        if (hasWork()) {
+            onWork.run();
+        }
+    }
+
+    private boolean headIsDue() {
+        Entry head = entries.peek();
+        return head != null && !(head instanceof Wait wait && !wait.event().isDone());
+    }
+
+    private boolean runPart(Running current, Scratch scratch) {
+        int parts = current.task().parts();
+        int part = current.nextPart().get() < parts ? current.nextPart().getAndIncrement() : parts;
+        if (part >= parts) {
+            return false;
+        }
+        try {
+            if (failure.get() == null) {
+                current.task().body().run(part, scratch);
+            }
+        } catch (Throwable e) {
+            failure.compareAndSet(null, e);
+        }
+        if (current.unfinished().decrementAndGet() == 0) {
+            running = null;
+            advance();
+        }
+        return true;
+    }
+
+    /** Moves on until a task is running or nothing is due. */
+    private void advance() {
+        while (true) {
+            if (tasks.hasNext()) {
+                if (start(tasks.next())) {
+                    return;
+                }
+            } else if (headIsDue()) {
+                take(entries.remove());
+            } else {
+                if (stalledSince.isEmpty() && !entries.isEmpty()) {
+                    stalledSince = OptionalLong.of(System.nanoTime());
+                }
+                busy.set(false);
+                // An entry that fell due just now found the stream busy, and woke nobody.
+                if (hasWork()) {
+                    onWork.run();
+                }
+                return;
+            }
+        }
+    }
+
+    private boolean start(Task task) {
+        if (task.parts() == 0) {
+            return false;
+        }
+        running = new Running(task, new AtomicInteger(), new AtomicInteger(task.parts()));
+        onWork.run();
+        return true;
+    }
+
+    private void take(Entry entry) {
+        stalledSince.ifPresent(since -> stalledNanos.addAndGet(System.nanoTime() - since));
+        stalledSince = OptionalLong.empty();
+        try {
+            switch (entry) {
+                case Run run ->
+                    tasks = failure.get() == null ? kernels.tasksOf(run.op()).iterator() : Collections.emptyIterator();
+                case Wait wait -> failure.compareAndSet(null, wait.event().failure());
+                case Mark mark -> mark.event().complete(failure.get());
+            }
+        } catch (Throwable e) {
+            failure.compareAndSet(null, e);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sparrow.engine.internal.cpu;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Stream;
+import dev.sparrow.engine.internal.kernel.Scratch;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.HostAllocator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+
+/** The CPU's streams and kernels with no threads: nothing runs until a test steps a stream by hand. */
+public final class SteppedDevice implements Device {
+    private final HostAllocator memory = new HostAllocator(Long.MAX_VALUE);
+    private final Map<Priority, CpuStream> streams = new ConcurrentHashMap<>();
+    private final Scratch scratch = new Scratch();
+
+    /** Does the smallest piece of the stream's work. Returns false if it is empty or waits for an event. */
+    public boolean step(Priority priority) {
+        return requireNonNull(streams.get(priority)).help(scratch);
+    }
+
+    /** Steps the stream until it is empty or waits for an event. */
+    public void drain(Priority priority) {
+        boolean moved = true;
+        while (moved) {
+            moved = step(priority);
+        }
+    }
+
+    @Override
+    public Buffer allocate(long bytes) {
+        return memory.allocate(bytes);
+    }
+
+    @Override
+    public Buffer allocateHost(long bytes) {
+        return memory.allocate(bytes);
+    }
+
+    /** There is one stream of each priority. */
+    @Override
+    public Stream newStream(Priority priority) {
+        return streams.computeIfAbsent(priority, _ -> new CpuStream(1, () -> {}));
+    }
+
+    @Override
+    public Executor hostExecutor() {
+        return Runnable::run;
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.sparrow.engine.internal.device;
+
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.util.concurrent.Executor;
+
+/** A group of CPU cores or a GPU. Any thread may call it. It owns what it hands out, until it is closed. */
+public interface Device extends AutoCloseable {
+
+    /** When both have work, a compute stream goes first. */
+    enum Priority {
+        COMPUTE,
+        PREFETCH
+    }
+
+    /** Zeroed memory that only operations may touch. */
+    Buffer allocate(long bytes);
+
+    /** Zeroed memory that both the host and operations may touch. */
+    Buffer allocateHost(long bytes);
+
+    Stream newStream(Priority priority);
+
+    /** Runs short host tasks, such as parsing, on threads that do not compete with the device's own. */
+    Executor hostExecutor();
+
+    /** Drops the work that has not started, waits for the rest, and frees all memory. */
+    @Override
+    void close();
+}

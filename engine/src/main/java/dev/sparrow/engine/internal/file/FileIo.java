@@ -1,0 +1,108 @@
+package dev.sparrow.engine.internal.file;
+
+import dev.sparrow.config.internal.Wording;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+
+/** Whole reads, whole writes, and files that appear at once or not at all. */
+public final class FileIo {
+
+    @FunctionalInterface
+    public interface Content {
+        void writeTo(FileChannel channel) throws IOException;
+    }
+
+    private FileIo() {}
+
+    public static void readFully(FileChannel channel, long position, ByteBuffer target) throws IOException {
+        long start = position - target.position();
+        while (target.hasRemaining()) {
+            if (channel.read(target, start + target.position()) < 0) {
+                throw new EOFException("it ends too early");
+            }
+        }
+    }
+
+    public static void writeFully(FileChannel channel, ByteBuffer source) throws IOException {
+        while (source.hasRemaining()) {
+            channel.write(source);
+        }
+    }
+
+    /** Writes a draft beside the target, syncs it, and renames it. On failure the target is as it was. */
+    public static void publish(Path target, Content content) throws IOException {
+        if (Files.exists(target) && !Files.isRegularFile(target)) {
+            throw new IOException(Files.isDirectory(target) ? "it is a folder" : "it is not a regular file");
+        }
+        Files.createDirectories(folderOf(target));
+        Path draft = target.resolveSibling(target.getFileName() + "." + randomName() + ".draft");
+        try {
+            try (var channel = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+                content.writeTo(channel);
+                channel.force(true);
+            }
+            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+            try (var folder = FileChannel.open(folderOf(target))) {
+                folder.force(true);
+            }
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    /** Says so before anything is written, if the file would not fit. */
+    public static void requireRoom(Path target, long bytes) throws IOException {
+        Path existing = folderOf(target);
+        while (!Files.exists(existing)) {
+            existing = folderOf(existing);
+        }
+        long free = Files.getFileStore(existing).getUsableSpace();
+        if (bytes > free) {
+            throw new IOException("it would take " + Wording.bytes((double) bytes) + ", and the disk has "
+                    + Wording.bytes((double) free) + " free");
+        }
+    }
+
+    /** A file that has no name, so that it is gone with the process. */
+    public static FileChannel anonymous() {
+        Path folder = temporaryFolder();
+        try {
+            return FileChannel.open(
+                    Files.createTempFile(folder, "sparrow", null),
+                    StandardOpenOption.READ,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.DELETE_ON_CLOSE);
+        } catch (IOException e) {
+            throw Wording.cannot("write a temporary file in", folder, e);
+        }
+    }
+
+    public static List<Path> list(Path folder) throws IOException {
+        try (var entries = Files.list(folder)) {
+            return entries.sorted().toList();
+        }
+    }
+
+    /** Sixteen hex digits. */
+    public static String randomName() {
+        return HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
+    }
+
+    public static Path temporaryFolder() {
+        return Path.of(System.getProperty("java.io.tmpdir", "/tmp"));
+    }
+
+    private static Path folderOf(Path file) {
+        return Objects.requireNonNullElse(file.toAbsolutePath().getParent(), file);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sparrow.engine.internal.hash;
+
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import java.nio.charset.StandardCharsets;
+
+/** These functions are part of the saved format. Changing one changes what every existing model means. */
+public final class Hashes {
+    private static final Hasher64 XXH3 = Hashing.xxh3_64();
+    private static final long GOLDEN_GAMMA = 0x9e3779b97f4a7c15L;
+
+    private Hashes() {}
+
+    public static long text(byte[] utf8, int from, int to) {
+        return XXH3.hashBytesToLong(utf8, from, to - from);
+    }
+
+    public static long text(String text) {
+        return XXH3.hashBytesToLong(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** Output number {@code index}, from 0, of the SplitMix64 generator whose state is {@code key}. */
+    public static long at(long key, long index) {
+        long z = key + (index + 1) * GOLDEN_GAMMA;
+        z = (z ^ (z >>> 30)) * 0xbf58476d1ce4e5b9L;
+        z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
+        return z ^ (z >>> 31);
+    }
+
+    /** A hash as a number from 0 to {@code bound - 1}. */
+    public static long below(long hash, long bound) {
+        return Math.unsignedMultiplyHigh(hash, bound);
+    }
+
+    /** A hash as a fraction from 0 up to 1. */
+    public static double fraction(long hash) {
+        return (double) (hash >>> 11) * 0x1p-53;
+    }
+
+    /** The row of an id in a hashed table. */
+    public static long rowOf(long id, long rows) {
+        return below(at(id, 0), rows);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.sparrow.engine.internal.kernel;
+
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.Arrays;
+
+/** The small operations of the dense model. */
+final class DenseKernels {
+    private static final int WEIGHTS_PER_PART = 2048;
+    private static final int COLUMNS_PER_PART = 128;
+
+    private DenseKernels() {}
+
+    static Task update(Op.DenseUpdate op) {
+        var rule = new UpdateRule(op.optimizer(), op.learningRate(), op.rates());
+        long bytes = op.weights().bytes();
+        return Task.ranges(Math.toIntExact(bytes / Float.BYTES), WEIGHTS_PER_PART, (from, to, _) -> {
+            long offset = (long) from * Float.BYTES;
+            long state = op.state().address() + offset;
+            rule.apply(
+                    op.weights().address() + offset, op.gradient().address() + offset, state, state + bytes, to - from);
+        });
+    }
+
+    static Task sumColumns(Op.SumColumns op) {
+        return Task.ranges(op.matrix().columns(), COLUMNS_PER_PART, (from, to, scratch) -> {
+            float[] sums = scratch.floats(Scratch.Use.LINE, COLUMNS_PER_PART);
+            Arrays.fill(sums, 0, to - from, 0);
+            for (int row = 0; row < op.matrix().rows(); row++) {
+                add(op.matrix().address(row, from), sums, to - from);
+            }
+            Lanes.write(sums, 0, op.sums().floats(from, to - from).address(), to - from);
+        });
+    }
+
+    private static void add(long row, float[] sums, int count) {
+        int i = 0;
+        for (; i < Lanes.whole(count); i += Lanes.COUNT) {
+            Lanes.load(sums, i).add(Lanes.load(row, i)).intoArray(sums, i);
+        }
+        for (; i < count; i++) {
+            sums[i] += Memory.floatAt(row, i);
+        }
+    }
+
+    /** {@code StrictMath} gives the same bits before and after the JIT has compiled it. */
+    static void loss(Op.Loss op) {
+        int examples = (int) (op.logits().bytes() / Float.BYTES);
+        double total = 0;
+        for (int example = 0; example < examples; example++) {
+            double logit = Memory.floatAt(op.logits().address(), example);
+            double label = Memory.floatAt(op.labels().address(), example);
+            double small = StrictMath.exp(-Math.abs(logit));
+            double probability = (logit >= 0 ? 1 : small) / (1 + small);
+            total += Math.max(logit, 0) - logit * label + StrictMath.log1p(small);
+            Memory.setFloat(op.gradient().address(), example, (float) ((probability - label) / examples));
+        }
+        Memory.setFloat(op.meanLoss().address(), 0, (float) (total / examples));
+    }
+}

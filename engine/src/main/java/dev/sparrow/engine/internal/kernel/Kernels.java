@@ -1,0 +1,47 @@
+package dev.sparrow.engine.internal.kernel;
+
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.List;
+
+/** Turns the operations of one stream into tasks, one operation at a time. */
+public final class Kernels {
+    private final Scratch shared = new Scratch();
+    private final int threads;
+
+    /** The thread count only guides how finely work is cut. It changes no result. */
+    public Kernels(int threads) {
+        this.threads = threads;
+    }
+
+    public static int vectorBits() {
+        return Lanes.SPECIES.vectorBitSize();
+    }
+
+    /** The tasks to run one after another. Call it only when the operation is due, since it reads the inputs. */
+    public List<Task> tasksOf(Op operation) {
+        return switch (operation) {
+            case Op.Copy op ->
+                once(() -> Memory.copy(
+                        op.from().address(), op.to().address(), op.from().bytes()));
+            case Op.Host op ->
+                List.of(new Task(op.parts(), (part, _) -> op.part().accept(part)));
+            case Op.Combine op -> List.of(new CombineKernel(op).task());
+            case Op.InitRows op -> List.of(RowKernels.init(op));
+            case Op.MoveRows op -> List.of(RowKernels.move(op));
+            case Op.Lookup op -> List.of(new LookupKernel(op).task());
+            case Op.Update op -> List.of(new UpdateKernel(op).task());
+            case Op.MatMul op -> new MatMulKernel(op, shared, threads).tasks();
+            case Op.SumColumns op -> List.of(DenseKernels.sumColumns(op));
+            case Op.Interact op -> List.of(new InteractionKernel(op).forward());
+            case Op.InteractBackward op ->
+                List.of(new InteractionKernel(op.forward()).backward(op.resultGradient(), op.vectorGradient()));
+            case Op.Loss op -> once(() -> DenseKernels.loss(op));
+            case Op.DenseUpdate op -> List.of(DenseKernels.update(op));
+        };
+    }
+
+    private static List<Task> once(Runnable work) {
+        return List.of(new Task(1, (_, _) -> work.run()));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.sparrow.engine.internal.kernel;
+
+import dev.sparrow.engine.internal.memory.Memory;
+import java.nio.ByteOrder;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+
+/** The CPU's widest float vector, and moves between it and memory. */
+final class Lanes {
+    static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
+    static final int COUNT = SPECIES.length();
+
+    private Lanes() {}
+
+    static FloatVector load(long array, long index) {
+        return FloatVector.fromMemorySegment(SPECIES, Memory.ALL, array + index * Float.BYTES, ByteOrder.nativeOrder());
+    }
+
+    static void store(long array, long index, FloatVector value) {
+        value.intoMemorySegment(Memory.ALL, array + index * Float.BYTES, ByteOrder.nativeOrder());
+    }
+
+    static FloatVector load(float[] array, int index) {
+        return FloatVector.fromArray(SPECIES, array, index);
+    }
+
+    static FloatVector all(float value) {
+        return FloatVector.broadcast(SPECIES, value);
+    }
+
+    /** The largest multiple of the vector length in {@code count}. */
+    static int whole(int count) {
+        return count & -COUNT;
+    }
+
+    static void read(long from, float[] to, int offset, int count) {
+        int i = 0;
+        for (; i < whole(count); i += COUNT) {
+            load(from, i).intoArray(to, offset + i);
+        }
+        for (; i < count; i++) {
+            to[offset + i] = Memory.floatAt(from, i);
+        }
+    }
+
+    static void write(float[] from, int offset, long to, int count) {
+        int i = 0;
+        for (; i < whole(count); i += COUNT) {
+            store(to, i, load(from, offset + i));
+        }
+        for (; i < count; i++) {
+            Memory.setFloat(to, i, from[offset + i]);
+        }
+    }
+
+    /** Like {@link #write}, but gives zero wherever the float at {@code gate} is not positive. */
+    static void writeGated(float[] from, int offset, long gate, long to, int count) {
+        int i = 0;
+        for (; i < whole(count); i += COUNT) {
+            store(to, i, all(0).blend(load(from, offset + i), load(gate, i).compare(VectorOperators.GT, 0f)));
+        }
+        for (; i < count; i++) {
+            Memory.setFloat(to, i, Memory.floatAt(gate, i) > 0 ? from[offset + i] : 0);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.sparrow.engine.internal.kernel;
+
+import dev.sparrow.engine.internal.batch.RowList;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.hash.InitialValues;
+import dev.sparrow.engine.internal.memory.Memory;
+
+/** Makes and moves whole rows. */
+final class RowKernels {
+    private static final int ROWS_PER_PART = 512;
+
+    private RowKernels() {}
+
+    static Task init(Op.InitRows op) {
+        RowList rows = op.rows();
+        return Task.rows(rows, op.layout().tables().size(), ROWS_PER_PART, (table, from, to, _) -> {
+            TableSlice slice = op.layout().tables().get(table);
+            InitialValues values = InitialValues.of(op.seed(), slice.table());
+            int recordFloats = slice.recordBytes() / Float.BYTES;
+            for (int entry = from; entry < to; entry++) {
+                long address = rows.address(entry);
+                values.fill(rows.row(entry), slice.columnOffset(), slice.columns(), address);
+                for (int state = slice.columns(); state < recordFloats; state++) {
+                    Memory.setFloat(address, state, 0);
+                }
+            }
+        });
+    }
+
+    static Task move(Op.MoveRows op) {
+        return Task.ranges(Memory.intAt(op.count().address(), 0), ROWS_PER_PART, (from, to, _) -> {
+            for (int pair = from; pair < to; pair++) {
+                Memory.copy(
+                        Memory.longAt(op.from().address(), pair),
+                        Memory.longAt(op.to().address(), pair),
+                        op.bytes());
+            }
+        });
+    }
+}

@@ -1,0 +1,133 @@
+package dev.sparrow.engine.internal.kernel;
+
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.memory.Memory;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorOperators;
+
+/** The four optimizers, on a run of weights: one row of a table, or a stretch of the dense model. */
+record UpdateRule(Optimizer optimizer, float rate, Rates rates) {
+    private static final float BETA1 = (float) Rates.BETA1;
+    private static final float BETA2 = (float) Rates.BETA2;
+    private static final float GAIN1 = (float) (1 - Rates.BETA1);
+    private static final float GAIN2 = (float) (1 - Rates.BETA2);
+    /** The means of a dead unit decay towards subnormals, which are slow. Below this they become zero. */
+    private static final float NEGLIGIBLE = 1e-30f;
+
+    /** All but the count are addresses. The row-wise optimizer uses one vector's room after the gradient. */
+    void apply(long weights, long gradient, long firstState, long secondState, int count) {
+        switch (optimizer) {
+            case SGD -> subtract(weights, gradient, rate, count);
+            case ADAGRAD -> adagrad(weights, gradient, firstState, count);
+            case ROWWISE_ADAGRAD -> rowwiseAdagrad(weights, gradient, firstState, count);
+            case ADAM -> {
+                decay(firstState, gradient, count);
+                decaySquares(secondState, gradient, count);
+                adam(weights, firstState, secondState, count);
+            }
+        }
+    }
+
+    private static void subtract(long weights, long gradient, float factor, int count) {
+        int i = 0;
+        for (; i < Lanes.whole(count); i += Lanes.COUNT) {
+            Lanes.store(
+                    weights,
+                    i,
+                    Lanes.load(weights, i).sub(Lanes.load(gradient, i).mul(factor)));
+        }
+        for (; i < count; i++) {
+            Memory.setFloat(weights, i, Memory.floatAt(weights, i) - Memory.floatAt(gradient, i) * factor);
+        }
+    }
+
+    private void rowwiseAdagrad(long weights, long gradient, long state, int count) {
+        float sum = Memory.floatAt(state, 0) + sumOfSquares(gradient, count) / count;
+        Memory.setFloat(state, 0, sum);
+        subtract(weights, gradient, rate / ((float) Math.sqrt(sum) + Rates.EPSILON), count);
+    }
+
+    /** Adds the lanes one by one: the order of {@code reduceLanes} changes when the JIT compiles it. */
+    private static float sumOfSquares(long values, int count) {
+        FloatVector squares = Lanes.all(0);
+        int i = 0;
+        for (; i < Lanes.whole(count); i += Lanes.COUNT) {
+            FloatVector value = Lanes.load(values, i);
+            squares = value.fma(value, squares);
+        }
+        Lanes.store(values, count, squares);
+        float sum = 0;
+        for (int lane = 0; lane < Lanes.COUNT; lane++) {
+            sum += Memory.floatAt(values, (long) count + lane);
+        }
+        for (; i < count; i++) {
+            sum = Math.fma(Memory.floatAt(values, i), Memory.floatAt(values, i), sum);
+        }
+        return sum;
+    }
+
+    private void adagrad(long weights, long gradient, long state, int count) {
+        int i = 0;
+        for (; i < Lanes.whole(count); i += Lanes.COUNT) {
+            FloatVector g = Lanes.load(gradient, i);
+            FloatVector sum = g.fma(g, Lanes.load(state, i));
+            Lanes.store(state, i, sum);
+            Lanes.store(
+                    weights,
+                    i,
+                    Lanes.load(weights, i).sub(g.mul(rate).div(sum.sqrt().add(Rates.EPSILON))));
+        }
+        for (; i < count; i++) {
+            float g = Memory.floatAt(gradient, i);
+            float sum = Math.fma(g, g, Memory.floatAt(state, i));
+            Memory.setFloat(state, i, sum);
+            Memory.setFloat(
+                    weights, i, Memory.floatAt(weights, i) - g * rate / ((float) Math.sqrt(sum) + Rates.EPSILON));
+        }
+    }
+
+    private static void decay(long mean, long gradient, int count) {
+        int i = 0;
+        for (; i < Lanes.whole(count); i += Lanes.COUNT) {
+            FloatVector m =
+                    Lanes.load(mean, i).mul(BETA1).add(Lanes.load(gradient, i).mul(GAIN1));
+            Lanes.store(mean, i, m.blend(0f, m.abs().compare(VectorOperators.LT, NEGLIGIBLE)));
+        }
+        for (; i < count; i++) {
+            float m = Memory.floatAt(mean, i) * BETA1 + Memory.floatAt(gradient, i) * GAIN1;
+            Memory.setFloat(mean, i, Math.abs(m) < NEGLIGIBLE ? 0 : m);
+        }
+    }
+
+    private static void decaySquares(long mean, long gradient, int count) {
+        int i = 0;
+        for (; i < Lanes.whole(count); i += Lanes.COUNT) {
+            FloatVector g = Lanes.load(gradient, i);
+            FloatVector v = Lanes.load(mean, i).mul(BETA2).add(g.mul(g).mul(GAIN2));
+            Lanes.store(mean, i, v.blend(0f, v.compare(VectorOperators.LT, NEGLIGIBLE)));
+        }
+        for (; i < count; i++) {
+            float g = Memory.floatAt(gradient, i);
+            float v = Memory.floatAt(mean, i) * BETA2 + g * g * GAIN2;
+            Memory.setFloat(mean, i, v < NEGLIGIBLE ? 0 : v);
+        }
+    }
+
+    private void adam(long weights, long mean, long meanSquare, int count) {
+        float gain = rate * rates.firstMomentFactor();
+        float factor = rates.secondMomentFactor();
+        int i = 0;
+        for (; i < Lanes.whole(count); i += Lanes.COUNT) {
+            FloatVector root = Lanes.load(meanSquare, i).mul(factor).sqrt().add(Rates.EPSILON);
+            Lanes.store(
+                    weights,
+                    i,
+                    Lanes.load(weights, i).sub(Lanes.load(mean, i).mul(gain).div(root)));
+        }
+        for (; i < count; i++) {
+            float root = (float) Math.sqrt(Memory.floatAt(meanSquare, i) * factor) + Rates.EPSILON;
+            Memory.setFloat(weights, i, Memory.floatAt(weights, i) - Memory.floatAt(mean, i) * gain / root);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.sparrow.engine.internal.memory;
+
+/**
+ * Floats in a buffer, row by row, or column by column when {@code transposed}.
+ *
+ * @param stride the floats from one stored line to the next
+ */
+public record Matrix(Buffer buffer, int rows, int columns, int stride, boolean transposed) {
+
+    public Matrix {
+        int lines = transposed ? columns : rows;
+        int length = transposed ? rows : columns;
+        if (length > stride || (lines > 0 && ((lines - 1L) * stride + length) * Float.BYTES > buffer.bytes())) {
+            throw new IllegalArgumentException(
+                    rows + " x " + columns + " with stride " + stride + " exceeds " + buffer);
+        }
+    }
+
+    public static Matrix of(Buffer buffer, int rows, int columns) {
+        return new Matrix(buffer, rows, columns, columns, false);
+    }
+
+    public Matrix transpose() {
+        return new Matrix(buffer, columns, rows, stride, !transposed);
+    }
+
+    public Matrix firstRows(int count) {
+        return new Matrix(buffer, count, columns, stride, transposed);
+    }
+
+    public Matrix columnRange(int first, int count) {
+        return new Matrix(buffer.from(address(0, first) - buffer.address()), rows, count, stride, transposed);
+    }
+
+    public long address(int row, int column) {
+        long index = transposed ? (long) column * stride + row : (long) row * stride + column;
+        return buffer.address() + index * Float.BYTES;
+    }
+}

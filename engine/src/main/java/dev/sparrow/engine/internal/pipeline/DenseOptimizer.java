@@ -1,0 +1,45 @@
+package dev.sparrow.engine.internal.pipeline;
+
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.util.List;
+
+/** The optimizer state of a dense stage, and the operations on it. */
+public final class DenseOptimizer {
+    private final DenseStage dense;
+    private final Optimizer optimizer;
+    private final float learningRate;
+    private final Buffer state;
+
+    public DenseOptimizer(Device device, DenseStage dense, Optimizer optimizer, float learningRate) {
+        this.dense = dense;
+        this.optimizer = optimizer;
+        this.learningRate = learningRate;
+        state = device.allocate(
+                (long) optimizer.stateFloats((int) (dense.weights().bytes() / Float.BYTES)) * Float.BYTES);
+    }
+
+    /** The size of the weights followed by their state, as {@link #read} and {@link #write} have them on the host. */
+    public long recordBytes() {
+        return dense.weights().bytes() + state.bytes();
+    }
+
+    public Op update(Rates rates) {
+        return new Op.DenseUpdate(dense.weights(), dense.weightGradient(), state, optimizer, learningRate, rates);
+    }
+
+    public List<Op> read(Buffer host) {
+        return List.of(
+                new Op.Copy(dense.weights(), host),
+                new Op.Copy(state, host.from(dense.weights().bytes())));
+    }
+
+    public List<Op> write(Buffer host) {
+        long weightBytes = dense.weights().bytes();
+        return List.of(
+                new Op.Copy(host.slice(0, weightBytes), dense.weights()), new Op.Copy(host.from(weightBytes), state));
+    }
+}

@@ -1,0 +1,27 @@
+package dev.sparrow.engine.internal.pipeline;
+
+import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import java.util.List;
+
+/** What stands between the lookup and the sparse update, as operations for the compute stream. */
+public interface DenseStage {
+
+    /** Where the lookup puts the pooled vectors. */
+    Matrix pooled(int examples);
+
+    /** Where the backward leaves their gradient. */
+    Matrix pooledGradient(int examples);
+
+    List<Op> forward(Batch batch, StepOutput output);
+
+    List<Op> backward(int examples);
+
+    /** All weights, as one array of floats. */
+    Buffer weights();
+
+    /** Where the backward leaves their gradient. */
+    Buffer weightGradient();
+}

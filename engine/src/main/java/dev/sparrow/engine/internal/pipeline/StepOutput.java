@@ -1,0 +1,21 @@
+package dev.sparrow.engine.internal.pipeline;
+
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
+
+/** What a forward hands back to the host: the mean loss and a logit for each example. */
+public record StepOutput(Buffer meanLoss, Buffer logits) {
+
+    public static StepOutput allocate(Device device, int maxExamples) {
+        return new StepOutput(device.allocateHost(Float.BYTES), device.allocateHost((long) maxExamples * Float.BYTES));
+    }
+
+    public float loss() {
+        return Memory.floatAt(meanLoss.address(), 0);
+    }
+
+    public float logit(int example) {
+        return Memory.floatAt(logits.address(), example);
+    }
+}

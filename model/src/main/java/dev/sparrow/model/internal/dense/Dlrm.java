@@ -1,0 +1,113 @@
+package dev.sparrow.model.internal.dense;
+
+import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.engine.internal.batch.BatchFormat;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.pipeline.DenseStage;
+import dev.sparrow.engine.internal.pipeline.StepOutput;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The dense half of a DLRM. The bottom network and the lookup write side by side into the matrix that interacts. */
+public final class Dlrm implements DenseStage {
+    private final DlrmShape shape;
+    private final BatchFormat format;
+    private final Buffer weights;
+    private final Buffer gradients;
+    private final Buffer labels;
+    private final Buffer numbers;
+    private final Buffer meanLoss;
+    private final Mlp.Activation vectors;
+    private final Mlp.Activation pooled;
+    private final Mlp.Activation products;
+    private final Mlp.Activation logits;
+    private final Mlp bottom;
+    private final Mlp top;
+
+    public Dlrm(Device device, DlrmShape shape, BatchFormat format) {
+        this.shape = shape;
+        this.format = format;
+        int examples = format.maxExamples();
+        int denseColumns = shape.bottom().isEmpty() ? 0 : shape.dim();
+        weights = device.allocate((long) shape.weightCount() * Float.BYTES);
+        gradients = device.allocate(weights.bytes());
+        labels = device.allocate((long) examples * Float.BYTES);
+        numbers = device.allocate(labels.bytes() * format.numbers());
+        meanLoss = device.allocate(Float.BYTES);
+        vectors = Mlp.Activation.allocate(device, examples, shape.vectors() * shape.dim());
+        pooled = vectors.columnRange(denseColumns, vectors.value().columns() - denseColumns);
+        products =
+                Mlp.Activation.allocate(device, examples, shape.top().getFirst().in());
+        logits = Mlp.Activation.allocate(device, examples, 1);
+        bottom = new Mlp(device, shape.bottom(), weights, gradients, vectors.columnRange(0, denseColumns));
+        top = new Mlp(device, shape.top(), weights, gradients, logits);
+    }
+
+    @Override
+    public Matrix pooled(int examples) {
+        return pooled.value().firstRows(examples);
+    }
+
+    @Override
+    public Matrix pooledGradient(int examples) {
+        return pooled.gradient().firstRows(examples);
+    }
+
+    @Override
+    public List<Op> forward(Batch batch, StepOutput output) {
+        int examples = batch.examples();
+        Buffer batchLogits = logits.value().buffer().floats(0, examples);
+        List<Op> ops = new ArrayList<>();
+        ops.add(new Op.Copy(format.labels(batch.payload(), examples), labels));
+        ops.add(new Op.Copy(format.numbers(batch.payload(), examples), numbers));
+        bottom.forward(numbers(examples), true, ops);
+        Op.Interact interaction = interaction(examples);
+        ops.add(interaction);
+        top.forward(interaction.result(), false, ops);
+        ops.add(new Op.Loss(
+                batchLogits,
+                labels.floats(0, examples),
+                meanLoss,
+                logits.gradient().buffer().floats(0, examples)));
+        ops.add(new Op.Copy(batchLogits, output.logits()));
+        ops.add(new Op.Copy(meanLoss, output.meanLoss()));
+        return ops;
+    }
+
+    @Override
+    public List<Op> backward(int examples) {
+        Op.Interact interaction = interaction(examples);
+        Matrix productGradient = products.gradient().firstRows(examples);
+        List<Op> ops = new ArrayList<>();
+        top.backward(interaction.result(), productGradient, ops);
+        ops.add(new Op.InteractBackward(
+                interaction, productGradient, vectors.gradient().firstRows(examples)));
+        bottom.backward(numbers(examples), null, ops);
+        return ops;
+    }
+
+    @Override
+    public Buffer weights() {
+        return weights;
+    }
+
+    @Override
+    public Buffer weightGradient() {
+        return gradients;
+    }
+
+    private Matrix numbers(int examples) {
+        return Matrix.of(numbers, examples, format.numbers());
+    }
+
+    private Op.Interact interaction(int examples) {
+        return new Op.Interact(
+                vectors.value().firstRows(examples),
+                shape.dim(),
+                !shape.bottom().isEmpty(),
+                products.value().firstRows(examples));
+    }
+}

@@ -1,0 +1,80 @@
+package dev.sparrow.model.internal.dense;
+
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Linear layers with a ReLU between each two, as operations. It owns the activations between them. */
+final class Mlp {
+    /** Values for the largest batch, and their gradient. */
+    record Activation(Matrix value, Matrix gradient) {
+        static Activation allocate(Device device, int examples, int width) {
+            long bytes = (long) examples * width * Float.BYTES;
+            return new Activation(
+                    Matrix.of(device.allocate(bytes), examples, width),
+                    Matrix.of(device.allocate(bytes), examples, width));
+        }
+
+        Activation columnRange(int first, int count) {
+            return new Activation(value.columnRange(first, count), gradient.columnRange(first, count));
+        }
+    }
+
+    private final List<DlrmShape.Layer> layers;
+    private final Buffer weights;
+    private final Buffer gradients;
+    private final List<Activation> outputs = new ArrayList<>();
+
+    Mlp(Device device, List<DlrmShape.Layer> layers, Buffer weights, Buffer gradients, Activation output) {
+        this.layers = layers;
+        this.weights = weights;
+        this.gradients = gradients;
+        for (int k = 0; k < layers.size() - 1; k++) {
+            outputs.add(Activation.allocate(
+                    device, output.value().rows(), layers.get(k).out()));
+        }
+        outputs.add(output);
+    }
+
+    void forward(Matrix input, boolean lastRelu, List<Op> ops) {
+        for (int k = 0; k < layers.size(); k++) {
+            DlrmShape.Layer layer = layers.get(k);
+            var bias = new Op.Epilogue.Bias(layer.bias().in(weights), lastRelu || k < layers.size() - 1);
+            ops.add(new Op.MatMul(
+                    inputOf(k, input),
+                    matrix(layer, weights).transpose(),
+                    outputs.get(k).value().firstRows(input.rows()),
+                    bias));
+        }
+    }
+
+    /** Starts from the gradient of the last layer's output, from before its ReLU if it has one. */
+    void backward(Matrix input, @Nullable Matrix inputGradient, List<Op> ops) {
+        for (int k = layers.size() - 1; k >= 0; k--) {
+            DlrmShape.Layer layer = layers.get(k);
+            Matrix gradient = outputs.get(k).gradient().firstRows(input.rows());
+            ops.add(new Op.SumColumns(gradient, layer.bias().in(gradients)));
+            ops.add(new Op.MatMul(
+                    gradient.transpose(), inputOf(k, input), matrix(layer, gradients), new Op.Epilogue.None()));
+            if (k > 0) {
+                Matrix earlier = outputs.get(k - 1).gradient().firstRows(input.rows());
+                ops.add(new Op.MatMul(
+                        gradient, matrix(layer, weights), earlier, new Op.Epilogue.ReluGradient(inputOf(k, input))));
+            } else if (inputGradient != null) {
+                ops.add(new Op.MatMul(gradient, matrix(layer, weights), inputGradient, new Op.Epilogue.None()));
+            }
+        }
+    }
+
+    private Matrix inputOf(int k, Matrix input) {
+        return k == 0 ? input : outputs.get(k - 1).value().firstRows(input.rows());
+    }
+
+    private static Matrix matrix(DlrmShape.Layer layer, Buffer all) {
+        return Matrix.of(layer.weight().in(all), layer.out(), layer.in());
+    }
+}

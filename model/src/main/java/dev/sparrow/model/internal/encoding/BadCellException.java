@@ -1,0 +1,12 @@
+package dev.sparrow.model.internal.encoding;
+
+import dev.sparrow.config.internal.Wording;
+
+/** A cell that its column cannot take. The reader of the file adds the place. */
+public final class BadCellException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    BadCellException(byte[] text, int from, int to, String complaint) {
+        super(Wording.quote(CellText.string(text, from, to)) + " " + complaint);
+    }
+}

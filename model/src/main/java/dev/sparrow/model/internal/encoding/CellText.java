@@ -1,0 +1,142 @@
+package dev.sparrow.model.internal.encoding;
+
+import dev.sparrow.engine.internal.hash.Hashes;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** What the UTF-8 bytes of a trimmed cell mean. These rules are part of the saved format. */
+public final class CellText {
+    private static final Set<String> MISSING =
+            Set.of("na", "n/a", "#n/a", "nan", "null", "none", "nil", "?", "-", "\\n", "<na>");
+    private static final int LONGEST_MISSING = 4;
+    private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d++\\.?+\\d*+|\\.\\d++)([eE][-+]?\\d{1,3})?");
+    /** Up to here both the digits and their power of ten are exact doubles, so one division rounds correctly. */
+    private static final int EXACT_DIGITS = 15;
+
+    private static final double[] POWERS_OF_TEN = {
+        1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
+    };
+
+    private CellText() {}
+
+    public static int skipSpace(byte[] text, int from, int to) {
+        while (from < to && isSpace(text[from])) {
+            from++;
+        }
+        return from;
+    }
+
+    public static int dropSpace(byte[] text, int from, int to) {
+        while (to > from && isSpace(text[to - 1])) {
+            to--;
+        }
+        return to;
+    }
+
+    /** Where the id's text ends: {@code 7.0} is the id {@code 7}. Nothing else is ever rewritten. */
+    public static int idEnd(byte[] text, int from, int to) {
+        int point = to - 1;
+        while (point > from && text[point] == '0') {
+            point--;
+        }
+        if (point <= from || point == to - 1 || text[point] != '.') {
+            return to;
+        }
+        int first = text[from] == '-' ? from + 1 : from;
+        return first < point && allDigits(text, first, point) ? point : to;
+    }
+
+    public static long id(byte[] text, int from, int to) {
+        return Hashes.text(text, from, idEnd(text, from, to));
+    }
+
+    /** The id as a row number, or -1 if it is not a whole number below {@code rows}. */
+    public static long row(byte[] text, int from, int to, long rows) {
+        int end = idEnd(text, from, to);
+        long row = 0;
+        for (int i = from; i < end; i++) {
+            row = row * 10 + text[i] - '0';
+            if (!isDigit(text[i]) || row >= rows) {
+                return -1;
+            }
+        }
+        return row;
+    }
+
+    public static String label(byte[] text, int from, int to) {
+        return string(text, from, idEnd(text, from, to)).toLowerCase(Locale.ROOT);
+    }
+
+    /** The finite decimal number in the cell, or NaN. */
+    public static double number(byte[] text, int from, int to) {
+        int first = from < to && text[from] == '-' ? from + 1 : from;
+        long digits = 0;
+        int point = -1;
+        for (int i = first; i < to; i++) {
+            if (isDigit(text[i])) {
+                digits = digits * 10 + text[i] - '0';
+            } else if (text[i] == '.' && point < 0) {
+                point = i;
+            } else {
+                return unusualNumber(text, from, to);
+            }
+        }
+        int count = to - first - (point < 0 ? 0 : 1);
+        if (count == 0 || count > EXACT_DIGITS) {
+            return unusualNumber(text, from, to);
+        }
+        double value = point < 0 ? (double) digits : (double) digits / POWERS_OF_TEN[to - point - 1];
+        return first > from ? -value : value;
+    }
+
+    /** Whether the cell is empty, or one of the usual spellings of a missing number. */
+    public static boolean isMissingNumber(byte[] text, int from, int to) {
+        return from == to
+                || (to - from <= LONGEST_MISSING
+                        && MISSING.contains(string(text, from, to).toLowerCase(Locale.ROOT)));
+    }
+
+    /** The start of the next separator, or {@code to}. */
+    public static int find(byte[] separator, byte[] text, int from, int to) {
+        for (int i = from; i <= to - separator.length; i++) {
+            if (text[i] == separator[0]
+                    && Arrays.equals(text, i, i + separator.length, separator, 0, separator.length)) {
+                return i;
+            }
+        }
+        return to;
+    }
+
+    public static String string(byte[] text, int from, int to) {
+        return new String(text, from, to - from, StandardCharsets.UTF_8);
+    }
+
+    private static double unusualNumber(byte[] text, int from, int to) {
+        if (from == to || !(isDigit(text[to - 1]) || text[to - 1] == '.')) {
+            return Double.NaN;
+        }
+        String cell = string(text, from, to);
+        double value = DECIMAL.matcher(cell).matches() ? Double.parseDouble(cell) : Double.NaN;
+        return Double.isFinite(value) ? value : Double.NaN;
+    }
+
+    private static boolean allDigits(byte[] text, int from, int to) {
+        for (int i = from; i < to; i++) {
+            if (!isDigit(text[i])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean isDigit(byte b) {
+        return b >= '0' && b <= '9';
+    }
+
+    private static boolean isSpace(byte b) {
+        return b == ' ' || (b >= '\t' && b <= '\r');
+    }
+}

@@ -1,0 +1,36 @@
+package dev.sparrow.model.internal.encoding;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Adds what one trimmed cell means to the row being built. Thread-safe. */
+public sealed interface ColumnEncoder permits LabelEncoder, NumberEncoder, CategoryEncoder {
+    String column();
+
+    /** Throws {@link BadCellException} for a cell that the column cannot take. */
+    void encode(byte[] text, int from, int to, EncodedRows rows);
+
+    /** The encoders of all columns that the model reads, in the order in which to call them. */
+    static List<ColumnEncoder> of(ModelSpec model, boolean withLabel) {
+        Map<String, TableSpec> tables = model.tablesByName();
+        List<ColumnEncoder> encoders = new ArrayList<>();
+        if (withLabel) {
+            encoders.add(new LabelEncoder(model.schema().label()));
+        }
+        for (Column column : model.schema().columns()) {
+            switch (column) {
+                case Column.Numeric number -> encoders.add(new NumberEncoder(number));
+                case Column.Category category ->
+                    encoders.add(new CategoryEncoder(category, requireNonNull(tables.get(category.table()))));
+                case Column.Ignored _ -> {}
+            }
+        }
+        return encoders;
+    }
+}

@@ -1,0 +1,85 @@
+package dev.sparrow.model.internal.encoding;
+
+import dev.sparrow.config.internal.Transform;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.model.internal.schema.Column;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** A missing number is 0 after its transform, and an empty bag. */
+public final class NumberEncoder implements ColumnEncoder {
+    /** The automatic transform cuts outliers off at this many deviations. */
+    private static final double AUTO_LIMIT = 10;
+    /** Most numbers in a click log are small counts. */
+    private static final double[] SMALL_LOGS =
+            IntStream.range(0, 4096).mapToDouble(StrictMath::log1p).toArray();
+
+    private final Column.Numeric column;
+    private final double[] bounds;
+
+    NumberEncoder(Column.Numeric column) {
+        this.column = column;
+        bounds = column.embedding() instanceof Column.Embedding.Buckets buckets
+                ? buckets.bounds().stream().mapToDouble(Double::doubleValue).toArray()
+                : new double[0];
+    }
+
+    /** The part of a transform that comes before standardizing. */
+    public static double compress(Transform transform, double value) {
+        if (transform == Transform.NONE || transform == Transform.STANDARDIZE) {
+            return value;
+        }
+        double size = Math.abs(value);
+        int whole = (int) size;
+        return Math.copySign(
+                whole == size && whole < SMALL_LOGS.length ? SMALL_LOGS[whole] : StrictMath.log1p(size), value);
+    }
+
+    @Override
+    public String column() {
+        return column.name();
+    }
+
+    @Override
+    public void encode(byte[] text, int from, int to, EncodedRows rows) {
+        // Adding zero turns -0.0 into 0.0.
+        double value = CellText.number(text, from, to) + 0.0;
+        boolean missing = Double.isNaN(value);
+        if (missing && !CellText.isMissingNumber(text, from, to)) {
+            throw new BadCellException(
+                    text,
+                    from,
+                    to,
+                    "is not a number. To read the column as text, train with " + key("kind") + " = category.");
+        }
+        float scaled = missing ? 0 : scale(value);
+        if (Float.isInfinite(scaled)) {
+            throw new BadCellException(
+                    text, from, to, "is too large for a float. Train with " + key("transform") + " = log1p.");
+        }
+        rows.addNumber(scaled);
+        if (!(column.embedding() instanceof Column.Embedding.None)) {
+            if (!missing) {
+                rows.addId(
+                        column.embedding() instanceof Column.Embedding.ByValue
+                                ? CellText.id(text, from, to)
+                                : bucketOf(value));
+            }
+            rows.endBag();
+        }
+    }
+
+    private float scale(double value) {
+        double scaled = (compress(column.transform(), value) - column.mean()) / column.deviation();
+        return (float) (column.transform() == Transform.AUTO ? Math.clamp(scaled, -AUTO_LIMIT, AUTO_LIMIT) : scaled);
+    }
+
+    private int bucketOf(double value) {
+        int found = Arrays.binarySearch(bounds, value);
+        return found >= 0 ? found + 1 : -found - 1;
+    }
+
+    private String key(String name) {
+        return Wording.key("data", "features", column.name(), name);
+    }
+}

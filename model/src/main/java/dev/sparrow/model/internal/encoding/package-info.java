@@ -1,0 +1,5 @@
+/** Turns the text of cells into labels, numbers and ids. */
+@NullMarked
+package dev.sparrow.model.internal.encoding;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package dev.sparrow.model.internal.metrics;
+
+import dev.sparrow.config.internal.Wording;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/**
+ * AUC and log loss of any number of examples, in 16 MiB. Logits are counted in bins, 0.00002 wide around zero and
+ * wider further out; two examples in one bin count as a tie. For one thread.
+ */
+public final class Metrics {
+    private static final int BINS = 1 << 20;
+    /** Half of the bins lie within this distance of zero. */
+    private static final double SPREAD = 8;
+
+    private final long[] positivesByBin = new long[BINS];
+    private final long[] negativesByBin = new long[BINS];
+    private long positives;
+    private long examples;
+    private double totalLoss;
+
+    public static double probability(float logit) {
+        return 1 / (1 + StrictMath.exp(-logit));
+    }
+
+    public void add(float logit, boolean positive) {
+        double squeezed = logit / (SPREAD + Math.abs(logit));
+        int bin = Math.min(BINS - 1, (int) ((squeezed + 1) / 2 * BINS));
+        (positive ? positivesByBin : negativesByBin)[bin]++;
+        positives += positive ? 1 : 0;
+        examples++;
+        totalLoss += Math.max(positive ? -logit : logit, 0) + StrictMath.log1p(StrictMath.exp(-Math.abs(logit)));
+    }
+
+    public long examples() {
+        return examples;
+    }
+
+    public OptionalDouble logLoss() {
+        return examples == 0 ? OptionalDouble.empty() : OptionalDouble.of(totalLoss / (double) examples);
+    }
+
+    public OptionalDouble auc() {
+        if (whyNoAuc().isPresent()) {
+            return OptionalDouble.empty();
+        }
+        double orderedPairs = 0;
+        double negativesBelow = 0;
+        for (int bin = 0; bin < BINS; bin++) {
+            orderedPairs += (double) positivesByBin[bin] * (negativesBelow + (double) negativesByBin[bin] / 2);
+            negativesBelow += (double) negativesByBin[bin];
+        }
+        return OptionalDouble.of(orderedPairs / ((double) positives * negativesBelow));
+    }
+
+    public Optional<String> whyNoAuc() {
+        if (examples == 0) {
+            return Optional.of("there are no examples to evaluate");
+        }
+        if (positives == 0 || positives == examples) {
+            return Optional.of("all " + Wording.count(examples) + " evaluated examples are "
+                    + (positives == 0 ? "negative" : "positive"));
+        }
+        return Optional.empty();
+    }
+}

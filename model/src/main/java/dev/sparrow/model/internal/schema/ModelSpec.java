@@ -1,0 +1,54 @@
+package dev.sparrow.model.internal.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.config.internal.ModelSettings;
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.TrainSettings;
+import dev.sparrow.engine.internal.batch.BatchFormat;
+import dev.sparrow.engine.internal.batch.Feature;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * Everything about a model but its weights.
+ *
+ * @param dim the length of the vectors that interact
+ */
+public record ModelSpec(Schema schema, List<TableSpec> tables, int dim, ModelSettings dense, long seed) {
+
+    public static String tensorName(TableSpec table) {
+        return "tables." + table.name() + ".weight";
+    }
+
+    /** The same model for scoring, where optimizer state would only take room. */
+    public ModelSpec withoutState() {
+        var frozen = new ModelSettings(dense.bottom(), dense.top(), Optimizer.SGD, 0);
+        return new ModelSpec(
+                schema, tables.stream().map(TableSpec::withoutState).toList(), dim, frozen, seed);
+    }
+
+    public List<Feature> features() {
+        Map<String, Integer> indexes = new HashMap<>();
+        tables.forEach(table -> indexes.put(table.name(), indexes.size()));
+        return schema.bags().stream()
+                .map(bag -> new Feature(requireNonNull(indexes.get(bag.table())), bag.pooling()))
+                .toList();
+    }
+
+    public Map<String, TableSpec> tablesByName() {
+        return tables.stream().collect(Collectors.toMap(TableSpec::name, table -> table));
+    }
+
+    public BatchFormat batchFormat(TrainSettings train) {
+        long auto = Math.min(TrainSettings.MAX_IDS_PER_BATCH, schema.roomForIds() * train.batchSize());
+        return new BatchFormat(
+                schema.numberCount(),
+                schema.bags().size(),
+                train.batchSize(),
+                train.maxIdsPerBatch().orElse((int) auto));
+    }
+}

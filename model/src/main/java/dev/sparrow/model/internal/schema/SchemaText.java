@@ -1,0 +1,78 @@
+package dev.sparrow.model.internal.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.config.internal.IdMapping;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.Transform;
+import dev.sparrow.config.internal.Wording;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A schema as lines for people to read. */
+public final class SchemaText {
+    private static final int WIDEST_NAME = 32;
+
+    private SchemaText() {}
+
+    public static List<String> describe(ModelSpec model) {
+        Schema schema = model.schema();
+        Map<String, TableSpec> tables = model.tablesByName();
+        Label label = schema.label();
+        int width = Math.clamp(
+                schema.columns().stream()
+                        .mapToInt(column -> column.name().length())
+                        .max()
+                        .orElse(0),
+                Math.clamp(label.column().length(), 1, WIDEST_NAME),
+                WIDEST_NAME);
+        List<String> lines = new ArrayList<>();
+        lines.add(line(
+                label.column(),
+                width,
+                "label",
+                Wording.quote(label.positive()) + " is positive, " + Wording.quote(label.negative()) + " negative"));
+        for (Column column : schema.columns()) {
+            String table = column.bag()
+                    .map(bag -> table(requireNonNull(tables.get(bag.table())), column))
+                    .orElse("");
+            lines.add(
+                    switch (column) {
+                        case Column.Ignored ignored -> line(column.name(), width, "ignored", ignored.reason());
+                        case Column.Numeric number -> line(column.name(), width, "number", number(number) + table);
+                        case Column.Category list
+                        when list.isList() ->
+                            line(
+                                    column.name(),
+                                    width,
+                                    "list",
+                                    "split at " + Wording.quote(list.separator()) + ", "
+                                            + Wording.spelling(list.pooling()) + " of " + table);
+                        case Column.Category _ -> line(column.name(), width, "category", table);
+                    });
+        }
+        return lines;
+    }
+
+    private static String number(Column.Numeric number) {
+        String transform =
+                number.transform() == Transform.AUTO ? "log1p, standardized" : Wording.spelling(number.transform());
+        return transform
+                + switch (number.embedding()) {
+                    case Column.Embedding.None _ -> "";
+                    case Column.Embedding.Buckets _ -> "; also by bucket, ";
+                    case Column.Embedding.ByValue _ -> "; also as an id, ";
+                };
+    }
+
+    private static String table(TableSpec table, Column column) {
+        String shared = table.name().equals(column.name()) ? "" : " in " + Wording.quote(table.name());
+        return Wording.count(table.rows()) + (table.ids() == IdMapping.HASH ? " hashed" : "") + " rows x " + table.dim()
+                + shared;
+    }
+
+    private static String line(String name, int width, String kind, String detail) {
+        return Wording.format("  %-" + width + "s  %-8s  %s", Wording.printable(name), kind, detail);
+    }
+}

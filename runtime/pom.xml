@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+  xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.sparrow</groupId>
+    <artifactId>sparrow</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>sparrow-runtime</artifactId>
+  <description>The API for training inside a Java program</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.sparrow</groupId>
+      <artifactId>sparrow-actors</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>${project.basedir}/..</directory>
+        <targetPath>dev/sparrow/runtime/internal</targetPath>
+        <includes>
+          <include>jvm.options</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
+</project>

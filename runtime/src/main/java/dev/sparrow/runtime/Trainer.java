@@ -1,0 +1,92 @@
+package dev.sparrow.runtime;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.runtime.internal.JvmOptions;
+import dev.sparrow.runtime.internal.TrainingRun;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Trains a click model from log files, and saves it.
+ *
+ * {@snippet :
+ * TrainingResult result = Trainer.on(Path.of("clicks.csv"))
+ *         .label("clicked")
+ *         .set("train.epochs", "2")
+ *         .train(Path.of("model"));
+ * }
+ *
+ * <p>A trainer is set up by one thread. Each {@link #train} is a run of its own, and leaves no thread behind. The JVM
+ * needs the options in {@code jvm.options}; if one is missing, {@code train} names it.
+ */
+public final class Trainer {
+    private final List<Path> inputs;
+    private final List<Path> tests = new ArrayList<>();
+    private Overrides overrides = Overrides.NONE;
+    private Optional<Path> initialWeights = Optional.empty();
+    private TrainingListener listener = new TrainingListener() {};
+
+    private Trainer(List<Path> inputs) {
+        this.inputs = inputs;
+    }
+
+    /** A trainer for these CSV files, which share their columns. */
+    public static Trainer on(Path... files) {
+        if (files.length == 0) {
+            throw new BadInputException("Give at least one file to train on.");
+        }
+        return new Trainer(List.of(files));
+    }
+
+    /** Names the column to predict. This is the setting {@code data.label}. */
+    public Trainer label(String column) {
+        overrides = overrides.withText("data.label", column);
+        return this;
+    }
+
+    /** Adds a file to evaluate on. With none, the share {@code train.holdout} of the input is held out instead. */
+    public Trainer test(Path file) {
+        tests.add(file);
+        return this;
+    }
+
+    /** Reads settings from a HOCON file. A later file wins over an earlier one. */
+    public Trainer config(Path file) {
+        overrides = overrides.withFile(file);
+        return this;
+    }
+
+    /** Sets one key, such as {@code set("model.top", "[128, 64]")}. It wins over every file. */
+    public Trainer set(String key, String value) {
+        overrides = overrides.with(key, value);
+        return this;
+    }
+
+    /** Starts from the weights in a safetensors file, which has to hold exactly the model's tensors. */
+    public Trainer initialWeights(Path file) {
+        initialWeights = Optional.of(file);
+        return this;
+    }
+
+    /** Reports on the run to this listener. */
+    public Trainer listener(TrainingListener listener) {
+        this.listener = listener;
+        return this;
+    }
+
+    /**
+     * Trains, saves the model in the folder, and evaluates it. A model that is already there is replaced only once the
+     * new one is whole.
+     *
+     * @throws BadInputException if a file or a setting cannot be used
+     * @throws java.util.concurrent.CancellationException if the calling thread is interrupted
+     */
+    public TrainingResult train(Path modelFolder) {
+        JvmOptions.require();
+        return new TrainingRun(overrides.settings(), inputs, List.copyOf(tests), initialWeights, listener)
+                .run(modelFolder);
+    }
+}

@@ -1,0 +1,11 @@
+package dev.sparrow.runtime;
+
+/** Hears how a run is going. It is called on the thread that trains, so it should be quick. */
+public interface TrainingListener {
+
+    /** A line for a person to read, such as what was inferred about a column. Its wording may change. */
+    default void note(String line) {}
+
+    /** Called after every step, with the examples done and to do in all epochs, and that step's mean loss. */
+    default void progress(long examplesDone, long examplesInAll, double loss) {}
+}

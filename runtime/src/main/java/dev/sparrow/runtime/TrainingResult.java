@@ -1,0 +1,31 @@
+package dev.sparrow.runtime;
+
+import java.util.OptionalDouble;
+
+/** What a finished run measured. Only Sparrow implements this, and it may gain methods. */
+public interface TrainingResult {
+
+    /** The examples trained on, in all epochs together. */
+    long examples();
+
+    /** The updates made. */
+    long steps();
+
+    /** The rate of training, with reading the input, after the first fifth of the steps. */
+    double examplesPerSecond();
+
+    /** The time of the whole run. */
+    double seconds();
+
+    /** The area under the ROC curve on the test or held-out rows; empty unless they hold both classes. */
+    OptionalDouble auc();
+
+    /** The mean log loss on the test or held-out rows; empty if there are none. */
+    OptionalDouble logLoss();
+
+    /** A hash of every written weight, which is the same whenever the model is. */
+    String weightsDigest();
+
+    /** All of this and the plan that ran, as {@code sparrow train --json} prints it. */
+    String toJson();
+}
