@@ -144,7 +144,7 @@ public final class DataPlane implements AutoCloseable {
                 .ipcMtuLength(MTU_BYTES)
                 .termBufferSparseFile(false)
                 .performStorageChecks(false)
-                .counterValuesBufferLength(1 << 16)
+                .counterValuesBufferLength(1 << 20)
                 .clientLivenessTimeoutNs(NEVER.toNanos())
                 .publicationUnblockTimeoutNs(2 * NEVER.toNanos())
                 .untetheredWindowLimitTimeoutNs(NEVER.toNanos())

@@ -13,7 +13,7 @@ import org.agrona.IoUtil;
 /** A run's private folder for Aeron's files. It goes when the run ends, or, after a kill, when the next one starts. */
 public final class SharedMemory implements AutoCloseable {
     /** Three terms, and the driver's control file. */
-    public static final long BYTES_NEEDED = 3L * DataPlane.TERM_BYTES + (6 << 20);
+    public static final long BYTES_NEEDED = 3L * DataPlane.TERM_BYTES + (10 << 20);
 
     private static final String PREFIX = "sparrow-aeron-";
 

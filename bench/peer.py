@@ -1,0 +1,116 @@
+"""The PyTorch side of a workload, tuned as an expert would. Its batches are tensors before the clock starts.
+
+Usage: peer.py WORKLOAD LOG.csv. Prints one JSON object.
+"""
+
+import itertools
+import json
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from workloads import DENSE_RATE, DIM, INIT_RANGE, NUMBERS, TABLE_RATE, TABLE_ROWS, TABLES, WORKLOADS, Workload
+
+VECTORS = TABLES + 1
+FIRST, SECOND = torch.triu_indices(VECTORS, VECTORS, 1)
+UPPER = FIRST * VECTORS + SECOND
+# For each cell of the square, the pair that it mirrors; the diagonal is cleared afterwards.
+MIRROR = torch.zeros(VECTORS, VECTORS, dtype=torch.long)
+MIRROR[FIRST, SECOND] = MIRROR[SECOND, FIRST] = torch.arange(len(UPPER))
+
+
+class PairwiseDots(torch.autograd.Function):
+    """Autograd's own backward would scatter into zeros and take two batched products. This takes one."""
+
+    @staticmethod
+    def forward(ctx, vectors: Tensor) -> Tensor:
+        ctx.save_for_backward(vectors)
+        square = torch.bmm(vectors, vectors.transpose(1, 2)).flatten(1)
+        return square.gather(1, UPPER.expand(len(vectors), -1))
+
+    @staticmethod
+    def backward(ctx, gradient: Tensor) -> Tensor:
+        (vectors,) = ctx.saved_tensors
+        square = gradient.gather(1, MIRROR.flatten().expand(len(vectors), -1)).view(-1, VECTORS, VECTORS)
+        square.diagonal(dim1=1, dim2=2).zero_()
+        return torch.bmm(square, vectors)
+
+
+class Tables:
+    """All tables in one matrix, with row-wise Adagrad and no dense gradient."""
+
+    def __init__(self) -> None:
+        self.weights = torch.empty(TABLES * TABLE_ROWS, DIM).uniform_(-INIT_RANGE, INIT_RANGE)
+        self.state = torch.zeros(TABLES * TABLE_ROWS)
+
+    def lookup(self, ids: Tensor) -> Tensor:
+        return self.weights.index_select(0, ids).requires_grad_()
+
+    @torch.no_grad()
+    def update(self, ids: Tensor, gradients: Tensor) -> None:
+        # NumPy's vectorised sort, on keys that carry their position, is several times quicker than torch.sort.
+        keys = torch.from_numpy(np.sort((ids << 20 | torch.arange(len(ids))).numpy()))
+        rows, counts = torch.unique_consecutive(keys >> 20, return_counts=True)
+        summed = functional.embedding_bag(keys & (2**20 - 1), gradients, counts.cumsum(0) - counts, mode="sum")
+        state = self.state.index_select(0, rows).add_(summed.square().mean(1))
+        self.state.index_copy_(0, rows, state)
+        divisor = state.sqrt_().add_(1e-8).unsqueeze(1)
+        self.weights.index_copy_(0, rows, self.weights.index_select(0, rows).addcdiv_(summed, divisor, value=-TABLE_RATE))
+
+
+def layers(sizes: list[int]) -> list[nn.Module]:
+    return [part for a, b in itertools.pairwise(sizes) for part in (nn.Linear(a, b), nn.ReLU(inplace=True))]
+
+
+def load_batches(log: Path, batch: int) -> list[tuple[Tensor, Tensor, Tensor]]:
+    cached = log.with_suffix(".npy")
+    if not cached.exists():
+        np.save(cached, np.loadtxt(log, delimiter=",", skiprows=1, dtype=np.int32))
+    cells = torch.from_numpy(np.load(cached))
+    labels = cells[:, 0].float()
+    numbers = cells[:, 1 : 1 + NUMBERS].float().log1p()
+    ids = cells[:, 1 + NUMBERS :] + torch.arange(TABLES) * TABLE_ROWS
+    return list(zip(labels.split(batch), numbers.split(batch), ids.flatten().split(batch * TABLES), strict=True))
+
+
+def train(workload: Workload, log: Path) -> dict[str, float | str]:
+    batches = load_batches(log, workload.batch)
+    tables = Tables()
+    bottom = nn.Sequential(*layers([NUMBERS, *workload.bottom, DIM]))
+    top = nn.Sequential(*layers([DIM + len(UPPER), *workload.top, 1])[:-1])
+    optimizer = torch.optim.Adam([*bottom.parameters(), *top.parameters()], lr=DENSE_RATE, fused=True)
+
+    def step(labels: Tensor, numbers: Tensor, ids: Tensor) -> Tensor:
+        pooled = tables.lookup(ids)
+        x = bottom(numbers)
+        vectors = torch.cat([x.unsqueeze(1), pooled.view(-1, TABLES, DIM)], 1)
+        logits = top(torch.cat([x, PairwiseDots.apply(vectors)], 1)).squeeze(1)
+        loss = functional.binary_cross_entropy_with_logits(logits, labels)
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+        tables.update(ids, pooled.grad)
+        return loss.detach()
+
+    warm_up = len(batches) // 5
+    for batch in batches[:warm_up]:
+        step(*batch)
+    start = time.perf_counter()
+    losses = [step(*batch) for batch in batches[warm_up:]]
+    seconds = time.perf_counter() - start
+    return {
+        "examples_per_second": sum(len(labels) for labels, _, _ in batches[warm_up:]) / seconds,
+        "last_loss": torch.stack(losses[-100:]).mean().item(),
+        "version": torch.__version__,
+    }
+
+
+if __name__ == "__main__":
+    torch.set_flush_denormal(True)
+    torch.manual_seed(1)
+    print(json.dumps(train(WORKLOADS[sys.argv[1]], Path(sys.argv[2]))))

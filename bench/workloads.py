@@ -1,0 +1,46 @@
+"""The workloads. They pin every setting that shapes the model, so that a new default cannot change them."""
+
+from dataclasses import dataclass
+
+ROWS = 2_000_000
+NUMBERS = 13
+TABLES = 26
+TABLE_ROWS = 1_000_000
+DIM = 16
+INIT_RANGE = 0.05
+TABLE_RATE = 0.05
+DENSE_RATE = 0.001
+
+
+@dataclass(frozen=True)
+class Workload:
+    bottom: list[int]
+    top: list[int]
+    batch: int
+    skew: float = 1.05
+
+    def generate_options(self) -> list[str]:
+        return f"--rows {ROWS} --tables {TABLES} --ids {TABLE_ROWS} --skew {self.skew} --seed 1".split()
+
+    def settings(self) -> str:
+        numbers = [f"I{n + 1} {{ kind = number, transform = log1p }}" for n in range(NUMBERS)]
+        categories = [f"C{t + 1} {{ kind = category, pooling = sum }}" for t in range(TABLES)]
+        return f"""
+            data {{ label = label, features {{ {", ".join(numbers + categories)} }} }}
+            tables.default {{
+              rows = {TABLE_ROWS}, dim = {DIM}, ids = hash, storage = memory, init-range = {INIT_RANGE}
+              optimizer = rowwise-adagrad, learning-rate = {TABLE_RATE}
+            }}
+            model {{
+              kind = dlrm, bottom = {self.bottom}, top = {self.top}
+              optimizer = adam, learning-rate = {DENSE_RATE}
+            }}
+            train {{ batch-size = {self.batch}, epochs = 1, seed = 1, shuffle = true, holdout = 0 }}
+            prefetch.depth = 1
+        """
+
+
+WORKLOADS = {
+    "small": Workload(bottom=[64], top=[64, 32], batch=512),
+    "kaggle": Workload(bottom=[512, 256, 64], top=[512, 256], batch=2048),
+}
