@@ -123,6 +123,8 @@
         <configuration>
           <compilerArgs>
             <arg>--add-modules=jdk.incubator.vector</arg>
+            <!-- Silences the warning about sun.misc.Unsafe, which no annotation can. -->
+            <arg>-XDignore.symbol.file</arg>
             <arg>-Xlint:all,-incubating,-processing,-classfile</arg>
           </compilerArgs>
         </configuration>

@@ -7,7 +7,7 @@ import java.util.Arrays;
 /** The small operations of the dense model. */
 final class DenseKernels {
     private static final int WEIGHTS_PER_PART = 2048;
-    private static final int COLUMNS_PER_PART = 128;
+    private static final int COLUMNS_PER_PART = 256;
 
     private DenseKernels() {}
 
@@ -27,21 +27,13 @@ final class DenseKernels {
             float[] sums = scratch.floats(Scratch.Use.LINE, COLUMNS_PER_PART);
             Arrays.fill(sums, 0, to - from, 0);
             for (int row = 0; row < op.matrix().rows(); row++) {
-                add(op.matrix().address(row, from), sums, to - from);
+                Lanes.add(op.matrix().address(row, from), sums, to - from);
             }
             Lanes.write(sums, 0, op.sums().floats(from, to - from).address(), to - from);
         });
     }
 
-    private static void add(long row, float[] sums, int count) {
-        int i = 0;
-        for (; i < Lanes.whole(count); i += Lanes.COUNT) {
-            Lanes.load(sums, i).add(Lanes.load(row, i)).intoArray(sums, i);
-        }
-        for (; i < count; i++) {
-            sums[i] += Memory.floatAt(row, i);
-        }
-    }
+    
 
     /** {@code StrictMath} gives the same bits before and after the JIT has compiled it. */
     static void loss(Op.Loss op) {

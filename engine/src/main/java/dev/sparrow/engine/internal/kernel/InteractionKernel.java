@@ -38,16 +38,16 @@ final class InteractionKernel {
         int stride = Math.ceilDiv(count, Tile.COLUMNS) * Tile.COLUMNS;
         float[] left = cleared(scratch, Scratch.Use.LEFT, paddedRows * dim);
         float[] right = cleared(scratch, Scratch.Use.RIGHT, stride * dim);
-        float[] products = scratch.floats(Scratch.Use.PRODUCT, paddedRows * stride + Lanes.COUNT);
-        float[] line = scratch.floats(Scratch.Use.LINE, op.result().columns() + Lanes.COUNT);
+        float[] products = scratch.floats(Scratch.Use.PRODUCT, paddedRows * stride + Tile.COLUMNS);
+        float[] line = scratch.floats(Scratch.Use.LINE, op.result().columns() + Tile.COLUMNS);
         for (int example = from; example < to; example++) {
             for (int i = 0; i < count; i++) {
                 transpose(op.vectors().address(example, i * dim), i, left, right);
             }
-            Arrays.fill(products, 0, paddedRows * stride, 0);
-            multiplyUpperHalf(left, right, products, stride);
+            
+            multiplyUpperHalf(left, right, products);
             Lanes.read(op.vectors().address(example, 0), line, 0, firstProduct);
-            collectUpperHalf(products, stride, line);
+            collectUpperHalf(products, line);
             Lanes.write(line, 0, op.result().address(example, 0), op.result().columns());
         }
     }
@@ -62,23 +62,27 @@ final class InteractionKernel {
         }
     }
 
-    private void multiplyUpperHalf(float[] left, float[] right, float[] products, int stride) {
+    private void multiplyUpperHalf(float[] left, float[] right, float[] products) {
         for (int row = 0; row < count - 1; row += Tile.ROWS) {
             for (int column = (row + 1) & -Tile.COLUMNS; column < count; column += Tile.COLUMNS) {
-                Tile.interleaved(left, row * dim, right, column * dim, dim, products, row * stride + column, stride);
+                Tile.interleaved(left, row * dim, right, column * dim, dim, products, column * paddedRows + row * Tile.COLUMNS, true);
             }
         }
     }
 
-    /** Copies whole vectors; what a row writes too much, the next overwrites. */
-    private void collectUpperHalf(float[] products, int stride, float[] line) {
+    /** Copies whole lines of a panel; what one writes too much, the next overwrites. */
+    private void collectUpperHalf(float[] products, float[] line) {
         int at = firstProduct;
         for (int i = 0; i < count - 1; i++) {
-            int length = count - 1 - i;
-            for (int j = 0; j < length; j += Lanes.COUNT) {
-                Lanes.load(products, i * stride + i + 1 + j).intoArray(line, at + j);
+            for (int j = i + 1; j < count; ) {
+                int panel = j & -Tile.COLUMNS;
+                int from = panel * paddedRows + i * Tile.COLUMNS + j - panel;
+                Lanes.load(products, from).intoArray(line, at);
+                Lanes.load(products, from + Lanes.COUNT).intoArray(line, at + Lanes.COUNT);
+                int end = Math.min(count, panel + Tile.COLUMNS);
+                at += end - j;
+                j = end;
             }
-            at += length;
         }
     }
 
@@ -88,15 +92,16 @@ final class InteractionKernel {
         float[] left = cleared(scratch, Scratch.Use.LEFT, paddedRows * count);
         float[] right = cleared(scratch, Scratch.Use.RIGHT, stride * count);
         float[] sums = scratch.floats(Scratch.Use.PRODUCT, paddedRows * stride);
+float[] line = scratch.floats(Scratch.Use.LINE, stride);
         for (int example = from; example < to; example++) {
             long vectors = op.vectors().address(example, 0);
             mirror(resultGradient.address(example, firstProduct), left);
             packVectors(vectors, right);
-            Arrays.fill(sums, 0, paddedRows * stride, 0);
-            Lanes.read(resultGradient.address(example, 0), sums, 0, firstProduct);
-            multiplyAll(left, right, sums, stride);
-            storeVectors(sums, stride, vectorGradient.address(example, 0));
-            Lanes.writeGated(sums, 0, vectors, vectorGradient.address(example, 0), firstProduct);
+            multiplyAll(left, right, sums);
+            storeVectors(sums, line, vectorGradient.address(example, 0));
+            Lanes.read(vectorGradient.address(example, 0), line, 0, firstProduct);
+            Lanes.add(resultGradient.address(example, 0), line, firstProduct);
+            Lanes.writeGated(line, 0, vectors, vectorGradient.address(example, 0), firstProduct);
         }
     }
 
@@ -125,21 +130,21 @@ final class InteractionKernel {
         }
     }
 
-    private void multiplyAll(float[] left, float[] right, float[] sums, int stride) {
+    private void multiplyAll(float[] left, float[] right, float[] sums) {
         for (int row = 0; row < count; row += Tile.ROWS) {
             for (int column = 0; column < dim; column += Tile.COLUMNS) {
-                Tile.interleaved(left, row * count, right, column * count, count, sums, row * stride + column, stride);
+                Tile.interleaved(left, row * count, right, column * count, count, sums, column * paddedRows + row * Tile.COLUMNS, true);
             }
         }
     }
 
-    private void storeVectors(float[] sums, int stride, long target) {
-        if (dim == stride) {
+    private void storeVectors(float[] sums, float[] line, long target) { if (dim == Tile.COLUMNS) {
             Lanes.write(sums, 0, target, count * dim);
             return;
         }
         for (int i = 0; i < count; i++) {
-            Lanes.write(sums, i * stride, target + (long) i * dim * Float.BYTES, dim);
+            Panels.readLine(sums, i, paddedRows, dim, line, 0);
+Lanes.write(line, 0, target + (long) i * dim * Float.BYTES, dim);
         }
     }
 

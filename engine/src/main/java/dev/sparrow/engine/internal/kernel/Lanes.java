@@ -64,4 +64,14 @@ final class Lanes {
             Memory.setFloat(to, i, Memory.floatAt(gate, i) > 0 ? from[offset + i] : 0);
         }
     }
+
+static void add(long values, float[] sums, int count) {
+        int i = 0;
+        for (; i < whole(count); i += COUNT) {
+            load(sums, i).add(load(values, i)).intoArray(sums, i);
+        }
+        for (; i < count; i++) {
+            sums[i] += Memory.floatAt(values, i);
+        }
+    }
 }

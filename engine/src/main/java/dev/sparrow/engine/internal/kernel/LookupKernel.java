@@ -12,6 +12,7 @@ import jdk.incubator.vector.FloatVector;
 /** The fused pooled lookup. A part takes some examples through all features, so it writes whole lines of the result. */
 final class LookupKernel {
     private static final int EXAMPLES_PER_PART = 64;
+private static final int SHORT_ROW = 32;
 
     private final ShardLayout layout;
     private final JaggedBatch bags;
@@ -32,19 +33,22 @@ final class LookupKernel {
     }
 
     Task task() {
-        return Task.ranges(pooled.rows(), EXAMPLES_PER_PART, (from, to, _) -> {
+        return Task.ranges(pooled.rows(), EXAMPLES_PER_PART, (from, to, scratch) -> {
             for (int feature = 0; feature < layout.features().size(); feature++) {
-                poolFeature(feature, from, to);
+                poolFeature(feature, from, to, scratch);
             }
         });
     }
 
-    private void poolFeature(int index, int fromExample, int toExample) {
+    private void poolFeature(int index, int fromExample, int toExample, Scratch scratch) {
         Feature feature = layout.features().get(index);
         int dim = layout.tables().get(feature.table()).columns();
         boolean mean = feature.pooling() == Pooling.MEAN;
         int firstBag = index * pooled.rows();
         int from = bags.offset(firstBag + fromExample);
+        if (dim <= SHORT_ROW) {
+            scratch.keep(touch(from, bags.offset(firstBag + toExample), dim - 1));
+        }
         for (int example = fromExample; example < toExample; example++) {
             int to = bags.offset(firstBag + example + 1);
             poolBag(
@@ -55,6 +59,16 @@ final class LookupKernel {
                     pooled.address(example, layout.firstColumn(index)));
             from = to;
         }
+    }
+
+    /** So tight a loop has many cache misses under way at once, where pooling short rows would meet them one by one. */
+    private int touch(int from, int to, int last) {
+        int bits = 0;
+        for (int id = from; id < to; id++) {
+            long row = rowOf(id);
+            bits |= Memory.intAt(row, 0) | Memory.intAt(row, last);
+        }
+        return bits;
     }
 
     private void poolBag(int from, int to, float scale, int dim, long target) {

@@ -14,10 +14,11 @@ final class RowKernels {
 
     static Task init(Op.InitRows op) {
         RowList rows = op.rows();
-        return Task.rows(rows, op.layout().tables().size(), ROWS_PER_PART, (table, from, to, _) -> {
+        return Task.rows(rows, op.layout().tables().size(), ROWS_PER_PART, (table, from, to, scratch) -> {
             TableSlice slice = op.layout().tables().get(table);
             InitialValues values = InitialValues.of(op.seed(), slice.table());
-            int recordFloats = slice.recordBytes() / Float.BYTES;
+            touch(rows, from, to, slice.recordBytes(), scratch);
+int recordFloats = slice.recordBytes() / Float.BYTES;
             for (int entry = from; entry < to; entry++) {
                 long address = rows.address(entry);
                 values.fill(rows.row(entry), slice.columnOffset(), slice.columns(), address);
@@ -37,5 +38,17 @@ final class RowKernels {
                         op.bytes());
             }
         });
+    }
+
+    /** Brings both ends of each record into the cache. So tight a loop has many misses under way at once. */
+    static void touch(RowList rows, int from, int to, int recordBytes, Scratch scratch) {
+        long addresses = rows.addresses().address();
+        int last = recordBytes / Integer.BYTES - 1;
+        int bits = 0;
+        for (int entry = from; entry < to; entry++) {
+            long record = Memory.longAt(addresses, entry);
+            bits |= Memory.intAt(record, 0) | Memory.intAt(record, last);
+        }
+        scratch.keep(bits);
     }
 }

@@ -1,5 +1,8 @@
 package dev.sparrow.engine.internal.kernel;
 
+import dev.sparrow.engine.internal.memory.Memory;
+import org.jspecify.annotations.Nullable;
+
 import dev.sparrow.config.internal.TableSpec;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -18,6 +21,15 @@ public final class Scratch {
     private final MemorySegment row =
             Arena.ofAuto().allocate((long) (TableSpec.MAX_DIM + Lanes.COUNT) * Float.BYTES, 64);
 
+    private @Nullable LeftBlock leftBlock;
+
+    LeftBlock leftBlock() {
+        if (leftBlock == null) {
+            leftBlock = new LeftBlock();
+        }
+        return leftBlock;
+    }
+
     /** An array of at least this length, holding whatever its last user left. */
     float[] floats(Use use, int length) {
         float[] array = arrays.get(use);
@@ -26,6 +38,11 @@ public final class Scratch {
             arrays.put(use, array);
         }
         return array;
+    }
+
+    /** Stores a value that nobody needs, so that the JIT keeps the loads that made it. */
+    void keep(int value) {
+        Memory.setInt(row(), 0, value);
     }
 
     /** The address of room for one table row and one more vector. */

@@ -36,7 +36,8 @@ final class UpdateKernel {
         int dim = slice.columns();
         long rowBytes = (long) dim * Float.BYTES;
         var rule = new UpdateRule(slice.table().optimizer(), slice.table().learningRate(), op.rates());
-        long sum = scratch.row();
+        RowKernels.touch(rows, fromEntry, toEntry, slice.recordBytes(), scratch);
+long sum = scratch.row();
         int from = fromEntry == rows.start(table) ? fromEntry : Memory.intAt(useEnds, fromEntry - 1);
         for (int entry = fromEntry; entry < toEntry; entry++) {
             int to = Memory.intAt(useEnds, entry);
@@ -46,6 +47,8 @@ final class UpdateKernel {
             from = to;
         }
     }
+
+    
 
     private void sumUses(int from, int to, int dim, long target) {
         int column = 0;

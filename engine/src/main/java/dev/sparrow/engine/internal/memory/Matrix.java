@@ -1,5 +1,7 @@
 package dev.sparrow.engine.internal.memory;
 
+import java.util.function.LongFunction;
+
 /**
  * Floats in a buffer, row by row, or column by column when {@code transposed}.
  *
@@ -7,7 +9,9 @@ package dev.sparrow.engine.internal.memory;
  */
 public record Matrix(Buffer buffer, int rows, int columns, int stride, boolean transposed) {
 
-    public Matrix {
+    private static final int LINE_FLOATS = 16;
+
+public Matrix {
         int lines = transposed ? columns : rows;
         int length = transposed ? rows : columns;
         if (length > stride || (lines > 0 && ((lines - 1L) * stride + length) * Float.BYTES > buffer.bytes())) {
@@ -18,6 +22,12 @@ public record Matrix(Buffer buffer, int rows, int columns, int stride, boolean t
 
     public static Matrix of(Buffer buffer, int rows, int columns) {
         return new Matrix(buffer, rows, columns, columns, false);
+    }
+
+    /** Wide rows take an odd number of cache lines, so that a walk down a column does not stay in one cache set. */
+    public static Matrix allocate(LongFunction<Buffer> allocator, int rows, int columns) {
+        int stride = columns <= LINE_FLOATS ? columns : (Math.ceilDiv(columns, LINE_FLOATS) | 1) * LINE_FLOATS;
+        return new Matrix(allocator.apply((long) rows * stride * Float.BYTES), rows, columns, stride, false);
     }
 
     public Matrix transpose() {

@@ -30,9 +30,10 @@ final class MemoryTable {
         return records + (row - slice.rowOffset()) * recordBytes;
     }
 
-    boolean isWritten(long row) {
+    /** 1 or 0. */
+long writtenBit(long row) {
         long index = row - slice.rowOffset();
-        return (Memory.longAt(written, index >>> 6) & (1L << index)) != 0;
+        return (Memory.longAt(written, index >>> 6) >>> index) & 1;
     }
 
     void markWritten(long row) {

@@ -92,15 +92,18 @@ public final class ShardTables {
         MemoryTable table = tables.get(index);
         int start = distinct.start(index);
         int end = start + distinct.count(index);
-        int next = start;
+        // Two passes: a store whose place hangs on the bit would make each cache miss wait for the one before.
         for (int entry = start; entry < end; entry++) {
             long row = distinct.row(entry);
-            long address = table.addressOf(row);
-            distinct.setAddress(entry, address);
-            // Always stored and only sometimes kept: a branch on the bit would wait out each cache miss in turn.
-            unwritten.setRow(next, row);
-            unwritten.setAddress(next, address);
-            next += table.isWritten(row) ? 0 : 1;
+            distinct.setAddress(entry, table.addressOf(row));
+            unwritten.setRow(entry, table.writtenBit(row));
+        }
+        int next = start;
+        for (int entry = start; entry < end; entry++) {
+            int written = (int) unwritten.row(entry);
+            unwritten.setRow(next, distinct.row(entry));
+            unwritten.setAddress(next, distinct.address(entry));
+            next += 1 - written;
         }
         unwritten.setStart(index, start);
         unwritten.setCount(index, next - start);

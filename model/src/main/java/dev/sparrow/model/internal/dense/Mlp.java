@@ -13,10 +13,7 @@ final class Mlp {
     /** Values for the largest batch, and their gradient. */
     record Activation(Matrix value, Matrix gradient) {
         static Activation allocate(Device device, int examples, int width) {
-            long bytes = (long) examples * width * Float.BYTES;
-            return new Activation(
-                    Matrix.of(device.allocate(bytes), examples, width),
-                    Matrix.of(device.allocate(bytes), examples, width));
+            return new Activation(Matrix.allocate(device::allocate, examples, width), Matrix.allocate(device::allocate, examples, width));
         }
 
         Activation columnRange(int first, int count) {
