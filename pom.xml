@@ -34,6 +34,7 @@
     <!-- 2.6.21 is the last Akka that was released under Apache-2.0. -->
     <akka.version>2.6.21</akka.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <test.jvm>"@${maven.multiModuleProjectDirectory}/jvm.options" -Xmx1g</test.jvm>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
   </properties>
 
@@ -133,7 +134,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>"@${maven.multiModuleProjectDirectory}/jvm.options" -Xmx1g</argLine>
+          <argLine>${test.jvm}</argLine>
           <systemPropertyVariables>
             <sparrow.root>${maven.multiModuleProjectDirectory}</sparrow.root>
           </systemPropertyVariables>

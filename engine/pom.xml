@@ -22,4 +22,26 @@
       <version>0.31.0</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- The kernels again, at the vector width of ARM. -->
+          <execution>
+            <id>128-bit</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <test>*KernelsTest</test>
+              <argLine>${test.jvm} -XX:MaxVectorSize=16</argLine>
+              <reportNameSuffix>128-bit</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -2,6 +2,7 @@ package dev.sparrow.runtime;
 
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.runtime.internal.JvmOptions;
 import dev.sparrow.runtime.internal.TrainingRun;
 import java.nio.file.Path;
@@ -86,7 +87,12 @@ public final class Trainer {
      */
     public TrainingResult train(Path modelFolder) {
         JvmOptions.require();
-        return new TrainingRun(overrides.settings(), inputs, List.copyOf(tests), initialWeights, listener)
-                .run(modelFolder);
+        try {
+            return new TrainingRun(overrides.settings(), inputs, List.copyOf(tests), initialWeights, listener)
+                    .run(modelFolder);
+        } catch (BadInputException e) {
+            // An interrupt closes the file that is being read, which is no fault of the file.
+            throw Thread.currentThread().isInterrupted() ? Threads.interrupted() : e;
+        }
     }
 }

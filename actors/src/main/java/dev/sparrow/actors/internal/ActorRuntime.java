@@ -123,8 +123,14 @@ public final class ActorRuntime implements AutoCloseable {
 
     @Override
     public void close() {
+        // Akka and Aeron would cut their shutdown short for an interrupt, and swallow it.
+        boolean interrupted = Thread.interrupted();
         try (plane) {
             threads.stop(system);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 

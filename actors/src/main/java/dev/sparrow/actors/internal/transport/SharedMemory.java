@@ -42,8 +42,8 @@ public final class SharedMemory implements AutoCloseable {
             // It gets the name that other runs look for only once it is locked.
             Path unlocked = Files.createTempDirectory(root, "sparrow-starting-");
             FolderLock lock = FolderLock.tryAcquire(unlocked).orElseThrow();
-            Path folder = root.resolve(PREFIX + ProcessHandle.current().pid() + "-" + FileIo.randomName());
-            return new SharedMemory(Files.move(unlocked, folder), lock);
+            return new SharedMemory(
+                    lock.rename(PREFIX + ProcessHandle.current().pid() + "-" + FileIo.randomName()), lock);
         } catch (IOException e) {
             throw Wording.cannot("use the shared memory in", root, e);
         }

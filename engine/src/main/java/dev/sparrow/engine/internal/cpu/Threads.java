@@ -30,7 +30,7 @@ public final class Threads {
             return future.get();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new CancellationException("The run was interrupted.");
+            throw interrupted();
         } catch (ExecutionException e) {
             throw unchecked(Objects.requireNonNullElse(e.getCause(), e));
         }
@@ -38,5 +38,9 @@ public final class Threads {
 
     public static RuntimeException unchecked(Throwable failure) {
         return failure instanceof RuntimeException same ? same : new IllegalStateException(failure.toString(), failure);
+    }
+
+    public static CancellationException interrupted() {
+        return new CancellationException("The run was interrupted.");
     }
 }

@@ -1,7 +1,10 @@
 package dev.sparrow.engine.internal.file;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -16,8 +19,8 @@ public final class FolderLock implements AutoCloseable {
     /** Closing any channel to a file drops all of this process's locks on it, so a held one is never opened twice. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
-    private final Path file;
     private final FileChannel channel;
+    private Path file;
 
     private FolderLock(Path file, FileChannel channel) {
         this.file = file;
@@ -46,6 +49,16 @@ public final class FolderLock implements AutoCloseable {
                 lock.close();
             }
         }
+    }
+
+    /** Renames the folder, and keeps it locked throughout. */
+    public Path rename(String name) throws IOException {
+        Path folder = requireNonNull(file.getParent());
+        Path renamed = folder.resolveSibling(name);
+        HELD.add(renamed.resolve(FILE_NAME));
+        HELD.remove(file);
+        file = renamed.resolve(FILE_NAME);
+        return Files.move(folder, renamed);
     }
 
     @Override

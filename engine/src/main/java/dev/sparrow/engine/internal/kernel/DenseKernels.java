@@ -33,8 +33,6 @@ final class DenseKernels {
         });
     }
 
-    
-
     /** {@code StrictMath} gives the same bits before and after the JIT has compiled it. */
     static void loss(Op.Loss op) {
         int examples = (int) (op.logits().bytes() / Float.BYTES);

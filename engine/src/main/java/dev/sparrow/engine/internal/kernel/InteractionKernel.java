@@ -44,7 +44,7 @@ final class InteractionKernel {
             for (int i = 0; i < count; i++) {
                 transpose(op.vectors().address(example, i * dim), i, left, right);
             }
-            
+
             multiplyUpperHalf(left, right, products);
             Lanes.read(op.vectors().address(example, 0), line, 0, firstProduct);
             collectUpperHalf(products, line);
@@ -65,7 +65,15 @@ final class InteractionKernel {
     private void multiplyUpperHalf(float[] left, float[] right, float[] products) {
         for (int row = 0; row < count - 1; row += Tile.ROWS) {
             for (int column = (row + 1) & -Tile.COLUMNS; column < count; column += Tile.COLUMNS) {
-                Tile.interleaved(left, row * dim, right, column * dim, dim, products, column * paddedRows + row * Tile.COLUMNS, true);
+                Tile.interleaved(
+                        left,
+                        row * dim,
+                        right,
+                        column * dim,
+                        dim,
+                        products,
+                        column * paddedRows + row * Tile.COLUMNS,
+                        true);
             }
         }
     }
@@ -92,7 +100,7 @@ final class InteractionKernel {
         float[] left = cleared(scratch, Scratch.Use.LEFT, paddedRows * count);
         float[] right = cleared(scratch, Scratch.Use.RIGHT, stride * count);
         float[] sums = scratch.floats(Scratch.Use.PRODUCT, paddedRows * stride);
-float[] line = scratch.floats(Scratch.Use.LINE, stride);
+        float[] line = scratch.floats(Scratch.Use.LINE, stride);
         for (int example = from; example < to; example++) {
             long vectors = op.vectors().address(example, 0);
             mirror(resultGradient.address(example, firstProduct), left);
@@ -133,18 +141,27 @@ float[] line = scratch.floats(Scratch.Use.LINE, stride);
     private void multiplyAll(float[] left, float[] right, float[] sums) {
         for (int row = 0; row < count; row += Tile.ROWS) {
             for (int column = 0; column < dim; column += Tile.COLUMNS) {
-                Tile.interleaved(left, row * count, right, column * count, count, sums, column * paddedRows + row * Tile.COLUMNS, true);
+                Tile.interleaved(
+                        left,
+                        row * count,
+                        right,
+                        column * count,
+                        count,
+                        sums,
+                        column * paddedRows + row * Tile.COLUMNS,
+                        true);
             }
         }
     }
 
-    private void storeVectors(float[] sums, float[] line, long target) { if (dim == Tile.COLUMNS) {
+    private void storeVectors(float[] sums, float[] line, long target) {
+        if (dim == Tile.COLUMNS) {
             Lanes.write(sums, 0, target, count * dim);
             return;
         }
         for (int i = 0; i < count; i++) {
             Panels.readLine(sums, i, paddedRows, dim, line, 0);
-Lanes.write(line, 0, target + (long) i * dim * Float.BYTES, dim);
+            Lanes.write(line, 0, target + (long) i * dim * Float.BYTES, dim);
         }
     }
 

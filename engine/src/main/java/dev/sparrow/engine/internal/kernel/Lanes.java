@@ -65,7 +65,7 @@ final class Lanes {
         }
     }
 
-static void add(long values, float[] sums, int count) {
+    static void add(long values, float[] sums, int count) {
         int i = 0;
         for (; i < whole(count); i += COUNT) {
             load(sums, i).add(load(values, i)).intoArray(sums, i);

@@ -1,10 +1,10 @@
 package dev.sparrow.engine.internal.kernel;
 
-import java.util.Arrays;
-import java.nio.ByteOrder;
-import jdk.incubator.vector.FloatVector;
 import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.memory.Memory;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -60,7 +60,16 @@ final class LeftBlock {
         for (int tile = 0; tile < tiles; tile++) {
             int at = sumsAt + tile * Tile.ROWS * Tile.COLUMNS;
             if (keptCounts[tile] != DENSE) {
-                Tile.skipping(values, tile * TILE_FLOATS, keptLines[tile], panels, panelAt, keptCounts[tile], sums, at, fresh);
+                Tile.skipping(
+                        values,
+                        tile * TILE_FLOATS,
+                        keptLines[tile],
+                        panels,
+                        panelAt,
+                        keptCounts[tile],
+                        sums,
+                        at,
+                        fresh);
             } else if (interleaved) {
                 Tile.interleaved(values, tile * TILE_FLOATS, panels, panelAt, depth, sums, at, fresh);
             } else {
@@ -94,7 +103,8 @@ final class LeftBlock {
     }
 
     private static FloatVector tileColumn(long line, long tile) {
-        return FloatVector.fromMemorySegment(TILE_COLUMN, Memory.ALL, line + tile * Tile.ROWS * Float.BYTES, ByteOrder.nativeOrder());
+        return FloatVector.fromMemorySegment(
+                TILE_COLUMN, Memory.ALL, line + tile * Tile.ROWS * Float.BYTES, ByteOrder.nativeOrder());
     }
 
     /** Returns how many k the tile keeps, or {@link #DENSE} if it was left as it is. */
@@ -131,8 +141,12 @@ final class LeftBlock {
     private long nonZeroInAnyRow(int at) {
         long bits = 0;
         for (int i = 0; i < Long.SIZE; i += Lanes.COUNT) {
-            FloatVector upper = Lanes.load(values, at + i).abs().add(Lanes.load(values, at + i + Tile.ROW_STRIDE).abs());
-            FloatVector lower = Lanes.load(values, at + i + 2 * Tile.ROW_STRIDE).abs().add(Lanes.load(values, at + i + 3 * Tile.ROW_STRIDE).abs());
+            FloatVector upper = Lanes.load(values, at + i)
+                    .abs()
+                    .add(Lanes.load(values, at + i + Tile.ROW_STRIDE).abs());
+            FloatVector lower = Lanes.load(values, at + i + 2 * Tile.ROW_STRIDE)
+                    .abs()
+                    .add(Lanes.load(values, at + i + 3 * Tile.ROW_STRIDE).abs());
             bits |= upper.add(lower).compare(VectorOperators.NE, 0f).toLong() << i;
         }
         return bits;

@@ -12,7 +12,7 @@ import jdk.incubator.vector.FloatVector;
 /** The fused pooled lookup. A part takes some examples through all features, so it writes whole lines of the result. */
 final class LookupKernel {
     private static final int EXAMPLES_PER_PART = 64;
-private static final int SHORT_ROW = 32;
+    private static final int SHORT_ROW = 32;
 
     private final ShardLayout layout;
     private final JaggedBatch bags;

@@ -1,10 +1,10 @@
 package dev.sparrow.engine.internal.kernel;
 
-import jdk.incubator.vector.FloatVector;
-import java.util.List;
+import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.engine.internal.device.Op;
+import java.util.List;
+import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 
 /**
@@ -70,7 +70,8 @@ final class MatMulKernel {
         for (int k = 0; k < depth; k += slice) {
             left.pack(a, firstRow, rows, k, Math.min(slice, depth - k), result.columns() >= COLUMNS_WORTH_SKIPPING);
             for (int column = 0; column < columns; column += Tile.COLUMNS) {
-                left.multiply(panels.values(), panels.offset(firstColumn + column, k), sums, column * panelLines, k == 0);
+                left.multiply(
+                        panels.values(), panels.offset(firstColumn + column, k), sums, column * panelLines, k == 0);
             }
         }
         float[] line = scratch.floats(Scratch.Use.LINE, MAX_BLOCK_COLUMNS);
@@ -84,9 +85,15 @@ final class MatMulKernel {
         long target = result.address(row, firstColumn);
         switch (epilogue) {
             case Op.Epilogue.None _ -> Lanes.write(line, 0, target, count);
-            case Op.Epilogue.ReluGradient gate -> Lanes.writeGated(line, 0, gate.output().address(row, firstColumn), target, count);
-            case Op.Epilogue.Bias bias -> storeBiased(line, bias.bias().address() + (long) firstColumn * Float.BYTES,
-                    bias.relu() ? 0 : Float.NEGATIVE_INFINITY, target, count);
+            case Op.Epilogue.ReluGradient gate ->
+                Lanes.writeGated(line, 0, gate.output().address(row, firstColumn), target, count);
+            case Op.Epilogue.Bias bias ->
+                storeBiased(
+                        line,
+                        bias.bias().address() + (long) firstColumn * Float.BYTES,
+                        bias.relu() ? 0 : Float.NEGATIVE_INFINITY,
+                        target,
+                        count);
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.sparrow.engine.internal.kernel;
 
-import java.util.Arrays;
 import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.memory.Memory;
+import java.util.Arrays;
 
 /** The right side of a product, copied into strips of {@link Tile#COLUMNS} columns that a tile reads front to back. */
 final class Panels {
@@ -73,7 +73,10 @@ final class Panels {
         }
         for (int k = 0; k < depth; k += Tile.MAX_DEPTH) {
             for (int column = 0; column < width; column++) {
-                packColumn(source.address(k, first + column), Math.min(Tile.MAX_DEPTH, depth - k), offset(first, k) + column);
+                packColumn(
+                        source.address(k, first + column),
+                        Math.min(Tile.MAX_DEPTH, depth - k),
+                        offset(first, k) + column);
             }
         }
     }

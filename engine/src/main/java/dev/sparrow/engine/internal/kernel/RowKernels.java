@@ -18,7 +18,7 @@ final class RowKernels {
             TableSlice slice = op.layout().tables().get(table);
             InitialValues values = InitialValues.of(op.seed(), slice.table());
             touch(rows, from, to, slice.recordBytes(), scratch);
-int recordFloats = slice.recordBytes() / Float.BYTES;
+            int recordFloats = slice.recordBytes() / Float.BYTES;
             for (int entry = from; entry < to; entry++) {
                 long address = rows.address(entry);
                 values.fill(rows.row(entry), slice.columnOffset(), slice.columns(), address);

@@ -1,12 +1,11 @@
 package dev.sparrow.engine.internal.kernel;
 
-import dev.sparrow.engine.internal.memory.Memory;
-import org.jspecify.annotations.Nullable;
-
 import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
+import org.jspecify.annotations.Nullable;
 
 /** Working memory for one user at a time. It grows to the largest request and then allocates nothing more. */
 public final class Scratch {

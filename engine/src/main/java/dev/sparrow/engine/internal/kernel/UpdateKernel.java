@@ -37,7 +37,7 @@ final class UpdateKernel {
         long rowBytes = (long) dim * Float.BYTES;
         var rule = new UpdateRule(slice.table().optimizer(), slice.table().learningRate(), op.rates());
         RowKernels.touch(rows, fromEntry, toEntry, slice.recordBytes(), scratch);
-long sum = scratch.row();
+        long sum = scratch.row();
         int from = fromEntry == rows.start(table) ? fromEntry : Memory.intAt(useEnds, fromEntry - 1);
         for (int entry = fromEntry; entry < toEntry; entry++) {
             int to = Memory.intAt(useEnds, entry);
@@ -47,8 +47,6 @@ long sum = scratch.row();
             from = to;
         }
     }
-
-    
 
     private void sumUses(int from, int to, int dim, long target) {
         int column = 0;

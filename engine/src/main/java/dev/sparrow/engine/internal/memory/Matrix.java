@@ -11,7 +11,7 @@ public record Matrix(Buffer buffer, int rows, int columns, int stride, boolean t
 
     private static final int LINE_FLOATS = 16;
 
-public Matrix {
+    public Matrix {
         int lines = transposed ? columns : rows;
         int length = transposed ? rows : columns;
         if (length > stride || (lines > 0 && ((lines - 1L) * stride + length) * Float.BYTES > buffer.bytes())) {

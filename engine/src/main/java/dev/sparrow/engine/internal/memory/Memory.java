@@ -1,7 +1,6 @@
 package dev.sparrow.engine.internal.memory;
 
 import java.lang.foreign.MemorySegment;
-
 import java.lang.reflect.Field;
 import sun.misc.Unsafe;
 

@@ -31,7 +31,7 @@ final class MemoryTable {
     }
 
     /** 1 or 0. */
-long writtenBit(long row) {
+    long writtenBit(long row) {
         long index = row - slice.rowOffset();
         return (Memory.longAt(written, index >>> 6) >>> index) & 1;
     }

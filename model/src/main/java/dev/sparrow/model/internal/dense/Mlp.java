@@ -13,7 +13,9 @@ final class Mlp {
     /** Values for the largest batch, and their gradient. */
     record Activation(Matrix value, Matrix gradient) {
         static Activation allocate(Device device, int examples, int width) {
-            return new Activation(Matrix.allocate(device::allocate, examples, width), Matrix.allocate(device::allocate, examples, width));
+            return new Activation(
+                    Matrix.allocate(device::allocate, examples, width),
+                    Matrix.allocate(device::allocate, examples, width));
         }
 
         Activation columnRange(int first, int count) {

@@ -1,0 +1,125 @@
+package dev.sparrow.engine.internal.cpu;
+
+import static dev.sparrow.engine.internal.device.Device.Priority.COMPUTE;
+import static dev.sparrow.engine.internal.device.Device.Priority.PREFETCH;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.engine.internal.device.Event;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Stream;
+import java.lang.foreign.ValueLayout;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+class StreamTest {
+    private final List<String> ran = new CopyOnWriteArrayList<>();
+
+    @Test
+    void aStreamStandsStillAtAnEventOfAnother() {
+        try (var device = new SteppedDevice()) {
+            Stream compute = device.newStream(COMPUTE);
+            Stream prefetch = device.newStream(PREFETCH);
+            prefetch.submit(note("P"));
+            compute.submit(note("before"));
+            compute.await(prefetch.record());
+            compute.submit(note("after"));
+            Event end = compute.record();
+
+            device.drain(COMPUTE);
+            assertThat(ran).containsExactly("before");
+            assertThat(end.isDone()).isFalse();
+
+            device.drain(PREFETCH);
+            device.drain(COMPUTE);
+            assertThat(ran).containsExactly("before", "P", "after");
+            assertThat(end.isDone()).isTrue();
+            assertThat(compute.stalledNanos()).isPositive();
+            assertThat(prefetch.stalledNanos()).isZero();
+        }
+    }
+
+    @Test
+    void aFailureSkipsLaterWorkAndReachesTheStreamsThatWait() {
+        var cause = new OutOfMemoryError("pretend");
+        try (var device = new CpuDevice(2, 0)) {
+            Stream compute = device.newStream(COMPUTE);
+            Stream prefetch = device.newStream(PREFETCH);
+            prefetch.submit(new Op.Host(8, _ -> {
+                throw cause;
+            }));
+            prefetch.submit(note("skipped"));
+            compute.await(prefetch.record());
+            compute.submit(note("also skipped"));
+            assertThat(outcome(compute)).containsSame(cause);
+            assertThat(ran).isEmpty();
+        }
+    }
+
+    @Test
+    void twoStreamsRunAtOnce() {
+        var prefetching = new CompletableFuture<Void>();
+        var computing = new CompletableFuture<Void>();
+        try (var device = new CpuDevice(2, 0)) {
+            Stream compute = device.newStream(COMPUTE);
+            device.newStream(PREFETCH).submit(meet(prefetching, computing));
+            compute.submit(meet(computing, prefetching));
+            assertThat(outcome(compute)).isEmpty();
+        }
+    }
+
+    @Test
+    void everyPartRunsOnceAndNoWakeUpIsLostWhileStreamsHandWorkBackAndForth() {
+        int parts = 7;
+        var finished = new AtomicInteger();
+        try (var device = new CpuDevice(4, 0)) {
+            List<Stream> streams = List.of(device.newStream(COMPUTE), device.newStream(PREFETCH));
+            for (int turn = 0; turn < 20_000; turn++) {
+                int expected = turn;
+                Stream stream = streams.get(turn % 2);
+                stream.await(streams.get(1 - turn % 2).record());
+                stream.submit(new Op.Host(
+                        parts,
+                        _ -> assertThat(finished.getAndIncrement() / parts).isEqualTo(expected)));
+                if (turn % 10 == 9) {
+                    assertThat(outcome(stream)).isEmpty();
+                }
+            }
+        }
+        assertThat(finished).hasValue(20_000 * parts);
+    }
+
+    @Test
+    void memoryIsZeroedAndStaysWithinTheBudget() {
+        try (var device = new CpuDevice(1, 1000)) {
+            assertThat(device.allocate(600).onHost().toArray(ValueLayout.JAVA_BYTE))
+                    .containsOnly(0);
+            assertThatThrownBy(() -> device.allocateHost(600))
+                    .isInstanceOf(BadInputException.class)
+                    .hasMessageContaining("device.memory");
+        }
+    }
+
+    private Op note(String name) {
+        return new Op.Host(1, _ -> ran.add(name));
+    }
+
+    private static Op meet(CompletableFuture<Void> own, CompletableFuture<Void> other) {
+        return new Op.Host(1, _ -> {
+            own.complete(null);
+            other.orTimeout(30, TimeUnit.SECONDS).join();
+        });
+    }
+
+    private static Optional<Throwable> outcome(Stream stream) {
+        var done = new CompletableFuture<Optional<Throwable>>();
+        stream.record().whenDone(failure -> done.complete(Optional.ofNullable(failure)));
+        return Threads.await(done);
+    }
+}

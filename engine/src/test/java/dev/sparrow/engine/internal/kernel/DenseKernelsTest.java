@@ -1,0 +1,158 @@
+package dev.sparrow.engine.internal.kernel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class DenseKernelsTest {
+
+    @Property(tries = 60, seed = "1")
+    void aProductHasTheBitsOfThePlainSumForAnyShapeSparsityAndThreadCount(
+            @ForAll long seed, @ForAll @IntRange(min = 1, max = 5) int threads) {
+        var random = new Random(seed);
+        int[] shape = {random.nextInt(1, 80), random.nextInt(1, 40), random.nextInt(1, 160)};
+        shape[random.nextInt(3)] = random.nextInt(1, 600);
+        float[][] a = Rig.random(random, shape[0], shape[1], random.nextBoolean() ? 1 : 0.15);
+        float[][] b = Rig.random(random, shape[1], shape[2], 1);
+        float[][] extra = Rig.random(random, shape[0], shape[2], 0.8);
+        int kind = random.nextInt(4);
+        float[][] expected = new float[shape[0]][shape[2]];
+        for (int i = 0; i < shape[0]; i++) {
+            for (int j = 0; j < shape[2]; j++) {
+                float sum = 0;
+                for (int k = 0; k < shape[1]; k++) {
+                    sum = Math.fma(a[i][k], b[k][j], sum);
+                }
+                expected[i][j] = new float[] {
+                            sum, sum + extra[0][j], Math.max(0, sum + extra[0][j]), extra[i][j] > 0 ? sum : 0
+                        }
+                        [kind];
+            }
+        }
+        try (var rig = new Rig(threads)) {
+            Matrix other = rig.matrix(extra);
+            Op.Epilogue epilogue = List.of(
+                            new Op.Epilogue.None(), new Op.Epilogue.Bias(other.buffer(), false),
+                            new Op.Epilogue.Bias(other.buffer(), true), new Op.Epilogue.ReluGradient(other))
+                    .get(kind);
+            Matrix result = rig.matrix(extra);
+            rig.run(new Op.MatMul(
+                    rig.matrix(a, random.nextBoolean()), rig.matrix(b, random.nextBoolean()), result, epilogue));
+            assertThat(Rig.read(result)).isDeepEqualTo(expected);
+        }
+    }
+
+    @Property(tries = 40, seed = "2")
+    void theInteractionAndItsGradientMatchThePlainLoops(
+            @ForAll @IntRange(min = 2, max = 40) int count,
+            @ForAll @IntRange(min = 1, max = 40) int dim,
+            @ForAll boolean dense) {
+        checkInteraction(count, dim, dense, 35);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"27, 16", "1, 16", "9, 32", "5, 8", "300, 2", "3, 300"})
+    void theInteractionTakesWholeVectorsAndLargeShapes(int count, int dim) {
+        checkInteraction(count, dim, true, 2);
+    }
+
+    private static void checkInteraction(int count, int dim, boolean dense, int examples) {
+        var random = new Random(count * 1000L + dim);
+        int width = Op.Interact.width(count, dim, dense);
+        float[][] vectors = Rig.random(random, examples, count * dim, 0.9);
+        float[][] upstream = Rig.random(random, examples, width, 1);
+        float[][] products = new float[examples][width];
+        float[][] gradient = new float[examples][count * dim];
+        for (int e = 0; e < examples; e++) {
+            int pair = dense ? dim : 0;
+            for (int i = 0; i < count; i++) {
+                for (int j = i + 1; j < count; j++, pair++) {
+                    for (int k = 0; k < dim; k++) {
+                        products[e][pair] += vectors[e][i * dim + k] * vectors[e][j * dim + k];
+                        gradient[e][i * dim + k] += upstream[e][pair] * vectors[e][j * dim + k];
+                        gradient[e][j * dim + k] += upstream[e][pair] * vectors[e][i * dim + k];
+                    }
+                }
+            }
+            for (int k = 0; dense && k < dim; k++) {
+                products[e][k] = vectors[e][k];
+                gradient[e][k] = vectors[e][k] > 0 ? gradient[e][k] + upstream[e][k] : 0;
+            }
+        }
+        try (var rig = new Rig(2)) {
+            var forward = new Op.Interact(rig.matrix(vectors), dim, dense, rig.matrix(upstream));
+            Matrix actual = rig.matrix(vectors);
+            rig.run(forward, new Op.InteractBackward(forward, rig.matrix(upstream), actual));
+            Rig.assertClose(Rig.read(forward.result()), products);
+            Rig.assertClose(Rig.read(actual), gradient);
+        }
+    }
+
+    @Test
+    void columnsAreSummedInRowOrder() {
+        float[][] values = Rig.random(new Random(3), 50, 301, 1);
+        float[][] expected = new float[1][301];
+        for (float[] row : values) {
+            for (int column = 0; column < row.length; column++) {
+                expected[0][column] += row[column];
+            }
+        }
+        try (var rig = new Rig(2)) {
+            Matrix sums = rig.matrix(new float[1][301]);
+            rig.run(new Op.SumColumns(rig.matrix(values), sums.buffer()));
+            assertThat(Rig.read(sums)).isDeepEqualTo(expected);
+        }
+    }
+
+    @Test
+    void theLossStaysFiniteForHugeLogits() {
+        try (var rig = new Rig(1)) {
+            Matrix loss = rig.matrix(new float[1][1]);
+            Matrix gradient = rig.matrix(new float[1][4]);
+            Buffer logits =
+                    rig.matrix(new float[][] {{0, 1000, -1000, 1000}}).buffer().floats(0, 4);
+            Buffer labels = rig.matrix(new float[][] {{1, 1, 0, 0}}).buffer().floats(0, 4);
+            rig.run(new Op.Loss(logits, labels, loss.buffer(), gradient.buffer().floats(0, 4)));
+            assertThat(Rig.read(loss)[0][0]).isEqualTo((float) ((Math.log(2) + 1000) / 4));
+            assertThat(Rig.read(gradient)[0]).containsExactly(-0.125f, 0, 0, 0.25f);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SGD", "ADAGRAD", "ADAM"})
+    void theDenseUpdateMatchesThePlainRule(Optimizer optimizer) {
+        int count = 5003;
+        var random = new Random(4);
+        float[][] expected = Rig.random(random, 1, count, 1);
+        double[][] state = new double[2][count];
+        try (var rig = new Rig(2)) {
+            Matrix weights = rig.matrix(expected);
+            Buffer deviceState = rig.device.allocate((long) optimizer.stateFloats(count) * Float.BYTES);
+            for (int t = 1; t <= 3; t++) {
+                float[][] gradient = Rig.random(random, 1, count, 0.8);
+                PlainTables.update(optimizer, 0.1f, t, expected[0], state, gradient[0]);
+                rig.run(new Op.DenseUpdate(
+                        weights.buffer().floats(0, count),
+                        rig.matrix(gradient).buffer(),
+                        deviceState,
+                        optimizer,
+                        0.1f,
+                        Rates.ofUpdate(t)));
+            }
+            Rig.assertClose(Rig.read(weights), expected);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.sparrow.engine.internal.kernel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.sparrow.engine.internal.cpu.CpuDevice;
+import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Stream;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+
+/** Runs operations on a CPU device, and moves arrays in and out. */
+final class Rig implements AutoCloseable {
+    final Device device;
+    private final Stream stream;
+
+    Rig(int threads) {
+        device = new CpuDevice(threads, Long.MAX_VALUE);
+        stream = device.newStream(Device.Priority.COMPUTE);
+    }
+
+    void run(Op... ops) {
+        run(List.of(ops));
+    }
+
+    void run(List<Op> ops) {
+        ops.forEach(stream::submit);
+        var done = new CompletableFuture<Optional<Throwable>>();
+        stream.record().whenDone(failure -> done.complete(Optional.ofNullable(failure)));
+        done.join().ifPresent(failure -> {
+            throw Threads.unchecked(failure);
+        });
+    }
+
+    /** Its lines are padded with NaN, which shows in the result if a kernel reads past them. */
+    Matrix matrix(float[][] values, boolean transposed) {
+        int rows = values.length;
+        int columns = values[0].length;
+        int stride = (transposed ? rows : columns) + 3;
+        Buffer buffer = device.allocate((long) stride * (transposed ? columns : rows) * Float.BYTES);
+        buffer.onHost().fill((byte) -1);
+        var matrix = new Matrix(buffer, rows, columns, stride, transposed);
+        for (int row = 0; row < rows; row++) {
+            for (int column = 0; column < columns; column++) {
+                Memory.setFloat(matrix.address(row, column), 0, values[row][column]);
+            }
+        }
+        return matrix;
+    }
+
+    Matrix matrix(float[][] values) {
+        return matrix(values, false);
+    }
+
+    static float[][] read(Matrix matrix) {
+        float[][] values = new float[matrix.rows()][matrix.columns()];
+        for (int row = 0; row < matrix.rows(); row++) {
+            for (int column = 0; column < matrix.columns(); column++) {
+                values[row][column] = Memory.floatAt(matrix.address(row, column), 0);
+            }
+            assertThat(Memory.intAt(matrix.address(row, 0), matrix.columns()))
+                    .as("padding")
+                    .isEqualTo(-1);
+        }
+        return values;
+    }
+
+    static float[][] random(Random random, int rows, int columns, double density) {
+        float[][] values = new float[rows][columns];
+        for (float[] row : values) {
+            for (int column = 0; column < columns; column++) {
+                row[column] = random.nextDouble() < density ? random.nextFloat(-1, 1) : 0;
+            }
+        }
+        return values;
+    }
+
+    static void assertClose(float[][] actual, float[][] expected) {
+        assertThat(actual.length).isEqualTo(expected.length);
+        for (int row = 0; row < expected.length; row++) {
+            assertThat(actual[row]).as("row %d", row).containsExactly(expected[row], within(2e-5f));
+        }
+    }
+
+    @Override
+    public void close() {
+        device.close();
+    }
+}

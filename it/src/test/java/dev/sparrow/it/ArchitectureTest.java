@@ -1,0 +1,127 @@
+package dev.sparrow.it;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    /** A module may use those in its row, and what they use. */
+    private static final Map<String, List<String>> USES = Map.of(
+            "config", List.of(),
+            "engine", List.of("config"),
+            "planner", List.of("config"),
+            "model", List.of("engine"),
+            "data", List.of("model"),
+            "actors", List.of("data", "planner"),
+            "runtime", List.of("actors"),
+            "cli", List.of("runtime"));
+
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .importPaths(USES.keySet().stream()
+                    .map(module -> Sparrow.ROOT.resolve(module + "/target/classes"))
+                    .toList());
+
+    @Test
+    void everyModuleHasARow() throws IOException {
+        assertThat(matches("<module>(.+)</module>", "pom.xml"))
+                .filteredOn(module -> !module.equals("it"))
+                .containsExactlyInAnyOrderElementsOf(USES.keySet());
+    }
+
+    @Test
+    void aModuleUsesOnlyThoseBelowIt() throws IOException {
+        for (String module : USES.keySet()) {
+            Set<String> allowed = reachableFrom(module);
+            assertThat(matches("<artifactId>sparrow-(.+)</artifactId>", module + "/pom.xml"))
+                    .as(module)
+                    .isSubsetOf(allowed);
+            String[] forbidden = USES.keySet().stream()
+                    .filter(other -> !allowed.contains(other))
+                    .map(ArchitectureTest::packageOf)
+                    .toArray(String[]::new);
+            noClasses()
+                    .that()
+                    .resideInAPackage(packageOf(module))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(forbidden)
+                    .check(CLASSES);
+        }
+    }
+
+    @Test
+    void onlyTheActorsKnowAkkaAndAeron() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(packageOf("actors"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("akka..", "scala..", "io.aeron..", "org.agrona..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheKernelsKnowLanes() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.sparrow.engine.internal.kernel")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("jdk.incubator.vector")
+                .check(CLASSES);
+    }
+
+    @Test
+    void noKernelUsesAnOperationWhoseBitsDependOnTheCompiler() {
+        assertThat(CLASSES.stream()
+                        .filter(type -> type.getPackageName().endsWith(".kernel"))
+                        .flatMap(type -> type.getAccessesFromSelf().stream())
+                        .map(access -> access.getTargetOwner().getSimpleName() + "." + access.getName()))
+                .contains("FloatVector.fma")
+                .doesNotContain(
+                        "FloatVector.reduceLanes",
+                        "VectorOperators.EXP",
+                        "VectorOperators.LOG",
+                        "Math.exp",
+                        "Math.log",
+                        "Math.pow");
+    }
+
+    @Test
+    void allButTheApiIsInternal() {
+        assertThat(CLASSES.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getName().contains(".internal."))
+                        .map(JavaClass::getSimpleName))
+                .containsOnly("package-info", "BadInputException", "Trainer", "TrainingListener", "TrainingResult");
+    }
+
+    private static Set<String> reachableFrom(String module) {
+        Set<String> found = new HashSet<>(Set.of(module));
+        USES.get(module).forEach(used -> found.addAll(reachableFrom(used)));
+        return found;
+    }
+
+    private static String packageOf(String module) {
+        return "dev.sparrow." + module + "..";
+    }
+
+    private static List<String> matches(String pattern, String file) throws IOException {
+        return Pattern.compile(pattern)
+                .matcher(Files.readString(Sparrow.ROOT.resolve(file)))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+    }
+}

@@ -1,0 +1,114 @@
+package dev.sparrow.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.runtime.Trainer;
+import dev.sparrow.runtime.TrainingListener;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** However a run ends, it ends, and leaves nothing behind. */
+class LifecycleTest {
+    private static final List<String> ENDLESS = Sparrow.set("train.epochs=1000000");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void twoTrainersShareAJvm() throws IOException {
+        Path log = Sparrow.generate(folder, 5000);
+        try (var threads = Executors.newFixedThreadPool(2)) {
+            var runs = List.of("a", "b").stream()
+                    .map(name ->
+                            threads.submit(() -> Trainer.on(log).label("label").train(folder.resolve(name))))
+                    .toList();
+            assertThat(Threads.await(runs.getFirst()).weightsDigest())
+                    .isEqualTo(Threads.await(runs.getLast()).weightsDigest());
+        }
+        Sparrow.assertNothingLeftBehind();
+    }
+
+    @Test
+    void aListenerThatThrowsEndsTheRunWithItsCause() throws IOException {
+        var cause = new IllegalStateException("enough");
+        assertThatThrownBy(() -> trainUntil(() -> {
+                    throw cause;
+                }))
+                .isSameAs(cause);
+        Sparrow.assertNothingLeftBehind();
+    }
+
+    @Test
+    void anInterruptCancelsTheRunAndStaysSet() throws IOException {
+        assertThatThrownBy(() -> trainUntil(() -> Thread.currentThread().interrupt()))
+                .isInstanceOf(CancellationException.class);
+        assertThat(Thread.interrupted()).isTrue();
+        Sparrow.assertNothingLeftBehind();
+    }
+
+    @Test
+    void anInterruptWhileFilesAreReadIsNoFaultOfTheirs() {
+        Trainer trainer = Trainer.on(Sparrow.generate(folder, 100)).label("label");
+        Thread.currentThread().interrupt();
+        assertThatThrownBy(() -> trainer.train(folder.resolve("model"))).isInstanceOf(CancellationException.class);
+        assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @Test
+    void aTerminatedProcessTakesItsSharedMemoryAlong() throws Exception {
+        Process process = startTraining();
+        try {
+            Sparrow.run("train", folder.resolve("log.csv"), "--label", "label", "--out", folder.resolve("model"))
+                    .refusedWith("Another run");
+        } finally {
+            process.destroy();
+        }
+        process.waitFor();
+        assertThat(Sparrow.sharedMemoryOf(process.pid())).isEmpty();
+    }
+
+    @Test
+    void theNextRunClearsUpAfterAKilledOne() throws Exception {
+        Process process = startTraining();
+        process.destroyForcibly().waitFor();
+        Sparrow.run("train", folder.resolve("log.csv"), "--label", "label", "--out", folder.resolve("model"))
+                .succeeded();
+        assertThat(Sparrow.sharedMemoryOf(process.pid())).isEmpty();
+    }
+
+    private void trainUntil(Runnable onStep) {
+        Trainer.on(Sparrow.generate(folder, 5000))
+                .label("label")
+                .set("train.epochs", "1000000")
+                .listener(new TrainingListener() {
+                    @Override
+                    public void progress(long done, long total, double loss) {
+                        onStep.run();
+                    }
+                })
+                .train(folder.resolve("model"));
+    }
+
+    private Process startTraining() throws IOException {
+        Process process = Sparrow.start(
+                Sparrow.jvmOptions(),
+                "train",
+                Sparrow.generate(folder, 1000),
+                "--label",
+                "label",
+                "--out",
+                folder.resolve("model"),
+                ENDLESS);
+        assertThat(process.errorReader().lines().anyMatch(line -> line.startsWith("Training on")))
+                .isTrue();
+        assertThat(Sparrow.sharedMemoryOf(process.pid())).hasSize(1);
+        return process;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.sparrow.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.typesafe.config.Config;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Runs with no settings on the data sets in the folder that {@code SPARROW_TEST_DATA} names. */
+class PublicDataTest {
+    @TempDir
+    Path model;
+
+    @ParameterizedTest
+    @CsvSource({"movielens, liked, 0.790", "adult, class, 0.900"})
+    void theDefaultsReachTheirAuc(String set, String label, double auc) {
+        Path data = data(set);
+        Config result = Sparrow.run(
+                        "train",
+                        data.resolve("train.csv"),
+                        "--label",
+                        label,
+                        "--test",
+                        data.resolve("test.csv"),
+                        "--out",
+                        model,
+                        "--json")
+                .json();
+        assertThat(result.getDouble("auc")).isGreaterThanOrEqualTo(auc);
+    }
+
+    @Test
+    void aRealClickLogTrains() {
+        Config result = Sparrow.run(
+                        "train", data("open-bandit").resolve("men.csv"), "--label", "click", "--out", model, "--json")
+                .json();
+        assertThat(result.getDouble("log_loss")).isLessThan(0.1);
+    }
+
+    private static Path data(String set) {
+        String root = System.getenv("SPARROW_TEST_DATA");
+        assumeTrue(root != null, "SPARROW_TEST_DATA is not set");
+        return Path.of(root, set);
+    }
+}

@@ -1,0 +1,119 @@
+package dev.sparrow.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigSyntax;
+import dev.sparrow.actors.internal.transport.SharedMemory;
+import dev.sparrow.cli.internal.Main;
+import dev.sparrow.engine.internal.file.FileIo;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/** Runs the command line, in this JVM or in one of its own. */
+final class Sparrow {
+    static final Path ROOT = Path.of(System.getProperty("sparrow.root"));
+    static final Path RESOURCES = ROOT.resolve("it/src/test/resources");
+
+    record Outcome(int status, String out, String err) {
+        Outcome succeeded() {
+            assertThat(status).as(err).isZero();
+            return this;
+        }
+
+        Config json() {
+            return ConfigFactory.parseString(
+                    succeeded().out(), ConfigParseOptions.defaults().setSyntax(ConfigSyntax.JSON));
+        }
+
+        String digest() {
+            return json().getString("weights_digest");
+        }
+
+        double[] scores() {
+            assertThat(succeeded().out()).startsWith("score" + System.lineSeparator());
+            return out.lines().skip(1).mapToDouble(Double::parseDouble).toArray();
+        }
+
+        void refusedWith(Object... fragments) {
+            assertThat(status).as(err).isEqualTo(2);
+            assertThat(out).isEmpty();
+            assertThat(err).contains(words(fragments)).doesNotContain("Exception", "\tat ");
+        }
+    }
+
+    private Sparrow() {}
+
+    /** An argument may be a list of arguments. */
+    static Outcome run(Object... arguments) {
+        var out = new StringWriter();
+        var err = new StringWriter();
+        int status = Main.run(words(arguments).toArray(String[]::new), new PrintWriter(out), new PrintWriter(err));
+        return new Outcome(status, out.toString(), err.toString());
+    }
+
+    static List<String> set(String... assignments) {
+        return Arrays.stream(assignments)
+                .flatMap(assignment -> List.of("--set", assignment).stream())
+                .toList();
+    }
+
+    static Process start(List<String> jvmOptions, Object... arguments) throws IOException {
+        Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+        return new ProcessBuilder(words(
+                        java,
+                        jvmOptions,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName(),
+                        words(arguments)))
+                .start();
+    }
+
+    static List<String> jvmOptions(String... more) {
+        return words("@" + ROOT.resolve("jvm.options"), List.of(more));
+    }
+
+    static Outcome finish(Process process) throws IOException, InterruptedException {
+        var err = CompletableFuture.supplyAsync(
+                () -> process.errorReader().lines().collect(Collectors.joining("\n")));
+        String out = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        return new Outcome(process.waitFor(), out, err.join());
+    }
+
+    static Path generate(Path folder, int rows) {
+        Path log = folder.resolve("log.csv");
+        run("generate", "--rows", rows, "--tables", 3, "--ids", 200, "--out", log)
+                .succeeded();
+        return log;
+    }
+
+    static List<Path> sharedMemoryOf(long pid) throws IOException {
+        return FileIo.list(SharedMemory.root()).stream()
+                .filter(path -> path.getFileName().toString().startsWith("sparrow-aeron-" + pid + "-"))
+                .toList();
+    }
+
+    static void assertNothingLeftBehind() throws IOException {
+        assertThat(Thread.getAllStackTraces().keySet())
+                .extracting(Thread::getName)
+                .noneMatch(name -> name.startsWith("sparrow"));
+        assertThat(sharedMemoryOf(ProcessHandle.current().pid())).isEmpty();
+    }
+
+    private static List<String> words(Object... arguments) {
+        return Arrays.stream(arguments)
+                .flatMap(argument -> (argument instanceof List<?> list ? list : List.of(argument)).stream())
+                .map(Object::toString)
+                .toList();
+    }
+}

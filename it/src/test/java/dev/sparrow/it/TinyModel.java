@@ -1,0 +1,77 @@
+package dev.sparrow.it;
+
+import dev.sparrow.actors.internal.behavior.DeviceParts;
+import dev.sparrow.config.internal.DeviceSettings;
+import dev.sparrow.config.internal.IdMapping;
+import dev.sparrow.config.internal.ModelSettings;
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.Transform;
+import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.engine.internal.batch.BatchFormat;
+import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
+import dev.sparrow.engine.internal.pipeline.DenseStage;
+import dev.sparrow.model.internal.dense.Dlrm;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.Label;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.Schema;
+import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.planner.internal.Planner;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** A model of one number and one table, with its parts on a device. */
+final class TinyModel {
+    static final int EXAMPLES = 4;
+
+    private static final TableSpec TABLE = new TableSpec("user", 10, 4, IdMapping.IDENTITY, Optimizer.SGD, 1, 0.5f);
+    private static final ModelSpec SPEC = new ModelSpec(
+            new Schema(
+                    new Label("y", "1", "0"),
+                    List.of(
+                            new Column.Numeric("x", Transform.NONE, 0, 1, new Column.Embedding.None()),
+                            new Column.Category("user", "user", "", Pooling.SUM, 1))),
+            List.of(TABLE),
+            TABLE.dim(),
+            new ModelSettings(List.of(), List.of(), Optimizer.SGD, 0.1f),
+            1);
+    private static final BatchFormat FORMAT = new BatchFormat(1, 1, EXAMPLES, EXAMPLES);
+
+    private TinyModel() {}
+
+    static DeviceParts on(Device device) {
+        return on(device, UnaryOperator.identity());
+    }
+
+    static DeviceParts on(Device device, UnaryOperator<DenseStage> wrapper) {
+        DlrmShape shape = DlrmShape.of(SPEC);
+        var dense = new Dlrm(device, shape, FORMAT);
+        shape.initialize(1, dense.weights());
+        Plan plan = Planner.plan(SPEC.tables(), List.of(new DeviceSettings(1 << 20)));
+        return DeviceParts.allocate(device, plan, SPEC, FORMAT, wrapper.apply(dense));
+    }
+
+    /** Clicks of one user, written into the buffer. */
+    static Batch batch(Buffer buffer, long user) {
+        InputLists.Entry list = FORMAT.lists(buffer, EXAMPLES)
+                .build(1)
+                .add(new InputLists.Form(EXAMPLES, EXAMPLES, Long.BYTES, InputLists.Bounds.LENGTHS, false));
+        for (int example = 0; example < EXAMPLES; example++) {
+            Memory.setFloat(FORMAT.labels(buffer, EXAMPLES).address(), example, 1);
+            Memory.setFloat(FORMAT.numbers(buffer, EXAMPLES).address(), example, example);
+            Memory.setLong(list.ids().address(), example, user);
+            Memory.setInt(list.bounds().address(), example, 1);
+        }
+        return new Batch(buffer, EXAMPLES);
+    }
+
+    static Batch batch(Device device, long user) {
+        return batch(device.allocateHost(FORMAT.maxBytes()), user);
+    }
+}
