@@ -122,11 +122,13 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
         <configuration>
+          <!-- javax.tools would ignore -XDignore.symbol.file. -->
+          <forceLegacyJavacApi>true</forceLegacyJavacApi>
           <compilerArgs>
             <arg>--add-modules=jdk.incubator.vector</arg>
             <!-- Silences the warning about sun.misc.Unsafe, which no annotation can. -->
             <arg>-XDignore.symbol.file</arg>
-            <arg>-Xlint:all,-incubating,-processing,-classfile</arg>
+            <arg>-Xlint:all,-incubating,-processing,-classfile,-serial</arg>
           </compilerArgs>
         </configuration>
       </plugin>

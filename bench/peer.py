@@ -60,7 +60,9 @@ class Tables:
         state = self.state.index_select(0, rows).add_(summed.square().mean(1))
         self.state.index_copy_(0, rows, state)
         divisor = state.sqrt_().add_(1e-8).unsqueeze(1)
-        self.weights.index_copy_(0, rows, self.weights.index_select(0, rows).addcdiv_(summed, divisor, value=-TABLE_RATE))
+        self.weights.index_copy_(
+            0, rows, self.weights.index_select(0, rows).addcdiv_(summed, divisor, value=-TABLE_RATE)
+        )
 
 
 def layers(sizes: list[int]) -> list[nn.Module]:

@@ -8,7 +8,7 @@ public sealed interface FeatureSettings {
     record Category(Optional<String> table, Optional<String> separator, Optional<Pooling> pooling)
             implements FeatureSettings {}
 
-    record Number(Transform transform) implements FeatureSettings {}
+    record Numeric(Transform transform) implements FeatureSettings {}
 
     record Ignore() implements FeatureSettings {}
 
@@ -27,7 +27,7 @@ public sealed interface FeatureSettings {
             }
         }
         if (kind.equals("number")) {
-            return new Number(
+            return new Numeric(
                     column.optionalChoice("transform", Transform.class).orElse(Transform.AUTO));
         }
         if (column.optionalText("table").filter(String::isEmpty).isPresent()) {

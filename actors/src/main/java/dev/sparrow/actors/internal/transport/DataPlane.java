@@ -94,7 +94,8 @@ public final class DataPlane implements AutoCloseable {
     private void claim(int bytes) {
         long result;
         while ((result = publication.tryClaim(bytes, claim)) < 0) {
-            if (failure instanceof Throwable cause) {
+            Throwable cause = failure;
+            if (cause != null) {
                 throw Threads.unchecked(cause);
             }
             if (result == Publication.CLOSED || result == Publication.MAX_POSITION_EXCEEDED) {

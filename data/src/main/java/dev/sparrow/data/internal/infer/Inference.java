@@ -47,8 +47,8 @@ public final class Inference {
                 .orElseThrow(() -> new BadInputException("Name the column to predict, with --label or data.label."));
         requireColumn(first, label, " for the label");
         settings.data().features().keySet().forEach(name -> requireColumn(first, name, ", which data.features names"));
-        if (settings.data().features().get(label) instanceof FeatureSettings given
-                && !(given instanceof FeatureSettings.Ignore)) {
+        if (!(settings.data().features().getOrDefault(label, new FeatureSettings.Ignore())
+                instanceof FeatureSettings.Ignore)) {
             throw new BadInputException(Wording.quote(label) + " is the label, so it cannot be in data.features too.");
         }
         if (log.rows() == 0) {
@@ -138,7 +138,7 @@ public final class Inference {
             return new Column.Ignored(name, name.isEmpty() ? "it has no name" : "as set");
         }
         FeatureSettings given = settings.data().features().get(name);
-        if (given instanceof FeatureSettings.Number number) {
+        if (given instanceof FeatureSettings.Numeric number) {
             return ColumnRules.number(name, sample, number.transform());
         }
         if (given instanceof FeatureSettings.Category category) {

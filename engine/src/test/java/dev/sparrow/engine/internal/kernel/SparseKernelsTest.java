@@ -129,12 +129,12 @@ class SparseKernelsTest {
                         random.nextBoolean() ? 3 : 5000,
                         random.nextInt(1, 45),
                         IdMapping.HASH,
-                        Optimizer.values()[t],
+                        List.of(Optimizer.values()).get(t),
                         0.01f,
                         0.5f)))
                 .toList();
         List<Feature> features = IntStream.range(0, 5)
-                .mapToObj(_ -> new Feature(random.nextInt(4), Pooling.values()[random.nextInt(2)]))
+                .mapToObj(_ -> new Feature(random.nextInt(4), random.nextBoolean() ? Pooling.SUM : Pooling.MEAN))
                 .toList();
         return check(new ShardLayout(tables, features), threads, random, () -> {
             int examples = random.nextInt(1, 300);
@@ -200,7 +200,7 @@ class SparseKernelsTest {
             List<Use> uses = Arrays.stream(list).flatMap(Arrays::stream).toList();
             boolean narrow = uses.stream().allMatch(use -> use.id() == (int) use.id()) && random.nextBoolean();
             boolean weighted = uses.stream().anyMatch(use -> use.weight() != 1);
-            InputLists.Bounds bounds = InputLists.Bounds.values()[random.nextInt(3)];
+            InputLists.Bounds bounds = List.of(InputLists.Bounds.values()).get(random.nextInt(3));
             InputLists.Entry entry =
                     builder.add(new InputLists.Form(list.length, uses.size(), narrow ? 4 : 8, bounds, weighted));
             for (int i = 0; i < uses.size(); i++) {
