@@ -4,6 +4,7 @@ import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.memory.Memory;
 import java.util.Arrays;
+import jdk.incubator.vector.FloatVector;
 
 /** The pairwise dot products of each example's vectors, and their gradient, each as one small product on tiles. */
 final class InteractionKernel {
@@ -41,9 +42,8 @@ final class InteractionKernel {
         float[] products = scratch.floats(Scratch.Use.PRODUCT, paddedRows * stride + Tile.COLUMNS);
         float[] line = scratch.floats(Scratch.Use.LINE, op.result().columns() + Tile.COLUMNS);
         for (int example = from; example < to; example++) {
-            for (int i = 0; i < count; i++) {
-                transpose(op.vectors().address(example, i * dim), i, left, right);
-            }
+            interleave(op.vectors().address(example, 0), left);
+            widen(left, right);
 
             multiplyUpperHalf(left, right, products);
             Lanes.read(op.vectors().address(example, 0), line, 0, firstProduct);
@@ -52,13 +52,32 @@ final class InteractionKernel {
         }
     }
 
-    private void transpose(long vector, int i, float[] left, float[] right) {
-        int leftAt = (i & -Tile.ROWS) * dim + i % Tile.ROWS;
-        int rightAt = (i & -Tile.COLUMNS) * dim + i % Tile.COLUMNS;
-        for (int k = 0; k < dim; k++) {
-            float value = Memory.floatAt(vector, k);
-            left[leftAt + k * Tile.ROWS] = value;
-            right[rightAt + k * Tile.COLUMNS] = value;
+    /** Interleaves the vectors four at a time. The last tile repeats the last vector in its spare rows. */
+    private void interleave(long vectors, float[] left) {
+        long last = (count - 1L) * dim;
+        for (int i = 0; i < count; i += Tile.ROWS) {
+            long first = (long) i * dim;
+            long second = Math.min(last, first + dim);
+            long third = Math.min(last, second + dim);
+            long fourth = Math.min(last, third + dim);
+            for (int k = 0; k < dim; k++) {
+                int at = i * dim + k * Tile.ROWS;
+                left[at] = Memory.floatAt(vectors, first + k);
+                left[at + 1] = Memory.floatAt(vectors, second + k);
+                left[at + 2] = Memory.floatAt(vectors, third + k);
+                left[at + 3] = Memory.floatAt(vectors, fourth + k);
+            }
+        }
+    }
+
+    /** The right side is the same vectors, as the columns of panels. */
+    private void widen(float[] left, float[] right) {
+        for (int i = 0; i < count; i += Tile.ROWS) {
+            int at = (i & -Tile.COLUMNS) * dim + i % Tile.COLUMNS;
+            for (int k = 0; k < dim; k++) {
+                FloatVector.fromArray(Tile.COLUMN, left, i * dim + k * Tile.ROWS)
+                        .intoArray(right, at + k * Tile.COLUMNS);
+            }
         }
     }
 
@@ -100,10 +119,14 @@ final class InteractionKernel {
         float[] left = cleared(scratch, Scratch.Use.LEFT, paddedRows * count);
         float[] right = cleared(scratch, Scratch.Use.RIGHT, stride * count);
         float[] sums = scratch.floats(Scratch.Use.PRODUCT, paddedRows * stride);
-        float[] line = scratch.floats(Scratch.Use.LINE, stride);
+        float[] line = scratch.floats(Scratch.Use.LINE, stride + resultGradient.columns());
+
         for (int example = from; example < to; example++) {
             long vectors = op.vectors().address(example, 0);
-            mirror(resultGradient.address(example, firstProduct), left);
+            Lanes.read(resultGradient.address(example, 0), line, 0, resultGradient.columns());
+            for (int top = 0; top < count; top += Tile.ROWS) {
+                mirror(line, top, left);
+            }
             packVectors(vectors, right);
             multiplyAll(left, right, sums);
             storeVectors(sums, line, vectorGradient.address(example, 0));
@@ -113,16 +136,34 @@ final class InteractionKernel {
         }
     }
 
-    private void mirror(long gradients, float[] left) {
-        int pair = 0;
-        for (int i = 0; i < count - 1; i++) {
-            int rowAt = (i & -Tile.ROWS) * count + i % Tile.ROWS;
-            for (int j = i + 1; j < count; j++) {
-                float gradient = Memory.floatAt(gradients, pair++);
-                left[rowAt + j * Tile.ROWS] = gradient;
-                left[(j & -Tile.ROWS) * count + i * Tile.ROWS + (j & (Tile.ROWS - 1))] = gradient;
+    /** Fills one tile of the symmetric matrix: left of its diagonal block, inside it, and right of it. */
+    private void mirror(float[] gradients, int top, float[] left) {
+        int at = top * count;
+        for (int j = 0; j < top; j++) {
+            FloatVector.fromArray(Tile.COLUMN, gradients, pairOf(j, top)).intoArray(left, at + j * Tile.ROWS);
+        }
+        int bottom = Math.min(count, top + Tile.ROWS);
+        for (int i = top; i < bottom; i++) {
+            for (int j = i + 1; j < bottom; j++) {
+                left[at + j * Tile.ROWS + i - top] = gradients[pairOf(i, j)];
+                left[at + i * Tile.ROWS + j - top] = gradients[pairOf(i, j)];
             }
         }
+        int first = pairOf(top, 0);
+        int second = pairOf(top + 1, 0);
+        int third = pairOf(top + 2, 0);
+        int fourth = pairOf(top + 3, 0);
+        for (int j = bottom; j < count; j++) {
+            left[at + j * Tile.ROWS] = gradients[first + j];
+            left[at + j * Tile.ROWS + 1] = gradients[second + j];
+            left[at + j * Tile.ROWS + 2] = gradients[third + j];
+            left[at + j * Tile.ROWS + 3] = gradients[fourth + j];
+        }
+    }
+
+    /** The place in the result of the product of vectors {@code i < j}. */
+    private int pairOf(int i, int j) {
+        return firstProduct + (i * (2 * count - i - 3) >> 1) + j - 1;
     }
 
     private void packVectors(long vectors, float[] right) {

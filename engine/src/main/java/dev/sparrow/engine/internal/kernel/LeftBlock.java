@@ -6,7 +6,6 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
-import jdk.incubator.vector.VectorSpecies;
 
 /**
  * Some rows of the left side of a product, over some k, packed for tiles. One thread owns it.
@@ -17,7 +16,6 @@ import jdk.incubator.vector.VectorSpecies;
 final class LeftBlock {
     static final int MAX_ROWS = 64;
 
-    private static final VectorSpecies<Float> TILE_COLUMN = FloatVector.SPECIES_128;
     private static final int TILES = MAX_ROWS / Tile.ROWS;
     private static final int TILE_FLOATS = Tile.ROWS * Tile.ROW_STRIDE;
     /** The rows in a cache line. */
@@ -104,7 +102,7 @@ final class LeftBlock {
 
     private static FloatVector tileColumn(long line, long tile) {
         return FloatVector.fromMemorySegment(
-                TILE_COLUMN, Memory.ALL, line + tile * Tile.ROWS * Float.BYTES, ByteOrder.nativeOrder());
+                Tile.COLUMN, Memory.ALL, line + tile * Tile.ROWS * Float.BYTES, ByteOrder.nativeOrder());
     }
 
     /** Returns how many k the tile keeps, or {@link #DENSE} if it was left as it is. */

@@ -14,10 +14,13 @@ import jdk.incubator.vector.VectorSpecies;
 final class Tile {
     static final int ROWS = 4;
     static final int COLUMNS = 2 * Lanes.COUNT;
-    /** Keeps a panel within half of the L1 cache. */
-    static final int MAX_DEPTH = 4096 / COLUMNS;
+    /** A panel of 32 KiB. One half the size would stay in the L1 cache, but its shorter loops cost more than that saves. */
+    static final int MAX_DEPTH = 8192 / COLUMNS;
     /** No power of two, so that the rows fall into different cache sets. */
     static final int ROW_STRIDE = MAX_DEPTH + 16;
+
+    /** A tile's rows at one k. */
+    static final VectorSpecies<Float> COLUMN = FloatVector.SPECIES_128;
 
     private static final VectorSpecies<Float> SPECIES = Lanes.SPECIES;
     private static final int LANES = Lanes.COUNT;
