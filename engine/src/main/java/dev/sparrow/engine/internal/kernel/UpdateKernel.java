@@ -39,6 +39,7 @@ final class UpdateKernel {
         RowKernels.touch(rows, fromEntry, toEntry, slice.recordBytes(), scratch);
         long sum = scratch.row();
         int from = fromEntry == rows.start(table) ? fromEntry : Memory.intAt(useEnds, fromEntry - 1);
+        scratch.keep(touchGradients(from, Memory.intAt(useEnds, toEntry - 1)));
         for (int entry = fromEntry; entry < toEntry; entry++) {
             int to = Memory.intAt(useEnds, entry);
             sumUses(from, to, dim, sum);
@@ -46,6 +47,14 @@ final class UpdateKernel {
             rule.apply(row, sum, row + rowBytes, row + 2 * rowBytes, dim);
             from = to;
         }
+    }
+
+    private int touchGradients(int from, int to) {
+        int bits = 0;
+        for (int use = from; use < to; use++) {
+            bits |= Memory.intAt(gradients, gradientOf(use));
+        }
+        return bits;
     }
 
     private void sumUses(int from, int to, int dim, long target) {
