@@ -37,7 +37,7 @@ public final class BatchReader implements AutoCloseable {
             if (batch.isFull()) {
                 break;
             }
-            batch.detach();
+
             InputOrder.Cursor following = order.windowAfter(current.cursor());
             moveTo(following);
             if (following.window() == 0 && !batch.isEmpty()) {

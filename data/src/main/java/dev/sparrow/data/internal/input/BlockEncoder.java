@@ -9,6 +9,7 @@ import dev.sparrow.data.internal.csv.CsvRows;
 import dev.sparrow.model.internal.encoding.BadCellException;
 import dev.sparrow.model.internal.encoding.ColumnEncoder;
 import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.encoding.NumberEncoder;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +53,14 @@ public final class BlockEncoder {
         int column = 0;
         try {
             for (; column < encoders.length; column++) {
-                encoders[column].encode(cursor.text(), cursor.from(cells[column]), cursor.to(cells[column]), rows);
+                int from = cursor.from(cells[column]);
+                int to = cursor.to(cells[column]);
+                // With three kinds behind it, a call through the interface would not be inlined.
+                if (encoders[column] instanceof NumberEncoder number) {
+                    number.encode(cursor.text(), from, to, rows);
+                } else {
+                    encoders[column].encode(cursor.text(), from, to, rows);
+                }
             }
         } catch (BadCellException e) {
             throw new BadInputException(

@@ -17,9 +17,9 @@ public record BatchFormat(int numbers, int features, int maxExamples, int maxIds
         }
     }
 
-    public static BadInputException tooManyIds(long ids, long room) {
-        return new BadInputException("A batch holds " + Wording.count(ids) + " ids, but there is room for "
-                + Wording.count(room) + ". Raise train.max-ids-per-batch.");
+    public static BadInputException tooManyIds(long room) {
+        return new BadInputException("A batch holds more than the " + Wording.count(room)
+                + " ids that there is room for. Raise train.max-ids-per-batch.");
     }
 
     public long maxBytes() {

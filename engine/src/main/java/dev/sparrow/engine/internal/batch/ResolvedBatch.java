@@ -7,6 +7,7 @@ import java.util.function.LongFunction;
  * A batch with each id tied to the address of its row. This is all that lookup and update know about tables, so where
  * a row is kept changes no kernel.
  *
+ * @param bags the batch, with rows in place of its ids
  * @param distinct each row that the batch uses, once
  * @param entryOfId an int for each id: its row's entry in {@code distinct}
  * @param useEnds an int for each entry: where its uses end. They start where those of the entry before end, or at the

@@ -44,12 +44,4 @@ public record RowList(Buffer starts, Buffer counts, Buffer rows, Buffer addresse
     public void setCount(int table, int count) {
         Memory.setInt(counts.address(), table, count);
     }
-
-    public void setRow(int entry, long row) {
-        Memory.setLong(rows.address(), entry, row);
-    }
-
-    public void setAddress(int entry, long address) {
-        Memory.setLong(addresses.address(), entry, address);
-    }
 }

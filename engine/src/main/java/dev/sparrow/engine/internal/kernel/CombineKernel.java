@@ -35,7 +35,7 @@ final class CombineKernel {
         }
         long room = result.ids().bytes() / Long.BYTES;
         if (ids > room) {
-            throw BatchFormat.tooManyIds(ids, room);
+            throw BatchFormat.tooManyIds(room);
         }
         if (bags != op.bags()) {
             throw new BadInputException(

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class HostAllocator implements AutoCloseable {
     private static final long CACHE_LINE = 64;
     private static final long HUGE_PAGE = 2 << 20;
+    private static final long SLAB_BYTES = 16 * HUGE_PAGE;
     private static final int MADV_HUGEPAGE = 14;
     private static final boolean LINUX = System.getProperty("os.name", "").equals("Linux");
     private static final MethodHandle CALLOC = libc("calloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
@@ -27,6 +28,9 @@ public final class HostAllocator implements AutoCloseable {
 
     private final long budget;
     private final List<Long> blocks = new ArrayList<>();
+    /** What is left of the huge pages that small buffers share. */
+    private Buffer slab = new Buffer(0, 0);
+
     private long allocated;
 
     public HostAllocator(long budget) {
@@ -41,28 +45,40 @@ public final class HostAllocator implements AutoCloseable {
                             + Wording.bytes((double) bytes)
                             + " more. Raise device.memory, or lower train.batch-size, train.max-ids-per-batch or a table's rows.");
         }
-        boolean huge = LINUX && bytes >= HUGE_PAGE;
-        long alignment = huge ? HUGE_PAGE : CACHE_LINE;
-        long block = (long) requireNonNull(call(CALLOC, 1L, bytes + alignment));
-        if (block == 0) {
-            throw new BadInputException("The system refused " + Wording.bytes((double) bytes)
-                    + " of memory. Lower a table's rows or dim, or train.batch-size.");
-        }
-        blocks.add(block);
         allocated += bytes;
-        long address = Math.ceilDiv(block, alignment) * alignment;
-        if (huge) {
-            // Rows are read at random, and on small pages nearly every read would miss the TLB.
-            call(Linux.MADVISE, address, bytes, MADV_HUGEPAGE);
+        if (bytes >= HUGE_PAGE) {
+            return reserve(bytes);
         }
-        return new Buffer(address, bytes);
+        long aligned = Math.ceilDiv(bytes, CACHE_LINE) * CACHE_LINE;
+        if (slab.bytes() < aligned) {
+            slab = reserve(SLAB_BYTES);
+        }
+        Buffer buffer = slab.slice(0, bytes);
+        slab = slab.from(aligned);
+        return buffer;
     }
 
     @Override
     public synchronized void close() {
         blocks.forEach(block -> call(FREE, block));
         blocks.clear();
+        slab = new Buffer(0, 0);
         allocated = 0;
+    }
+
+    /** On small pages, nearly every read of a row or a buffer that has left the cache would also miss the TLB. */
+    private Buffer reserve(long bytes) {
+        long block = (long) requireNonNull(call(CALLOC, 1L, bytes + HUGE_PAGE));
+        if (block == 0) {
+            throw new BadInputException("The system refused " + Wording.bytes((double) bytes)
+                    + " of memory. Lower a table's rows or dim, or train.batch-size.");
+        }
+        blocks.add(block);
+        long address = Math.ceilDiv(block, HUGE_PAGE) * HUGE_PAGE;
+        if (LINUX) {
+            call(Linux.MADVISE, address, bytes, MADV_HUGEPAGE);
+        }
+        return new Buffer(address, bytes);
     }
 
     private static final class Linux {

@@ -15,8 +15,8 @@ import dev.sparrow.engine.internal.memory.Memory;
 
 /** Finds the distinct rows of a batch and, for each, its uses in batch order. Tables may be done in parallel. */
 final class Deduplicator {
-    /** A table's hash slots are a power of two, and at least twice its ids, so fewer than four times. */
-    static final int SLOTS_PER_ID = 4;
+    /** A table's hash slots are a power of two, and at least four times its ids, so fewer than eight times. */
+    static final int SLOTS_PER_ID = 8;
 
     private final ShardLayout layout;
     private final int examples;
@@ -52,11 +52,12 @@ final class Deduplicator {
         int ids = idsOf(table);
         int end = start;
         if (ids > 0) {
-            int slotCount = Integer.highestOneBit(2 * ids - 1) << 1;
+            int slotCount = Integer.highestOneBit(4 * ids - 1) << 1;
             long slots = allSlots + (long) start * SLOTS_PER_ID * Integer.BYTES;
             Memory.clear(slots, (long) slotCount * Integer.BYTES);
             for (int feature : layout.featuresOf(table)) {
-                end = collect(layout.tables().get(table).table(), feature, slots, slotCount - 1, end);
+                mapIds(layout.tables().get(table).table(), feature);
+                end = collect(feature, slots, slotCount - 1, end);
             }
         }
         distinct.setCount(table, end - start);
@@ -74,21 +75,32 @@ final class Deduplicator {
         return ids;
     }
 
+    /** Replaces the feature's ids with their rows. */
+    private void mapIds(TableSpec table, int feature) {
+        long ids = bags.ids().address();
+        int to = bags.offset((feature + 1) * examples);
+        for (int id = bags.offset(feature * examples); id < to; id++) {
+            Memory.setLong(ids, id, rowOf(table, Memory.longAt(ids, id)));
+        }
+    }
+
     /** A slot holds its entry plus one. The uses of each entry are counted in {@code useEnds}. */
-    private int collect(TableSpec table, int feature, long slots, int mask, int firstFree) {
+    private int collect(int feature, long slots, int mask, int firstFree) {
+        long rowOfId = bags.ids().address();
+        long rows = distinct.rows().address();
         int free = firstFree;
         int to = bags.offset((feature + 1) * examples);
         for (int id = bags.offset(feature * examples); id < to; id++) {
-            long row = rowOf(table, Memory.longAt(bags.ids().address(), id));
+            long row = Memory.longAt(rowOfId, id);
             int slot = (int) ((row * 0x9e3779b97f4a7c15L) >>> 33) & mask;
             int entry;
-            while ((entry = Memory.intAt(slots, slot) - 1) >= 0 && distinct.row(entry) != row) {
+            while ((entry = Memory.intAt(slots, slot) - 1) >= 0 && Memory.longAt(rows, entry) != row) {
                 slot = (slot + 1) & mask;
             }
             if (entry < 0) {
                 entry = free++;
                 Memory.setInt(slots, slot, free);
-                distinct.setRow(entry, row);
+                Memory.setLong(rows, entry, row);
                 Memory.setInt(useEnds, entry, 1);
             } else {
                 Memory.setInt(useEnds, entry, Memory.intAt(useEnds, entry) + 1);

@@ -1,5 +1,6 @@
 package dev.sparrow.engine.internal.table;
 
+import dev.sparrow.engine.internal.batch.RowList;
 import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.memory.Memory;
@@ -30,10 +31,37 @@ final class MemoryTable {
         return records + (row - slice.rowOffset()) * recordBytes;
     }
 
-    /** 1 or 0. */
-    long writtenBit(long row) {
-        long index = row - slice.rowOffset();
-        return (Memory.longAt(written, index >>> 6) >>> index) & 1;
+    /** Gives this table's distinct rows their addresses, and lists those that were never written. */
+    void resolve(int table, RowList distinct, RowList unwritten) {
+        int start = distinct.start(table);
+        int end = start + distinct.count(table);
+        long rows = distinct.rows().address();
+        long addresses = distinct.addresses().address();
+        long newRows = unwritten.rows().address();
+        long newAddresses = unwritten.addresses().address();
+        // Two passes: a store whose place hangs on the bit would make each cache miss wait for the one before.
+        readBits(rows, start, end, newRows);
+        int next = start;
+        for (int entry = start; entry < end; entry++) {
+            long row = Memory.longAt(rows, entry);
+            long address = addressOf(row);
+            int isWritten = (int) Memory.longAt(newRows, entry);
+            Memory.setLong(addresses, entry, address);
+            Memory.setLong(newRows, next, row);
+            Memory.setLong(newAddresses, next, address);
+            next += 1 - isWritten;
+        }
+        unwritten.setStart(table, start);
+        unwritten.setCount(table, next - start);
+    }
+
+    private void readBits(long rows, int from, int to, long bits) {
+        long firstRow = slice.rowOffset();
+        long words = written;
+        for (int entry = from; entry < to; entry++) {
+            long index = Memory.longAt(rows, entry) - firstRow;
+            Memory.setLong(bits, entry, (Memory.longAt(words, index >>> 6) >>> index) & 1);
+        }
     }
 
     void markWritten(long row) {

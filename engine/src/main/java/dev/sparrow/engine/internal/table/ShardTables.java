@@ -56,7 +56,7 @@ public final class ShardTables {
                 new Op.Host(1, _ -> deduplicator.partition()),
                 new Op.Host(tables.size(), table -> {
                     deduplicator.run(table);
-                    resolve(table, rows.batch().distinct(), rows.unwritten());
+                    tables.get(table).resolve(table, rows.batch().distinct(), rows.unwritten());
                 }),
                 new Op.InitRows(layout, seed, rows.unwritten()));
     }
@@ -86,27 +86,6 @@ public final class ShardTables {
 
     private StepRows rowsOf(long step) {
         return steps.get((int) (step % LIVE_STEPS));
-    }
-
-    private void resolve(int index, RowList distinct, RowList unwritten) {
-        MemoryTable table = tables.get(index);
-        int start = distinct.start(index);
-        int end = start + distinct.count(index);
-        // Two passes: a store whose place hangs on the bit would make each cache miss wait for the one before.
-        for (int entry = start; entry < end; entry++) {
-            long row = distinct.row(entry);
-            distinct.setAddress(entry, table.addressOf(row));
-            unwritten.setRow(entry, table.writtenBit(row));
-        }
-        int next = start;
-        for (int entry = start; entry < end; entry++) {
-            int written = (int) unwritten.row(entry);
-            unwritten.setRow(next, distinct.row(entry));
-            unwritten.setAddress(next, distinct.address(entry));
-            next += 1 - written;
-        }
-        unwritten.setStart(index, start);
-        unwritten.setCount(index, next - start);
     }
 
     private void markWritten(int index, RowList rows) {

@@ -26,6 +26,10 @@ public final class Dlrm implements DenseStage {
     private final Mlp.Activation logits;
     private final Mlp bottom;
     private final Mlp top;
+    /** Nearly every batch is whole, so its operations are described once. */
+    private final List<Op> wholeForward;
+
+    private final List<Op> wholeBackward;
 
     public Dlrm(Device device, DlrmShape shape, BatchFormat format) {
         this.shape = shape;
@@ -44,6 +48,8 @@ public final class Dlrm implements DenseStage {
         logits = Mlp.Activation.allocate(device, examples, 1);
         bottom = new Mlp(device, shape.bottom(), weights, gradients, vectors.columnRange(0, denseColumns));
         top = new Mlp(device, shape.top(), weights, gradients, logits);
+        wholeForward = toLoss(examples);
+        wholeBackward = fromLoss(examples);
     }
 
     @Override
@@ -59,34 +65,18 @@ public final class Dlrm implements DenseStage {
     @Override
     public List<Op> forward(Batch batch, StepOutput output) {
         int examples = batch.examples();
-        Buffer batchLogits = logits.value().buffer().floats(0, examples);
         List<Op> ops = new ArrayList<>();
         ops.add(new Op.Copy(format.labels(batch.payload(), examples), labels));
         ops.add(new Op.Copy(format.numbers(batch.payload(), examples), numbers));
-        bottom.forward(numbers(examples), true, ops);
-        Op.Interact interaction = interaction(examples);
-        ops.add(interaction);
-        top.forward(interaction.result(), false, ops);
-        ops.add(new Op.Loss(
-                batchLogits,
-                labels.floats(0, examples),
-                meanLoss,
-                logits.gradient().buffer().floats(0, examples)));
-        ops.add(new Op.Copy(batchLogits, output.logits()));
+        ops.addAll(examples == format.maxExamples() ? wholeForward : toLoss(examples));
+        ops.add(new Op.Copy(logits.value().buffer().floats(0, examples), output.logits()));
         ops.add(new Op.Copy(meanLoss, output.meanLoss()));
         return ops;
     }
 
     @Override
     public List<Op> backward(int examples) {
-        Op.Interact interaction = interaction(examples);
-        Matrix productGradient = products.gradient().firstRows(examples);
-        List<Op> ops = new ArrayList<>();
-        top.backward(interaction.result(), productGradient, ops);
-        ops.add(new Op.InteractBackward(
-                interaction, productGradient, vectors.gradient().firstRows(examples)));
-        bottom.backward(numbers(examples), null, ops);
-        return ops;
+        return examples == format.maxExamples() ? wholeBackward : fromLoss(examples);
     }
 
     @Override
@@ -97,6 +87,31 @@ public final class Dlrm implements DenseStage {
     @Override
     public Buffer weightGradient() {
         return gradients;
+    }
+
+    private List<Op> toLoss(int examples) {
+        Op.Interact interaction = interaction(examples);
+        List<Op> ops = new ArrayList<>();
+        bottom.forward(numbers(examples), true, ops);
+        ops.add(interaction);
+        top.forward(interaction.result(), false, ops);
+        ops.add(new Op.Loss(
+                logits.value().buffer().floats(0, examples),
+                labels.floats(0, examples),
+                meanLoss,
+                logits.gradient().buffer().floats(0, examples)));
+        return List.copyOf(ops);
+    }
+
+    private List<Op> fromLoss(int examples) {
+        Op.Interact interaction = interaction(examples);
+        Matrix productGradient = products.gradient().firstRows(examples);
+        List<Op> ops = new ArrayList<>();
+        top.backward(interaction.result(), productGradient, ops);
+        ops.add(new Op.InteractBackward(
+                interaction, productGradient, vectors.gradient().firstRows(examples)));
+        bottom.backward(numbers(examples), null, ops);
+        return List.copyOf(ops);
     }
 
     private Matrix numbers(int examples) {

@@ -1,6 +1,10 @@
 package dev.sparrow.model.internal.encoding;
 
 import dev.sparrow.engine.internal.batch.BatchFormat;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 
 /** Examples as the model takes them, row by row. One thread fills it; it is cleared and reused. */
@@ -46,41 +50,56 @@ public final class EncodedRows {
     }
 
     public void append(EncodedRows source, int row) {
-        setLabel(source.label(row));
-        for (int index = 0; index < numberCount; index++) {
-            addNumber(source.number(row, index));
+        int firstId = source.bagStarts[row * bagCount];
+        int count = source.bagStarts[(row + 1) * bagCount] - firstId;
+        makeRoom(count);
+        System.arraycopy(source.ids, firstId, ids, nextId, count);
+        System.arraycopy(source.numbers, row * numberCount, numbers, nextNumber, numberCount);
+        for (int bag = 1; bag <= bagCount; bag++) {
+            bagStarts[nextBag + bag] = source.bagStarts[row * bagCount + bag] - firstId + nextId;
         }
-        for (int feature = 0; feature < bagCount; feature++) {
-            for (int id = source.bagStart(row, feature); id < source.bagEnd(row, feature); id++) {
-                addId(source.id(id));
-            }
-            endBag();
-        }
-        endRow();
+        labels[size++] = source.labels[row];
+        nextNumber += numberCount;
+        nextBag += bagCount;
+        nextId += count;
     }
 
     public int size() {
         return size;
     }
 
-    public float label(int row) {
-        return labels[row];
+    public int idCount() {
+        return nextId;
     }
 
-    public float number(int row, int index) {
-        return numbers[row * numberCount + index];
+    public int idCount(int feature) {
+        int count = 0;
+        for (int bag = feature; bag < nextBag; bag += bagCount) {
+            count += bagStarts[bag + 1] - bagStarts[bag];
+        }
+        return count;
     }
 
-    public int bagStart(int row, int feature) {
-        return bagStarts[row * bagCount + feature];
+    public void copyDense(Buffer toLabels, Buffer toNumbers) {
+        MemorySegment.copy(labels, 0, toLabels.onHost(), ValueLayout.JAVA_FLOAT, 0, size);
+        MemorySegment.copy(numbers, 0, toNumbers.onHost(), ValueLayout.JAVA_FLOAT, 0, nextNumber);
     }
 
-    public int bagEnd(int row, int feature) {
-        return bagStarts[row * bagCount + feature + 1];
-    }
-
-    public long id(int index) {
-        return ids[index];
+    /** Writes one feature's ids, and the length of each of its bags, to these addresses. */
+    public void copyFeature(int feature, long toIds, long toLengths) {
+        int written = 0;
+        for (int row = 0; row < size; row++) {
+            int from = bagStarts[row * bagCount + feature];
+            int to = bagStarts[row * bagCount + feature + 1];
+            Memory.setInt(toLengths, row, to - from);
+            if (to - from == 1) {
+                Memory.setLong(toIds, written++, ids[from]);
+                continue;
+            }
+            for (int id = from; id < to; id++) {
+                Memory.setLong(toIds, written++, ids[id]);
+            }
+        }
     }
 
     void setLabel(float label) {
@@ -92,13 +111,17 @@ public final class EncodedRows {
     }
 
     void addId(long id) {
-        if (nextId == ids.length) {
-            ids = Arrays.copyOf(ids, 2 * ids.length);
-        }
+        makeRoom(1);
         ids[nextId++] = id;
     }
 
     void endBag() {
         bagStarts[++nextBag] = nextId;
+    }
+
+    private void makeRoom(int moreIds) {
+        if (nextId + moreIds > ids.length) {
+            ids = Arrays.copyOf(ids, Math.max(nextId + moreIds, 2 * ids.length));
+        }
     }
 }
