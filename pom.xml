@@ -128,7 +128,7 @@
             <arg>--add-modules=jdk.incubator.vector</arg>
             <!-- Silences the warning about sun.misc.Unsafe, which no annotation can. -->
             <arg>-XDignore.symbol.file</arg>
-            <arg>-Xlint:all,-incubating,-processing,-classfile,-serial</arg>
+            <arg>-Xlint:all,-incubating,-processing,-classfile,-serial,-path</arg>
           </compilerArgs>
         </configuration>
       </plugin>
@@ -138,7 +138,7 @@
         <configuration>
           <argLine>${test.jvm}</argLine>
           <systemPropertyVariables>
-            <sparrow.root>${maven.multiModuleProjectDirectory}</sparrow.root>
+            <sparrow-test.root>${maven.multiModuleProjectDirectory}</sparrow-test.root>
           </systemPropertyVariables>
           <properties>
             <configurationParameters>

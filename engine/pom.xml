@@ -28,7 +28,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
-          <!-- The kernels again, at the vector width of ARM. -->
+          <!-- The kernels again, at the vector widths of ARM and of AVX-512. -->
           <execution>
             <id>128-bit</id>
             <goals>
@@ -38,6 +38,17 @@
               <test>*KernelsTest</test>
               <argLine>${test.jvm} -XX:MaxVectorSize=16</argLine>
               <reportNameSuffix>128-bit</reportNameSuffix>
+            </configuration>
+          </execution>
+          <execution>
+            <id>512-bit</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <test>*KernelsTest</test>
+              <argLine>${test.jvm} -Dsparrow-test.512-bit=true</argLine>
+              <reportNameSuffix>512-bit</reportNameSuffix>
             </configuration>
           </execution>
         </executions>

@@ -92,6 +92,13 @@ class BadInputTest {
         train(withRow("1,1,\033[2J")).refusedWith("\"\\x1b[2J\"");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"12,5", "-1,234,567.5", "1.234.567", "1 234,50"})
+    void numbersInALocalSpelling(String number) throws IOException {
+        train(Files.writeString(folder.resolve("bad.csv"), "y;price\n1;3\n0;" + number + "\n"))
+                .refusedWith("line 3", number, "Write numbers like 1234.5");
+    }
+
     @Test
     void aMistypedKeyOrOption() {
         train(good, Sparrow.set("train.batchsize=5")).refusedWith("train.batchsize", "Did you mean train.batch-size?");

@@ -7,10 +7,12 @@ import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.runtime.Trainer;
 import dev.sparrow.runtime.TrainingListener;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -80,6 +82,42 @@ class LifecycleTest {
         process.destroyForcibly().waitFor();
         Sparrow.run("train", folder.resolve("log.csv"), "--label", "label", "--out", folder.resolve("model"))
                 .succeeded();
+        assertThat(Sparrow.sharedMemoryOf(process.pid())).isEmpty();
+    }
+
+    @Test
+    void longListsTrainInASmallHeapAndAWindowThatOutgrowsItIsNamed() throws Exception {
+        Path log = folder.resolve("lists.csv");
+        String history = "7|".repeat(400);
+        Files.write(
+                log,
+                IntStream.rangeClosed(0, 40_000)
+                        .mapToObj(row -> row == 0 ? "y,user,seen" : row % 2 + "," + row % 9 + "," + history)
+                        .toList());
+        List<String> jvm = Sparrow.jvmOptions("-Xmx128m");
+        List<Object> train = List.of("train", log, "--label", "y", "--out", folder.resolve("model"));
+        Sparrow.finish(Sparrow.start(jvm, train, Sparrow.set("train.shuffle-window=2000")))
+                .succeeded();
+
+        Process process = Sparrow.start(jvm, train, Sparrow.set("train.shuffle-window=40000"));
+        Sparrow.finish(process).refusedWith("train.shuffle-window", "-Xmx");
+        assertThat(Sparrow.sharedMemoryOf(process.pid())).isEmpty();
+    }
+
+    @Test
+    void aKernelThatFillsTheHeapEndsTheRun() throws Exception {
+        Process process = Sparrow.start(
+                Sparrow.jvmOptions("-Xmx128m"),
+                "train",
+                Sparrow.generate(folder, 20_000),
+                "--label",
+                "label",
+                "--out",
+                folder.resolve("model"),
+                Sparrow.set("train.batch-size=20000", "model.top=[2048]"));
+        Sparrow.Outcome outcome = Sparrow.finish(process);
+        assertThat(outcome.status()).isEqualTo(1);
+        assertThat(outcome.err()).contains("is full", "train.batch-size").doesNotContain("\tat ");
         assertThat(Sparrow.sharedMemoryOf(process.pid())).isEmpty();
     }
 

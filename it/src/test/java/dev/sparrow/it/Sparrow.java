@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 
 /** Runs the command line, in this JVM or in one of its own. */
 final class Sparrow {
-    static final Path ROOT = Path.of(System.getProperty("sparrow.root"));
+    static final Path ROOT = Path.of(System.getProperty("sparrow-test.root"));
     static final Path RESOURCES = ROOT.resolve("it/src/test/resources");
 
     record Outcome(int status, String out, String err) {
@@ -112,8 +112,10 @@ final class Sparrow {
 
     private static List<String> words(Object... arguments) {
         return Arrays.stream(arguments)
-                .flatMap(argument -> (argument instanceof List<?> list ? list : List.of(argument)).stream())
-                .map(Object::toString)
+                .flatMap(argument -> (argument instanceof List<?> list
+                                ? words(list.toArray())
+                                : List.of(argument.toString()))
+                        .stream())
                 .toList();
     }
 }

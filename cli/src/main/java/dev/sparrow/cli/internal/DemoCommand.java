@@ -36,7 +36,7 @@ final class DemoCommand implements Runnable {
         output.err().flush();
         LOG.write(log);
         TrainCommand.train(trainer, model, output);
-        output.err().println("Next, score rows with it: sparrow predict " + shellWord(model) + " " + shellWord(log));
+        output.err().println("Next, score rows with it: ./sparrow predict " + shellWord(model) + " " + shellWord(log));
     }
 
     private static String shellWord(Path path) {

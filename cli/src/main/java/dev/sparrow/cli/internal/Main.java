@@ -1,8 +1,10 @@
 package dev.sparrow.cli.internal;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Wording;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
@@ -34,22 +36,28 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(run(arguments, writerTo(FileDescriptor.out), writerTo(FileDescriptor.err)));
+        System.exit(run(
+                arguments,
+                writerTo(new StandardOutput(new FileOutputStream(FileDescriptor.out))),
+                writerTo(System.err)));
     }
 
     /** Results go to {@code out}; progress and errors go to {@code err}. */
     public static int run(String[] arguments, PrintWriter out, PrintWriter err) {
-        int status = new CommandLine(new Main())
+        var command = new CommandLine(new Main())
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((mistake, _) -> explainUsage(mistake, err))
-                .setExecutionExceptionHandler((failure, _, _) -> explain(failure, err))
-                .execute(arguments);
-        if (out.checkError() && status == 0) {
-            err.println("sparrow: The output could not be written.");
-            status = FAILED;
+                .setExecutionExceptionHandler((failure, _, _) -> explain(failure, err));
+        int status;
+        try {
+            status = command.execute(arguments);
+            out.flush();
+        } catch (OutOfMemoryError | StandardOutput.Closed e) {
+            status = explain(e, err);
         }
+
         err.flush();
         return status;
     }
@@ -66,18 +74,32 @@ public final class Main {
         return BAD_INPUT;
     }
 
-    private static int explain(Exception failure, PrintWriter err) {
+    private static int explain(Throwable failure, PrintWriter err) {
+        if (failure instanceof StandardOutput.Closed closed) {
+            if (closed.byReader()) {
+                return FAILED;
+            }
+            err.println("sparrow: Cannot write the output: " + closed.getMessage() + ".");
+            return BAD_INPUT;
+        }
         if (failure instanceof BadInputException) {
             err.println("sparrow: " + failure.getMessage());
             return BAD_INPUT;
+        }
+        if (failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError) {
+            err.println("sparrow: The JVM's heap of "
+                    + Wording.bytes((double) Runtime.getRuntime().maxMemory())
+                    + " is full. Lower train.batch-size or train.shuffle-window, use fewer columns,"
+                    + " or raise -Xmx in SPARROW_JAVA_OPTS.");
+            return FAILED;
         }
         err.print("sparrow: The run failed: ");
         failure.printStackTrace(err);
         return FAILED;
     }
 
-    private static PrintWriter writerTo(FileDescriptor descriptor) {
-        return new PrintWriter(new FileOutputStream(descriptor), false, StandardCharsets.UTF_8);
+    static PrintWriter writerTo(OutputStream stream) {
+        return new PrintWriter(stream, false, StandardCharsets.UTF_8);
     }
 
     static final class Version implements CommandLine.IVersionProvider {

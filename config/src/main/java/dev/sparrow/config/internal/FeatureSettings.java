@@ -14,6 +14,7 @@ public sealed interface FeatureSettings {
 
     static FeatureSettings read(Section column) {
         List<String> categoryKeys = List.of("table", "separator", "pooling");
+        column.requireFlat();
         column.allowing(List.of("kind", "transform", "table", "separator", "pooling"));
         String kind = column.has("kind") || column.keys().isEmpty()
                 ? column.oneOf("kind", List.of("category", "number", "ignore"))

@@ -36,7 +36,7 @@ public record Overrides(Config files, Config keys) {
     public Overrides with(String key, String value) {
         String text = value.strip();
         if (!text.startsWith("[") && !text.startsWith("{") && !text.startsWith("\"")) {
-            return withText(key, text);
+            return withText(key, text.isEmpty() ? value : text);
         }
         try {
             var options = ConfigParseOptions.defaults().setOriginDescription(key + "=" + text);

@@ -51,9 +51,23 @@ public final class Section {
         return new Section(values.withFallback(defaults.values), path);
     }
 
+    /** A group where only values belong comes from a name with a dot that is not in quotes. */
+    void requireFlat() {
+        for (String key : keys()) {
+            if (values.get(key) instanceof ConfigObject) {
+                throw new BadInputException(origin(key) + ": unknown setting " + Wording.printable(firstLeaf(key))
+                        + ". A name with a dot goes in double quotes, as in data.features.\"geo.city\".kind.");
+            }
+        }
+    }
+
     /** Refuses every key but these. */
     Section allowing(Collection<String> known) {
         for (String key : keys()) {
+            if (path.isEmpty() && key.equals("sparrow")) {
+                throw new BadInputException(
+                        origin(key) + ": leave out the outer key \"sparrow\". A key is written like train.epochs.");
+            }
             if (!known.contains(key)) {
                 String meant = Defaults.placeOf(key)
                         .or(() -> Wording.nearest(key, known).map(this::pathOf))

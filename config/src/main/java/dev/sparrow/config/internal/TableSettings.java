@@ -8,6 +8,7 @@ public record TableSettings(
         OptionalLong rows, int dim, IdMapping ids, Optimizer optimizer, float learningRate, float initRange) {
 
     static TableSettings read(Section table) {
+        table.requireFlat();
         table.allowing(Defaults.keysOf("tables.default"));
         table.oneOf("storage", List.of("auto", "memory"));
         return new TableSettings(

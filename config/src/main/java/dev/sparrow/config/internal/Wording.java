@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The pieces that messages to users are made of. */
@@ -47,18 +48,20 @@ public final class Wording {
         return ConfigUtil.joinPath(path);
     }
 
-    /** A sentence that offers the candidate nearest to a mistyped name; empty if there is none. */
+    /** A sentence that offers the candidate nearest to a mistyped name; empty if none is near. */
     public static String didYouMean(String typed, Collection<String> candidates) {
         return nearest(typed, candidates)
+                .filter(name -> editDistance(typed, name) <= Math.max(2, typed.length() / 2))
+                .or(() -> candidates.stream()
+                        .filter(name -> name.matches(Pattern.quote(typed) + "\\W?\\w{1,3}"))
+                        .findFirst())
                 .map(name -> " Did you mean " + quote(name) + "?")
                 .orElse("");
     }
 
     static Optional<String> nearest(String typed, Collection<String> candidates) {
-        String lower = typed.toLowerCase(Locale.ROOT);
-        return candidates.stream()
-                .sorted()
-                .min(Comparator.comparingInt(name -> editDistance(lower, name.toLowerCase(Locale.ROOT))));
+
+        return candidates.stream().sorted().min(Comparator.comparingInt(name -> editDistance(typed, name)));
     }
 
     public static String bytes(double count) {
@@ -103,7 +106,7 @@ public final class Wording {
             int diagonal = row[0];
             row[0] = i;
             for (int j = 1; j <= b.length(); j++) {
-                int replace = diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
+                int replace = diagonal + (a.regionMatches(true, i - 1, b, j - 1, 1) ? 0 : 1);
                 diagonal = row[j];
                 row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
             }

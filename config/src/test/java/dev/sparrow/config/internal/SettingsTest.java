@@ -43,7 +43,7 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {">50K", "a#b", "x//y", "${HOME}", "007", "null", "1.50"})
+    @ValueSource(strings = {">50K", "a#b", "x//y", "${HOME}", "007", "null", "1.50", " ", "\t"})
     void aPlainValueIsTakenAsTyped(String value) {
         assertThat(Overrides.NONE.with("data.positive", value).settings().data().positive())
                 .hasValue(value);
@@ -54,6 +54,16 @@ class SettingsTest {
         Settings settings =
                 Overrides.NONE.with("data.features.\"geo.city\".kind", "ignore").settings();
         assertThat(settings.data().features()).containsEntry("geo.city", new FeatureSettings.Ignore());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "data.features.geo.city.kind, double quotes",
+        "tables.geo.city.rows, double quotes",
+        "sparrow.train.epochs, leave out the outer key"
+    })
+    void aKeyOfTheWrongDepthSaysHowToWriteIt(String key, String advice) {
+        assertThatThrownBy(() -> Overrides.NONE.with(key, "1").settings()).hasMessageContaining(advice);
     }
 
     @Test

@@ -32,6 +32,7 @@ final class LiveModel implements AutoCloseable {
     private final Plan plan;
     private final BatchFormat format;
     private final Device device;
+    private final Buffer staging;
     private final ActorRuntime actors;
     private final Weights weights;
 
@@ -46,6 +47,7 @@ final class LiveModel implements AutoCloseable {
         try {
             DeviceParts parts = DeviceParts.allocate(device, plan, spec, format, new Dlrm(device, shape, format));
             Buffer dense = device.allocateHost(parts.optimizer().recordBytes());
+            staging = device.allocateHost(format.maxBytes());
             var rows = new RowBlock(device::allocateHost);
             actors = new ActorRuntime(parts);
             weights = new Weights(spec, actors, dense, rows);
@@ -149,6 +151,6 @@ final class LiveModel implements AutoCloseable {
     }
 
     private BatchReader reader(BlockEncoder encoder, InputOrder order) {
-        return new BatchReader(encoder, order, InputOrder.Cursor.START, format, device.hostExecutor());
+        return new BatchReader(encoder, order, InputOrder.Cursor.START, format, staging, device.hostExecutor());
     }
 }

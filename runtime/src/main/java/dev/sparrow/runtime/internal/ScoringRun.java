@@ -18,9 +18,9 @@ public record ScoringRun(Path modelFolder, List<Path> inputs, Overrides override
         return withModel((model, log) -> model.evaluate(log, Split.ALL));
     }
 
-    /** Hands over each row's probability, in input order. Returns how many rows there were. */
-    public long predict(DoubleConsumer onScore) {
-        return withModel((model, log) -> {
+    /** Hands over each row's probability, in input order. */
+    public void predict(DoubleConsumer onScore) {
+        withModel((model, log) -> {
             model.score(log, Split.ALL, false, step -> {
                 for (int example = 0; example < step.examples(); example++) {
                     onScore.accept(Metrics.probability(LiveModel.finiteLogit(step, example)));

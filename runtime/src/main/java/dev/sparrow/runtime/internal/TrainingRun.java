@@ -57,8 +57,9 @@ public record TrainingRun(
         ModelSpec spec = Inference.infer(log, settings);
         listener.note("The columns are read like this:");
         SchemaText.describe(spec).forEach(listener::note);
+        listener.note("To change a column: --set data.features.COLUMN.kind=category, number or ignore.");
         listener.note(
-                "To change one: --set data.features.COLUMN.kind=category, number or ignore. To size a table: --set tables.COLUMN.rows=N.");
+                "To size a category's table: --set tables.COLUMN.rows=N. To turn the label round: --set data.positive=VALUE.");
         return spec;
     }
 

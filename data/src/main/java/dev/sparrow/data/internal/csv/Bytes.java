@@ -2,7 +2,11 @@ package dev.sparrow.data.internal.csv;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.StandardCharsets;
 
 /** Searches text eight bytes at a time. The array must reach {@link #PADDING} bytes past the text. */
 final class Bytes {
@@ -30,5 +34,24 @@ final class Bytes {
     /** Exact for the lowest zero byte, which is the only one that is used. */
     private static long zeroBytes(long word) {
         return (word - LOW_BITS) & ~word & HIGH_BITS;
+    }
+
+    /** The index of the first byte that is not part of valid UTF-8, or {@code to}. */
+    static int findInvalidUtf8(byte[] text, int to) {
+        long bits = 0;
+        for (int at = 0; at < to; at += Long.BYTES) {
+            bits |= (long) WORDS.get(text, at);
+        }
+        if ((bits & HIGH_BITS) == 0) {
+            return to;
+        }
+        ByteBuffer bytes = ByteBuffer.wrap(text, 0, to);
+        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+        CharBuffer ignored = CharBuffer.allocate(1024);
+        boolean more = true;
+        while (more) {
+            more = decoder.decode(bytes, ignored.clear(), true).isOverflow();
+        }
+        return bytes.position();
     }
 }

@@ -35,7 +35,9 @@ public final class CsvFile implements AutoCloseable {
         }
         headerEntry = index.add(scanner.offset(), scanner.line());
         long count = 0;
-        while (scanner.next()) {
+        long firstBlankLine = 0;
+        for (long line = scanner.nextLine(); scanner.next(); line = scanner.nextLine()) {
+            firstBlankLine = firstBlankLine == 0 && scanner.line() > line ? line : firstBlankLine;
             if (count++ % BLOCK_ROWS == 0) {
                 index.add(scanner.offset(), scanner.line());
             }
@@ -44,6 +46,11 @@ public final class CsvFile implements AutoCloseable {
         index.add(scanner.offset(), scanner.line());
         index.flush();
         columns = readHeader();
+        if (columns.size() == 1 && firstBlankLine > 0) {
+            throw new BadInputException(path + ", line " + firstBlankLine
+                    + ": in a file of one column, a blank line could be a missing value."
+                    + " Remove the line, or write \"\" there.");
+        }
     }
 
     /** Reads through the file once, and adds its blocks to the index. */
@@ -100,6 +107,7 @@ public final class CsvFile implements AutoCloseable {
         try {
             BlockIndex.Span span = index.span(entry);
             FileIo.readFully(channel, span.offset(), cursor.reset(path, syntax, cells, span.firstLine(), span.bytes()));
+            cursor.requireUtf8();
         } catch (IOException e) {
             throw Wording.cannot("read", path, e);
         }

@@ -42,6 +42,17 @@ public final class CsvRows {
         return ByteBuffer.wrap(text, 0, bytes);
     }
 
+    /** In another encoding, the same word would be another id. Call it once the block's bytes are there. */
+    void requireUtf8() {
+        int invalid = Bytes.findInvalidUtf8(text, limit);
+        if (invalid < limit) {
+            line = nextLine
+                    + IntStream.range(0, invalid).filter(i -> text[i] == '\n').count();
+            throw new BadInputException(
+                    place() + ": the text is not UTF-8. It may be Windows-1252 or Latin-1. Save the file as UTF-8.");
+        }
+    }
+
     public boolean next() {
         while (at < limit && syntax.isBlank(text, at, limit)) {
             at = syntax.skipPadding(text, at, limit) + 1;

@@ -57,6 +57,11 @@ final class RecordScanner {
         return line;
     }
 
+    /** The line after the current record. */
+    long nextLine() {
+        return nextLine;
+    }
+
     boolean next() throws IOException {
         do {
             start = end;

@@ -99,12 +99,13 @@ final class ColumnRules {
         return new Column.Numeric(name, transform, mean * unit, deviation > 0 ? deviation : 1, embedding);
     }
 
-    /** A few words among many different numbers are faults to report, not a reason to read the column as text. */
+    /** Local spellings, or a few words among many numbers, are faults to report rather than a reason to read text. */
     static boolean isNumber(String name, ColumnSample sample) {
         int numbers = sample.numbers().length;
         boolean numeric = sample.words() == 0
                 ? numbers > 0
-                : sample.words() * MANY_NUMBERS <= numbers && sample.distinctIds() > MANY_NUMBERS;
+                : sample.onlyLocalNumbers()
+                        || (sample.words() * MANY_NUMBERS <= numbers && sample.distinctIds() > MANY_NUMBERS);
         return numeric && sample.longestList() <= 1 && !(sample.allWhole() && (sample.hasCodes() || namesAnId(name)));
     }
 

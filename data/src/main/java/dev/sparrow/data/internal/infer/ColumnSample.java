@@ -11,13 +11,19 @@ final class ColumnSample {
     /** A longer run of digits is a code: a double could not hold it. */
     private static final int LONGEST_MAGNITUDE = 15;
 
+    /** Keeps the sample's memory from following the length of lists. */
+    private static final int KEPT_PER_LIST = 4;
+
     private final byte[] separator;
     private final LongStream.Builder idBuilder = LongStream.builder();
     private final DoubleStream.Builder numberBuilder = DoubleStream.builder();
     private double[] numbers = new double[0];
+    private long allItems;
+    private int keptItems;
     private int cells;
     private int empty;
     private int words;
+    private boolean onlyLocalNumbers;
     private int codes;
     private int longestList;
     private int distinctIds;
@@ -38,14 +44,17 @@ final class ColumnSample {
             boolean padded = digits > 1 && text[from] == '0' && text[from + 1] != '.';
             codes += value == Math.rint(value) && (padded || digits > LONGEST_MAGNITUDE) ? 1 : 0;
         } else if (!CellText.isMissingNumber(text, from, to)) {
-            words++;
+            onlyLocalNumbers = (words++ == 0 || onlyLocalNumbers) && CellText.isLocalNumber(text, from, to);
         }
         int items = 0;
         for (int start = from; start < to; items++) {
             int end = separator.length == 0 ? to : CellText.find(separator, text, start, to);
-            idBuilder.add(CellText.id(text, start, end));
+            if (items < KEPT_PER_LIST) {
+                idBuilder.add(CellText.id(text, start, end));
+            }
             start = end + separator.length;
         }
+        allItems += items;
         longestList = Math.max(longestList, items);
     }
 
@@ -55,6 +64,7 @@ final class ColumnSample {
         Arrays.sort(numbers);
         long[] ids = idBuilder.build().toArray();
         Arrays.sort(ids);
+        keptItems = ids.length;
         for (int i = 0; i < ids.length; i++) {
             boolean first = i == 0 || ids[i] != ids[i - 1];
             distinctIds += first ? 1 : 0;
@@ -70,6 +80,11 @@ final class ColumnSample {
     /** How many cells are neither a number nor missing. */
     int words() {
         return words;
+    }
+
+    /** Whether there are words, and all of them are numbers such as {@code 1,5} or {@code 1.000.000}. */
+    boolean onlyLocalNumbers() {
+        return onlyLocalNumbers;
     }
 
     int longestList() {
@@ -95,6 +110,7 @@ final class ColumnSample {
 
     /** The distinct ids in all rows, by the guaranteed-error estimator: those seen once stand for more. */
     double estimateDistinct(long rows) {
-        return distinctIds + idsSeenOnce * (Math.sqrt((double) rows / Math.max(1, cells)) - 1);
+        double itemsPerKept = (double) rows / cells * (double) allItems / Math.max(1, keptItems);
+        return distinctIds + idsSeenOnce * (Math.sqrt(itemsPerKept) - 1);
     }
 }

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 
 /** Finds the label's two values, and which of them is positive. */
 final class LabelSample {
-    private static final List<String> POSITIVE = List.of("1", "true", "yes");
+    private static final List<String> POSITIVE = List.of("1", "+1", "true", "t", "yes", "y");
 
     private final String column;
     private final Map<String, Long> counts = new TreeMap<>();
@@ -40,7 +40,7 @@ final class LabelSample {
         return counts.size() == 2;
     }
 
-    /** The positive value is the one given; else 1, true or yes; else the rarer. */
+    /** The positive value is the one given; else a spelling of 1, true or yes; else the rarer. */
     Label toLabel(Optional<String> given) {
         if (!hasBothValues()) {
             throw new BadInputException("The label column " + Wording.quote(column) + " holds only " + values()

@@ -5,19 +5,19 @@ import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.batch.InputLists;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.model.internal.encoding.EncodedRows;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 
 /** Collects rows from many blocks, and lays them out feature by feature in one off-heap buffer. */
 final class BatchAssembler {
+    private final String source;
     private final BatchFormat format;
-    private final MemorySegment memory;
+    private final Buffer buffer;
     /** Copying a row reads its cache lines together, where a walk by feature would miss them one by one. */
     private final EncodedRows rows;
 
-    BatchAssembler(BatchFormat format) {
+    BatchAssembler(String source, BatchFormat format, Buffer buffer) {
+        this.source = source;
         this.format = format;
-        memory = Arena.ofAuto().allocate(format.maxBytes(), Long.BYTES);
+        this.buffer = buffer.slice(0, format.maxBytes());
         rows = new EncodedRows(format, format.maxExamples());
     }
 
@@ -29,17 +29,17 @@ final class BatchAssembler {
         return rows.size() == 0;
     }
 
-    void add(EncodedRows source, int row) {
-        rows.append(source, row);
+    void add(EncodedRows block, int row) {
+        rows.append(block, row);
         if (rows.idCount() > format.maxIds()) {
-            throw BatchFormat.tooManyIds(format.maxIds());
+            throw BatchFormat.tooManyIds("A batch from " + source, rows.idCount(), format.maxIds());
         }
     }
 
     /** The batch stays valid until the next one is finished. */
     Batch finish() {
         int size = rows.size();
-        Buffer buffer = Buffer.of(memory);
+
         rows.copyDense(format.labels(buffer, size), format.numbers(buffer, size));
         InputLists.Builder lists = format.lists(buffer, size).build(format.features());
         for (int feature = 0; feature < format.features(); feature++) {

@@ -2,6 +2,7 @@ package dev.sparrow.data.internal.input;
 
 import dev.sparrow.engine.internal.batch.Batch;
 import dev.sparrow.engine.internal.batch.BatchFormat;
+import dev.sparrow.engine.internal.memory.Buffer;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 
@@ -18,12 +19,18 @@ public final class BatchReader implements AutoCloseable {
     private Window coming;
     private Optional<InputOrder.Cursor> end = Optional.empty();
 
+    /** Batches are laid out in {@code staging}, which is host memory of the format's largest size. */
     public BatchReader(
-            BlockEncoder encoder, InputOrder order, InputOrder.Cursor start, BatchFormat format, Executor executor) {
+            BlockEncoder encoder,
+            InputOrder order,
+            InputOrder.Cursor start,
+            BatchFormat format,
+            Buffer staging,
+            Executor executor) {
         this.encoder = encoder;
         this.order = order;
         this.executor = executor;
-        batch = new BatchAssembler(format);
+        batch = new BatchAssembler(encoder.source(), format, staging);
         current = new Window(order, format);
         coming = new Window(order, format);
         parse(start);

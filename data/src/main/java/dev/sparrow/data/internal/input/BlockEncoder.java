@@ -13,6 +13,7 @@ import dev.sparrow.model.internal.encoding.NumberEncoder;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Reads blocks of a log into examples. Thread-safe. */
 public final class BlockEncoder {
@@ -30,6 +31,12 @@ public final class BlockEncoder {
         List<ColumnEncoder> all = ColumnEncoder.of(model, withLabel);
         encoders = all.toArray(ColumnEncoder[]::new);
         cellsByFile = log.locate(all.stream().map(ColumnEncoder::column).toList());
+    }
+
+    /** The files, for a message. */
+    String source() {
+        return log.files().stream().limit(3).map(file -> file.path().toString()).collect(Collectors.joining(", "))
+                + (log.files().size() > 3 ? " and others" : "");
     }
 
     /** Training encodes the held-out rows too and drops them, so that a bad one is not found only at the very end. */

@@ -1,22 +1,65 @@
 package dev.sparrow.data.internal.input;
 
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.csv.CsvFile;
 import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one window: parsed by other threads, then taken in order by one. It is reused for window after window. */
 final class Window {
+    /** There are two windows, and the kernels need some heap too. */
+    private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 3;
+
+    /** One block and how its parsing went. Reporting a failure allocates nothing, as it may be a full heap. */
+    private final class Block {
+        final EncodedRows rows = new EncodedRows(format, CsvFile.BLOCK_ROWS);
+        final Semaphore parsed = new Semaphore(0);
+        long countedBytes;
+
+        @Nullable
+        Throwable failure;
+
+        void parse(BlockEncoder encoder, long number) {
+            try {
+                if (!cancelled) {
+                    encoder.encode(number, rows);
+                    countBytes();
+                }
+            } catch (Throwable e) {
+                failure = e;
+            } finally {
+                parsed.release();
+            }
+        }
+
+        void countBytes() {
+            long total = bytes.addAndGet(rows.heapBytes() - countedBytes);
+            countedBytes = rows.heapBytes();
+            if (total > MAX_BYTES) {
+                cancelled = true;
+                throw new BadInputException(
+                        "The rows that are read together take over " + Wording.bytes((double) MAX_BYTES)
+                                + ", a third of the JVM's heap. Lower train.shuffle-window, or raise -Xmx in SPARROW_JAVA_OPTS.");
+            }
+        }
+    }
+
     private final InputOrder order;
     private final BatchFormat format;
-    private final List<EncodedRows> blocks = new ArrayList<>();
-    private final List<CompletableFuture<Void>> parsing = new ArrayList<>();
+    private final List<Block> blocks = new ArrayList<>();
+    private final AtomicLong bytes = new AtomicLong();
+    private volatile boolean cancelled;
     private int[] rows = new int[0];
     private InputOrder.Cursor start = InputOrder.Cursor.START;
+    private int parsing;
     private int size;
     private int taken;
 
@@ -28,48 +71,52 @@ final class Window {
     void startParsing(InputOrder.Cursor cursor, BlockEncoder encoder, Executor executor) {
         start = cursor;
         for (long number : order.blocksOf(cursor)) {
-            if (blocks.size() == parsing.size()) {
-                blocks.add(new EncodedRows(format, CsvFile.BLOCK_ROWS));
+            if (blocks.size() == parsing) {
+                blocks.add(new Block());
+                blocks.getLast().countBytes();
             }
-            EncodedRows block = blocks.get(parsing.size());
-            parsing.add(CompletableFuture.runAsync(() -> encoder.encode(number, block), executor));
+            Block block = blocks.get(parsing++);
+            executor.execute(() -> block.parse(encoder, number));
         }
-    }
-
-    /** Waits for the blocks in file order, so that the same fault is reported on every run. */
-    void awaitParsing() {
-        if (parsing.isEmpty()) {
-            return;
-        }
-        if (rows.length < parsing.size() * CsvFile.BLOCK_ROWS) {
-            rows = new int[parsing.size() * CsvFile.BLOCK_ROWS];
-        }
-        size = 0;
-        for (int block = 0; block < parsing.size(); block++) {
-            Threads.await(parsing.get(block));
-            for (int row = 0; row < blocks.get(block).size(); row++) {
-                rows[size++] = block * CsvFile.BLOCK_ROWS + row;
-            }
-        }
-        parsing.clear();
-        order.arrange(start, rows, size);
-        taken = start.rowsTaken();
     }
 
     /** Hands rows to the assembler until it is full or the window is used up. */
     void fill(BatchAssembler batch) {
-        awaitParsing();
+        if (parsing > 0) {
+            awaitParsing();
+        }
         for (; taken < size && !batch.isFull(); taken++) {
-            batch.add(blocks.get(rows[taken] / CsvFile.BLOCK_ROWS), rows[taken] % CsvFile.BLOCK_ROWS);
+            batch.add(blocks.get(rows[taken] / CsvFile.BLOCK_ROWS).rows, rows[taken] % CsvFile.BLOCK_ROWS);
         }
     }
 
     InputOrder.Cursor cursor() {
-        return new InputOrder.Cursor(start.epoch(), start.window(), parsing.isEmpty() ? taken : start.rowsTaken());
+        return new InputOrder.Cursor(start.epoch(), start.window(), parsing == 0 ? taken : start.rowsTaken());
     }
 
     /** Blocks that have not been started are never parsed. */
     void cancel() {
-        parsing.forEach(block -> block.cancel(false));
+        cancelled = true;
+    }
+
+    /** Waits for the blocks in file order, so that the same fault is reported on every run. */
+    private void awaitParsing() {
+        if (rows.length < parsing * CsvFile.BLOCK_ROWS) {
+            rows = new int[parsing * CsvFile.BLOCK_ROWS];
+        }
+        size = 0;
+        for (int index = 0; index < parsing; index++) {
+            Block block = blocks.get(index);
+            Threads.acquire(block.parsed);
+            if (block.failure != null) {
+                throw Threads.unchecked(block.failure);
+            }
+            for (int row = 0; row < block.rows.size(); row++) {
+                rows[size++] = index * CsvFile.BLOCK_ROWS + row;
+            }
+        }
+        parsing = 0;
+        order.arrange(start, rows, size);
+        taken = start.rowsTaken();
     }
 }

@@ -106,10 +106,20 @@ class CsvFileTest {
     @Test
     void aFileThatIsNoCsvSaysWhy() throws IOException {
         assertRefused(" \n", "is empty");
+        assertRefused("x\n1\n\n3\n", "line 3: in a file of one column, a blank line");
         assertRefused("a,b,a\n1,2,3\n", "two columns are named \"a\"");
         assertRefused("a\0,\0b\0\n\0", "is not UTF-8 text");
         assertRefused("a,b\r1,2\r", "CR alone");
         assertRefused(",".repeat(20_000) + "\n", "more than 16,384 cells");
+    }
+
+    @Test
+    void anotherEncodingIsRefusedWithItsLine() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("latin.csv"),
+                "a,b\n" + "1,Bonn\n".repeat(700) + "2,Köln\n",
+                StandardCharsets.ISO_8859_1);
+        assertThatThrownBy(() -> rowsOf(file)).hasMessageContaining("line 702: the text is not UTF-8");
     }
 
     @Test

@@ -58,6 +58,12 @@ class InferenceTest {
     }
 
     @Test
+    void addressesAndVersionsAreNoNumbers() throws IOException {
+        assertThat(column("x", row -> "192.168.100." + row % 256)).isInstanceOf(Column.Category.class);
+        assertThat(column("x", row -> "1.2." + row)).isInstanceOf(Column.Category.class);
+    }
+
+    @Test
     void barsMakeAList() throws IOException {
         assertThat(column("tags", row -> row % 2 == 0 ? "a" : "a|b|c"))
                 .isEqualTo(new Column.Category("tags", "tags", "|", Pooling.MEAN, 3));
@@ -91,7 +97,17 @@ class InferenceTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 0, 1", "1.0, -1.0, 1", "True, False, true", "YES, no, yes", "stayed, left, left", "2, 1, 1"})
+    @CsvSource({
+        "1, 0, 1",
+        "1.0, -1.0, 1",
+        "True, False, true",
+        "YES, no, yes",
+        "stayed, left, left",
+        "2, 1, 1",
+        "+1, -1, +1",
+        "Y, N, y",
+        "T, F, t"
+    })
     void thePositiveLabelIsAUsualOneOrElseTheRarer(String common, String rare, String positive) throws IOException {
         assertThat(infer(LABELLED, "x", 100, row -> (row % 10 == 0 ? rare : common) + "," + row)
                         .schema()

@@ -10,9 +10,11 @@ import dev.sparrow.data.internal.infer.Inference;
 import dev.sparrow.engine.internal.batch.Batch;
 import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -111,7 +113,7 @@ class BatchReaderTest {
     void tooManyIdsNameTheSetting() {
         assertThatThrownBy(() -> read(BASE.with("train.max-ids-per-batch", "50"), Split.ALL, InputOrder.Cursor.START))
                 .isInstanceOf(BadInputException.class)
-                .hasMessageContaining("train.max-ids-per-batch");
+                .hasMessageContainingAll("a.csv", "room for 50", "train.max-ids-per-batch");
     }
 
     @Property(tries = 100, seed = "1")
@@ -153,12 +155,18 @@ class BatchReaderTest {
         Settings settings = overrides.settings();
         List<Taken> batches = new ArrayList<>();
         try (var log = Log.open(files());
+                var arena = Arena.ofConfined();
                 var parsers = Executors.newFixedThreadPool(3)) {
             ModelSpec model = Inference.infer(log, settings);
             BatchFormat format = model.batchFormat(settings.train());
             InputOrder order = InputOrder.of(log, settings.train(), model.schema());
-            try (var reader =
-                    new BatchReader(new BlockEncoder(log, model, true, split), order, start, format, parsers)) {
+            try (var reader = new BatchReader(
+                    new BlockEncoder(log, model, true, split),
+                    order,
+                    start,
+                    format,
+                    Buffer.of(arena.allocate(format.maxBytes(), 8)),
+                    parsers)) {
                 for (Optional<Batch> batch = reader.next(); batch.isPresent(); batch = reader.next()) {
                     batches.add(new Taken(positions(format, batch.get()), reader.cursor()));
                 }

@@ -11,15 +11,15 @@ import dev.sparrow.engine.internal.memory.Buffer;
 public record BatchFormat(int numbers, int features, int maxExamples, int maxIds) {
 
     public BatchFormat {
-        if ((long) features * maxExamples >= Integer.MAX_VALUE) {
+        if (((long) features + numbers) * maxExamples >= 1 << 30) {
             throw new BadInputException("A batch of " + Wording.count(maxExamples) + " examples with "
-                    + Wording.count(features) + " features is too large. Lower train.batch-size.");
+                    + Wording.count((long) features + numbers) + " features is too large. Lower train.batch-size.");
         }
     }
 
-    public static BadInputException tooManyIds(long room) {
-        return new BadInputException("A batch holds more than the " + Wording.count(room)
-                + " ids that there is room for. Raise train.max-ids-per-batch.");
+    public static BadInputException tooManyIds(String batch, long ids, long room) {
+        return new BadInputException(batch + " holds " + Wording.count(ids) + " ids or more, but there is room for "
+                + Wording.count(room) + ". Raise train.max-ids-per-batch.");
     }
 
     public long maxBytes() {

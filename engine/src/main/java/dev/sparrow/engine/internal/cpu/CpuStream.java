@@ -8,7 +8,6 @@ import dev.sparrow.engine.internal.kernel.Scratch;
 import dev.sparrow.engine.internal.kernel.Task;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -42,7 +41,8 @@ final class CpuStream implements Stream {
     private final AtomicLong stalledNanos = new AtomicLong();
     private volatile @Nullable Running running;
     private Iterator<Task> tasks = Collections.emptyIterator();
-    private OptionalLong stalledSince = OptionalLong.empty();
+    private boolean stalled;
+    private long stalledSince;
 
     /** {@code onWork} is called whenever there may be something new to help with. */
     CpuStream(int threads, Runnable onWork) {
@@ -138,8 +138,9 @@ final class CpuStream implements Stream {
             } else if (headIsDue()) {
                 take(entries.remove());
             } else {
-                if (stalledSince.isEmpty() && !entries.isEmpty()) {
-                    stalledSince = OptionalLong.of(System.nanoTime());
+                if (!stalled && !entries.isEmpty()) {
+                    stalled = true;
+                    stalledSince = System.nanoTime();
                 }
                 busy.set(false);
                 // An entry that fell due just now found the stream busy, and woke nobody.
@@ -155,14 +156,21 @@ final class CpuStream implements Stream {
         if (task.parts() == 0) {
             return false;
         }
-        running = new Running(task, new AtomicInteger(), new AtomicInteger(task.parts()));
+        try {
+            running = new Running(task, new AtomicInteger(), new AtomicInteger(task.parts()));
+        } catch (OutOfMemoryError e) {
+            failure.compareAndSet(null, e);
+            return false;
+        }
         onWork.run();
         return true;
     }
 
     private void take(Entry entry) {
-        stalledSince.ifPresent(since -> stalledNanos.addAndGet(System.nanoTime() - since));
-        stalledSince = OptionalLong.empty();
+        if (stalled) {
+            stalledNanos.addAndGet(System.nanoTime() - stalledSince);
+            stalled = false;
+        }
         try {
             switch (entry) {
                 case Run run ->

@@ -4,6 +4,7 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 
 /** Waiting for other threads. */
 public final class Threads {
@@ -42,5 +43,15 @@ public final class Threads {
 
     public static CancellationException interrupted() {
         return new CancellationException("The run was interrupted.");
+    }
+
+    /** Waits for a permit. An interrupt cancels the wait and stays set. */
+    public static void acquire(Semaphore permits) {
+        try {
+            permits.acquire();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw interrupted();
+        }
     }
 }

@@ -2,10 +2,10 @@ package dev.sparrow.engine.internal.cpu;
 
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.kernel.Scratch;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -19,27 +19,28 @@ final class Workers implements Executor, AutoCloseable {
     /** Longer than most gaps between two tasks, and about the price of being woken. */
     private static final long SPIN_NANOS = 50_000;
 
-    private final List<CpuStream> streams = new CopyOnWriteArrayList<>();
     private final Queue<Runnable> hostTasks = new ConcurrentLinkedQueue<>();
     private final AtomicInteger sleepers = new AtomicInteger();
-    private final List<Thread> threads;
+    private final Thread[] threads;
+    /** The most urgent first. An array, so that a worker allocates nothing, and a full heap cannot end it. */
+    private volatile CpuStream[] streams = {};
+
     private volatile boolean closed;
 
     Workers(int count) {
         // One thread puts host tasks first, or the input would be read only once the streams had run dry.
         threads = IntStream.range(0, count)
                 .mapToObj(i ->
-                        Thread.ofPlatform().daemon().name("sparrow-worker-" + i).unstarted(() -> work(i == 0)))
-                .toList();
-        threads.forEach(Thread::start);
+                        Thread.ofPlatform().daemon().name("sparrow-worker-" + i).unstarted(worker(i == 0)))
+                .toArray(Thread[]::new);
+        List.of(threads).forEach(Thread::start);
     }
 
-    CpuStream newStream(Device.Priority priority) {
-        var stream = new CpuStream(threads.size(), this::wake);
-        switch (priority) {
-            case COMPUTE -> streams.addFirst(stream);
-            case PREFETCH -> streams.addLast(stream);
-        }
+    synchronized CpuStream newStream(Device.Priority priority) {
+        var stream = new CpuStream(threads.length, this::wake);
+        List<CpuStream> all = new ArrayList<>(List.of(streams));
+        all.add(priority == Device.Priority.COMPUTE ? 0 : all.size(), stream);
+        streams = all.toArray(CpuStream[]::new);
         return stream;
     }
 
@@ -53,18 +54,26 @@ final class Workers implements Executor, AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        threads.forEach(LockSupport::unpark);
-        threads.forEach(Threads::joinFully);
+        for (Thread thread : threads) {
+            LockSupport.unpark(thread);
+            Threads.joinFully(thread);
+        }
     }
 
     private void wake() {
         if (sleepers.get() > 0) {
-            threads.forEach(LockSupport::unpark);
+            for (Thread thread : threads) {
+                LockSupport.unpark(thread);
+            }
         }
     }
 
-    private void work(boolean hostFirst) {
+    private Runnable worker(boolean hostFirst) {
         var scratch = new Scratch();
+        return () -> work(hostFirst, scratch);
+    }
+
+    private void work(boolean hostFirst, Scratch scratch) {
         while (!closed) {
             if (!((hostFirst && runHostTask()) || helpStream(scratch) || runHostTask())) {
                 idle();

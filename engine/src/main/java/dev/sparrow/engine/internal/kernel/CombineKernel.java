@@ -35,7 +35,7 @@ final class CombineKernel {
         }
         long room = result.ids().bytes() / Long.BYTES;
         if (ids > room) {
-            throw BatchFormat.tooManyIds(room);
+            throw BatchFormat.tooManyIds("A batch", ids, room);
         }
         if (bags != op.bags()) {
             throw new BadInputException(

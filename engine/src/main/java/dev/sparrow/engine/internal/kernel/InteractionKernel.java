@@ -163,7 +163,7 @@ final class InteractionKernel {
 
     /** The place in the result of the product of vectors {@code i < j}. */
     private int pairOf(int i, int j) {
-        return firstProduct + (i * (2 * count - i - 3) >> 1) + j - 1;
+        return firstProduct + ((i * (2 * count - i - 3)) >> 1) + j - 1;
     }
 
     private void packVectors(long vectors, float[] right) {
@@ -201,7 +201,7 @@ final class InteractionKernel {
             return;
         }
         for (int i = 0; i < count; i++) {
-            Panels.readLine(sums, i, paddedRows, dim, line, 0);
+            Panels.readLine(sums, i, paddedRows, dim, line);
             Lanes.write(line, 0, target + (long) i * dim * Float.BYTES, dim);
         }
     }

@@ -8,7 +8,10 @@ import jdk.incubator.vector.VectorSpecies;
 
 /** The CPU's widest float vector, and moves between it and memory. */
 final class Lanes {
-    static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
+    /** Tests ask for AVX-512's width on a CPU that lacks it, where the JDK emulates it. */
+    static final VectorSpecies<Float> SPECIES =
+            Boolean.getBoolean("sparrow-test.512-bit") ? FloatVector.SPECIES_512 : FloatVector.SPECIES_PREFERRED;
+
     static final int COUNT = SPECIES.length();
 
     private Lanes() {}

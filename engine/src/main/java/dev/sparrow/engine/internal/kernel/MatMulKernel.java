@@ -76,7 +76,7 @@ final class MatMulKernel {
         }
         float[] line = scratch.floats(Scratch.Use.LINE, MAX_BLOCK_COLUMNS);
         for (int row = 0; row < rows; row++) {
-            Panels.readLine(sums, row, panelLines, columns, line, 0);
+            Panels.readLine(sums, row, panelLines, columns, line);
             store(line, firstRow + row, firstColumn, columns);
         }
     }

@@ -21,11 +21,11 @@ final class Panels {
     }
 
     /** Copies one line across panels that have this many lines each. It fills up the last panel's columns. */
-    static void readLine(float[] panels, int line, int lines, int columns, float[] target, int at) {
+    static void readLine(float[] panels, int line, int lines, int columns, float[] target) {
         for (int column = 0; column < columns; column += Tile.COLUMNS) {
             int from = column * lines + line * Tile.COLUMNS;
-            Lanes.load(panels, from).intoArray(target, at + column);
-            Lanes.load(panels, from + Lanes.COUNT).intoArray(target, at + column + Lanes.COUNT);
+            Lanes.load(panels, from).intoArray(target, column);
+            Lanes.load(panels, from + Lanes.COUNT).intoArray(target, column + Lanes.COUNT);
         }
     }
 

@@ -13,6 +13,8 @@ public final class CellText {
             Set.of("na", "n/a", "#n/a", "nan", "null", "none", "nil", "?", "-", "\\n", "<na>");
     private static final int LONGEST_MISSING = 4;
     private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d++\\.?+\\d*+|\\.\\d++)([eE][-+]?\\d{1,3})?");
+    private static final Pattern LOCAL =
+            Pattern.compile("-?(\\d+,\\d+|\\d{1,3}([,.' \\u00a0\\u202f])\\d{3}(\\2\\d{3}){0,5}((?!\\2)[.,]\\d+)?)");
     /** Up to here both the digits and their power of ten are exact doubles, so one division rounds correctly. */
     private static final int EXACT_DIGITS = 15;
 
@@ -97,6 +99,11 @@ public final class CellText {
         return from == to
                 || (to - from <= LONGEST_MISSING
                         && MISSING.contains(string(text, from, to).toLowerCase(Locale.ROOT)));
+    }
+
+    /** Whether the cell is a number with a decimal comma or with grouped digits, which may be read in two ways. */
+    public static boolean isLocalNumber(byte[] text, int from, int to) {
+        return LOCAL.matcher(string(text, from, to)).matches();
     }
 
     /** The start of the next separator, or {@code to}. */

@@ -68,6 +68,11 @@ public final class EncodedRows {
         return size;
     }
 
+    public long heapBytes() {
+        return ((long) labels.length + numbers.length + bagStarts.length) * Float.BYTES
+                + (long) ids.length * Long.BYTES;
+    }
+
     public int idCount() {
         return nextId;
     }

@@ -46,11 +46,13 @@ public final class NumberEncoder implements ColumnEncoder {
         double value = CellText.number(text, from, to) + 0.0;
         boolean missing = Double.isNaN(value);
         if (missing && !CellText.isMissingNumber(text, from, to)) {
+            String form = CellText.isLocalNumber(text, from, to) ? " Write numbers like 1234.5." : "";
             throw new BadCellException(
                     text,
                     from,
                     to,
-                    "is not a number. To read the column as text, train with " + key("kind") + " = category.");
+                    "is not a number." + form + " To read the column as text, train with " + key("kind")
+                            + " = category.");
         }
         float scaled = missing ? 0 : scale(value);
         if (Float.isInfinite(scaled)) {

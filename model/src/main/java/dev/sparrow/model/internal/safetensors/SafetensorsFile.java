@@ -15,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -65,6 +66,10 @@ public final class SafetensorsFile implements AutoCloseable {
     }
 
     public static SafetensorsFile open(Path file) {
+        if (Files.isDirectory(file)) {
+            throw new BadInputException(
+                    file + " is a folder. To start from a model, first export it with --format safetensors.");
+        }
         try (var channel = FileChannel.open(file)) {
             return new SafetensorsFile(file, readHeader(file, channel));
         } catch (IOException e) {
