@@ -29,7 +29,36 @@ final class CpuStream implements Stream {
 
     private record Mark(CpuEvent event) implements Entry {}
 
-    private record Running(Task task, AtomicInteger nextPart, AtomicInteger unfinished) {}
+    /**
+     * Threads take parts from both ends. So one tends to get the same examples in task after task, and finds them in its
+     * own cache.
+     */
+    private static final class Running {
+        final Task task;
+        final AtomicInteger unfinished;
+        private final AtomicInteger unclaimed;
+        private final AtomicInteger front = new AtomicInteger();
+        private final AtomicInteger back;
+
+        Running(Task task) {
+            this.task = task;
+            unfinished = new AtomicInteger(task.parts());
+            unclaimed = new AtomicInteger(task.parts());
+            back = new AtomicInteger(task.parts());
+        }
+
+        boolean hasUnclaimed() {
+            return unclaimed.get() > 0;
+        }
+
+        /** A part, or -1. */
+        int claim(boolean fromBack) {
+            if (!hasUnclaimed() || unclaimed.getAndDecrement() <= 0) {
+                return -1;
+            }
+            return fromBack ? back.decrementAndGet() : front.getAndIncrement();
+        }
+    }
 
     private final Kernels kernels;
     private final Runnable onWork;
@@ -78,16 +107,14 @@ final class CpuStream implements Stream {
 
     boolean hasWork() {
         Running current = running;
-        return current == null
-                ? !busy.get() && headIsDue()
-                : current.nextPart().get() < current.task().parts();
+        return current == null ? !busy.get() && headIsDue() : current.hasUnclaimed();
     }
 
     /** Runs one part or moves the queue on. Returns false if there was nothing to do. */
-    boolean help(Scratch scratch) {
+    boolean help(Scratch scratch, boolean fromBack) {
         Running current = running;
         if (current != null) {
-            return runPart(current, scratch);
+            return runPart(current, current.claim(fromBack), scratch);
         }
         if (hasWork() && busy.compareAndSet(false, true)) {
             advance();
@@ -108,20 +135,18 @@ final class CpuStream implements Stream {
         return head != null && !(head instanceof Wait wait && !wait.event().isDone());
     }
 
-    private boolean runPart(Running current, Scratch scratch) {
-        int parts = current.task().parts();
-        int part = current.nextPart().get() < parts ? current.nextPart().getAndIncrement() : parts;
-        if (part >= parts) {
+    private boolean runPart(Running current, int part, Scratch scratch) {
+        if (part < 0) {
             return false;
         }
         try {
             if (failure.get() == null) {
-                current.task().body().run(part, scratch);
+                current.task.body().run(part, scratch);
             }
         } catch (Throwable e) {
             failure.compareAndSet(null, e);
         }
-        if (current.unfinished().decrementAndGet() == 0) {
+        if (current.unfinished.decrementAndGet() == 0) {
             running = null;
             advance();
         }
@@ -157,7 +182,7 @@ final class CpuStream implements Stream {
             return false;
         }
         try {
-            running = new Running(task, new AtomicInteger(), new AtomicInteger(task.parts()));
+            running = new Running(task);
         } catch (OutOfMemoryError e) {
             failure.compareAndSet(null, e);
             return false;

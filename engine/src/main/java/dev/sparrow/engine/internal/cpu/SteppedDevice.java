@@ -19,7 +19,7 @@ public final class SteppedDevice implements Device {
 
     /** Does the smallest piece of the stream's work. Returns false if it is empty or waits for an event. */
     public boolean step(Priority priority) {
-        return requireNonNull(streams.get(priority)).help(scratch);
+        return requireNonNull(streams.get(priority)).help(scratch, false);
     }
 
     /** Steps the stream until it is empty or waits for an event. */

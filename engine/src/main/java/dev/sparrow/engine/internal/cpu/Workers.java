@@ -31,7 +31,7 @@ final class Workers implements Executor, AutoCloseable {
         // One thread puts host tasks first, or the input would be read only once the streams had run dry.
         threads = IntStream.range(0, count)
                 .mapToObj(i ->
-                        Thread.ofPlatform().daemon().name("sparrow-worker-" + i).unstarted(worker(i == 0)))
+                        Thread.ofPlatform().daemon().name("sparrow-worker-" + i).unstarted(worker(i)))
                 .toArray(Thread[]::new);
         List.of(threads).forEach(Thread::start);
     }
@@ -68,22 +68,22 @@ final class Workers implements Executor, AutoCloseable {
         }
     }
 
-    private Runnable worker(boolean hostFirst) {
+    private Runnable worker(int index) {
         var scratch = new Scratch();
-        return () -> work(hostFirst, scratch);
+        return () -> work(index == 0, index % 2 == 1, scratch);
     }
 
-    private void work(boolean hostFirst, Scratch scratch) {
+    private void work(boolean hostFirst, boolean fromBack, Scratch scratch) {
         while (!closed) {
-            if (!((hostFirst && runHostTask()) || helpStream(scratch) || runHostTask())) {
+            if (!((hostFirst && runHostTask()) || helpStream(scratch, fromBack) || runHostTask())) {
                 idle();
             }
         }
     }
 
-    private boolean helpStream(Scratch scratch) {
+    private boolean helpStream(Scratch scratch, boolean fromBack) {
         for (CpuStream stream : streams) {
-            if (stream.help(scratch)) {
+            if (stream.help(scratch, fromBack)) {
                 return true;
             }
         }

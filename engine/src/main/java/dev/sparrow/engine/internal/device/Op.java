@@ -90,7 +90,7 @@ public sealed interface Op {
         }
     }
 
-    /** The gradient of an interaction's vectors; for a leading dense one, from before its ReLU. */
+    /** The gradient of an interaction's vectors; for a leading dense one, from before its ReLU. It may replace them. */
     record InteractBackward(Interact forward, Matrix resultGradient, Matrix vectorGradient) implements Op {}
 
     /** The batch mean of binary cross-entropy, and its gradient by the logits. */

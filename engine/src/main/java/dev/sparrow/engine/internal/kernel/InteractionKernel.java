@@ -129,10 +129,13 @@ final class InteractionKernel {
             }
             packVectors(vectors, right);
             multiplyAll(left, right, sums);
-            storeVectors(sums, line, vectorGradient.address(example, 0));
-            Lanes.read(vectorGradient.address(example, 0), line, 0, firstProduct);
-            Lanes.add(resultGradient.address(example, 0), line, firstProduct);
-            Lanes.writeGated(line, 0, vectors, vectorGradient.address(example, 0), firstProduct);
+            long target = vectorGradient.address(example, 0);
+            if (op.leadingDense()) {
+                Panels.readLine(sums, 0, paddedRows, dim, line);
+                Lanes.add(resultGradient.address(example, 0), line, dim);
+                Lanes.writeGated(line, 0, vectors, target, dim);
+            }
+            storeVectors(sums, op.leadingDense() ? 1 : 0, line, target);
         }
     }
 
@@ -195,12 +198,12 @@ final class InteractionKernel {
         }
     }
 
-    private void storeVectors(float[] sums, float[] line, long target) {
+    private void storeVectors(float[] sums, int first, float[] line, long target) {
         if (dim == Tile.COLUMNS) {
-            Lanes.write(sums, 0, target, count * dim);
+            Lanes.write(sums, first * dim, target + (long) first * dim * Float.BYTES, (count - first) * dim);
             return;
         }
-        for (int i = 0; i < count; i++) {
+        for (int i = first; i < count; i++) {
             Panels.readLine(sums, i, paddedRows, dim, line);
             Lanes.write(line, 0, target + (long) i * dim * Float.BYTES, dim);
         }

@@ -94,7 +94,7 @@ class DenseKernelsTest {
         }
         try (var rig = new Rig(2)) {
             var forward = new Op.Interact(rig.matrix(vectors), dim, dense, rig.matrix(upstream));
-            Matrix actual = rig.matrix(vectors);
+            Matrix actual = count % 2 == 0 ? rig.matrix(vectors) : forward.vectors();
             rig.run(forward, new Op.InteractBackward(forward, rig.matrix(upstream), actual));
             Rig.assertClose(Rig.read(forward.result()), products);
             Rig.assertClose(Rig.read(actual), gradient);

@@ -41,10 +41,10 @@ public final class Dlrm implements DenseStage {
         labels = device.allocate((long) examples * Float.BYTES);
         numbers = device.allocate(labels.bytes() * format.numbers());
         meanLoss = device.allocate(Float.BYTES);
-        vectors = Mlp.Activation.allocate(device, examples, shape.vectors() * shape.dim());
+        vectors = Mlp.Activation.allocateShared(device, examples, shape.vectors() * shape.dim());
         pooled = vectors.columnRange(denseColumns, vectors.value().columns() - denseColumns);
-        products =
-                Mlp.Activation.allocate(device, examples, shape.top().getFirst().in());
+        products = Mlp.Activation.allocateShared(
+                device, examples, shape.top().getFirst().in());
         logits = Mlp.Activation.allocate(device, examples, 1);
         bottom = new Mlp(device, shape.bottom(), weights, gradients, vectors.columnRange(0, denseColumns));
         top = new Mlp(device, shape.top(), weights, gradients, logits);

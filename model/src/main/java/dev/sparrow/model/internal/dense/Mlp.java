@@ -18,6 +18,12 @@ final class Mlp {
                     Matrix.allocate(device::allocate, examples, width));
         }
 
+        /** For values that nothing reads once their gradient is known. Half the memory is more often in the cache. */
+        static Activation allocateShared(Device device, int examples, int width) {
+            Matrix both = Matrix.allocate(device::allocate, examples, width);
+            return new Activation(both, both);
+        }
+
         Activation columnRange(int first, int count) {
             return new Activation(value.columnRange(first, count), gradient.columnRange(first, count));
         }
