@@ -18,12 +18,14 @@
   <modules>
     <module>config</module>
     <module>engine</module>
+    <module>store</module>
     <module>planner</module>
     <module>model</module>
     <module>data</module>
     <module>actors</module>
     <module>runtime</module>
     <module>cli</module>
+    <module>bench</module>
     <module>it</module>
   </modules>
 

@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>dev.sparrow</groupId>
+      <artifactId>sparrow-store</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.sparrow</groupId>
       <artifactId>sparrow-planner</artifactId>
       <version>${project.version}</version>
     </dependency>

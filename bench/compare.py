@@ -1,76 +1,144 @@
-"""Runs Sparrow and its peer in turn on the same cores, and prints the ratios of their rates."""
+"""Runs Sparrow and what it is measured against in turn on the same cores, and prints the ratios of their rates."""
 
 import argparse
-import json
-import os
 import statistics
-import subprocess
 import sys
-import tempfile
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
-from workloads import WORKLOADS
+import disk
+from sides import DATA, java, log_of, one_core, peer, settings_of, sparrow, train
+from workloads import SCORED_BATCHES, WORKLOADS
 
-BENCH = Path(__file__).resolve().parent
-SPARROW = BENCH.parent / "sparrow"
-DATA = BENCH / "target"
-# Without these, glibc hands each large tensor back to the system, and PyTorch spends its time on page faults.
-PEER_MALLOC = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 34)}
-
-
-def run_json(command: list[str | Path], environment: dict[str, str] | None = None) -> dict:
-    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | (environment or {}), check=False)
-    if done.returncode != 0:
-        sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")
-    return json.loads(done.stdout)
+RATE = "examples_per_second"
+TIERED = WORKLOADS["tiered"]
 
 
-def log_of(name: str) -> Path:
-    options = WORKLOADS[name].generate_options()
-    log = DATA / f"log-{'-'.join(options[1::2])}.csv"
-    if not log.exists():
-        run_json([SPARROW, "generate", *options, "--out", log, "--json"])
-    return log
+class Pair(NamedTuple):
+    """One run of both sides. More is better, except for `startup`."""
+
+    row: str
+    against: str
+    unit: str
+    ours: float
+    theirs: float
 
 
-def sparrow_rate(name: str) -> float:
-    log = log_of(name)
-    with tempfile.TemporaryDirectory(dir=DATA) as folder:
-        settings = Path(folder, "settings.conf")
-        settings.write_text(WORKLOADS[name].settings())
-        command = [SPARROW, "train", log, "--config", settings, "--out", Path(folder, "model"), "--json"]
-        return run_json(command)["examples_per_second"]
+def note(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
 
 
-def peer_rate(name: str) -> float:
-    return run_json([sys.executable, BENCH / "peer.py", name, log_of(name)], PEER_MALLOC)["examples_per_second"]
+def training(name: str, runs: int) -> Iterator[Pair]:
+    workload = WORKLOADS[name]
+    for _ in range(runs):
+        ours = train(workload)[RATE]
+        yield Pair(f"`{name}`", "PyTorch", "examples/s", ours, peer("peer.py", name, log_of(workload))[RATE])
 
 
-def measure(name: str, runs: int) -> str:
-    pairs = []
-    for run in range(runs):
-        pairs.append((sparrow_rate(name), peer_rate(name)))
-        print(f"{name}, run {run + 1}: {pairs[-1][0]:,.0f} against {pairs[-1][1]:,.0f} examples/s", file=sys.stderr)
-    ours, theirs = (statistics.median(rates) for rates in zip(*pairs, strict=True))
-    ratios = [a / b for a, b in pairs]
-    spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-    return f"| `{name}` | {ours:,.0f} | {theirs:,.0f} | {statistics.median(ratios):.2f}× | {spread} |"
+def tiered(runs: int, row: str = "`tiered`", *options: str) -> Iterator[Pair]:
+    for _ in range(runs):
+        on_ssd, in_memory = train(TIERED, *options), train(replace(TIERED, storage="memory"))
+        if on_ssd["weights_digest"] != in_memory["weights_digest"]:
+            sys.exit("The tiers changed the weights.")
+        note(f"L1 hit rate {on_ssd['cache_hit_rate']:.3f}, stall {on_ssd['stall_fraction']:.3f}, {on_ssd['counters']}")
+        yield Pair(row, "in memory", "examples/s", on_ssd[RATE], in_memory[RATE])
+
+
+def direct(runs: int) -> Iterator[Pair]:
+    yield from tiered(runs, "`tiered`, direct I/O", "--set", "store.direct-io=true")
+    for threads in (1, 16):
+        note(f"The disk gives {disk.reads_per_second(DATA, threads):,.0f} random 4 KiB reads/s to {threads} threads.")
+
+
+def overlap(runs: int) -> Iterator[Pair]:
+    def run(depth: int, delay: float) -> dict:
+        with settings_of(TIERED) as settings:
+            result = java("overlap", log_of(TIERED), settings, depth, delay)
+        stages = f"P {result['prefetch_seconds'] * 1e3:.1f} ms, F and D {result['compute_seconds'] * 1e3:.1f} ms"
+        note(f"depth {depth}, delay {delay * 1e3:.1f} ms: {stages}")
+        return result
+
+    stages, delay = run(0, 0), 0.0
+    for _ in range(runs):
+        # Each run without overlap shows how far P is from F and D, and so sets the delay of the next pair.
+        delay += stages["compute_seconds"] - stages["prefetch_seconds"]
+        stages = run(0, delay)
+        yield Pair("`overlap`", "depth 0", "examples/s", run(1, delay)[RATE], stages[RATE])
+
+
+def startup(runs: int) -> Iterator[Pair]:
+    for _ in range(runs):
+        many, few = java("startup", 10_000), java("startup", 1_000)
+        note(f"Loading the classes took another {many['first_seconds']:.2f} s.")
+        yield Pair("`startup`", "1,000 tables", "ms", 1e3 * many["seconds"], 1e3 * few["seconds"])
+
+
+def quantise(runs: int) -> Iterator[Pair]:
+    for _ in range(runs):
+        ours, theirs = java("quantise"), peer("peer_scoring.py", "quantise")
+        for case, seconds in theirs.items():
+            way, bits, rows, dim = case.split()
+            row = f"`quantise`, {way} {bits} bits, {int(rows):,} × {dim}"
+            values = int(rows) * int(dim) / 1e6
+            yield Pair(row, "PyTorch", "M values/s", values / ours[case], values / seconds)
+
+
+def score(runs: int) -> Iterator[Pair]:
+    workload = WORKLOADS["small"]
+    log = log_of(workload)
+    with settings_of(workload) as settings:
+        model, export = settings.parent / "model", settings.parent / "model.sparrow"
+        sparrow("train", log, "--config", settings, "--out", model)
+        sparrow("export", model, "--bits", 8, "--out", export)
+        for _ in range(runs):
+            with one_core():
+                ours, theirs = java("score", export, log), peer("peer_scoring.py", "score", log)
+            for batch in SCORED_BATCHES:
+                rates = (batch / side[str(batch)] for side in (ours, theirs))
+                yield Pair(f"`score`, batches of {batch}", "PyTorch", "examples/s", *rates)
+
+
+MEASUREMENTS: dict[str, Callable[[int], Iterator[Pair]]] = {
+    "small": partial(training, "small"),
+    "kaggle": partial(training, "kaggle"),
+    "tiered": tiered,
+    "direct": direct,
+    "overlap": overlap,
+    "startup": startup,
+    "quantise": quantise,
+    "score": score,
+}
+
+
+def summary(pairs: list[Pair]) -> str:
+    ratios = [pair.ours / pair.theirs for pair in pairs]
+    ours, theirs = statistics.median(pair.ours for pair in pairs), statistics.median(pair.theirs for pair in pairs)
+    row, against, unit = pairs[0][:3]
+    ratio = f"{statistics.median(ratios):.2f}× | {min(ratios):.2f} to {max(ratios):.2f}"
+    return f"| {row} | {ours:,.0f} {unit} | {against}: {theirs:,.0f} | {ratio} |"
 
 
 def main() -> None:
+    names = ", ".join(MEASUREMENTS)
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
-    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=f"of {', '.join(WORKLOADS)}; all by default")
+    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=f"of {names}; all by default")
     parser.add_argument("--runs", type=int, default=3, help="how often each side runs (default: 3)")
     arguments = parser.parse_args()
     if arguments.runs < 1:
         parser.error("--runs must be 1 or more")
-    for name in set(arguments.workloads) - set(WORKLOADS):
-        parser.error(f"unknown workload {name}; choose from {', '.join(WORKLOADS)}")
-    checks = {check["name"]: check["found"] for check in run_json([SPARROW, "doctor", "--json"])["checks"]}
-    rows = [measure(name, arguments.runs) for name in arguments.workloads or WORKLOADS]
-    print(f"{checks['CPU']}; medians of {arguments.runs} runs, in examples/s\n")
-    print("| workload | Sparrow | PyTorch | ratio | spread |\n| --- | --- | --- | --- | --- |")
-    print("\n".join(rows))
+    for name in set(arguments.workloads) - set(MEASUREMENTS):
+        parser.error(f"unknown workload {name}; choose from {names}")
+    checks = {check["name"]: check["found"] for check in sparrow("doctor")["checks"]}
+    rows: dict[str, list[Pair]] = {}
+    for name in arguments.workloads or MEASUREMENTS:
+        for pair in MEASUREMENTS[name](arguments.runs):
+            note(f"{pair.row}: {pair.ours:,.0f} against {pair.theirs:,.0f} {pair.unit}")
+            rows.setdefault(pair.row, []).append(pair)
+    print(f"{checks['CPU']}; medians of {arguments.runs} runs\n")
+    print("| workload | Sparrow | against | ratio | spread |\n| --- | --- | --- | --- | --- |")
+    print("\n".join(map(summary, rows.values())))
 
 
 if __name__ == "__main__":

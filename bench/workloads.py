@@ -1,6 +1,6 @@
 """The workloads. They pin every setting that shapes the model, so that a new default cannot change them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 ROWS = 2_000_000
 NUMBERS = 13
@@ -18,6 +18,7 @@ class Workload:
     top: list[int]
     batch: int
     skew: float = 1.05
+    storage: str = "memory"
 
     def generate_options(self) -> list[str]:
         return f"--rows {ROWS} --tables {TABLES} --ids {TABLE_ROWS} --skew {self.skew} --seed 1".split()
@@ -28,7 +29,8 @@ class Workload:
         return f"""
             data {{ label = label, features {{ {", ".join(numbers + categories)} }} }}
             tables.default {{
-              rows = {TABLE_ROWS}, dim = {DIM}, ids = hash, storage = memory, init-range = {INIT_RANGE}
+              rows = {TABLE_ROWS}, dim = {DIM}, ids = hash, init-range = {INIT_RANGE}
+              storage = {self.storage}, cache-rows = 20000
               optimizer = rowwise-adagrad, learning-rate = {TABLE_RATE}
             }}
             model {{
@@ -37,6 +39,7 @@ class Workload:
             }}
             train {{ batch-size = {self.batch}, epochs = 1, seed = 1, shuffle = true, holdout = 0 }}
             prefetch.depth = 1
+            store.l2-size = 16M
         """
 
 
@@ -44,3 +47,8 @@ WORKLOADS = {
     "small": Workload(bottom=[64], top=[64, 32], batch=512),
     "kaggle": Workload(bottom=[512, 256, 64], top=[512, 256], batch=2048),
 }
+WORKLOADS["tiered"] = replace(WORKLOADS["kaggle"], skew=1.2, storage="ssd")
+
+QUANTISED_SHAPES = [(80, 128), (80, 256), (80, 512), (200_000, 128)]
+SCORED_ROWS = 65_536
+SCORED_BATCHES = [1, 256]

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds a JDK 25 and runs Maven on it. The scripts that source this file set $root first.
+# Finds a JDK 25 and runs Maven and Sparrow on it. The scripts that source this file set $root first.
 : "${root:?}"
 
 is_jdk_25() {
@@ -36,4 +36,21 @@ maven() {
     return 1
   fi
   (cd "$root" && mvn --batch-mode --no-transfer-progress "$@" </dev/null)
+}
+
+# Replaces the shell with a JVM that has the options that Sparrow needs, and those that add speed.
+run_java() {
+  local options extra
+  # Tables are off the heap, so a small heap and the collector with the least overhead do.
+  options=(-Xms256m -Xmx1g -XX:+UseSerialGC -XX:-UsePerfData "-Djava.io.tmpdir=${TMPDIR:-/tmp}")
+  # Kernels pass these thresholds at once. Code that runs once a step is not worth the core that C2 would take for it.
+  options+=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=2000 -XX:Tier4CompileThreshold=150000)
+  options+=(-XX:Tier4BackEdgeThreshold=400000)
+  # Worth a seventh of a small model's step. The tests run the same kernels with these checks on.
+  options+=(-Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0)
+  if grep -qs '\[madvise\]' /sys/kernel/mm/transparent_hugepage/enabled; then
+    options+=(-XX:+UseTransparentHugePages)
+  fi
+  read -r -a extra <<<"${SPARROW_JAVA_OPTS:-}"
+  exec "$JAVA_HOME/bin/java" "@$root/jvm.options" "${options[@]}" ${extra[@]+"${extra[@]}"} "$@"
 }

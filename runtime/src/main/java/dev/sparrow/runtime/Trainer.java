@@ -1,5 +1,9 @@
 package dev.sparrow.runtime;
 
+import dev.sparrow.runtime.internal.Instruments;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.engine.internal.cpu.Threads;
@@ -28,7 +32,9 @@ public final class Trainer {
     private final List<Path> tests = new ArrayList<>();
     private Overrides overrides = Overrides.NONE;
     private Optional<Path> initialWeights = Optional.empty();
-    private TrainingListener listener = new TrainingListener() {};
+    private boolean resume;
+private BooleanSupplier stopWanted = () -> false;
+private TrainingListener listener = new TrainingListener() {};
 
     private Trainer(List<Path> inputs) {
         this.inputs = inputs;
@@ -72,7 +78,16 @@ public final class Trainer {
         return this;
     }
 
-    /** Reports on the run to this listener. */
+    /**
+ * Goes on from the last whole checkpoint in the folder, on whatever devices and tiers are set now. It is always safe:
+ * with no checkpoint the run starts at step 0, and a finished run is only evaluated again.
+ */
+public Trainer resume() { resume = true; return this; }
+
+/** Asks after each step whether to stop. If so, {@link #train} saves a checkpoint and throws a {@link CancellationException}. */
+public Trainer stopWhen(BooleanSupplier condition) { stopWanted = condition; return this; }
+
+/** Reports on the run to this listener. */
     public Trainer listener(TrainingListener listener) {
         this.listener = listener;
         return this;
@@ -83,12 +98,12 @@ public final class Trainer {
      * new one is whole.
      *
      * @throws BadInputException if a file or a setting cannot be used
-     * @throws java.util.concurrent.CancellationException if the calling thread is interrupted
+     * @throws CancellationException if the run was stopped, or the calling thread is interrupted, which saves nothing
      */
     public TrainingResult train(Path modelFolder) {
         JvmOptions.require();
         try {
-            return new TrainingRun(overrides.settings(), inputs, List.copyOf(tests), initialWeights, listener)
+            return new TrainingRun(overrides, inputs, List.copyOf(tests), initialWeights, resume, listener, stopWanted, Instruments.NONE)
                     .run(modelFolder);
         } catch (BadInputException e) {
             // An interrupt closes the file that is being read, which is no fault of the file.

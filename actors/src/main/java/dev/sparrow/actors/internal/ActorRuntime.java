@@ -1,79 +1,89 @@
 package dev.sparrow.actors.internal;
 
-import akka.actor.typed.ActorRef;
-import akka.actor.typed.ActorSystem;
-import dev.sparrow.actors.internal.behavior.Coordinator;
-import dev.sparrow.actors.internal.behavior.DeviceParts;
-import dev.sparrow.actors.internal.behavior.StepSlots;
-import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
-import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
-import dev.sparrow.actors.internal.protocol.Transfer;
 import dev.sparrow.actors.internal.transport.DataPlane;
-import dev.sparrow.actors.internal.transport.Frame;
-import dev.sparrow.actors.internal.transport.Receiver;
-import dev.sparrow.actors.internal.transport.RunId;
 import dev.sparrow.actors.internal.transport.SharedMemory;
-import dev.sparrow.engine.internal.batch.Batch;
-import dev.sparrow.engine.internal.cpu.Threads;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.pipeline.StepOutput;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import dev.sparrow.engine.internal.cpu.Threads;
+import java.util.Map;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.pipeline.StateView;
+import dev.sparrow.engine.internal.exchange.Router;
+import dev.sparrow.actors.internal.behavior.Coordinator;
+import dev.sparrow.actors.internal.behavior.StepSlots;
+import dev.sparrow.engine.internal.exchange.Payload;
+import dev.sparrow.actors.internal.behavior.Crew;
+import java.util.List;
+import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
+import java.util.function.Function;
+import java.util.Deque;
+import akka.actor.typed.ActorRef;
+import dev.sparrow.actors.internal.behavior.Inbox;
+import dev.sparrow.actors.internal.protocol.OptimizerCommand;
+import dev.sparrow.actors.internal.transport.RunId;
+import dev.sparrow.engine.internal.table.RowTransfer;
+import dev.sparrow.actors.internal.behavior.DeviceParts;
+import dev.sparrow.engine.internal.memory.HostAllocator;
+import java.util.ArrayDeque;
 
 /**
- * Drives the actors, from one thread. A step is {@link #prefetch}, {@link #forward}, then {@link #backward} or
- * {@link #release}; the next step's prefetch may come at any point after this one's. The calls only enqueue. Once
- * anything has failed, every call and every wait throws that cause. Close it before the device.
+ * Drives the actors, from one thread. A step is {@link #send}, {@link #prefetch}, {@link #forward}, then
+ * {@link #backward} or {@link #release}. The next step's prefetch may come at any point after this one's, and batches
+ * may be sent further ahead. The calls only enqueue. Once anything has failed, every call and every wait throws that
+ * cause. Closing it stops the devices; their owner frees them afterwards.
  */
 public final class ActorRuntime implements AutoCloseable {
-    /** How many steps may have been prefetched and not yet awaited. */
-    public static final int MAX_OPEN_STEPS = StepSlots.COUNT;
-
-    /** A step that has ended. Its buffers hold until {@link #MAX_OPEN_STEPS} later steps have been prefetched. */
-    public record StepResult(long updates, int examples, Buffer labels, StepOutput output) {}
-
     private record OpenStep(long number, int examples, CompletableFuture<Long> done) {}
 
-    private final DeviceParts parts;
+    private final List<DeviceParts> devices;
+    private final List<StepSlots> slots;
     private final Replies replies = new Replies();
     private final ActorThreads threads = new ActorThreads();
-    private final ActorSystem<Void> system;
-    private final ActorRef<CoordinatorCommand> coordinator;
+    private final HostAllocator staging = new HostAllocator(Long.MAX_VALUE);
+    private final Router router;
     private final DataPlane plane;
+    private final ActorRef<CoordinatorCommand> coordinator;
+    private final Deque<OpenStep> sent = new ArrayDeque<>();
     private final Deque<OpenStep> prefetched = new ArrayDeque<>();
     private final Deque<OpenStep> ending = new ArrayDeque<>();
     private long nextStep;
 
-    public ActorRuntime(DeviceParts parts) {
-        this.parts = parts;
+    public ActorRuntime(Crew crew) {
+        devices = crew.devices();
+        slots = devices.stream().map(DeviceParts::slots).toList();
         CompletableFuture<Coordinator.Addresses> started = replies.expect();
-        system = threads.start(Coordinator.guarded(parts, started, replies::fail));
-        var _ = system.getWhenTerminated()
-                .whenComplete((_, cause) -> replies.fail(new IllegalStateException("The actors have stopped.", cause)));
+        plane = new DataPlane(SharedMemory.root(), RunId.fresh(), new Inbox(devices, started), replies::fail);
         try {
-            Coordinator.Addresses addresses = Threads.await(started);
-            coordinator = addresses.coordinator();
-            plane = new DataPlane(
-                    SharedMemory.root(),
-                    RunId.fresh(),
-                    new Inbox(parts.slots(), addresses.prefetcher()),
-                    replies::fail);
+            router = new Router(crew.topology(), staging::allocate);
+            threads.start(Coordinator.guarded(crew, plane, started, replies::fail), replies::fail);
+            coordinator = Threads.await(started).coordinator();
         } catch (RuntimeException | Error e) {
-            threads.stop(system);
+            close();
             throw e;
         }
     }
 
-    /** Sends the batch to the device. Its buffer is free again on return. */
-    public void prefetch(Batch batch) {
-        if (openSteps() == MAX_OPEN_STEPS) {
-            throw new IllegalStateException("prefetch is out of order: await the oldest step first.");
+    /** Whether another batch may be sent before the oldest step has been awaited. */
+    public boolean hasRoom() {
+        return sent.size() + prefetched.size() + ending.size() < slots.getFirst().count();
+    }
+
+    /** Sends each device its part of the batch. The batch's buffer is free again on return. */
+    public void send(Batch batch) {
+        if (!hasRoom()) {
+            throw new IllegalStateException("send is out of order: await the oldest step first.");
         }
         var step = new OpenStep(nextStep++, batch.examples(), replies.expect());
-        prefetched.add(step);
-        plane.send(Frame.Kind.BATCH, 0, step.number(), batch.payload());
-        coordinator.tell(new CoordinatorCommand.Prefetch(step.number(), step.examples()));
+        sent.add(step);
+        for (int device = 0; device < devices.size(); device++) {
+            plane.send(Payload.BATCH, 0, device, step.number(), router.partOf(batch, device));
+        }
+    }
+
+    /** Prefetches the oldest batch that was sent. A step that {@code learns} gives new ids rows in collision-free tables. */
+    public void prefetch(boolean learns) {
+        OpenStep step = advance(sent, prefetched);
+        coordinator.tell(new CoordinatorCommand.Prefetch(step.number(), step.examples(), learns));
     }
 
     public void forward() {
@@ -82,51 +92,64 @@ public final class ActorRuntime implements AutoCloseable {
     }
 
     public void backward() {
-        coordinator.tell(new CoordinatorCommand.Backward(end()));
+        coordinator.tell(new CoordinatorCommand.Backward(advance(prefetched, ending).done()));
     }
 
     /** Ends the step with no update. */
     public void release() {
-        coordinator.tell(new CoordinatorCommand.Release(end()));
+        coordinator.tell(new CoordinatorCommand.Release(advance(prefetched, ending).done()));
     }
 
-    public int openSteps() {
-        return prefetched.size() + ending.size();
+    /** The steps that were ended and not yet awaited. */
+    public int endingSteps() {
+        return ending.size();
     }
 
-    /** Waits for the oldest step that was ended and not yet awaited. */
+    /** Waits for the oldest of them. */
     public StepResult awaitStep() {
         OpenStep step = ending.remove();
-        long updates = Threads.await(step.done());
-        StepSlots slots = parts.slots();
-        return new StepResult(
-                updates,
-                step.examples(),
-                slots.format().labels(slots.payload(step.number()), step.examples()),
-                slots.output(step.number()));
+        return new StepResult(slots, step.number(), Threads.await(step.done()), step.examples());
     }
 
-    /** Moves weights and waits for it. No step may be open. */
-    public void move(Transfer transfer) {
-        if (openSteps() > 0) {
-            throw new IllegalStateException("Weights can be moved only once every step has been awaited.");
+    /** Moves rows between two steps, and waits for it. */
+    public void move(int device, RowTransfer transfer) {
+        this.<Void>ask(done -> new CoordinatorCommand.MoveRows(device, transfer, done));
+    }
+
+    /** The dense weights are the same on every device. */
+    public void readDense(Buffer host) {
+        this.<Void>ask(done -> new CoordinatorCommand.AskOptimizer(0, new OptimizerCommand.ReadDense(host, done)));
+    }
+
+    public void writeDense(Buffer host) {
+        for (int index = 0; index < devices.size(); index++) {
+            int device = index;
+            this.<Void>ask(done -> new CoordinatorCommand.AskOptimizer(device, new OptimizerCommand.WriteDense(host, done)));
         }
-        CompletableFuture<Void> done = replies.expect();
-        coordinator.tell(new CoordinatorCommand.Move(transfer, done));
-        Threads.await(done);
     }
 
-    /** How long the compute stream has waited for rows. */
+    /** The optimizer state of one device's tables, by name. */
+    public Map<String, StateView> optimizerState(int device) {
+        return ask(views -> new CoordinatorCommand.AskOptimizer(device, new OptimizerCommand.ListState(views)));
+    }
+
+    /** How long the compute streams have waited for rows, on average. */
     public long stalledNanos() {
-        return parts.compute().stalledNanos();
+        long total = 0;
+        for (DeviceParts parts : devices) {
+            total += parts.compute().stalledNanos();
+        }
+        return total / devices.size();
     }
 
     @Override
     public void close() {
         // Akka and Aeron would cut their shutdown short for an interrupt, and swallow it.
         boolean interrupted = Thread.interrupted();
-        try (plane) {
-            threads.stop(system);
+        try (staging; plane) {
+            // Streams write into Aeron's memory, so they stop before it goes.
+            devices.forEach(parts -> parts.device().stop());
+            threads.stop();
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -134,25 +157,21 @@ public final class ActorRuntime implements AutoCloseable {
         }
     }
 
-    private CompletableFuture<Long> end() {
-        replies.throwIfFailed();
-        if (prefetched.isEmpty()) {
-            throw new IllegalStateException(
-                    "There is no step to end. A step is prefetch, forward, then backward or release.");
+    private <T> T ask(Function<CompletableFuture<T>, CoordinatorCommand> question) {
+        if (!ending.isEmpty()) {
+            throw new IllegalStateException("Weights can be moved only once every step that has ended has been awaited.");
         }
-        ending.add(prefetched.remove());
-        return ending.getLast().done();
+        CompletableFuture<T> answer = replies.expect();
+        coordinator.tell(question.apply(answer));
+        return Threads.await(answer);
     }
 
-    private record Inbox(StepSlots slots, ActorRef<PrefetcherCommand> prefetcher) implements Receiver {
-        @Override
-        public Buffer destination(Frame frame) {
-            return slots.payload(frame.step());
+    private OpenStep advance(Deque<OpenStep> from, Deque<OpenStep> to) {
+        replies.throwIfFailed();
+        if (from.isEmpty()) {
+            throw new IllegalStateException("There is no such step. A step is send, prefetch, forward, then backward or release.");
         }
-
-        @Override
-        public void arrived(Frame last) {
-            prefetcher.tell(new PrefetcherCommand.Arrived(last.step()));
-        }
+        to.add(from.remove());
+        return to.getLast();
     }
 }

@@ -1,5 +1,8 @@
 package dev.sparrow.actors.internal;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+
 import akka.actor.typed.ActorSystem;
 import akka.actor.typed.Behavior;
 import com.typesafe.config.Config;
@@ -16,12 +19,17 @@ final class ActorThreads {
 
     private final String name = "sparrow-actors-" + SYSTEMS.incrementAndGet();
 
-    ActorSystem<Void> start(Behavior<Void> guardian) {
-        return ActorSystem.create(guardian, name, SETTINGS);
-    }
+private @Nullable ActorSystem<Void> system;
+
+/** {@code onEnd} hears of the system's end, whatever the reason. */
+void start(Behavior<Void> guardian, Consumer<Throwable> onEnd) {
+system = ActorSystem.create(guardian, name, SETTINGS);
+var _ = system.getWhenTerminated().whenComplete((_, cause) -> onEnd.accept(new IllegalStateException("The actors have stopped.", cause)));
+}
 
     /** Akka reports its end while its pools still wind down. It names their threads after the system. */
-    void stop(ActorSystem<Void> system) {
+    void stop() {
+if (system == null) { return; }
         system.terminate();
         system.getWhenTerminated().toCompletableFuture().handle((_, _) -> true).join();
         Thread.getAllStackTraces().keySet().stream()

@@ -19,8 +19,10 @@ final class DemoCommand implements Runnable {
             description = "The folder for the log and the model (default: ${DEFAULT-VALUE}).")
     Path out;
 
-    @Mixin
-    SettingOptions settings;
+    @Option(names = "--resume", description = "Go on with a demo that was stopped.")
+boolean resume;
+
+@Mixin SettingOptions settings;
 
     @Mixin
     Output output;
@@ -35,7 +37,7 @@ final class DemoCommand implements Runnable {
                         + " rows in " + log + ".");
         output.err().flush();
         LOG.write(log);
-        TrainCommand.train(trainer, model, output);
+        TrainCommand.train(resume ? trainer.resume() : trainer, model, output);
         output.err().println("Next, score rows with it: ./sparrow predict " + shellWord(model) + " " + shellWord(log));
     }
 

@@ -17,7 +17,7 @@ final class EvalCommand implements Runnable {
 
     @Override
     public void run() {
-        Metrics metrics = arguments.toRun().evaluate();
+        Metrics metrics = arguments.toRun(output.err()).evaluate();
         metrics.whyNoAuc().ifPresent(reason -> output.err().println("AUC is undefined: " + reason + "."));
         output.result(
                 Json.render(Json.object(

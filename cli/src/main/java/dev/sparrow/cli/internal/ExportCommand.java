@@ -1,19 +1,23 @@
 package dev.sparrow.cli.internal;
 
-import dev.sparrow.config.BadInputException;
-import dev.sparrow.config.internal.Json;
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.model.internal.safetensors.SafetensorsExport;
-import dev.sparrow.model.internal.saved.ModelFolder;
-import dev.sparrow.model.internal.saved.SavedModel;
-import java.nio.file.Path;
-import java.util.List;
-import picocli.CommandLine.Command;
+import dev.sparrow.engine.internal.batch.PackedRows;
 import picocli.CommandLine.Mixin;
+import dev.sparrow.config.internal.Json;
+import picocli.CommandLine.Command;
+import java.util.List;
+import dev.sparrow.config.BadInputException;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.model.internal.saved.ModelFolder;
+import dev.sparrow.model.internal.export.ExportWriter;
+import dev.sparrow.config.internal.Wording;
+import org.jspecify.annotations.Nullable;
+import dev.sparrow.runtime.internal.JvmOptions;
+import java.nio.file.Path;
+import dev.sparrow.model.internal.safetensors.SafetensorsExport;
 
-@Command(name = "export", description = "Write a model's weights as tensors that PyTorch loads.")
+@Command(name = "export", description = "Write a small model for scoring, or tensors that PyTorch loads.")
 final class ExportCommand implements Runnable {
     @Parameters(paramLabel = "MODEL", description = "The folder that train wrote.")
     Path model;
@@ -21,27 +25,45 @@ final class ExportCommand implements Runnable {
     @Option(names = "--out", paramLabel = "FILE", required = true, description = "The file to write.")
     Path out;
 
-    @Option(
-            names = "--format",
-            paramLabel = "FORMAT",
-            required = true,
-            description = "safetensors: dense float32 tensors.")
-    String format;
+    @Option(names = "--bits", paramLabel = "N", description = "The bits of each value in a table: 32 (the default), 16, 8, 4 or 2.")
+    int bits = 32;
+
+    @Option(names = "--format", paramLabel = "FORMAT",
+            description = "sparrow: only the written rows, for Scorer, eval and predict. safetensors: every row. The default is sparrow, unless FILE ends in .safetensors.")
+    @Nullable String format;
+
+    @Option(names = "--optimizer-state", description = "With safetensors, add the tables' optimizer state, which train --init takes back.")
+    boolean optimizerState;
 
     @Mixin
     Output output;
 
     @Override
     public void run() {
-        if (!format.equals("safetensors")) {
-            throw new BadInputException("--format is " + Wording.quote(format) + ", but must be safetensors.");
+        boolean tensors = wantsTensors();
+        if (!PackedRows.WIDTHS.contains(bits)) {
+            throw new BadInputException("--bits is " + bits + ", but must be 32, 16, 8, 4 or 2.");
         }
+        if (optimizerState && !tensors) {
+            throw new BadInputException("--optimizer-state needs --format safetensors.");
+        }
+        JvmOptions.require();
         ModelFolder.requireOutside(out);
         try (var saved = SavedModel.open(model)) {
-            long bytes = SafetensorsExport.write(saved, out);
+            saved.manifest().caveat().ifPresent(output.err()::println);
+            long bytes = tensors
+                    ? SafetensorsExport.write(saved, new SafetensorsExport.Options(bits, optimizerState), out)
+                    : ExportWriter.write(saved, bits, out);
             output.result(
                     Json.render(Json.object("path", out.toString(), "bytes", bytes)),
                     List.of("Wrote " + Wording.bytes((double) bytes) + " to " + out + "."));
         }
+    }
+
+    private boolean wantsTensors() {
+        if (format != null && !List.of("sparrow", "safetensors").contains(format)) {
+            throw new BadInputException("--format is " + Wording.quote(format) + ", but must be sparrow or safetensors.");
+        }
+        return format == null ? out.toString().endsWith(".safetensors") : format.equals("safetensors");
     }
 }

@@ -1,25 +1,33 @@
 package dev.sparrow.cli.internal;
 
+import dev.sparrow.model.internal.schema.ModelSpec;
+import picocli.CommandLine.Mixin;
 import dev.sparrow.config.internal.Json;
+import picocli.CommandLine.Command;
+import java.util.List;
+import java.util.ArrayList;
 import dev.sparrow.config.internal.TableSpec;
+import picocli.CommandLine.Parameters;
+import dev.sparrow.model.internal.saved.Manifest;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.model.internal.schema.SchemaText;
+import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.engine.internal.pipeline.StateView;
+import java.nio.file.Files;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.dense.DlrmShape;
-import dev.sparrow.model.internal.saved.Manifest;
-import dev.sparrow.model.internal.saved.SavedModel;
-import dev.sparrow.model.internal.schema.ModelSpec;
-import dev.sparrow.model.internal.schema.SchemaText;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
+import java.nio.file.Path;
+import dev.sparrow.model.internal.export.ExportFile;
+import java.util.function.IntToLongFunction;
+import java.util.Map;
 
-@Command(name = "inspect", description = "Describe a saved model, and verify its checksums.")
+@Command(name = "inspect", description = "Describe a model, an export, or the latest checkpoint of a run, and verify its checksums.")
 final class InspectCommand implements Runnable {
-    @Parameters(paramLabel = "MODEL", description = "The folder that train wrote.")
+    /** @param kind model, checkpoint or export */
+    private record Contents(String kind, ModelSpec model, long step, String digest, long bytes, int bits, IntToLongFunction writtenRows) {}
+
+    @Parameters(paramLabel = "MODEL", description = "The folder that train wrote, or an export.")
     Path model;
 
     @Mixin
@@ -27,59 +35,67 @@ final class InspectCommand implements Runnable {
 
     @Override
     public void run() {
-        try (var saved = SavedModel.open(model)) {
+        if (Files.isRegularFile(model)) {
+            try (var export = ExportFile.open(model)) {
+                print(new Contents("export", export.model(), export.step(), export.digest(), export.size(), export.bits(), export::writtenRows));
+            }
+            return;
+        }
+        try (var saved = SavedModel.openLatest(model)) {
             saved.verify();
-            output.result(Json.render(json(saved.manifest())), text(saved.manifest()));
+            Manifest manifest = saved.manifest();
+            String kind = manifest.ending().isPresent() ? "model" : "checkpoint";
+            print(new Contents(kind, manifest.model(), manifest.step(), saved.digest(), manifest.bytes(), Float.SIZE, saved::writtenRows));
         }
     }
 
-    private static Map<String, @Nullable Object> json(Manifest manifest) {
+    private void print(Contents contents) {
+        output.result(Json.render(json(contents)), text(contents));
+    }
+
+    private static Map<String, @Nullable Object> json(Contents contents) {
         List<Map<String, @Nullable Object>> tables = new ArrayList<>();
-        for (TableSpec table : manifest.model().tables()) {
+        for (TableSpec table : contents.model().tables()) {
             tables.add(Json.object(
                     "name", table.name(),
                     "rows", table.rows(),
                     "dim", table.dim(),
                     "ids", Wording.spelling(table.ids()),
-                    "optimizer", Wording.spelling(table.optimizer()),
-                    "written_rows", manifest.writtenRows().get(tables.size())));
+                    "optimizer", contents.kind().equals("export") ? null : Wording.spelling(table.optimizer()),
+                    "optimizer_state", stateNames(table),
+                    "written_rows", contents.writtenRows().applyAsLong(tables.size())));
         }
         return Json.object(
-                "step",
-                manifest.step(),
-                "weights_digest",
-                manifest.digest(),
-                "bytes",
-                manifest.segment().bytes(),
-                "tables",
-                tables);
+                "kind", contents.kind(),
+                "step", contents.step(),
+                "weights_digest", contents.digest(),
+                "bytes", contents.bytes(),
+                "bits", contents.bits(),
+                "tables", tables);
     }
 
-    private static List<String> text(Manifest manifest) {
-        ModelSpec spec = manifest.model();
+    private static List<String> text(Contents contents) {
+        ModelSpec spec = contents.model();
         List<String> lines = new ArrayList<>();
-        lines.add(Output.field("step", Wording.count(manifest.step())));
-        lines.add(Output.field("digest", manifest.digest()));
-        lines.add(Output.field("size", Wording.bytes((double) manifest.segment().bytes()) + ", all checksums match"));
+        lines.add(Output.field("kind", contents.kind() + ", " + contents.bits() + " bits"));
+        lines.add(Output.field("step", Wording.count(contents.step())));
+        lines.add(Output.field("digest", contents.digest()));
+        lines.add(Output.field("size", Wording.bytes((double) contents.bytes()) + ", all checksums match"));
         lines.add(Output.field(
                 "dense",
-                "DLRM with bottom " + spec.dense().bottom() + " and top "
-                        + spec.dense().top() + ", "
-                        + Wording.count(DlrmShape.of(spec).weightCount()) + " weights"));
+                "DLRM with bottom " + spec.dense().bottom() + " and top " + spec.dense().top() + ", " + Wording.count(DlrmShape.of(spec).weightCount()) + " weights"));
         lines.add("columns");
         lines.addAll(SchemaText.describe(spec));
         lines.add("tables");
         for (int i = 0; i < spec.tables().size(); i++) {
             TableSpec table = spec.tables().get(i);
-            long written = manifest.writtenRows().get(i);
-            lines.add(Wording.format(
-                    "  %s: %,d of %,d rows written, %s with %s state",
-                    Wording.printable(table.name()),
-                    written,
-                    table.rows(),
-                    Wording.bytes((double) written * table.recordBytes()),
-                    Wording.spelling(table.optimizer())));
+            String state = stateNames(table).isEmpty() ? "" : ", with " + Wording.spelling(table.optimizer()) + " state " + String.join(" and ", stateNames(table));
+            lines.add(Wording.printable(Wording.format("  %s: %,d of %,d rows written%s", table.name(), contents.writtenRows().applyAsLong(i), table.rows(), state)));
         }
         return lines;
+    }
+
+    private static List<String> stateNames(TableSpec table) {
+        return StateView.of(TableSlice.whole(table, 0)).stream().map(StateView::name).toList();
     }
 }

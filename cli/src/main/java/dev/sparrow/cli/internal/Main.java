@@ -1,5 +1,7 @@
 package dev.sparrow.cli.internal;
 
+import java.util.concurrent.CancellationException;
+
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import java.io.FileDescriptor;
@@ -24,7 +26,7 @@ import picocli.CommandLine.Command;
             TrainCommand.class,
             EvalCommand.class,
             PredictCommand.class,
-            ExportCommand.class,
+            PlanCommand.class, ExportCommand.class,
             InspectCommand.class,
             GenerateCommand.class,
             DoctorCommand.class
@@ -86,7 +88,8 @@ public final class Main {
             err.println("sparrow: " + failure.getMessage());
             return BAD_INPUT;
         }
-        if (failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError) {
+        if (failure instanceof CancellationException) { err.println("sparrow: " + failure.getMessage()); return FAILED; }
+if (failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError) {
             err.println("sparrow: The JVM's heap of "
                     + Wording.bytes((double) Runtime.getRuntime().maxMemory())
                     + " is full. Lower train.batch-size or train.shuffle-window, use fewer columns,"

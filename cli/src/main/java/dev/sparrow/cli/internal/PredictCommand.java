@@ -20,7 +20,7 @@ final class PredictCommand implements Runnable {
     public void run() {
         PrintWriter out = command.commandLine().getOut();
         // The header waits for the first score, so that a run that cannot start prints nothing.
-        arguments.toRun().predict(score -> {
+        arguments.toRun(command.commandLine().getErr()).predict(score -> {
             start(out);
             out.println((float) score);
         });

@@ -1,5 +1,7 @@
 package dev.sparrow.cli.internal;
 
+import java.io.PrintWriter;
+
 import dev.sparrow.runtime.internal.ScoringRun;
 import java.nio.file.Path;
 import java.util.List;
@@ -8,7 +10,7 @@ import picocli.CommandLine.Parameters;
 
 /** What the commands that score have in common. */
 final class ScoringArguments {
-    @Parameters(index = "0", paramLabel = "MODEL", description = "The folder that train wrote.")
+    @Parameters(index = "0", paramLabel = "MODEL", description = "The folder that train wrote, or an export.")
     Path model;
 
     @Parameters(
@@ -21,7 +23,7 @@ final class ScoringArguments {
     @Mixin
     SettingOptions settings;
 
-    ScoringRun toRun() {
-        return new ScoringRun(model, files, settings.overrides());
+    ScoringRun toRun(PrintWriter err) {
+        return new ScoringRun(model, files, settings.overrides(), err::println);
     }
 }

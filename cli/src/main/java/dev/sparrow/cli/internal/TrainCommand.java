@@ -39,8 +39,10 @@ final class TrainCommand implements Runnable {
     @Nullable
     Path init;
 
-    @Mixin
-    SettingOptions settings;
+    @Option(names = "--resume", description = "Go on from the last checkpoint in the model's folder, if there is one.")
+boolean resume;
+
+@Mixin SettingOptions settings;
 
     @Mixin
     Output output;
@@ -51,13 +53,12 @@ final class TrainCommand implements Runnable {
         tests.forEach(trainer::test);
         Optional.ofNullable(label).ifPresent(trainer::label);
         Optional.ofNullable(init).ifPresent(trainer::initialWeights);
-        train(trainer, out, output);
+        train(resume ? trainer.resume() : trainer, out, output);
     }
 
     static void train(Trainer trainer, Path folder, Output output) {
         TrainingResult result;
-        try (var bar = ProgressBar.on(output.err())) {
-            result = trainer.listener(bar).train(folder);
+        try (var bar = ProgressBar.on(output.err()); var signals = new StopSignals(output.err())) { result = trainer.listener(bar).stopWhen(signals::stopWanted).train(folder);
         }
         output.result(
                 result.toJson(),

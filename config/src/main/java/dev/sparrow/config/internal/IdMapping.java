@@ -3,5 +3,7 @@ package dev.sparrow.config.internal;
 /** How an id finds its row. */
 public enum IdMapping {
     HASH,
-    IDENTITY
+    IDENTITY,
+    /** Each id gets a row of its own, in the bucket that it hashes to. */
+    ZCH
 }

@@ -1,5 +1,7 @@
 package dev.sparrow.config.internal;
 
+import java.util.List;
+
 /** How a gradient changes a weight. The formulas are in {@code docs/model.md}. */
 public enum Optimizer {
     SGD,
@@ -17,7 +19,16 @@ public enum Optimizer {
         };
     }
 
-    /** The size of these weights together with their state. */
+    /** The names of the parts of the state, in their order in a record. They are FBGEMM's. */
+public List<String> stateNames() {
+return switch (this) {
+case SGD -> List.of();
+case ADAGRAD, ROWWISE_ADAGRAD -> List.of("momentum1");
+case ADAM -> List.of("momentum1", "momentum2");
+};
+}
+
+/** The size of these weights together with their state. */
     public int recordBytes(int weights) {
         return Math.multiplyExact(weights + stateFloats(weights), Float.BYTES);
     }

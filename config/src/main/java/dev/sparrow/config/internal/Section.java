@@ -1,5 +1,9 @@
 package dev.sparrow.config.internal;
 
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.ArrayList;
+
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigList;
@@ -121,11 +125,24 @@ public final class Section {
         return isAuto(key) ? OptionalInt.empty() : OptionalInt.of(integer(key, min, max));
     }
 
-    OptionalLong bytesOrAuto(String key) {
-        return isAuto(key)
-                ? OptionalLong.empty()
-                : OptionalLong.of(read(key, "a size such as 4G, or auto", Config::getBytes));
-    }
+OptionalLong bytesOrAuto(String key) {
+return isAuto(key) ? OptionalLong.empty() : OptionalLong.of(bytes(key));
+}
+
+long bytes(String key) {
+return read(key, "a size such as 256M or 4G", Config::getBytes);
+}
+
+Optional<Path> optionalPath(String key) {
+if (optionalText(key).filter(String::isBlank).isPresent()) { throw invalid(key, "a path"); }
+return optionalText(key).map(text -> read(key, "a path", (_, _) -> Path.of(text)));
+}
+
+<E extends Enum<E>> Optional<E> choiceOrAuto(String key, Class<E> type) {
+List<String> allowed = new ArrayList<>(List.of(AUTO));
+EnumSet.allOf(type).forEach(constant -> allowed.add(Wording.spelling(constant)));
+return oneOf(key, allowed).equals(AUTO) ? Optional.empty() : Optional.of(choice(key, type));
+}
 
     public List<Integer> integers(String key, int min, int max) {
         return wholes(key, min, max).stream().map(Long::intValue).toList();
@@ -183,7 +200,7 @@ public final class Section {
                 origin(key) + ": " + pathOf(key) + " is " + found + ", but must be " + expected + ".");
     }
 
-    private boolean isAuto(String key) {
+    boolean isAuto(String key) {
         ConfigValue value = values.get(key);
         return value != null && AUTO.equals(value.unwrapped());
     }

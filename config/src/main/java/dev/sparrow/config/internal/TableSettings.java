@@ -1,26 +1,55 @@
 package dev.sparrow.config.internal;
 
-import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /** The settings of a table, whose row count may still have to come from the data. */
 public record TableSettings(
-        OptionalLong rows, int dim, IdMapping ids, Optimizer optimizer, float learningRate, float initRange) {
+        OptionalLong rows, int dim, IdMapping ids, Optimizer optimizer, float learningRate, float initRange,
+        float weightDecay, OptionalInt buckets, Eviction eviction, Constraints constraints) {
+    private static final int MOST_AUTO_BUCKETS = 256;
+
+    /** Ids fall unevenly into smaller buckets, and one of them would fill up early. */
+    private static final int SMALLEST_AUTO_BUCKET = 256;
 
     static TableSettings read(Section table) {
         table.requireFlat();
         table.allowing(Defaults.keysOf("tables.default"));
-        table.oneOf("storage", List.of("auto", "memory"));
         return new TableSettings(
                 table.wholeOrAuto("rows", 1, TableSpec.MAX_ROWS),
                 table.integer("dim", 1, TableSpec.MAX_DIM),
                 table.choice("ids", IdMapping.class),
                 table.choice("optimizer", Optimizer.class),
                 table.nonNegative("learning-rate"),
-                table.nonNegative("init-range"));
+                table.nonNegative("init-range"),
+                table.nonNegative("weight-decay"),
+                table.integerOrAuto("buckets", 1, TableSpec.MAX_BUCKETS),
+                table.choice("eviction", Eviction.class),
+                Constraints.read(table));
     }
 
+    /** The table as it is set. If its rows are not, it has the estimated ones, rounded up to whole buckets. */
+    public TableSpec toSpec(String name, LongSupplier estimatedRows) {
+        long unit = buckets.orElse(1);
+        long count = rows.orElseGet(() -> Math.ceilDiv(estimatedRows.getAsLong(), unit) * unit);
+        return toSpec(name, count, ids, buckets.orElse(ids == IdMapping.ZCH ? autoBuckets(count) : 0));
+    }
+
+    /** The table of a number, whose encoding decides its rows and ids. */
     public TableSpec toSpec(String name, long rows, IdMapping ids) {
-        return new TableSpec(name, rows, dim, ids, optimizer, learningRate, initRange);
+        return toSpec(name, rows, ids, 0);
+    }
+
+    private TableSpec toSpec(String name, long rows, IdMapping ids, int buckets) {
+        return new TableSpec(name, rows, dim, ids, optimizer, learningRate, initRange, weightDecay, buckets, eviction);
+    }
+
+    private static int autoBuckets(long rows) {
+        int buckets = Math.clamp(rows / SMALLEST_AUTO_BUCKET, 1, MOST_AUTO_BUCKETS);
+        while (rows % buckets != 0) {
+            buckets--;
+        }
+        return buckets;
     }
 }

@@ -1,21 +1,50 @@
 package dev.sparrow.config.internal;
 
+import dev.sparrow.config.BadInputException;
+
 /**
  * An embedding table with nothing left to infer.
  *
  * @param initRange a cell starts between minus and plus this value
+ * @param buckets the equal runs of rows that no plan splits, or 0 if it may split anywhere
  */
 public record TableSpec(
-        String name, long rows, int dim, IdMapping ids, Optimizer optimizer, float learningRate, float initRange) {
+        String name, long rows, int dim, IdMapping ids, Optimizer optimizer, float learningRate, float initRange,
+        float weightDecay, int buckets, Eviction eviction) {
     public static final long MAX_ROWS = 1L << 44;
     public static final int MAX_DIM = 4096;
+    public static final int MAX_BUCKETS = 1 << 24;
+
+    public TableSpec {
+        if (buckets > 0 && rows % buckets != 0) {
+            long below = rows - rows % buckets;
+            throw new BadInputException("The table " + Wording.quote(name) + " has " + Wording.count(rows)
+                    + " rows, which do not divide by its " + Wording.count(buckets) + " buckets. Set "
+                    + Wording.key("tables", name, "rows") + " to " + (below > 0 ? below + " or " : "") + (below + buckets)
+                    + ", or change " + Wording.key("tables", name, "buckets") + ".");
+        }
+    }
+
+    /** A table with no weight decay and no buckets. */
+    public TableSpec(String name, long rows, int dim, IdMapping ids, Optimizer optimizer, float learningRate, float initRange) {
+        this(name, rows, dim, ids, optimizer, learningRate, initRange, 0, 0, Eviction.LEAST_RECENT);
+    }
 
     /** A record is a row's weights followed by its optimizer state. */
     public int recordBytes() {
         return optimizer.recordBytes(dim);
     }
 
+    public boolean isCollisionFree() {
+        return ids == IdMapping.ZCH;
+    }
+
+    /** The rows within which an id looks for one of its own. */
+    public long bucketRows() {
+        return rows / Math.max(1, buckets);
+    }
+
     public TableSpec withoutState() {
-        return new TableSpec(name, rows, dim, ids, Optimizer.SGD, 0, initRange);
+        return new TableSpec(name, rows, dim, ids, Optimizer.SGD, 0, initRange, 0, buckets, eviction);
     }
 }

@@ -1,8 +1,14 @@
 package dev.sparrow.config.internal;
 
+import java.util.OptionalLong;
+
 import java.util.OptionalInt;
 
-/** How examples are fed to the model. What is empty is worked out from the schema. */
+/**
+ * How examples are fed to the model. What is empty is worked out from the schema.
+ *
+ * @param checkpointEvery the steps between two checkpoints, 0 for none, or empty to go by the clock
+ */
 public record TrainSettings(
         int batchSize,
         int epochs,
@@ -11,7 +17,7 @@ public record TrainSettings(
         OptionalInt shuffleWindow,
         double holdout,
         OptionalInt maxIdsPerBatch,
-        int threads) {
+        int threads, Schedule schedule, OptionalLong checkpointEvery) {
     public static final int MAX_IDS_PER_BATCH = 1 << 28;
 
     static TrainSettings read(Section train) {
@@ -28,6 +34,6 @@ public record TrainSettings(
                 holdout,
                 train.integerOrAuto("max-ids-per-batch", 1, MAX_IDS_PER_BATCH),
                 train.integerOrAuto("threads", 1, 1024)
-                        .orElse(Runtime.getRuntime().availableProcessors()));
+                        .orElse(Runtime.getRuntime().availableProcessors()), Schedule.read(train), train.wholeOrAuto("checkpoint-every", 0, Long.MAX_VALUE));
     }
 }

@@ -1,38 +1,101 @@
 package dev.sparrow.planner.internal;
 
-import dev.sparrow.config.BadInputException;
-import dev.sparrow.config.internal.DeviceSettings;
-import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.config.internal.Wording;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
+import dev.sparrow.config.internal.DeviceSettings;
+import java.util.Optional;
+import java.util.LinkedHashMap;
+import dev.sparrow.config.internal.Storage;
+import dev.sparrow.config.BadInputException;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import dev.sparrow.config.internal.Sharding;
+import static java.util.Objects.requireNonNull;
 
-/** A pure function from tables and devices to a plan. */
+/** A pure function from tables and devices to a plan: enumerate, estimate, partition, report. */
 public final class Planner {
-    private Planner() {}
+    private final Job job;
+    private final List<Request> requests;
+    private final Estimator estimator;
+    private final Enumerator enumerator;
+    private final List<Unit> units;
 
-    /** Places every table whole in the memory of the first device, or says what does not fit. */
-    public static Plan plan(List<TableSpec> tables, List<DeviceSettings> devices) {
-        long budget = devices.getFirst().memory();
-        double needed = tables.stream().mapToDouble(Planner::bytesOf).sum();
-        if (needed > (double) budget) {
-            TableSpec largest = Collections.max(tables, Comparator.comparingDouble(Planner::bytesOf));
-            throw new BadInputException("The tables need " + Wording.bytes(needed) + ", but the device has "
-                    + Wording.bytes((double) budget) + ". The largest is " + Wording.quote(largest.name()) + ", with "
-                    + Wording.bytes(bytesOf(largest)) + ". Lower " + Wording.key("tables", largest.name(), "rows")
-                    + " or its dim, or raise device.memory.");
+    Planner(List<Request> requests, Job job) {
+        this.job = job;
+        this.requests = requests;
+        estimator = new Estimator(job);
+        enumerator = new Enumerator(estimator);
+        units = Unit.of(requests, job.devices().size());
+    }
+
+    /** Throws {@link BadInputException} if the constraints conflict, or if no plan that fits is found. */
+    public static Plan plan(List<Request> requests, Job job) {
+        var planner = new Planner(requests, job);
+        return planner.report(planner.choose());
+    }
+
+    /** Most models fit in memory with room to spare, and need no search of the tiers. */
+    List<Candidate> choose() {
+        Ledger ledger = newLedger();
+        List<Candidate> chosen = new Partitioner(enumerator, units, options(true), ledger).partition();
+        boolean roomy = IntStream.range(0, job.devices().size())
+                .allMatch(device -> ledger.free(device) > (double) job.devices().get(device).memory() / 2);
+        return roomy || (job.devices().size() == 1 && ledger.score().overflow() == 0)
+                ? chosen
+                : new Partitioner(enumerator, units, options(false), newLedger()).partition();
+    }
+
+    List<List<Candidate>> options(boolean allFit) {
+        return units.stream().map(unit -> enumerator.optionsOf(unit, allFit)).toList();
+    }
+
+    /** Before the search, any table that may go to SSD may go to any device's. */
+    Ledger newLedger() {
+        int largestRecord = requests.stream()
+                .filter(request -> !request.constraints().storage().equals(Optional.of(Storage.MEMORY)))
+                .mapToInt(request -> request.table().recordBytes())
+                .max()
+                .orElse(0);
+        return new Ledger(estimator, _ -> largestRecord);
+    }
+
+    private Plan report(List<Candidate> chosen) {
+        Map<Request, List<Plan.Placement>> shards = new LinkedHashMap<>();
+        Map<Request, Sharding> shardings = new HashMap<>();
+        for (int unit = 0; unit < units.size(); unit++) {
+            for (int table = 0; table < units.get(unit).requests().size(); table++) {
+                Request request = units.get(unit).requests().get(table);
+                shards.put(request, new ArrayList<>(chosen.get(unit).shardsOf(table)));
+                shardings.put(request, chosen.get(unit).sharding());
+            }
         }
-        return new Plan(tables.stream().map(Planner::whole).toList());
+        Ledger placed = ledgerOf(shards, shardings);
+        if (placed.score().overflow() > 0) {
+            throw Reasons.noFit(job, shards, placed);
+        }
+        CacheSizes.grow(estimator, shards, placed);
+        Ledger ledger = ledgerOf(shards, shardings);
+        List<Plan.TablePlan> tables = new ArrayList<>();
+        for (Request request : requests) {
+            Sharding sharding = requireNonNull(shardings.get(request));
+            List<Plan.Placement> own = List.copyOf(requireNonNull(shards.get(request)));
+            tables.add(new Plan.TablePlan(request.table(), sharding, own, Reasons.of(job, request, sharding, own)));
+        }
+        List<Plan.DevicePlan> devices = new ArrayList<>();
+        for (DeviceSettings device : job.devices()) {
+            devices.add(new Plan.DevicePlan(device.memory(), device.memory() - (long) ledger.free(devices.size()), ledger.nanos(devices.size())));
+        }
+        return new Plan(tables, devices);
     }
 
-    private static Plan.TablePlan whole(TableSpec table) {
-        var placement = new Plan.Placement(0, 0, table.rows(), 0, table.dim(), 1, Plan.Storage.MEMORY);
-        return new Plan.TablePlan(table, Plan.Sharding.TABLE_WISE, List.of(placement));
-    }
-
-    /** Weights and optimizer state, and the bit that says whether a row was written. */
-    private static double bytesOf(TableSpec table) {
-        return (double) table.rows() * (table.recordBytes() + 1.0 / Byte.SIZE);
+    private Ledger ledgerOf(Map<Request, List<Plan.Placement>> shards, Map<Request, Sharding> shardings) {
+        int[] largestRecords = new int[job.devices().size()];
+        shards.forEach((request, own) -> own.stream()
+                .filter(shard -> shard.storage() == Storage.SSD && !shard.isEmpty())
+                .forEach(shard -> largestRecords[shard.device()] = Math.max(largestRecords[shard.device()], request.table().optimizer().recordBytes(shard.columns()))));
+        var ledger = new Ledger(estimator, device -> largestRecords[device]);
+        shards.forEach((request, own) -> ledger.add(Candidate.of(estimator, List.of(request), requireNonNull(shardings.get(request)), List.of(own))));
+        return ledger;
     }
 }

@@ -1,28 +1,31 @@
 package dev.sparrow.runtime.internal;
 
 import java.util.function.LongSupplier;
+import dev.sparrow.engine.internal.count.Counters;
 
 /** Counts the steps of a run, and times those after the first fifth, when the JIT and the caches have settled. */
 final class Pace {
     private record Reading(long nanos, long stalledNanos, long examples) {}
 
-    private final long warmUpSteps;
+    private final long warmUpEnd;
     private final LongSupplier stalledNanos;
     private Reading start;
     private Reading last;
     private long steps;
 
-    Pace(long stepsInAll, LongSupplier stalledNanos) {
+    /** A resumed run starts with some steps and examples done. */
+    Pace(long stepsDone, long examplesDone, long stepsInAll, LongSupplier stalledNanos) {
         this.stalledNanos = stalledNanos;
-        warmUpSteps = stepsInAll / 5;
-        start = new Reading(System.nanoTime(), stalledNanos.getAsLong(), 0);
+        steps = stepsDone;
+        warmUpEnd = stepsDone + (stepsInAll - stepsDone) / 5;
+        start = new Reading(System.nanoTime(), stalledNanos.getAsLong(), examplesDone);
         last = start;
     }
 
     void stepEnded(long updates, int examples) {
         steps = updates;
         last = new Reading(System.nanoTime(), stalledNanos.getAsLong(), last.examples() + examples);
-        if (steps == warmUpSteps) {
+        if (steps == warmUpEnd) {
             start = last;
         }
     }
@@ -35,15 +38,12 @@ final class Pace {
         return last.examples();
     }
 
-    double examplesPerSecond() {
-        return 1e9 * perNano(last.examples() - start.examples());
-    }
-
-    double stallFraction() {
-        return Math.min(1, perNano(last.stalledNanos() - start.stalledNanos()));
-    }
-
-    private double perNano(long amount) {
-        return (double) amount / (double) Math.max(1, last.nanos() - start.nanos());
+    Measured measured(Counters counters) {
+        double nanos = (double) Math.max(1, last.nanos() - start.nanos());
+        return new Measured(
+                1e9 * (double) (last.examples() - start.examples()) / nanos,
+                Math.min(1, (double) (last.stalledNanos() - start.stalledNanos()) / nanos),
+                (double) last.stalledNanos() / 1e9,
+                counters.snapshot());
     }
 }

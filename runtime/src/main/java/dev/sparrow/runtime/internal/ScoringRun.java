@@ -1,48 +1,78 @@
 package dev.sparrow.runtime.internal;
 
-import com.typesafe.config.Config;
 import dev.sparrow.config.internal.Overrides;
-import dev.sparrow.data.internal.input.Log;
-import dev.sparrow.data.internal.input.Split;
-import dev.sparrow.model.internal.metrics.Metrics;
-import dev.sparrow.model.internal.saved.SavedModel;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.function.BiFunction;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.model.internal.export.ExportScorer;
 import java.util.function.DoubleConsumer;
+import dev.sparrow.data.internal.input.BlockEncoder;
+import dev.sparrow.config.internal.Schedule;
+import java.util.List;
+import java.nio.file.Path;
+import dev.sparrow.data.internal.csv.CsvFile;
+import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.model.internal.saved.Manifest;
+import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.engine.internal.kernel.FrozenKernels;
+import dev.sparrow.model.internal.saved.SavedModel;
+import java.util.function.Consumer;
+import java.nio.file.Files;
+import dev.sparrow.data.internal.input.Split;
+import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.config.internal.Recipe;
+import dev.sparrow.model.internal.export.ExportFile;
+import java.util.Map;
 
-/** Scores files with a saved model, through the same actors and kernels that trained it. */
-public record ScoringRun(Path modelFolder, List<Path> inputs, Overrides overrides) {
-
+/** Scores files with a saved model, through the actors and kernels that trained it, or with an export, as a scorer does. */
+public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Consumer<String> note) {
     public Metrics evaluate() {
-        return withModel((model, log) -> model.evaluate(log, Split.ALL));
+        var metrics = new Metrics();
+        score(true, metrics::add);
+        return metrics;
     }
 
     /** Hands over each row's probability, in input order. */
     public void predict(DoubleConsumer onScore) {
-        withModel((model, log) -> {
-            model.score(log, Split.ALL, false, step -> {
-                for (int example = 0; example < step.examples(); example++) {
-                    onScore.accept(Metrics.probability(LiveModel.finiteLogit(step, example)));
-                }
-            });
-            return log.rows();
-        });
+        score(false, (logit, _) -> onScore.accept(Metrics.probability(logit)));
     }
 
-    private <T> T withModel(BiFunction<LiveModel, Log, T> use) {
+    private void score(boolean withLabel, Scores scores) {
         JvmOptions.require();
-        try (var saved = SavedModel.open(modelFolder);
+        if (Files.isRegularFile(model)) {
+            scoreWithExport(withLabel, scores);
+        } else {
+            scoreWithSaved(withLabel, scores);
+        }
+    }
+
+    private void scoreWithSaved(boolean withLabel, Scores scores) {
+        try (var saved = SavedModel.open(model);
                 var log = Log.open(inputs)) {
-            // These two were chosen for this data. Threads and memory belong to the machine that trained.
-            Config trained = saved.manifest().settings();
-            Config batching = trained.withOnlyPath("train.batch-size")
-                    .withFallback(trained.withOnlyPath("train.max-ids-per-batch"));
-            try (var model = new LiveModel(
-                    saved.manifest().model().withoutState(),
-                    overrides.over(batching).settings())) {
-                model.weights().load(saved);
-                return use.apply(model, log);
+            Manifest manifest = saved.manifest();
+            manifest.caveat().ifPresent(note);
+            Settings settings = overrides.over(Recipe.budgetsOf(manifest.settings())).settings();
+            var start = new LiveShards.Start(Schedule.CONSTANT, 0, StoreFolders.forScoring(settings.store()), Instruments.NONE);
+            try (var live = new LiveModel(manifest.model().withoutState(), Map.of(), settings, start)) {
+                live.weights().load(saved);
+                live.score(log, Split.ALL, withLabel, scores);
+            }
+        }
+    }
+
+    private void scoreWithExport(boolean withLabel, Scores scores) {
+        // No setting matters here, but a mistyped one is still an error.
+        overrides.settings();
+        try (var export = ExportFile.open(model);
+                var scorer = new ExportScorer(export, new FrozenKernels());
+                var log = Log.open(inputs)) {
+            var encoder = new BlockEncoder(log, export.model(), withLabel, Split.ALL);
+            var rows = new EncodedRows(export.model().rowFormat(), CsvFile.BLOCK_ROWS);
+            float[] logits = new float[CsvFile.BLOCK_ROWS];
+            for (long block = 0; block < log.blocks(); block++) {
+                encoder.encode(block, rows);
+                scorer.score(rows, logits);
+                for (int row = 0; row < rows.size(); row++) {
+                    scores.accept(logits[row], rows.label(row) > 0);
+                }
             }
         }
     }

@@ -1,99 +1,132 @@
 package dev.sparrow.runtime.internal;
 
-import dev.sparrow.actors.internal.ActorRuntime;
-import dev.sparrow.actors.internal.protocol.Transfer;
-import dev.sparrow.config.internal.Settings;
-import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.engine.internal.table.RowBlock;
-import dev.sparrow.model.internal.dense.DlrmShape;
-import dev.sparrow.model.internal.safetensors.SafetensorsExport;
-import dev.sparrow.model.internal.safetensors.SafetensorsFile;
-import dev.sparrow.model.internal.saved.Manifest;
-import dev.sparrow.model.internal.saved.ModelFolder;
-import dev.sparrow.model.internal.saved.SavedModel;
+import java.util.HashMap;
 import dev.sparrow.model.internal.schema.ModelSpec;
-import java.lang.foreign.Arena;
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.util.stream.IntStream;
+import dev.sparrow.model.internal.saved.SegmentWriter;
+import java.util.List;
+import dev.sparrow.engine.internal.memory.Memory;
+import dev.sparrow.actors.internal.ActorRuntime;
+import dev.sparrow.model.internal.safetensors.InitialWeights;
+import java.util.ArrayList;
+import dev.sparrow.engine.internal.table.RowTransfer;
+import dev.sparrow.model.internal.saved.Segment;
+import dev.sparrow.model.internal.saved.WeightsDigest;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import java.io.IOException;
+import java.util.function.LongFunction;
+import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.model.internal.saved.ModelFolder;
+import dev.sparrow.engine.internal.pipeline.StateView;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import java.util.Map;
 import java.nio.file.Path;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.RowBlock;
+import static java.util.Objects.requireNonNull;
 
 /** Moves a live model's weights to and from files, a block at a time. */
 final class Weights {
+    /** The segments of one save, and the digest of what they hold. */
+    record Saved(Segment dense, List<Segment> rows, String digest) {}
+
+    /** A slice, with its device and its place there. */
+    private record Holder(int device, int place, TableSlice slice) {}
+
     private final ModelSpec spec;
     private final DlrmShape shape;
     private final ActorRuntime actors;
+    private final List<ShardLayout> shards;
+    private final Map<Integer, List<Holder>> holdersByTable = new HashMap<>();
+    private final LongFunction<Buffer> memory;
     private final Buffer dense;
     private final RowBlock block;
 
-    /** {@code dense} and {@code block} are host memory to stage the weights in. */
-    Weights(ModelSpec spec, ActorRuntime actors, Buffer dense, RowBlock block) {
+    /** {@code memory} gives host memory to stage the weights in. */
+    Weights(ModelSpec spec, LiveShards live, LongFunction<Buffer> memory) {
         this.spec = spec;
-        this.shape = DlrmShape.of(spec);
-        this.actors = actors;
-        this.dense = dense;
-        this.block = block;
+        this.memory = memory;
+        shape = DlrmShape.of(spec);
+        actors = live.actors();
+        shards = live.topology().shards();
+        dense = memory.apply(spec.dense().optimizer().recordBytes(shape.weightCount()));
+        block = new RowBlock(memory);
+        for (int device = 0; device < shards.size(); device++) {
+            List<TableSlice> slices = shards.get(device).tables();
+            for (int place = 0; place < slices.size(); place++) {
+                holdersByTable.computeIfAbsent(slices.get(place).index(), _ -> new ArrayList<>()).add(new Holder(device, place, slices.get(place)));
+            }
+        }
     }
 
     /** Rows need nothing: they are made on first use. */
     void initialize() {
         shape.initialize(spec.seed(), dense);
-        actors.move(new Transfer.WriteDense(dense));
+        actors.writeDense(dense);
     }
 
     void initializeFrom(Path file) {
-        try (var tensors = SafetensorsFile.open(file);
-                var arena = Arena.ofConfined()) {
-            tensors.expect(SafetensorsExport.shapesOf(spec));
-            shape.tensors().forEach(tensor -> tensors.read(tensor.name(), 0, tensor.in(dense)));
-            actors.move(new Transfer.WriteDense(dense));
-            var bare = new RowBlock(bytes -> Buffer.of(arena.allocate(bytes, Long.BYTES)));
-            for (int table = 0; table < spec.tables().size(); table++) {
-                initializeTable(table, tensors, bare);
-            }
+        Map<String, StateView> views = new HashMap<>();
+        for (int device = 0; device < shards.size(); device++) {
+            views.putAll(actors.optimizerState(device));
+        }
+        try (var tensors = new InitialWeights(file, spec, views.values(), memory)) {
+            tensors.readDense(dense);
+            actors.writeDense(dense);
+            tensors.readRows(this::write);
         }
     }
 
     /** Takes as much optimizer state as this model keeps. */
     void load(SavedModel saved) {
-        Memory.copy(saved.readDense().slice(0, dense.bytes()).address(), dense.address(), dense.bytes());
-        actors.move(new Transfer.WriteDense(dense));
+        Memory.copy(saved.dense().slice(0, dense.bytes()).address(), dense.address(), dense.bytes());
+        actors.writeDense(dense);
         while (saved.nextRows()) {
-            write(
-                    saved.table(),
-                    saved.rows(),
-                    saved.manifest().model().tables().get(saved.table()).recordBytes());
+            write(saved.rows());
+        }
+        for (int device = 0; device < shards.size(); device++) {
+            actors.move(device, new RowTransfer.BeginReading(true));
+            actors.move(device, new RowTransfer.EndReading());
         }
     }
 
-    Manifest save(ModelFolder folder, long step, Settings settings) {
-        actors.move(new Transfer.ReadDense(dense));
-        return folder.save(spec, step, settings.tree().toConfig(), dense, segment -> {
-            for (int table = 0; table < spec.tables().size(); table++) {
-                actors.move(new Transfer.ReadRows(table, 0, block));
-                while (block.count() > 0) {
-                    segment.writeRows(table, block);
-                    actors.move(new Transfer.ReadRows(table, block.row(block.count() - 1) + 1, block));
-                }
-            }
-        });
+    /** Writes a segment of the dense weights, and one of rows for each device: all written rows, or those that changed since the last save. */
+    Saved save(ModelFolder folder, String run, long step, boolean changedOnly) {
+        var digest = new WeightsDigest();
+        actors.readDense(dense);
+        digest.addDense(shape, dense);
+        Segment denseSegment = folder.write(run, step, segment -> segment.writeDense(shape.weightCount(), dense));
+        List<Segment> rows = IntStream.range(0, shards.size())
+                .mapToObj(device -> folder.write(run, step, segment -> saveRows(device, changedOnly, segment, digest)))
+                .toList();
+        return new Saved(denseSegment, rows, digest.hex());
     }
 
-    private void initializeTable(int index, SafetensorsFile tensors, RowBlock bare) {
-        TableSpec table = spec.tables().get(index);
-        int rowBytes = table.dim() * Float.BYTES;
-        int capacity = RowBlock.capacity(table.recordBytes());
-        for (long first = 0; first < table.rows(); first += capacity) {
-            bare.setCount((int) Math.min(capacity, table.rows() - first));
-            for (int i = 0; i < bare.count(); i++) {
-                Memory.setLong(bare.rows().address(), i, first + i);
+    private void saveRows(int device, boolean changedOnly, SegmentWriter segment, WeightsDigest digest) throws IOException {
+        List<TableSlice> slices = shards.get(device).tables();
+        for (int table = 0; table < slices.size(); table++) {
+            for (boolean more = slices.get(table).isCached(); more; more = block.isFull()) {
+                actors.move(device, new RowTransfer.Flush(table, block));
             }
-            tensors.read(ModelSpec.tensorName(table), first * table.dim(), bare.records(rowBytes));
-            write(index, bare, rowBytes);
         }
+        actors.move(device, new RowTransfer.BeginReading(changedOnly));
+        for (int table = 0; table < slices.size(); table++) {
+            for (boolean more = device == 0 || !slices.get(table).replicated(); more; more = block.isFull()) {
+                actors.move(device, new RowTransfer.Read(table, block));
+                segment.writeRows(block);
+                digest.addRows(block);
+            }
+        }
+        actors.move(device, new RowTransfer.EndReading());
     }
 
-    private void write(int table, RowBlock rows, int recordBytes) {
-        block.copyFrom(rows, recordBytes, spec.tables().get(table).recordBytes());
-        actors.move(new Transfer.WriteRows(table, block));
+    private void write(RowBlock rows) {
+        for (Holder holder : requireNonNull(holdersByTable.get(rows.slice().index()))) {
+            block.cutFrom(rows, holder.slice());
+            if (block.count() > 0) {
+                actors.move(holder.device(), new RowTransfer.Write(holder.place(), block));
+            }
+        }
     }
 }

@@ -1,61 +1,61 @@
 package dev.sparrow.actors.internal.behavior;
 
-import static java.util.Objects.requireNonNull;
-
-import akka.actor.typed.ActorRef;
-import akka.actor.typed.Behavior;
-import akka.actor.typed.ChildFailed;
-import akka.actor.typed.Terminated;
-import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
-import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
 import dev.sparrow.actors.internal.protocol.DeviceCommand;
-import dev.sparrow.actors.internal.protocol.OptimizerCommand;
-import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
-import dev.sparrow.actors.internal.protocol.ShardCommand;
-import dev.sparrow.actors.internal.protocol.Transfer;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import akka.actor.typed.javadsl.ActorContext;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.HashMap;
+import dev.sparrow.engine.internal.exchange.Link;
+import akka.actor.typed.Terminated;
+import java.util.List;
+import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
+import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
+import akka.actor.typed.ActorRef;
+import dev.sparrow.actors.internal.protocol.OptimizerCommand;
+import akka.actor.typed.Behavior;
 import java.util.function.Consumer;
+import akka.actor.typed.ChildFailed;
+import dev.sparrow.actors.internal.protocol.ShardCommand;
+import static java.util.Objects.requireNonNull;
 
 /** Owns the step count and the other actors. When one of them fails, it fails with the same cause. */
 public final class Coordinator extends Actor<CoordinatorCommand> {
-
     /** Where the caller and the data plane send their messages. */
-    public record Addresses(ActorRef<CoordinatorCommand> coordinator, ActorRef<PrefetcherCommand> prefetcher) {}
+    public record Addresses(ActorRef<CoordinatorCommand> coordinator, List<ActorRef<PrefetcherCommand>> prefetchers) {}
 
-    private record Ending(long updates, CompletableFuture<Long> done) {}
+    private record Ending(long updates, int shardsLeft, CompletableFuture<Long> done) {}
 
-    private final ActorRef<ShardCommand> shard;
-    private final ActorRef<OptimizerCommand> optimizer;
+    private final List<ActorRef<ShardCommand>> shards = new ArrayList<>();
+    private final List<ActorRef<OptimizerCommand>> optimizers = new ArrayList<>();
     private final Map<Long, Ending> endings = new HashMap<>();
     private long step;
     private long updates;
 
-    private Coordinator(
-            ActorContext<CoordinatorCommand> context, DeviceParts parts, CompletableFuture<Addresses> started) {
+    /** The steps that were prefetched to learn. The id maps tell time by it. */
+    private long turns;
+
+    private Coordinator(ActorContext<CoordinatorCommand> context, Crew crew, Link link, CompletableFuture<Addresses> started) {
         super(context);
-        ActorRef<DeviceCommand> device =
-                child(context, DeviceActor.create(parts.compute(), parts.prefetch()), "device");
-        ActorRef<PrefetcherCommand> prefetcher =
-                child(context, Prefetcher.create(parts.tables(), parts.slots(), device), "prefetcher");
-        optimizer = child(context, OptimizerManager.create(parts.optimizer(), device), "optimizer");
-        shard = child(
-                context,
-                Shard.create(parts, new Shard.Peers(context.getSelf(), device, prefetcher, optimizer)),
-                "shard");
-        started.complete(new Addresses(context.getSelf(), prefetcher));
+        updates = crew.updates();
+        turns = crew.updates();
+        List<ActorRef<PrefetcherCommand>> prefetchers = new ArrayList<>();
+        for (DeviceParts parts : crew.devices()) {
+            int index = shards.size();
+            ActorRef<DeviceCommand> device = child(context, DeviceActor.create(parts.compute(), parts.prefetch()), "device-" + index);
+            prefetchers.add(child(context, Prefetcher.create(parts.tables(), parts.slots(), device), "prefetcher-" + index));
+            optimizers.add(child(context, OptimizerManager.create(parts, crew.schedule(), device), "optimizer-" + index));
+            var peers = new Shard.Peers(context.getSelf(), device, prefetchers.getLast(), optimizers.getLast(), link);
+            shards.add(child(context, Shard.create(parts, peers), "shard-" + index));
+        }
+        started.complete(new Addresses(context.getSelf(), prefetchers));
     }
 
     /** The coordinator, under a parent that reports why it stopped. */
-    public static Behavior<Void> guarded(
-            DeviceParts parts, CompletableFuture<Addresses> started, Consumer<Throwable> onFailure) {
+    public static Behavior<Void> guarded(Crew crew, Link link, CompletableFuture<Addresses> started, Consumer<Throwable> onFailure) {
         return Behaviors.setup(context -> {
-            child(
-                    context,
-                    Behaviors.<CoordinatorCommand>setup(own -> new Coordinator(own, parts, started)),
-                    "coordinator");
+            child(context, Behaviors.<CoordinatorCommand>setup(own -> new Coordinator(own, crew, link, started)), "coordinator");
             return Behaviors.receiveSignal((_, signal) -> {
                 if (signal instanceof ChildFailed failed) {
                     onFailure.accept(failed.getCause());
@@ -68,31 +68,32 @@ public final class Coordinator extends Actor<CoordinatorCommand> {
     @Override
     void on(CoordinatorCommand command) {
         switch (command) {
-            case CoordinatorCommand.Prefetch prefetch ->
-                shard.tell(new ShardCommand.Prefetch(prefetch.step(), prefetch.examples()));
-            case CoordinatorCommand.Forward _ -> shard.tell(new ShardCommand.Forward());
-            case CoordinatorCommand.Backward backward ->
-                end(new ShardCommand.Backward(step, ++updates), backward.done());
+            case CoordinatorCommand.Prefetch prefetch -> tellShards(new ShardCommand.Prefetch(prefetch.step(), prefetch.learns() ? ++turns : 0, prefetch.examples()));
+            case CoordinatorCommand.Forward _ -> tellShards(new ShardCommand.Forward());
+            case CoordinatorCommand.Backward backward -> end(new ShardCommand.Backward(step, ++updates), backward.done());
             case CoordinatorCommand.Release release -> end(new ShardCommand.Release(), release.done());
-            case CoordinatorCommand.Finished finished -> {
-                Ending ending = requireNonNull(endings.remove(finished.step()));
-                ending.done().complete(ending.updates());
-            }
-            case CoordinatorCommand.Move move -> move(move);
+            case CoordinatorCommand.Finished finished -> finish(finished.step());
+            case CoordinatorCommand.MoveRows move -> shards.get(move.device()).tell(new ShardCommand.Move(move.transfer(), move.done()));
+            case CoordinatorCommand.AskOptimizer ask -> optimizers.get(ask.device()).tell(ask.request());
         }
     }
 
     private void end(ShardCommand command, CompletableFuture<Long> done) {
-        endings.put(step++, new Ending(updates, done));
-        shard.tell(command);
+        endings.put(step++, new Ending(updates, shards.size(), done));
+        tellShards(command);
     }
 
-    private void move(CoordinatorCommand.Move move) {
-
-        switch (move.transfer()) {
-            case Transfer.Rows rows -> shard.tell(new ShardCommand.Move(rows, move.done()));
-            case Transfer.Dense dense -> optimizer.tell(new OptimizerCommand.Move(dense, move.done()));
+    private void finish(long number) {
+        Ending ending = requireNonNull(endings.remove(number));
+        if (ending.shardsLeft() == 1) {
+            ending.done().complete(ending.updates());
+        } else {
+            endings.put(number, new Ending(ending.updates(), ending.shardsLeft() - 1, ending.done()));
         }
+    }
+
+    private void tellShards(ShardCommand command) {
+        shards.forEach(shard -> shard.tell(command));
     }
 
     private static <T> ActorRef<T> child(ActorContext<?> context, Behavior<T> behavior, String name) {

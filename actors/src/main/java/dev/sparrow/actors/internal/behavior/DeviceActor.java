@@ -1,5 +1,7 @@
 package dev.sparrow.actors.internal.behavior;
 
+import dev.sparrow.engine.internal.device.Device;
+
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.ActorContext;
@@ -34,25 +36,27 @@ public final class DeviceActor extends Actor<DeviceCommand> {
     void on(DeviceCommand command) {
         switch (command) {
             case DeviceCommand.RunStage run -> runStage(run);
-            case DeviceCommand.RunBetweenSteps run ->
+            case DeviceCommand.Run run ->
                 onSuccess(
-                        enqueue(compute, List.of(), run.ops()), () -> run.done().complete(null));
+                        enqueue(stream(run.stream()), List.of(), run.ops()), () -> run.done().complete(null));
             case DeviceCommand.StreamFailed failed -> throw Threads.unchecked(failed.cause());
         }
     }
 
     private void runStage(DeviceCommand.RunStage run) {
         Work work = run.work();
-        Event event = enqueue(work.stage() == Work.Stage.PREFETCH ? prefetch : compute, run.after(), run.ops());
+        Event event = enqueue(stream(work.stage().stream()), run.after(), run.ops());
         run.shard().tell(new ShardCommand.Recorded(work, event));
         onSuccess(event, () -> {
-            if (work.endsStep()) {
-                run.shard().tell(new ShardCommand.Finished(work.step()));
+            if (work.endsStep() || work.stage() == Work.Stage.TRANSFER) {
+                run.shard().tell(new ShardCommand.Finished(work));
             }
         });
     }
 
-    private static Event enqueue(Stream stream, List<Event> after, List<Op> ops) {
+    private Stream stream(Device.Priority priority) { return priority == Device.Priority.COMPUTE ? compute : prefetch; }
+
+private static Event enqueue(Stream stream, List<Event> after, List<Op> ops) {
         after.forEach(stream::await);
         ops.forEach(stream::submit);
         return stream.record();

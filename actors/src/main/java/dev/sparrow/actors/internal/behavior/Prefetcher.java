@@ -1,64 +1,83 @@
 package dev.sparrow.actors.internal.behavior;
 
-import static java.util.Objects.requireNonNull;
-
-import akka.actor.typed.ActorRef;
-import akka.actor.typed.Behavior;
-import akka.actor.typed.javadsl.ActorContext;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.batch.InputLists;
+import java.util.List;
 import akka.actor.typed.javadsl.Behaviors;
+import dev.sparrow.engine.internal.table.ShardTables;
 import dev.sparrow.actors.internal.protocol.DeviceCommand;
 import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
-import dev.sparrow.engine.internal.device.Op;
-import dev.sparrow.engine.internal.pipeline.Work;
-import dev.sparrow.engine.internal.table.ShardTables;
-import java.util.HashMap;
+import akka.actor.typed.ActorRef;
+import dev.sparrow.engine.internal.device.Device;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CompletableFuture;
+import dev.sparrow.engine.internal.device.Event;
+import akka.actor.typed.javadsl.ActorContext;
+import akka.actor.typed.Behavior;
 import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
+import dev.sparrow.actors.internal.protocol.ShardCommand;
 import java.util.Set;
+import dev.sparrow.engine.internal.pipeline.Work;
 
-/** Issues P for a step once both the shard's request and the batch itself are there. */
+/**
+ * Owns the caches and scratch pads of a shard. It issues P for a step once both the shard's request and the batch itself
+ * are there, has L2 read ahead for the batches after it, and writes back the pad of a step that has ended.
+ */
 public final class Prefetcher extends Actor<PrefetcherCommand> {
     private final ShardTables tables;
     private final StepSlots slots;
     private final ActorRef<DeviceCommand> device;
-    private final Map<Long, PrefetcherCommand.Prefetch> requests = new HashMap<>();
-    private final Set<Long> arrivals = new HashSet<>();
 
-    private Prefetcher(
-            ActorContext<PrefetcherCommand> context,
-            ShardTables tables,
-            StepSlots slots,
-            ActorRef<DeviceCommand> device) {
+    /** The shard asks for the next P only once this one has been recorded. */
+    private PrefetcherCommand.@Nullable Prefetch request;
+
+    private final Set<Long> arrivals = new HashSet<>();
+    private long lastPrefetched = -1;
+    private long lastReadAhead = -1;
+
+    private Prefetcher(ActorContext<PrefetcherCommand> context, ShardTables tables, StepSlots slots, ActorRef<DeviceCommand> device) {
         super(context);
         this.tables = tables;
         this.slots = slots;
         this.device = device;
     }
 
-    public static Behavior<PrefetcherCommand> create(
-            ShardTables tables, StepSlots slots, ActorRef<DeviceCommand> device) {
+    public static Behavior<PrefetcherCommand> create(ShardTables tables, StepSlots slots, ActorRef<DeviceCommand> device) {
         return Behaviors.setup(context -> new Prefetcher(context, tables, slots, device));
     }
 
     @Override
     void on(PrefetcherCommand command) {
-        long step = switch (command) {
-            case PrefetcherCommand.Prefetch request -> {
-                requests.put(request.step(), request);
-                yield request.step();
-            }
-            case PrefetcherCommand.Arrived arrived -> {
-                arrivals.add(arrived.step());
-                yield arrived.step();
-            }
-        };
-        if (requests.containsKey(step) && arrivals.remove(step)) {
-            PrefetcherCommand.Prefetch request = requireNonNull(requests.remove(step));
-            List<Op> ops = tables.prefetch(
-                    step, slots.format().lists(slots.payload(step), request.examples()), request.examples());
-            device.tell(new DeviceCommand.RunStage(
-                    new Work(Work.Stage.PREFETCH, step), request.after(), ops, request.shard()));
+        switch (command) {
+            case PrefetcherCommand.Prefetch prefetch -> request = prefetch;
+            case PrefetcherCommand.Arrived arrived -> arrivals.add(arrived.step());
+            case PrefetcherCommand.WriteBack(long step, List<Event> after, ActorRef<ShardCommand> shard) ->
+                device.tell(new DeviceCommand.RunStage(new Work(Work.Stage.WRITE_BACK, step), after, tables.writeBack(step), shard));
         }
+        if (request != null && arrivals.remove(request.step())) {
+            prefetch(request);
+            request = null;
+        }
+        if (tables.tiers().isPresent()) {
+            readAhead();
+        }
+    }
+
+    private void prefetch(PrefetcherCommand.Prefetch asked) {
+        lastPrefetched = asked.step();
+        List<Op> ops = tables.prefetch(asked.step(), asked.turn(), listsOf(asked.step()), asked.examples());
+        device.tell(new DeviceCommand.RunStage(new Work(Work.Stage.PREFETCH, asked.step()), asked.after(), ops, asked.shard()));
+    }
+
+    /** It stands before the step's own P in the stream, so the batch is still in its slot. */
+    private void readAhead() {
+        lastReadAhead = Math.max(lastReadAhead, lastPrefetched);
+        while (lastReadAhead < lastPrefetched + slots.stepsAhead() && arrivals.contains(lastReadAhead + 1)) {
+            device.tell(new DeviceCommand.Run(Device.Priority.PREFETCH, tables.readAhead(listsOf(++lastReadAhead)), new CompletableFuture<>()));
+        }
+    }
+
+    private InputLists listsOf(long step) {
+        return slots.format().lists(slots.payload(step));
     }
 }

@@ -1,38 +1,57 @@
 package dev.sparrow.actors.internal.behavior;
 
-import dev.sparrow.engine.internal.batch.BatchFormat;
-import dev.sparrow.engine.internal.device.Device;
+import java.util.List;
+import java.util.ArrayList;
+import dev.sparrow.engine.internal.batch.Share;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.pipeline.StepOutput;
-import java.util.ArrayList;
-import java.util.List;
+import dev.sparrow.engine.internal.batch.BatchFormat;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.batch.Topology;
 
-/** Host buffers for the batches and results of the steps under way. Step {@code i + COUNT} reuses those of step i. */
+/** One device's host buffers for the batches and results of the steps under way. They are reused in a ring. */
 public final class StepSlots {
     /** One step runs, one is enqueued behind it, one is prefetched, and one is on its way. */
-    public static final int COUNT = 4;
+    private static final int IN_PIPELINE = 4;
 
     private final BatchFormat format;
+    private final Share share;
+    private final int stepsAhead;
     private final List<Buffer> payloads = new ArrayList<>();
     private final List<StepOutput> outputs = new ArrayList<>();
 
-    StepSlots(Device device, BatchFormat format) {
-        this.format = format;
-        for (int slot = 0; slot < COUNT; slot++) {
-            payloads.add(device.allocateHost(format.maxBytes()));
-            outputs.add(StepOutput.allocate(device, format.maxExamples()));
+    StepSlots(Device memory, Topology topology, int device, int prefetchDepth) {
+        format = topology.deviceFormat();
+        share = topology.share(device);
+        stepsAhead = Math.max(0, prefetchDepth - 1);
+        for (int slot = 0; slot < IN_PIPELINE + stepsAhead; slot++) {
+            payloads.add(memory.allocateHost(topology.deviceBytes()));
+            outputs.add(StepOutput.allocate(memory, format.maxExamples()));
         }
+    }
+
+    public int count() {
+        return payloads.size();
+    }
+
+    /** How many steps past the one being prefetched L2 reads for. */
+    public int stepsAhead() {
+        return stepsAhead;
     }
 
     public BatchFormat format() {
         return format;
     }
 
+    public Share share() {
+        return share;
+    }
+
     public Buffer payload(long step) {
-        return payloads.get(Math.floorMod(step, COUNT));
+        return payloads.get(Math.floorMod(step, count()));
     }
 
     public StepOutput output(long step) {
-        return outputs.get(Math.floorMod(step, COUNT));
+        return outputs.get(Math.floorMod(step, count()));
     }
 }

@@ -1,20 +1,24 @@
 package dev.sparrow.actors.internal.protocol;
 
+import dev.sparrow.engine.internal.table.RowTransfer;
 import java.util.concurrent.CompletableFuture;
 
 /** The caller's protocol: prefetch, forward, then backward or release. One batch may be prefetched ahead. */
 public sealed interface CoordinatorCommand {
-    record Prefetch(long step, int examples) implements CoordinatorCommand {}
+    /** Only a step that {@code learns} gives new ids a row in a collision-free table. */
+    record Prefetch(long step, int examples, boolean learns) implements CoordinatorCommand {}
 
     record Forward() implements CoordinatorCommand {}
 
-    /** {@code done} gets the count of updates so far, when the step has ended. */
+    /** {@code done} gets the count of updates so far, when the step has ended on every device. */
     record Backward(CompletableFuture<Long> done) implements CoordinatorCommand {}
 
     record Release(CompletableFuture<Long> done) implements CoordinatorCommand {}
 
-    record Move(Transfer transfer, CompletableFuture<Void> done) implements CoordinatorCommand {}
+    record MoveRows(int device, RowTransfer transfer, CompletableFuture<Void> done) implements CoordinatorCommand {}
 
-    /** From the shard. */
+    record AskOptimizer(int device, OptimizerCommand.Request request) implements CoordinatorCommand {}
+
+    /** From each shard. */
     record Finished(long step) implements CoordinatorCommand {}
 }

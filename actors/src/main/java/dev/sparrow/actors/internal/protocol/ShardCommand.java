@@ -1,13 +1,14 @@
 package dev.sparrow.actors.internal.protocol;
 
+import dev.sparrow.engine.internal.table.RowTransfer;
 import dev.sparrow.engine.internal.device.Event;
-import dev.sparrow.engine.internal.device.Rates;
-import dev.sparrow.engine.internal.pipeline.Work;
 import java.util.concurrent.CompletableFuture;
+import dev.sparrow.engine.internal.pipeline.Work;
+import dev.sparrow.engine.internal.device.Rates;
 
 /** Asks of a shard, and the answers to its own. */
 public sealed interface ShardCommand {
-    record Prefetch(long step, int examples) implements ShardCommand {}
+    record Prefetch(long step, long turn, int examples) implements ShardCommand {}
 
     record Forward() implements ShardCommand {}
 
@@ -15,11 +16,12 @@ public sealed interface ShardCommand {
 
     record Release() implements ShardCommand {}
 
-    record Move(Transfer.Rows transfer, CompletableFuture<Void> done) implements ShardCommand {}
+    record Move(RowTransfer transfer, CompletableFuture<Void> done) implements ShardCommand {}
 
     record Recorded(Work work, Event event) implements ShardCommand {}
 
     record UseRates(long step, Rates rates) implements ShardCommand {}
 
-    record Finished(long step) implements ShardCommand {}
+    /** A step has ended, or a transfer. */
+    record Finished(Work work) implements ShardCommand {}
 }

@@ -1,5 +1,8 @@
 package dev.sparrow.actors.internal.transport;
 
+import dev.sparrow.engine.internal.exchange.Link;
+import dev.sparrow.engine.internal.exchange.Payload;
+
 import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
@@ -22,10 +25,10 @@ import org.agrona.concurrent.NoOpLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries payloads of any size over Aeron IPC. One thread sends. Another, its own, runs the embedded driver and
+ * Carries payloads of any size over Aeron IPC. Any thread may send. One of its own runs the embedded driver and
  * receives; it sleeps until the sender rings, because a spinning poller would take a core from the model.
  */
-public final class DataPlane implements AutoCloseable {
+public final class DataPlane implements Link, AutoCloseable {
     static final int TERM_BYTES = 4 << 20;
 
     private static final int STREAM = 1;
@@ -39,8 +42,8 @@ public final class DataPlane implements AutoCloseable {
     private final RunId id;
     private final Consumer<Throwable> onFailure;
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
-    private final BufferClaim claim = new BufferClaim();
-    private final ExclusivePublication publication;
+    
+    private final Publication publication;
     private final Thread thread;
     private volatile @Nullable Throwable failure;
     private volatile boolean closed;
@@ -49,11 +52,11 @@ public final class DataPlane implements AutoCloseable {
         this.id = id;
         this.onFailure = onFailure;
         try {
-            Path folder = own(SharedMemory.claim(root)).aeronFolder();
+            Path folder = own(SharedMemory.claim(root)).path().resolve("aeron");
             MediaDriver driver = own(MediaDriver.launch(driverContext(folder)));
             Aeron aeron = own(Aeron.connect(clientContext(folder, driver)));
             Subscription subscription = aeron.addSubscription("aeron:ipc", STREAM);
-            publication = aeron.addExclusivePublication("aeron:ipc", STREAM);
+            publication = aeron.addPublication("aeron:ipc", STREAM);
             var reassembler = new Reassembler(id, receiver);
             thread = Thread.ofPlatform()
                     .daemon()
@@ -65,14 +68,15 @@ public final class DataPlane implements AutoCloseable {
         }
     }
 
-    /** Returns once the payload has been copied out. Blocks while the receiver is behind. */
-    public void send(Frame.Kind kind, int source, long step, Buffer payload) {
+    /** Blocks while the receiver is behind. */
+@Override public void send(Payload kind, int source, int target, long step, Buffer payload) {
+var claim = new BufferClaim();
         int room = publication.maxPayloadLength() - Frame.BYTES;
         long offset = 0;
         do {
             int length = (int) Math.min(room, payload.bytes() - offset);
-            claim(Frame.BYTES + length);
-            new Frame(id.run(), id.generation(), step, kind, source, offset, length, payload.bytes())
+            claim(Frame.BYTES + length, claim);
+            new Frame(id.run(), id.generation(), step, kind, source, target, offset, length, payload.bytes())
                     .write(claim.buffer(), claim.offset());
             Memory.copy(
                     payload.address() + offset, claim.buffer().addressOffset() + claim.offset() + Frame.BYTES, length);
@@ -91,7 +95,7 @@ public final class DataPlane implements AutoCloseable {
         resources.clear();
     }
 
-    private void claim(int bytes) {
+    private void claim(int bytes, BufferClaim claim) {
         long result;
         while ((result = publication.tryClaim(bytes, claim)) < 0) {
             Throwable cause = failure;

@@ -1,5 +1,8 @@
 package dev.sparrow.actors.internal.transport;
 
+import dev.sparrow.engine.internal.exchange.Payload;
+import java.util.Objects;
+
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import io.aeron.logbuffer.FragmentHandler;
@@ -10,9 +13,12 @@ import org.agrona.DirectBuffer;
 
 /** Copies frames straight from Aeron's log to their place in a payload, once they have been checked. For one thread. */
 final class Reassembler implements FragmentHandler {
-    private final RunId id;
+    private record Route(Payload kind, int source, int target) {}
+
+private final RunId id;
     private final Receiver receiver;
-    private final Map<Integer, Long> receivedBySource = new HashMap<>();
+    /** The payloads that are part of the way there. */
+private final Map<Route, Long> receivedByRoute = new HashMap<>();
 
     Reassembler(RunId id, Receiver receiver) {
         this.id = id;
@@ -25,15 +31,15 @@ final class Reassembler implements FragmentHandler {
         if (frame.run() != id.run() || frame.generation() != id.generation()) {
             return;
         }
-        if (frame.offset() != receivedBySource.getOrDefault(frame.source(), 0L)) {
+        var route = new Route(frame.kind(), frame.source(), frame.target());
+if (frame.offset() != Objects.requireNonNullElse(receivedByRoute.remove(route), 0L)) {
             throw new IllegalStateException("A frame is out of sequence: " + frame);
         }
         Buffer target = receiver.destination(frame).slice(0, frame.total()).slice(frame.offset(), frame.length());
         Memory.copy(buffer.addressOffset() + offset + Frame.BYTES, target.address(), frame.length());
         long received = frame.offset() + frame.length();
-        receivedBySource.put(frame.source(), received == frame.total() ? 0 : received);
+        
         if (received == frame.total()) {
-            receiver.arrived(frame);
-        }
+            receiver.arrived(frame); } else { receivedByRoute.put(route, received); }
     }
 }

@@ -22,6 +22,7 @@ public final class CsvFile implements AutoCloseable {
     private final CsvSyntax syntax;
     private final long headerEntry;
     private final long rows;
+private final long checksum;
     private final List<String> columns;
 
     private CsvFile(Path path, FileChannel channel, BlockIndex index) throws IOException {
@@ -43,6 +44,7 @@ public final class CsvFile implements AutoCloseable {
             }
         }
         rows = count;
+checksum = scanner.checksum();
         index.add(scanner.offset(), scanner.line());
         index.flush();
         columns = readHeader();
@@ -81,7 +83,10 @@ public final class CsvFile implements AutoCloseable {
         return rows;
     }
 
-    public long blocks() {
+    /** The CRC-32C of its bytes, after any decompression. */
+public long checksum() { return checksum; }
+
+public long blocks() {
         return Math.ceilDiv(rows, BLOCK_ROWS);
     }
 

@@ -1,5 +1,7 @@
 package dev.sparrow.data.internal.csv;
 
+import java.util.zip.CRC32C;
+
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.file.FileIo;
@@ -20,6 +22,7 @@ final class RecordScanner {
     private final long size;
     private final byte[] text = new byte[2 * MAX_RECORD_BYTES + Bytes.PADDING];
     private final CsvSyntax syntax;
+private final CRC32C checksum = new CRC32C();
     private long textOffset;
     private int limit;
     private int start;
@@ -48,7 +51,10 @@ final class RecordScanner {
         return syntax;
     }
 
-    /** Where the current record starts; after the last one, where the file ends. */
+    /** Of all bytes read so far. */
+long checksum() { return checksum.getValue(); }
+
+/** Where the current record starts; after the last one, where the file ends. */
     long offset() {
         return textOffset + start;
     }
@@ -115,6 +121,7 @@ final class RecordScanner {
         System.arraycopy(text, start, text, 0, kept);
         limit = (int) Math.min(size - textOffset, 2 * MAX_RECORD_BYTES);
         FileIo.readFully(channel, textOffset + kept, ByteBuffer.wrap(text, kept, limit - kept));
-        start = 0;
+checksum.update(text, kept, limit - kept);
+start = 0;
     }
 }

@@ -14,7 +14,9 @@ final class ColumnSample {
     /** Keeps the sample's memory from following the length of lists. */
     private static final int KEPT_PER_LIST = 4;
 
-    private final byte[] separator;
+    private static final int COMMON = 5;
+
+private final byte[] separator;
     private final LongStream.Builder idBuilder = LongStream.builder();
     private final DoubleStream.Builder numberBuilder = DoubleStream.builder();
     private double[] numbers = new double[0];
@@ -28,6 +30,7 @@ final class ColumnSample {
     private int longestList;
     private int distinctIds;
     private int idsSeenOnce;
+private double skew;
 
     /** Cells are split at the separator, unless it is empty. */
     ColumnSample(String separator) {
@@ -65,11 +68,16 @@ final class ColumnSample {
         long[] ids = idBuilder.build().toArray();
         Arrays.sort(ids);
         keptItems = ids.length;
-        for (int i = 0; i < ids.length; i++) {
-            boolean first = i == 0 || ids[i] != ids[i - 1];
-            distinctIds += first ? 1 : 0;
-            idsSeenOnce += first && (i + 1 == ids.length || ids[i + 1] != ids[i]) ? 1 : 0;
-        }
+        int[] counts = new int[ids.length];
+for (int i = 0; i < ids.length; i++) {
+distinctIds += i == 0 || ids[i] != ids[i - 1] ? 1 : 0;
+counts[distinctIds - 1]++;
+}
+Arrays.sort(counts, 0, distinctIds);
+idsSeenOnce = (int) Arrays.stream(counts).filter(count -> count == 1).count();
+// The slope from the commonest id to the last whose count is more than noise.
+int common = (int) Arrays.stream(counts).filter(count -> count >= COMMON).count();
+skew = common < 2 ? 0 : StrictMath.log((double) counts[distinctIds - 1] / counts[distinctIds - common]) / StrictMath.log(common);
     }
 
     /** The cells that are numbers, ascending. */
@@ -95,7 +103,12 @@ final class ColumnSample {
         return distinctIds;
     }
 
-    boolean isConstant() {
+    double idsPerCell() { return (double) allItems / cells; }
+
+/** The exponent of the power law that the ids follow, roughly. */
+double skew() { return skew; }
+
+boolean isConstant() {
         return empty == cells || (empty == 0 && distinctIds == 1 && longestList == 1);
     }
 

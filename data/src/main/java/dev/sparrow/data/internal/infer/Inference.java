@@ -1,5 +1,8 @@
 package dev.sparrow.data.internal.infer;
 
+import java.util.HashMap;
+import dev.sparrow.config.internal.TableLoad;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sparrow.config.BadInputException;
@@ -67,7 +70,10 @@ public final class Inference {
                 log.blocks(), Math.max(2, SAMPLE_CELLS / first.columns().size() / CsvFile.BLOCK_ROWS));
     }
 
-    public static ModelSpec infer(Log log, Settings settings) {
+    /** A model, and how the log uses each of its tables. */
+public record Result(ModelSpec model, Map<String, TableLoad> loads) {}
+
+public static Result infer(Log log, Settings settings) {
         var inference = new Inference(log, settings);
         inference.sample();
         return inference.describe();
@@ -104,7 +110,7 @@ public final class Inference {
         }
     }
 
-    private ModelSpec describe() {
+    private Result describe() {
         List<Column> columns = log.files().getFirst().columns().stream()
                 .filter(name -> !name.equals(label))
                 .map(this::column)
@@ -128,8 +134,9 @@ public final class Inference {
                 ? settings.defaultTable().dim()
                 : tables.getFirst().dim();
         var schema = new Schema(labels.toLabel(settings.data().positive()), columns);
-        return new ModelSpec(
-                schema, tables, dim, settings.model(), settings.train().seed());
+        Map<String, TableLoad> loads = new HashMap<>();
+byTable.forEach((name, users) -> loads.put(name, loadOf(users)));
+return new Result(new ModelSpec(schema, tables, dim, settings.model(), settings.train().seed()), loads);
     }
 
     private Column column(String name) {
@@ -173,16 +180,22 @@ public final class Inference {
             throw new BadInputException("An identity table needs a row for each id. Set "
                     + Wording.key("tables", name, "rows") + " to the largest id plus one.");
         }
-        return table.toSpec(name, table.rows().orElseGet(() -> rowsFor(users)), table.ids());
+        return table.toSpec(name, () -> rowsFor(users));
     }
 
     /** Few ids get room enough that hardly two share a row. Many get twice their number. */
     private long rowsFor(List<Column> users) {
-        double ids = users.stream()
-                .mapToDouble(user -> requireNonNull(samples.get(user.name())).estimateDistinct(log.rows()))
-                .sum();
+        double ids = loadOf(users).distinctIds();
         long rows =
                 Math.max(Math.clamp((long) (128 * ids), MIN_ROWS, ROOMY_ROWS), Math.min((long) (2 * ids), MAX_ROWS));
         return Long.highestOneBit(2 * rows - 1);
     }
+
+private TableLoad loadOf(List<Column> users) {
+List<ColumnSample> own = users.stream().map(user -> requireNonNull(samples.get(user.name()))).toList();
+return new TableLoad(users.size(),
+own.stream().mapToDouble(ColumnSample::idsPerCell).sum(),
+own.stream().mapToDouble(sample -> sample.estimateDistinct(log.rows())).sum(),
+own.stream().mapToDouble(ColumnSample::skew).average().orElseThrow());
+}
 }

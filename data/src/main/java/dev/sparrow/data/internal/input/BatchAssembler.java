@@ -41,13 +41,13 @@ final class BatchAssembler {
         int size = rows.size();
 
         rows.copyDense(format.labels(buffer, size), format.numbers(buffer, size));
-        InputLists.Builder lists = format.lists(buffer, size).build(format.features());
+        InputLists.Builder lists = format.lists(buffer).build(format.features());
         for (int feature = 0; feature < format.features(); feature++) {
             var form = new InputLists.Form(size, rows.idCount(feature), Long.BYTES, InputLists.Bounds.LENGTHS, false);
             InputLists.Entry list = lists.add(form);
             rows.copyFeature(feature, list.ids().address(), list.bounds().address());
         }
         rows.clear();
-        return new Batch(buffer.slice(0, format.listsOffset(size) + lists.bytes()), size);
+        return new Batch(buffer.slice(0, format.listsOffset() + lists.bytes()), size);
     }
 }

@@ -40,7 +40,7 @@ public final class BlockEncoder {
     }
 
     /** Training encodes the held-out rows too and drops them, so that a bad one is not found only at the very end. */
-    void encode(long number, EncodedRows rows) {
+    public void encode(long number, EncodedRows rows) {
         Log.Block block = log.block(number);
         int[] cells = requireNonNull(cellsByFile.get(block.file()));
         CsvRows cursor = CURSORS.get();

@@ -23,7 +23,7 @@ public record BatchFormat(int numbers, int features, int maxExamples, int maxIds
     }
 
     public long maxBytes() {
-        return listsOffset(maxExamples) + InputLists.maxBytes(features, (long) features * maxExamples, maxIds);
+        return listsOffset() + InputLists.maxBytes(features, (long) features * maxExamples, maxIds);
     }
 
     public Buffer labels(Buffer batch, int examples) {
@@ -34,11 +34,7 @@ public record BatchFormat(int numbers, int features, int maxExamples, int maxIds
         return batch.floats(examples, (long) examples * numbers);
     }
 
-    public InputLists lists(Buffer batch, int examples) {
-        return new InputLists(batch.from(listsOffset(examples)));
-    }
+public InputLists lists(Buffer batch) { return new InputLists(batch.from(listsOffset())); }
 
-    public long listsOffset(int examples) {
-        return Math.ceilDiv((long) examples * (1 + numbers) * Float.BYTES, Long.BYTES) * Long.BYTES;
-    }
+public long listsOffset() { return Math.ceilDiv((long) maxExamples * (1 + numbers) * Float.BYTES, Long.BYTES) * Long.BYTES; }
 }

@@ -8,22 +8,29 @@ import java.util.function.LongFunction;
  * a row is kept changes no kernel.
  *
  * @param bags the batch, with rows in place of its ids
- * @param distinct each row that the batch uses, once
+ * @param distinct each row that the batch uses, once. One more entry, after all others, is a row of zeros
  * @param entryOfId an int for each id: its row's entry in {@code distinct}
  * @param useEnds an int for each entry: where its uses end. They start where those of the entry before end, or at the
  *     table's start
- * @param uses for each use of a row, in batch order: the example and the column of its bag's gradient (ints), and the
- *     factor on that gradient (a float)
+ * @param useGradients a long for each use of a row, in batch order: the address of its bag's gradient
+ * @param useFactors a float for each use: the factor on that gradient
  */
-public record ResolvedBatch(JaggedBatch bags, RowList distinct, Buffer entryOfId, Buffer useEnds, Buffer uses) {
-    public static final int USE_WORDS = 3;
-
-    public static ResolvedBatch allocate(LongFunction<Buffer> allocator, int tables, long maxBags, long maxIds) {
-        return new ResolvedBatch(
+public record ResolvedBatch(
+        JaggedBatch bags, RowList distinct, Buffer entryOfId, Buffer useEnds, Buffer useGradients, Buffer useFactors) {
+    public static ResolvedBatch allocate(LongFunction<Buffer> allocator, int tables, long maxBags, int maxIds, Buffer zeros) {
+        var batch = new ResolvedBatch(
                 JaggedBatch.allocate(allocator, maxBags, maxIds),
-                RowList.allocate(allocator, tables, maxIds),
-                allocator.apply(maxIds * Integer.BYTES),
-                allocator.apply(maxIds * Integer.BYTES),
-                allocator.apply(maxIds * USE_WORDS * Integer.BYTES));
+                RowList.allocate(allocator, tables, maxIds + 1L),
+                allocator.apply((long) maxIds * Integer.BYTES),
+                allocator.apply((long) maxIds * Integer.BYTES),
+                allocator.apply((long) maxIds * Long.BYTES),
+                allocator.apply((long) maxIds * Float.BYTES));
+        batch.distinct.setAddress(maxIds, zeros.address());
+        return batch;
+    }
+
+    /** The entry of an id that has no row. */
+    public int zeroEntry() {
+        return (int) (entryOfId.bytes() / Integer.BYTES);
     }
 }

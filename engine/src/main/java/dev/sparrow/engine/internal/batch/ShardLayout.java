@@ -1,26 +1,46 @@
 package dev.sparrow.engine.internal.batch;
 
-import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.TableSpec;
+import java.util.ArrayList;
+import java.util.Map;
 import java.util.List;
 
-/** The tables and features of one shard, fused: the features' pooled vectors stand side by side, in order. */
+/** The table slices of one shard, and the features that they serve, fused. */
 public final class ShardLayout {
-    private final List<TableSlice> tables;
-    private final List<Feature> features;
-    private final int[] firstColumns;
-    private final List<List<Integer>> featuresByTable = new ArrayList<>();
+    /**
+     * A feature as one shard sees it.
+     *
+     * @param index the feature's place in the model
+     * @param table the place of its slice in this shard
+     * @param pooling how this shard pools it, which may differ from how the model does
+     * @param modelColumn where its columns start among the pooled vectors of all features
+     * @param shardColumn where they start among those that this shard sends to other devices
+     */
+    public record Piece(int index, int table, Pooling pooling, Pooling modelPooling, int modelColumn, int shardColumn) {}
 
-    public ShardLayout(List<TableSlice> tables, List<Feature> features) {
-        this.tables = List.copyOf(tables);
-        this.features = List.copyOf(features);
-        tables.forEach(_ -> featuresByTable.add(new ArrayList<>()));
-        firstColumns = new int[features.size() + 1];
-        for (int f = 0; f < features.size(); f++) {
-            int table = features.get(f).table();
-            featuresByTable.get(table).add(f);
-            firstColumns[f + 1] =
-                    Math.addExact(firstColumns[f], tables.get(table).columns());
+    private final List<TableSlice> tables;
+    private final List<Piece> features = new ArrayList<>();
+    private final List<List<Integer>> featuresByTable = new ArrayList<>();
+    private int sentColumns;
+
+    public ShardLayout(List<TableSlice> slices, List<TableSpec> modelTables, List<Feature> modelFeatures) {
+        tables = List.copyOf(slices);
+        Map<Integer, Integer> places = new HashMap<>();
+        for (TableSlice slice : tables) {
+            places.put(slice.index(), places.size());
+            featuresByTable.add(new ArrayList<>());
+        }
+        int modelColumn = 0;
+        for (int index = 0; index < modelFeatures.size(); index++) {
+            Feature feature = modelFeatures.get(index);
+            Integer place = places.get(feature.table());
+            if (place != null) {
+                add(index, place, feature.pooling(), modelColumn);
+            }
+            modelColumn = Math.addExact(modelColumn, modelTables.get(feature.table()).dim());
         }
     }
 
@@ -28,19 +48,28 @@ public final class ShardLayout {
         return tables;
     }
 
-    public List<Feature> features() {
-        return features;
+    public List<Piece> features() {
+        return Collections.unmodifiableList(features);
     }
 
     public List<Integer> featuresOf(int table) {
         return Collections.unmodifiableList(featuresByTable.get(table));
     }
 
-    public int firstColumn(int feature) {
-        return firstColumns[feature];
+    public TableSlice sliceOf(Piece feature) {
+        return tables.get(feature.table());
     }
 
-    public int pooledColumns() {
-        return firstColumns[features.size()];
+    /** The width of what the shard pools for another device. That device has replicated tables itself. */
+    public int sentColumns() {
+        return sentColumns;
+    }
+
+    /** A slice of some rows sees only part of a bag, so it sums, and the ids bring the mean's factor as weights. */
+    private void add(int index, int place, Pooling pooling, int modelColumn) {
+        TableSlice slice = tables.get(place);
+        featuresByTable.get(place).add(features.size());
+        features.add(new Piece(index, place, slice.hasAllRows() ? pooling : Pooling.SUM, pooling, modelColumn + slice.columnOffset(), sentColumns));
+        sentColumns += slice.replicated() ? 0 : slice.columns();
     }
 }

@@ -36,9 +36,11 @@ public final class CpuDevice implements Device {
         return workers;
     }
 
-    @Override
-    public void close() {
-        workers.close();
+    @Override public long allocatedBytes() { return memory.allocated(); }
+
+@Override public void stop() { workers.close(); }
+
+@Override public void close() { stop();
         memory.close();
     }
 }

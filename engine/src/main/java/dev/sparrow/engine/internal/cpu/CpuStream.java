@@ -1,5 +1,7 @@
 package dev.sparrow.engine.internal.cpu;
 
+import dev.sparrow.engine.internal.device.HostEvent;
+
 import dev.sparrow.engine.internal.device.Event;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.device.Stream;
@@ -25,9 +27,9 @@ final class CpuStream implements Stream {
 
     private record Run(Op op) implements Entry {}
 
-    private record Wait(CpuEvent event) implements Entry {}
+    private record Wait(HostEvent event) implements Entry {}
 
-    private record Mark(CpuEvent event) implements Entry {}
+    private record Mark(HostEvent event) implements Entry {}
 
     /**
      * Threads take parts from both ends. So one tends to get the same examples in task after task, and finds them in its
@@ -68,7 +70,12 @@ final class CpuStream implements Stream {
 
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final AtomicLong stalledNanos = new AtomicLong();
-    private volatile @Nullable Running running;
+    private final AtomicInteger queuedWaits = new AtomicInteger();
+private volatile @Nullable Running running;
+
+/** The event of the work outside the device that the stream last started. */
+private volatile @Nullable HostEvent outside;
+
     private Iterator<Task> tasks = Collections.emptyIterator();
     private boolean stalled;
     private long stalledSince;
@@ -81,12 +88,13 @@ final class CpuStream implements Stream {
 
     @Override
     public void submit(Op op) {
-        add(new Run(op));
+        if (op instanceof Op.Wait) { queuedWaits.incrementAndGet(); }
+add(new Run(op));
     }
 
     @Override
     public void await(Event event) {
-        if (!(event instanceof CpuEvent recorded)) {
+        if (!(event instanceof HostEvent recorded)) {
             throw new IllegalArgumentException("The event belongs to another kind of device");
         }
         add(new Wait(recorded));
@@ -95,7 +103,7 @@ final class CpuStream implements Stream {
 
     @Override
     public Event record() {
-        var event = new CpuEvent();
+        var event = new HostEvent();
         add(new Mark(event));
         return event;
     }
@@ -105,7 +113,10 @@ final class CpuStream implements Stream {
         return stalledNanos.get();
     }
 
-    boolean hasWork() {
+    /** Whether some of the queued work only leads up to a wait for something outside the device. */
+boolean leadsToWait() { return queuedWaits.get() > 0; }
+
+boolean hasWork() {
         Running current = running;
         return current == null ? !busy.get() && headIsDue() : current.hasUnclaimed();
     }
@@ -132,7 +143,8 @@ final class CpuStream implements Stream {
 
     private boolean headIsDue() {
         Entry head = entries.peek();
-        return head != null && !(head instanceof Wait wait && !wait.event().isDone());
+        HostEvent started = outside;
+return head != null && (started == null || started.isDone()) && !(head instanceof Wait wait && !wait.event().isDone());
     }
 
     private boolean runPart(Running current, int part, Scratch scratch) {
@@ -163,7 +175,8 @@ final class CpuStream implements Stream {
             } else if (headIsDue()) {
                 take(entries.remove());
             } else {
-                if (!stalled && !entries.isEmpty()) {
+                HostEvent started = outside;
+if (!stalled && !entries.isEmpty() && (started == null || started.isDone())) {
                     stalled = true;
                     stalledSince = System.nanoTime();
                 }
@@ -196,8 +209,10 @@ final class CpuStream implements Stream {
             stalledNanos.addAndGet(System.nanoTime() - stalledSince);
             stalled = false;
         }
-        try {
-            switch (entry) {
+        HostEvent started = outside;
+if (started != null) { failure.compareAndSet(null, started.failure()); outside = null; }
+try { switch (entry) {
+case Run(Op.Wait wait) -> startOutside(wait);
                 case Run run ->
                     tasks = failure.get() == null ? kernels.tasksOf(run.op()).iterator() : Collections.emptyIterator();
                 case Wait wait -> failure.compareAndSet(null, wait.event().failure());
@@ -207,4 +222,13 @@ final class CpuStream implements Stream {
             failure.compareAndSet(null, e);
         }
     }
+
+private void startOutside(Op.Wait wait) {
+queuedWaits.decrementAndGet();
+if (failure.get() == null) {
+HostEvent event = wait.start().get();
+outside = event;
+event.whenDone(_ -> onWork.run());
+}
+}
 }

@@ -22,7 +22,9 @@ public final class SteppedDevice implements Device {
         return requireNonNull(streams.get(priority)).help(scratch, false);
     }
 
-    /** Steps the stream until it is empty or waits for an event. */
+    public boolean hasWork(Priority priority) { return requireNonNull(streams.get(priority)).hasWork(); }
+
+/** Steps the stream until it is empty or waits for an event. */
     public void drain(Priority priority) {
         boolean moved = true;
         while (moved) {
@@ -51,8 +53,11 @@ public final class SteppedDevice implements Device {
         return Runnable::run;
     }
 
-    @Override
-    public void close() {
+    @Override public long allocatedBytes() { return memory.allocated(); }
+
+@Override public void stop() {}
+
+@Override public void close() {
         memory.close();
     }
 }

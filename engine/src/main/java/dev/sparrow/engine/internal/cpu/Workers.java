@@ -31,7 +31,7 @@ final class Workers implements Executor, AutoCloseable {
         // One thread puts host tasks first, or the input would be read only once the streams had run dry.
         threads = IntStream.range(0, count)
                 .mapToObj(i ->
-                        Thread.ofPlatform().daemon().name("sparrow-worker-" + i).unstarted(worker(i)))
+                        Thread.ofPlatform().daemon().name("sparrow-worker-" + i).unstarted(worker(i, count)))
                 .toArray(Thread[]::new);
         List.of(threads).forEach(Thread::start);
     }
@@ -68,18 +68,22 @@ final class Workers implements Executor, AutoCloseable {
         }
     }
 
-    private Runnable worker(int index) {
-        var scratch = new Scratch();
-        return () -> work(index == 0, index % 2 == 1, scratch);
-    }
+private Runnable worker(int index, int count) {
+var scratch = new Scratch();
+return () -> work(index == 0, index == count - 1, index % 2 == 1, scratch);
+}
 
-    private void work(boolean hostFirst, boolean fromBack, Scratch scratch) {
-        while (!closed) {
-            if (!((hostFirst && runHostTask()) || helpStream(scratch, fromBack) || runHostTask())) {
-                idle();
-            }
-        }
-    }
+private void work(boolean hostFirst, boolean readsFirst, boolean fromBack, Scratch scratch) {
+while (!closed) {
+if (!((readsFirst && helpToStore(scratch)) || (hostFirst && runHostTask()) || helpStream(scratch, fromBack) || runHostTask())) { idle(); }
+}
+}
+
+/** One thread hurries the prefetch stream to its reads, or the store would start only when the compute stream had ended. */
+private boolean helpToStore(Scratch scratch) {
+CpuStream[] all = streams;
+return all.length > 1 && all[all.length - 1].leadsToWait() && all[all.length - 1].help(scratch, false);
+}
 
     private boolean helpStream(Scratch scratch, boolean fromBack) {
         for (CpuStream stream : streams) {

@@ -23,7 +23,13 @@ public interface Device extends AutoCloseable {
     /** Runs short host tasks, such as parsing, on threads that do not compete with the device's own. */
     Executor hostExecutor();
 
-    /** Drops the work that has not started, waits for the rest, and frees all memory. */
+    /** The bytes handed out so far. */
+long allocatedBytes();
+
+/** Drops the work that has not started, and waits for the rest. */
+void stop();
+
+/** Stops, and frees all memory. */
     @Override
     void close();
 }

@@ -1,5 +1,13 @@
 package dev.sparrow.engine.internal.device;
 
+import dev.sparrow.engine.internal.batch.PackedRows;
+
+import java.util.function.Supplier;
+import dev.sparrow.engine.internal.batch.ReplicaSums;
+import dev.sparrow.engine.internal.batch.RowMoves;
+import java.util.List;
+import dev.sparrow.engine.internal.batch.TableSlice;
+
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.engine.internal.batch.InputLists;
 import dev.sparrow.engine.internal.batch.JaggedBatch;
@@ -19,8 +27,15 @@ public sealed interface Op {
         }
     }
 
-    /** Host code at its place in a stream. Parts may run in parallel and in any order. */
-    record Host(int parts, IntConsumer part) implements Op {}
+    record Clear(Buffer buffer) implements Op {}
+
+/** Host code at its place in a stream. Parts may run in parallel and in any order. */
+record Host(String name, int parts, IntConsumer part) implements Op {
+public Host(String name, Runnable code) { this(name, 1, _ -> code.run()); }
+}
+
+/** Starts work outside the device, such as a read from the store. The stream goes on after its event, and no thread waits. */
+record Wait(String name, Supplier<HostEvent> start) implements Op {}
 
     /** Joins lists, which hold this many bags in all, into one batch. */
     record Combine(InputLists lists, int bags, JaggedBatch result) implements Op {
@@ -32,24 +47,33 @@ public sealed interface Op {
     /** Gives rows their first values, and clears their optimizer state. */
     record InitRows(ShardLayout layout, long seed, RowList rows) implements Op {}
 
-    /** Copies {@code bytes} between addresses, pair by pair. The int in {@code count} says how many pairs. */
-    record MoveRows(Buffer count, Buffer from, Buffer to, int bytes) implements Op {}
+    /** Copies whole records. */
+record MoveRows(List<TableSlice> tables, RowMoves moves) implements Op {}
 
-    /** Pools every bag of every table. */
-    record Lookup(ShardLayout layout, ResolvedBatch batch, Matrix pooled) implements Op {
-        public Lookup {
-            require(pooled.columns() == layout.pooledColumns());
-        }
-    }
+/** Copies or adds the first {@code rows} rows of some matrices to others, in order. */
+record MoveColumns(List<Columns> moves, int rows) implements Op {}
 
-    /** Sums each used row's gradient from those of the pooled vectors, and updates the row once. */
-    record Update(ShardLayout layout, ResolvedBatch batch, Matrix gradient, Rates rates) implements Op {
-        public Update {
-            require(gradient.columns() == layout.pooledColumns());
-        }
-    }
+record Columns(Matrix from, Matrix to, boolean add) {}
 
-    /** {@code result = epilogue(a × b)}. */
+/** Adds arrays of floats, in order. The result may be one of them. */
+record Sum(List<Buffer> terms, Buffer result) implements Op {}
+
+/**
+ * Pools the bags of every table, for as many examples from {@code firstExample} on as {@code pooled} has rows.
+ *
+ * @param local whether {@code pooled} has the model's columns; else it has those that the shard sends
+ */
+record Lookup(ShardLayout layout, ResolvedBatch batch, int examples, int firstExample, Matrix pooled, boolean local) implements Op {
+public Lookup { require(firstExample + pooled.rows() <= examples && (local || pooled.columns() == layout.sentColumns())); }
+}
+
+/** Sums the gradient of each used row of the replicated tables. */
+record SumUses(ShardLayout layout, ResolvedBatch batch, ReplicaSums sums) implements Op {}
+
+/** Sums each used row's gradient from those of the pooled vectors, unless it has a replica's sum, and updates the row once. */
+record Update(ShardLayout layout, ResolvedBatch batch, ReplicaSums sums, Rates rates) implements Op {}
+
+/** {@code result = epilogue(a × b)}. */
     record MatMul(Matrix a, Matrix b, Matrix result, Epilogue epilogue) implements Op {
         public MatMul {
             require(a.columns() == b.rows()
@@ -93,8 +117,8 @@ public sealed interface Op {
     /** The gradient of an interaction's vectors; for a leading dense one, from before its ReLU. It may replace them. */
     record InteractBackward(Interact forward, Matrix resultGradient, Matrix vectorGradient) implements Op {}
 
-    /** The batch mean of binary cross-entropy, and its gradient by the logits. */
-    record Loss(Buffer logits, Buffer labels, Buffer meanLoss, Buffer gradient) implements Op {
+    /** These logits' part of the mean binary cross-entropy of a batch of {@code examples}, and its gradient. */
+record Loss(Buffer logits, Buffer labels, int examples, Buffer meanLoss, Buffer gradient) implements Op {
         public Loss {
             require(labels.bytes() == logits.bytes() && gradient.bytes() == logits.bytes());
         }
@@ -102,10 +126,15 @@ public sealed interface Op {
 
     /** Updates all dense weights. {@code state} holds one whole array after another. */
     record DenseUpdate(
-            Buffer weights, Buffer gradient, Buffer state, Optimizer optimizer, float learningRate, Rates rates)
+            Buffer weights, Buffer gradient, Buffer state, Optimizer optimizer, float learningRate, float weightDecay, Rates rates)
             implements Op {}
 
-    private static void require(boolean shapesAgree) {
+    /** Packs rows of floats. It fails at a row that the width cannot hold. */
+record Quantize(PackedRows floats, PackedRows packed, int rows) implements Op {}
+
+record Dequantize(PackedRows packed, PackedRows floats, int rows) implements Op {}
+
+private static void require(boolean shapesAgree) {
         if (!shapesAgree) {
             throw new IllegalArgumentException("The shapes of an operation's buffers do not agree");
         }

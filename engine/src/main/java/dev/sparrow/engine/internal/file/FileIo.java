@@ -44,23 +44,29 @@ public final class FileIo {
         if (Files.exists(target) && !Files.isRegularFile(target)) {
             throw new IOException(Files.isDirectory(target) ? "it is a folder" : "it is not a regular file");
         }
-        Files.createDirectories(folderOf(target));
+        createFolders(folderOf(target));
         Path draft = target.resolveSibling(target.getFileName() + "." + randomName() + ".draft");
         try {
-            try (var channel = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            try (var channel = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
                 content.writeTo(channel);
                 channel.force(true);
             }
             Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-            try (var folder = FileChannel.open(folderOf(target))) {
-                folder.force(true);
-            }
+            sync(folderOf(target));
         } finally {
             Files.deleteIfExists(draft);
         }
     }
 
-    /** Says so before anything is written, if the file would not fit. */
+    /** A new folder outlasts a crash only once its parent has been synced. */
+public static void createFolders(Path folder) throws IOException {
+Path existing = folder.toAbsolutePath();
+while (!Files.exists(existing)) { existing = folderOf(existing); }
+Files.createDirectories(folder);
+for (Path made = folder.toAbsolutePath(); !made.equals(existing); made = folderOf(made)) { sync(folderOf(made)); }
+}
+
+/** Says so before anything is written, if the file would not fit. */
     public static void requireRoom(Path target, long bytes) throws IOException {
         Path existing = folderOf(target);
         while (!Files.exists(existing)) {
@@ -87,7 +93,14 @@ public final class FileIo {
         }
     }
 
-    public static List<Path> list(Path folder) throws IOException {
+    public static void writeFully(FileChannel channel, long position, ByteBuffer source) throws IOException {
+long start = position - source.position();
+while (source.hasRemaining()) { channel.write(source, start + source.position()); }
+}
+
+public static String nameOf(Path path) { return String.valueOf(path.getFileName()); }
+
+public static List<Path> list(Path folder) throws IOException {
         try (var entries = Files.list(folder)) {
             return entries.sorted().toList();
         }
@@ -105,4 +118,6 @@ public final class FileIo {
     private static Path folderOf(Path file) {
         return Objects.requireNonNullElse(file.toAbsolutePath().getParent(), file);
     }
+
+private static void sync(Path folder) throws IOException { try (var channel = FileChannel.open(folder)) { channel.force(true); } }
 }

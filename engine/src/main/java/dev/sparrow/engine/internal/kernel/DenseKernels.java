@@ -12,7 +12,7 @@ final class DenseKernels {
     private DenseKernels() {}
 
     static Task update(Op.DenseUpdate op) {
-        var rule = new UpdateRule(op.optimizer(), op.learningRate(), op.rates());
+        var rule = UpdateRule.of(op.optimizer(), op.learningRate(), op.weightDecay(), op.rates());
         long bytes = op.weights().bytes();
         return Task.ranges(Math.toIntExact(bytes / Float.BYTES), WEIGHTS_PER_PART, (from, to, _) -> {
             long offset = (long) from * Float.BYTES;
@@ -43,8 +43,8 @@ final class DenseKernels {
             double small = StrictMath.exp(-Math.abs(logit));
             double probability = (logit >= 0 ? 1 : small) / (1 + small);
             total += Math.max(logit, 0) - logit * label + StrictMath.log1p(small);
-            Memory.setFloat(op.gradient().address(), example, (float) ((probability - label) / examples));
+            Memory.setFloat(op.gradient().address(), example, (float) ((probability - label) / op.examples()));
         }
-        Memory.setFloat(op.meanLoss().address(), 0, (float) (total / examples));
+        Memory.setFloat(op.meanLoss().address(), 0, (float) (total / op.examples()));
     }
 }

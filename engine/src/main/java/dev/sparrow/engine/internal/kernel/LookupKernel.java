@@ -14,7 +14,8 @@ final class LookupKernel {
     private static final int EXAMPLES_PER_PART = 64;
     private static final int SHORT_ROW = 32;
 
-    private final ShardLayout layout;
+    private final Op.Lookup op;
+private final ShardLayout layout;
     private final JaggedBatch bags;
     private final Matrix pooled;
     private final long entryOfId;
@@ -23,7 +24,7 @@ final class LookupKernel {
     private final boolean weighted;
 
     LookupKernel(Op.Lookup op) {
-        layout = op.layout();
+        this.op = op; layout = op.layout();
         bags = op.batch().bags();
         pooled = op.pooled();
         entryOfId = op.batch().entryOfId().address();
@@ -41,11 +42,13 @@ final class LookupKernel {
     }
 
     private void poolFeature(int index, int fromExample, int toExample, Scratch scratch) {
-        Feature feature = layout.features().get(index);
-        int dim = layout.tables().get(feature.table()).columns();
-        boolean mean = feature.pooling() == Pooling.MEAN;
-        int firstBag = index * pooled.rows();
-        int from = bags.offset(firstBag + fromExample);
+        ShardLayout.Piece feature = layout.features().get(index);
+if (!op.local() && layout.sliceOf(feature).replicated()) { return; }
+int dim = layout.sliceOf(feature).columns();
+int column = op.local() ? feature.modelColumn() : feature.shardColumn();
+boolean mean = feature.pooling() == Pooling.MEAN;
+int firstBag = index * op.examples() + op.firstExample();
+int from = bags.offset(firstBag + fromExample);
         if (dim <= SHORT_ROW) {
             scratch.keep(touch(from, bags.offset(firstBag + toExample), dim - 1));
         }
@@ -56,7 +59,7 @@ final class LookupKernel {
                     to,
                     mean && to - from > 1 ? 1f / (to - from) : 1,
                     dim,
-                    pooled.address(example, layout.firstColumn(index)));
+                    pooled.address(example, column));
             from = to;
         }
     }

@@ -25,9 +25,9 @@ final class MatMulKernel {
     private final int blockRows;
     private final int blockColumns;
 
-    MatMulKernel(Op.MatMul op, Scratch shared, int threads) {
+    MatMulKernel(Op.MatMul op, Panels panels, int threads) {
         a = op.a();
-        panels = new Panels(op.b(), shared);
+        this.panels = panels;
         result = op.result();
         epilogue = op.epilogue();
         int rows = LeftBlock.MAX_ROWS;
@@ -43,9 +43,8 @@ final class MatMulKernel {
         blockColumns = columns;
     }
 
-    List<Task> tasks() {
-        return List.of(panels.pack(), new Task(blocks(blockRows, blockColumns), this::multiplyBlock));
-    }
+/** To run once the panels have been packed. */
+Task multiply() { return new Task(blocks(blockRows, blockColumns), this::multiplyBlock); }
 
     private static int wholePanels(int columns) {
         return Math.ceilDiv(columns, Tile.COLUMNS) * Tile.COLUMNS;

@@ -1,58 +1,91 @@
 package dev.sparrow.engine.internal.kernel;
 
 import dev.sparrow.engine.internal.batch.ResolvedBatch;
-import dev.sparrow.engine.internal.batch.RowList;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.batch.TableSlice;
-import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.batch.ReplicaSums;
+import dev.sparrow.engine.internal.device.Rates;
 import dev.sparrow.engine.internal.memory.Memory;
 import jdk.incubator.vector.FloatVector;
+import dev.sparrow.engine.internal.batch.RowList;
 
 /** The fused backward. Each row's gradient is summed in batch order by one thread, and applied at once. */
 final class UpdateKernel {
     private static final int ROWS_PER_PART = 512;
 
-    private final Op.Update op;
+    private final ShardLayout layout;
     private final RowList rows;
+    private final ReplicaSums replicaSums;
     private final long useEnds;
-    private final long uses;
     private final long gradients;
-    private final long gradientStride;
+    private final long factors;
 
-    UpdateKernel(Op.Update op) {
-        this.op = op;
-        rows = op.batch().distinct();
-        useEnds = op.batch().useEnds().address();
-        uses = op.batch().uses().address();
-        gradients = op.gradient().buffer().address();
-        gradientStride = op.gradient().stride();
+    UpdateKernel(ShardLayout layout, ResolvedBatch batch, ReplicaSums replicaSums) {
+        this.layout = layout;
+        this.replicaSums = replicaSums;
+        rows = batch.distinct();
+        useEnds = batch.useEnds().address();
+        gradients = batch.useGradients().address();
+        factors = batch.useFactors().address();
     }
 
-    Task task() {
-        return Task.rows(rows, op.layout().tables().size(), ROWS_PER_PART, this::updateRows);
+    Task update(Rates rates) {
+        return Task.rows(rows, layout.tables().size(), ROWS_PER_PART, (table, from, to, scratch) -> {
+            TableSlice slice = layout.tables().get(table);
+            TableSpec spec = slice.table();
+            var rule = UpdateRule.of(spec.optimizer(), spec.learningRate(), spec.weightDecay(), rates);
+            RowKernels.touch(rows, from, to, slice.recordBytes(), scratch);
+            if (slice.replicated()) {
+                updateReplica(table, from, to, rule, scratch);
+            } else {
+                updateRows(table, from, to, rule, scratch);
+            }
+        });
     }
 
-    private void updateRows(int table, int fromEntry, int toEntry, Scratch scratch) {
-        TableSlice slice = op.layout().tables().get(table);
-        int dim = slice.columns();
-        long rowBytes = (long) dim * Float.BYTES;
-        var rule = new UpdateRule(slice.table().optimizer(), slice.table().learningRate(), op.rates());
-        RowKernels.touch(rows, fromEntry, toEntry, slice.recordBytes(), scratch);
+    Task sumReplicas() {
+        return Task.rows(rows, layout.tables().size(), ROWS_PER_PART, (table, from, to, _) -> {
+            TableSlice slice = layout.tables().get(table);
+            for (int entry = from; entry < to && slice.replicated(); entry++) {
+                sumUses(firstUse(table, entry), Memory.intAt(useEnds, entry), slice.columns(), replicaSum(table, entry));
+            }
+        });
+    }
+
+    private void updateRows(int table, int fromEntry, int toEntry, UpdateRule rule, Scratch scratch) {
+        int dim = layout.tables().get(table).columns();
         long sum = scratch.row();
-        int from = fromEntry == rows.start(table) ? fromEntry : Memory.intAt(useEnds, fromEntry - 1);
+        int from = firstUse(table, fromEntry);
         scratch.keep(touchGradients(from, Memory.intAt(useEnds, toEntry - 1)));
         for (int entry = fromEntry; entry < toEntry; entry++) {
             int to = Memory.intAt(useEnds, entry);
             sumUses(from, to, dim, sum);
-            long row = rows.address(entry);
-            rule.apply(row, sum, row + rowBytes, row + 2 * rowBytes, dim);
+            rule.applyToRecord(rows.address(entry), sum, dim);
             from = to;
         }
+    }
+
+    private void updateReplica(int table, int fromEntry, int toEntry, UpdateRule rule, Scratch scratch) {
+        int dim = layout.tables().get(table).columns();
+        for (int entry = fromEntry; entry < toEntry; entry++) {
+            Lanes.copy(replicaSum(table, entry), scratch.row(), dim);
+            rule.applyToRecord(rows.address(entry), scratch.row(), dim);
+        }
+    }
+
+    private long replicaSum(int table, int entry) {
+        return replicaSums.address(table) + (long) (entry - rows.start(table)) * layout.tables().get(table).columns() * Float.BYTES;
+    }
+
+    private int firstUse(int table, int entry) {
+        return entry == rows.start(table) ? entry : Memory.intAt(useEnds, entry - 1);
     }
 
     private int touchGradients(int from, int to) {
         int bits = 0;
         for (int use = from; use < to; use++) {
-            bits |= Memory.intAt(gradients, gradientOf(use));
+            bits |= Memory.intAt(Memory.longAt(gradients, use), 0);
         }
         return bits;
     }
@@ -75,10 +108,10 @@ final class UpdateKernel {
         FloatVector low = Lanes.all(0);
         FloatVector high = Lanes.all(0);
         for (int use = from; use < to; use++) {
-            long at = gradientOf(use) + column;
-            FloatVector factor = Lanes.all(factorOf(use));
-            low = Lanes.load(gradients, at).fma(factor, low);
-            high = Lanes.load(gradients, at + Lanes.COUNT).fma(factor, high);
+            long gradient = Memory.longAt(gradients, use);
+            FloatVector factor = Lanes.all(Memory.floatAt(factors, use));
+            low = Lanes.load(gradient, column).fma(factor, low);
+            high = Lanes.load(gradient, column + Lanes.COUNT).fma(factor, high);
         }
         Lanes.store(target, column, low);
         Lanes.store(target, column + Lanes.COUNT, high);
@@ -87,7 +120,7 @@ final class UpdateKernel {
     private void sumVector(int from, int to, int column, long target) {
         FloatVector sum = Lanes.all(0);
         for (int use = from; use < to; use++) {
-            sum = Lanes.load(gradients, gradientOf(use) + column).fma(Lanes.all(factorOf(use)), sum);
+            sum = Lanes.load(Memory.longAt(gradients, use), column).fma(Lanes.all(Memory.floatAt(factors, use)), sum);
         }
         Lanes.store(target, column, sum);
     }
@@ -95,17 +128,8 @@ final class UpdateKernel {
     private void sumColumn(int from, int to, int column, long target) {
         float sum = 0;
         for (int use = from; use < to; use++) {
-            sum = Math.fma(Memory.floatAt(gradients, gradientOf(use) + column), factorOf(use), sum);
+            sum = Math.fma(Memory.floatAt(Memory.longAt(gradients, use), column), Memory.floatAt(factors, use), sum);
         }
         Memory.setFloat(target, column, sum);
-    }
-
-    private long gradientOf(long use) {
-        long at = use * ResolvedBatch.USE_WORDS;
-        return Memory.intAt(uses, at) * gradientStride + Memory.intAt(uses, at + 1);
-    }
-
-    private float factorOf(long use) {
-        return Memory.floatAt(uses, use * ResolvedBatch.USE_WORDS + 2);
     }
 }

@@ -6,8 +6,12 @@ import dev.sparrow.engine.internal.memory.Memory;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 
-/** The four optimizers, on a run of weights: one row of a table, or a stretch of the dense model. */
-record UpdateRule(Optimizer optimizer, float rate, Rates rates) {
+/**
+ * The four optimizers, on a run of weights: one row of a table, or a stretch of the dense model.
+ *
+ * @param kept the share of each weight that weight decay leaves
+ */
+record UpdateRule(Optimizer optimizer, float rate, float kept, Rates rates) {
     private static final float BETA1 = (float) Rates.BETA1;
     private static final float BETA2 = (float) Rates.BETA2;
     private static final float GAIN1 = (float) (1 - Rates.BETA1);
@@ -15,9 +19,20 @@ record UpdateRule(Optimizer optimizer, float rate, Rates rates) {
     /** The means of a dead unit decay towards subnormals, which are slow. Below this they become zero. */
     private static final float NEGLIGIBLE = 1e-30f;
 
-    /** All but the count are addresses. The row-wise optimizer uses one vector's room after the gradient. */
+    static UpdateRule of(Optimizer optimizer, float learningRate, float weightDecay, Rates rates) {
+float rate = learningRate * rates.scale();
+return new UpdateRule(optimizer, rate, 1 - rate * weightDecay, rates);
+}
+
+void applyToRecord(long record, long gradient, int dim) {
+long rowBytes = (long) dim * Float.BYTES;
+apply(record, gradient, record + rowBytes, record + 2 * rowBytes, dim);
+}
+
+/** All but the count are addresses. The row-wise optimizer uses one vector's room after the gradient. */
     void apply(long weights, long gradient, long firstState, long secondState, int count) {
-        switch (optimizer) {
+        if (kept != 1) { shrink(weights, count); }
+switch (optimizer) {
             case SGD -> subtract(weights, gradient, rate, count);
             case ADAGRAD -> adagrad(weights, gradient, firstState, count);
             case ROWWISE_ADAGRAD -> rowwiseAdagrad(weights, gradient, firstState, count);
@@ -29,7 +44,19 @@ record UpdateRule(Optimizer optimizer, float rate, Rates rates) {
         }
     }
 
-    private static void subtract(long weights, long gradient, float factor, int count) {
+    private void shrink(long weights, int count) {
+int i = 0;
+for (; i < Lanes.whole(count); i += Lanes.COUNT) {
+FloatVector w = Lanes.load(weights, i).mul(kept);
+Lanes.store(weights, i, w.blend(0f, w.abs().compare(VectorOperators.LT, NEGLIGIBLE)));
+}
+for (; i < count; i++) {
+float w = Memory.floatAt(weights, i) * kept;
+Memory.setFloat(weights, i, Math.abs(w) < NEGLIGIBLE ? 0 : w);
+}
+}
+
+private static void subtract(long weights, long gradient, float factor, int count) {
         int i = 0;
         for (; i < Lanes.whole(count); i += Lanes.COUNT) {
             Lanes.store(

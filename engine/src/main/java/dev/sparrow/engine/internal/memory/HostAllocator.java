@@ -58,8 +58,9 @@ public final class HostAllocator implements AutoCloseable {
         return buffer;
     }
 
-    @Override
-    public synchronized void close() {
+    public synchronized long allocated() { return allocated; }
+
+@Override public synchronized void close() {
         blocks.forEach(block -> call(FREE, block));
         blocks.clear();
         slab = new Buffer(0, 0);

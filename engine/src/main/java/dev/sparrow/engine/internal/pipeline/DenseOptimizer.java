@@ -1,5 +1,7 @@
 package dev.sparrow.engine.internal.pipeline;
 
+import dev.sparrow.config.internal.ModelSettings;
+
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Op;
@@ -10,16 +12,14 @@ import java.util.List;
 /** The optimizer state of a dense stage, and the operations on it. */
 public final class DenseOptimizer {
     private final DenseStage dense;
-    private final Optimizer optimizer;
-    private final float learningRate;
+    private final ModelSettings settings;
     private final Buffer state;
 
-    public DenseOptimizer(Device device, DenseStage dense, Optimizer optimizer, float learningRate) {
+    public DenseOptimizer(Device device, DenseStage dense, ModelSettings settings) {
         this.dense = dense;
-        this.optimizer = optimizer;
-        this.learningRate = learningRate;
+        this.settings = settings;
         state = device.allocate(
-                (long) optimizer.stateFloats((int) (dense.weights().bytes() / Float.BYTES)) * Float.BYTES);
+                (long) settings.optimizer().stateFloats((int) (dense.weights().bytes() / Float.BYTES)) * Float.BYTES);
     }
 
     /** The size of the weights followed by their state, as {@link #read} and {@link #write} have them on the host. */
@@ -28,7 +28,7 @@ public final class DenseOptimizer {
     }
 
     public Op update(Rates rates) {
-        return new Op.DenseUpdate(dense.weights(), dense.weightGradient(), state, optimizer, learningRate, rates);
+        return new Op.DenseUpdate(dense.weights(), dense.weightGradient(), state, settings.optimizer(), settings.learningRate(), settings.weightDecay(), rates);
     }
 
     public List<Op> read(Buffer host) {

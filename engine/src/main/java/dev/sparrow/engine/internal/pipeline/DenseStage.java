@@ -15,7 +15,8 @@ public interface DenseStage {
     /** Where the backward leaves their gradient. */
     Matrix pooledGradient(int examples);
 
-    List<Op> forward(Batch batch, StepOutput output);
+    /** {@code batch} is this device's share of one of {@code examplesInAll}. It may be empty. */
+List<Op> forward(Batch batch, int examplesInAll, StepOutput output);
 
     List<Op> backward(int examples);
 

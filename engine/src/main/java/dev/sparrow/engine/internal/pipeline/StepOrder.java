@@ -1,5 +1,8 @@
 package dev.sparrow.engine.internal.pipeline;
 
+import dev.sparrow.engine.internal.cache.Tiers;
+import java.util.stream.LongStream;
+
 import static dev.sparrow.engine.internal.pipeline.Work.Stage.BACKWARD;
 import static dev.sparrow.engine.internal.pipeline.Work.Stage.DENSE_BACKWARD;
 import static dev.sparrow.engine.internal.pipeline.Work.Stage.DENSE_UPDATE;
@@ -25,8 +28,22 @@ import org.jspecify.annotations.Nullable;
  * prefetch stream   P(i+1) ............|      P(i+2) ............|
  * compute stream    F(i)  D(i) ........| B(i) F(i+1) D(i+1) .....| B(i+1)
  * </pre>
+ *
+ * <ol>
+ *   <li>F(i) waits for P(i).
+ *   <li>B(i) waits for P(i+1), if one was asked for.
+ *   <li>P(i+2) waits for B(i).
+ *   <li>P(i) locks every L1 line that step i uses. The locks go as B(i) starts.
+ *   <li>A row that P(i+1) finds in the scratch pad of step i moves on, and step i follows it there before B(i).
+ *   <li>After B(i), what is left in its pad is written back. P(i+2) waits for that.
+ * </ol>
+ *
+ * <p>The waits are here. The work of the last three rules is in {@link Tiers}.
  */
 public final class StepOrder {
+/** P(i+2) waits for B(i), so two steps have rows at a time. */
+public static final int LIVE_STEPS = 2;
+
     /** The event of one piece of work, once it has been recorded. */
     private static final class Mark {
         @Nullable
@@ -42,18 +59,19 @@ public final class StepOrder {
     private final List<Mark> prefetches = new ArrayList<>();
 
     private @Nullable Mark lastEnd;
-    private @Nullable Mark openForward;
+    private @Nullable Mark lastWriteBack;
+private @Nullable Mark openForward;
     private long step;
 
     public StepOrder(BiConsumer<Work, List<Event>> issue) {
         this.issue = issue;
     }
 
-    /** P(i+2) waits for B(i). A P(i+1) that is asked for after B(i) waits for it too. */
+    /** P(i+2) waits for the write-back after B(i). A P(i+1) that is asked for after B(i) waits for that too. */
     public void prefetch() {
-        expect(prefetches.size() < 2, "prefetch", "only one batch may be ahead of the current step");
+        expect(prefetches.size() < LIVE_STEPS, "prefetch", "only one batch may be ahead of the current step");
         Mark before = prefetches.isEmpty() ? null : prefetches.getLast();
-        prefetches.add(hold(new Work(PREFETCH, step + prefetches.size()), lastEnd, before));
+        prefetches.add(hold(new Work(PREFETCH, step + prefetches.size()), lastWriteBack, before));
         issueReady();
     }
 
@@ -75,7 +93,17 @@ public final class StepOrder {
         end(RELEASE, openForward);
     }
 
-    public void recorded(Work work, Event event) {
+    /** Rows move to or from the host only after all that was asked for, and not within a step. */
+public void transfer(long number) {
+expect(openForward == null, "A transfer", "it comes between two steps");
+hold(new Work(Work.Stage.TRANSFER, number), lastWriteBack, prefetches.isEmpty() ? null : prefetches.getLast());
+issueReady();
+}
+
+/** The steps that have been prefetched and not ended, oldest first. */
+public List<Long> prefetched() { return LongStream.range(step, step + prefetches.size()).boxed().toList(); }
+
+public void recorded(Work work, Event event) {
         requireNonNull(unrecorded.remove(work), "The work was never issued").event = event;
         issueReady();
     }
@@ -83,7 +111,8 @@ public final class StepOrder {
     /** B(i) waits for P(i+1), if one was asked for. */
     private void end(Work.Stage stage, @Nullable Mark before) {
         prefetches.removeFirst();
-        lastEnd = hold(new Work(stage, step++), before, prefetches.isEmpty() ? null : prefetches.getFirst());
+        lastEnd = hold(new Work(stage, step), before, prefetches.isEmpty() ? null : prefetches.getFirst());
+lastWriteBack = hold(new Work(Work.Stage.WRITE_BACK, step++), lastEnd);
         openForward = null;
         issueReady();
     }

@@ -4,7 +4,7 @@ import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 
-/** What a forward hands back to the host: the mean loss and a logit for each example. */
+/** What a forward hands back to the host: its part of the mean loss, and a logit for each example of its share. */
 public record StepOutput(Buffer meanLoss, Buffer logits) {
 
     public static StepOutput allocate(Device device, int maxExamples) {

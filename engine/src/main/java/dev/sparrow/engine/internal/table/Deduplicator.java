@@ -1,17 +1,15 @@
 package dev.sparrow.engine.internal.table;
 
-import dev.sparrow.config.BadInputException;
-import dev.sparrow.config.internal.IdMapping;
-import dev.sparrow.config.internal.Pooling;
-import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.engine.internal.batch.JaggedBatch;
-import dev.sparrow.engine.internal.batch.ResolvedBatch;
-import dev.sparrow.engine.internal.batch.RowList;
-import dev.sparrow.engine.internal.batch.ShardLayout;
-import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
+import dev.sparrow.engine.internal.batch.ResolvedBatch;
+import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.engine.internal.batch.JaggedBatch;
+import dev.sparrow.engine.internal.batch.RowList;
+import dev.sparrow.engine.internal.batch.Share;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.Gradients;
 
 /** Finds the distinct rows of a batch and, for each, its uses in batch order. Tables may be done in parallel. */
 final class Deduplicator {
@@ -19,22 +17,28 @@ final class Deduplicator {
     static final int SLOTS_PER_ID = 8;
 
     private final ShardLayout layout;
+    private final Gradients gradients;
     private final int examples;
     private final JaggedBatch bags;
     private final RowList distinct;
+    private final int zeroEntry;
     private final long entryOfId;
     private final long useEnds;
-    private final long uses;
+    private final long useGradients;
+    private final long useFactors;
     private final long allSlots;
 
-    Deduplicator(ShardLayout layout, ResolvedBatch batch, int examples, Buffer slots) {
+    Deduplicator(ShardLayout layout, Gradients gradients, ResolvedBatch batch, int examples, Buffer slots) {
         this.layout = layout;
+        this.gradients = gradients;
         this.examples = examples;
         bags = batch.bags();
         distinct = batch.distinct();
+        zeroEntry = batch.zeroEntry();
         entryOfId = batch.entryOfId().address();
         useEnds = batch.useEnds().address();
-        uses = batch.uses().address();
+        useGradients = batch.useGradients().address();
+        useFactors = batch.useFactors().address();
         allSlots = slots.address();
     }
 
@@ -42,11 +46,12 @@ final class Deduplicator {
     void partition() {
         int start = 0;
         for (int table = 0; table < layout.tables().size(); table++) {
-            distinct.setStart(table, start);
+            distinct.setRange(table, start, start);
             start += idsOf(table);
         }
     }
 
+    /** The table's ids have been replaced with rows. */
     void run(int table) {
         int start = distinct.start(table);
         int ids = idsOf(table);
@@ -56,14 +61,17 @@ final class Deduplicator {
             long slots = allSlots + (long) start * SLOTS_PER_ID * Integer.BYTES;
             Memory.clear(slots, (long) slotCount * Integer.BYTES);
             for (int feature : layout.featuresOf(table)) {
-                mapIds(layout.tables().get(table).table(), feature);
                 end = collect(feature, slots, slotCount - 1, end);
             }
         }
         distinct.setCount(table, end - start);
+        boolean replicated = layout.tables().get(table).replicated();
+        if (replicated) {
+            countOwnUses(table);
+        }
         countsToStarts(start, end);
         for (int feature : layout.featuresOf(table)) {
-            listUses(feature);
+            listUses(feature, replicated);
         }
     }
 
@@ -75,15 +83,6 @@ final class Deduplicator {
         return ids;
     }
 
-    /** Replaces the feature's ids with their rows. */
-    private void mapIds(TableSpec table, int feature) {
-        long ids = bags.ids().address();
-        int to = bags.offset((feature + 1) * examples);
-        for (int id = bags.offset(feature * examples); id < to; id++) {
-            Memory.setLong(ids, id, rowOf(table, Memory.longAt(ids, id)));
-        }
-    }
-
     /** A slot holds its entry plus one. The uses of each entry are counted in {@code useEnds}. */
     private int collect(int feature, long slots, int mask, int firstFree) {
         long rowOfId = bags.ids().address();
@@ -92,6 +91,10 @@ final class Deduplicator {
         int to = bags.offset((feature + 1) * examples);
         for (int id = bags.offset(feature * examples); id < to; id++) {
             long row = Memory.longAt(rowOfId, id);
+            if (row == IdMap.NO_ROW) {
+                Memory.setInt(entryOfId, id, zeroEntry);
+                continue;
+            }
             int slot = (int) ((row * 0x9e3779b97f4a7c15L) >>> 33) & mask;
             int entry;
             while ((entry = Memory.intAt(slots, slot) - 1) >= 0 && Memory.longAt(rows, entry) != row) {
@@ -110,15 +113,19 @@ final class Deduplicator {
         return free;
     }
 
-    private static long rowOf(TableSpec table, long id) {
-        if (table.ids() == IdMapping.HASH) {
-            return Hashes.rowOf(id, table.rows());
+    /** A replica sums the gradients of its own share alone. */
+    private void countOwnUses(int table) {
+        Share share = gradients.share();
+        Memory.clear(useEnds + (long) distinct.start(table) * Integer.BYTES, (long) distinct.count(table) * Integer.BYTES);
+        for (int feature : layout.featuresOf(table)) {
+            int to = bags.offset(feature * examples + share.to(examples));
+            for (int id = bags.offset(feature * examples + share.from(examples)); id < to; id++) {
+                int entry = Memory.intAt(entryOfId, id);
+                if (entry != zeroEntry) {
+                    Memory.setInt(useEnds, entry, Memory.intAt(useEnds, entry) + 1);
+                }
+            }
         }
-        if (id < 0 || id >= table.rows()) {
-            throw new BadInputException("Id " + id + " is outside the identity table " + Wording.quote(table.name())
-                    + ", which has " + Wording.count(table.rows()) + " rows.");
-        }
-        return id;
     }
 
     private void countsToStarts(int from, int to) {
@@ -130,33 +137,43 @@ final class Deduplicator {
         }
     }
 
-    /** Moves each entry's start on to its end. */
-    private void listUses(int feature) {
+    private void listUses(int feature, boolean ownShareOnly) {
+        ShardLayout.Piece piece = layout.features().get(feature);
+        int from = gradients.share().from(examples);
+        int to = gradients.share().to(examples);
+        Matrix remote = gradients.remote();
+        if (!ownShareOnly) {
+            listUses(feature, 0, from, remote.address(0, piece.shardColumn()), remote.stride());
+        }
+        listUses(feature, from, to, gradients.local().address(0, piece.modelColumn()), gradients.local().stride());
+        if (!ownShareOnly) {
+            listUses(feature, to, examples, remote.address(to, piece.shardColumn()), remote.stride());
+        }
+    }
+
+    /** Moves each entry's start on towards its end. */
+    private void listUses(int feature, int fromExample, int toExample, long firstGradient, long stride) {
         boolean mean = layout.features().get(feature).pooling() == Pooling.MEAN;
         boolean weighted = bags.hasWeights();
-        int column = layout.firstColumn(feature);
-        int from = bags.offset(feature * examples);
-        for (int example = 0; example < examples; example++) {
+        long gradient = firstGradient;
+        int from = bags.offset(feature * examples + fromExample);
+        for (int example = fromExample; example < toExample; example++, gradient += stride * Float.BYTES) {
             int to = bags.offset(feature * examples + example + 1);
             float scale = mean && to - from > 1 ? 1f / (to - from) : 1;
             for (int id = from; id < to; id++) {
-                addUse(
-                        id,
-                        example,
-                        column,
-                        weighted ? scale * Memory.floatAt(bags.weights().address(), id) : scale);
+                addUse(id, gradient, weighted ? scale * Memory.floatAt(bags.weights().address(), id) : scale);
             }
             from = to;
         }
     }
 
-    private void addUse(int id, int example, int column, float factor) {
+    private void addUse(int id, long gradient, float factor) {
         int entry = Memory.intAt(entryOfId, id);
-        int use = Memory.intAt(useEnds, entry);
-        Memory.setInt(useEnds, entry, use + 1);
-        long at = (long) use * ResolvedBatch.USE_WORDS;
-        Memory.setInt(uses, at, example);
-        Memory.setInt(uses, at + 1, column);
-        Memory.setFloat(uses, at + 2, factor);
+        if (entry != zeroEntry) {
+            int use = Memory.intAt(useEnds, entry);
+            Memory.setInt(useEnds, entry, use + 1);
+            Memory.setLong(useGradients, use, gradient);
+            Memory.setFloat(useFactors, use, factor);
+        }
     }
 }

@@ -1,98 +1,192 @@
 package dev.sparrow.engine.internal.table;
 
-import dev.sparrow.engine.internal.batch.InputLists;
 import dev.sparrow.engine.internal.batch.ResolvedBatch;
-import dev.sparrow.engine.internal.batch.RowList;
+import dev.sparrow.config.internal.TableSpec;
+import java.util.Optional;
 import dev.sparrow.engine.internal.batch.ShardLayout;
-import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Op;
-import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import java.util.HashMap;
+import dev.sparrow.engine.internal.batch.Gradients;
+import dev.sparrow.engine.internal.batch.ReplicaSums;
 import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.pipeline.StepOrder;
+import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.cache.Tiers;
+import dev.sparrow.engine.internal.batch.InputLists;
 import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.batch.RowList;
 import java.util.ArrayList;
+import java.util.Map;
 import java.util.List;
 
 /**
  * All tables of one shard, as the operations that take a step through them. Its methods only describe work, so any
- * thread may call them; the work is safe in the order that {@code StepOrder} gives.
+ * thread may call them; the work is safe in the order that {@link StepOrder} gives.
  */
 public final class ShardTables {
-    /** P(i+2) waits for B(i), so two steps have rows at a time. */
-    private static final int LIVE_STEPS = 2;
-
     private record StepRows(ResolvedBatch batch, RowList unwritten) {}
 
     private final ShardLayout layout;
     private final long seed;
-    private final List<MemoryTable> tables;
+    private final Gradients gradients;
+    private final ReplicaSums replicaSums;
+    private final Map<Integer, MemoryTable> inMemory = new HashMap<>();
+    private final Optional<Tiers> tiers;
+    private final IdMaps ids;
     private final List<StepRows> steps = new ArrayList<>();
     private final Buffer hashSlots;
+    private final RowTransfers transfers;
 
-    public ShardTables(Device device, ShardLayout layout, long seed, int maxExamples, int maxIds) {
-        this.layout = layout;
-        this.seed = seed;
-        tables = layout.tables().stream()
-                .map(slice -> new MemoryTable(slice, device))
-                .toList();
-        long maxBags = (long) maxExamples * layout.features().size();
-        for (int i = 0; i < LIVE_STEPS; i++) {
+    public ShardTables(Device device, ShardSetup setup, Gradients gradients, ReplicaSums replicaSums) {
+        this.gradients = gradients;
+        this.replicaSums = replicaSums;
+        layout = setup.layout();
+        seed = setup.seed();
+        int maxIds = setup.maxIds();
+        List<TableSlice> slices = layout.tables();
+        long maxBags = (long) setup.topology().format().maxExamples() * layout.features().size();
+        Buffer zeros = device.allocate((long) TableSpec.MAX_DIM * Float.BYTES);
+        for (int i = 0; i < StepOrder.LIVE_STEPS; i++) {
             steps.add(new StepRows(
-                    ResolvedBatch.allocate(device::allocateHost, tables.size(), maxBags, maxIds),
-                    RowList.allocate(device::allocateHost, tables.size(), maxIds)));
+                    ResolvedBatch.allocate(device::allocateHost, slices.size(), maxBags, maxIds, zeros),
+                    RowList.allocate(device::allocateHost, slices.size(), maxIds)));
         }
         hashSlots = device.allocateHost((long) maxIds * Deduplicator.SLOTS_PER_ID * Integer.BYTES);
+        for (int table = 0; table < slices.size(); table++) {
+            if (!slices.get(table).isCached()) {
+                inMemory.put(table, new MemoryTable(slices.get(table), device));
+            }
+        }
+        tiers = inMemory.size() == slices.size()
+                ? Optional.empty()
+                : Optional.of(new Tiers(device, layout, setup.backing().get(), maxIds, setup.counters()));
+        ids = new IdMaps(device, layout, setup.device() == 0, maxIds, setup.counters());
+        transfers = new RowTransfers(device, layout, inMemory, tiers, ids);
+    }
+
+    public Optional<Tiers> tiers() {
+        return tiers;
+    }
+
+    public RowTransfers transfers() {
+        return transfers;
     }
 
     /**
-     * P: combine, deduplicate, find each row's address, and make the rows that were never written. A row that step i
-     * made is still unwritten when P(i+1) runs, and is made again with the same bits; B(i) waits for that.
+     * P: combine, map and deduplicate the ids, bring each row to an address, and make those that were never written. In
+     * memory, a row that step i made is still unwritten when P(i+1) runs, and is made again with the same bits.
+     *
+     * @param turn the number of the training step, from 1, or 0 if the step only scores
      */
-    public List<Op> prefetch(long step, InputLists lists, int examples) {
+    public List<Op> prefetch(long step, long turn, InputLists lists, int examples) {
         StepRows rows = rowsOf(step);
-        var deduplicator = new Deduplicator(layout, rows.batch(), examples, hashSlots);
-        return List.of(
-                new Op.Combine(
-                        lists, examples * layout.features().size(), rows.batch().bags()),
-                new Op.Host(1, _ -> deduplicator.partition()),
-                new Op.Host(tables.size(), table -> {
-                    deduplicator.run(table);
-                    tables.get(table).resolve(table, rows.batch().distinct(), rows.unwritten());
-                }),
-                new Op.InitRows(layout, seed, rows.unwritten()));
+        var deduplicator = new Deduplicator(layout, gradients, rows.batch(), examples, hashSlots);
+        List<Op> ops = new ArrayList<>();
+        ops.add(new Op.Combine(lists, examples * layout.features().size(), rows.batch().bags()));
+        ops.add(new Op.Host("partition", deduplicator::partition));
+        ops.add(new Op.Host("resolve", layout.tables().size(), table -> {
+            ids.map(step, turn, table, rows.batch(), examples);
+            deduplicator.run(table);
+            resolve(step, table);
+            ids.resolveEvicted(step, table, rows.batch());
+        }));
+        tiers.ifPresent(cached -> ops.addAll(cached.fetch(rows.unwritten())));
+        ops.add(new Op.InitRows(layout, seed, rows.unwritten()));
+        return ops;
     }
 
-    /** F. */
-    public Op lookup(long step, Matrix pooled) {
-        return new Op.Lookup(layout, rowsOf(step).batch(), pooled);
+    /** Has L2 read the rows of a later batch. It maps no id, so it changes no result. */
+    public List<Op> readAhead(InputLists lists) {
+        return tiers.map(cached -> List.of(
+                        new Op.Host("hint", layout.features().size(), feature -> hint(cached, feature, lists.entry(feature))),
+                        cached.readAhead()))
+                .orElse(List.of());
+    }
+
+    /** Comes before F. An evicted row is reset only now, so that a checkpoint of the step before still finds it. */
+    public List<Op> resetEvicted(long step) {
+        return ids.isEmpty() ? List.of() : List.of(new Op.InitRows(layout, seed, ids.evicted(step)));
+    }
+
+    /** F, for as many examples from {@code firstExample} on as {@code pooled} has rows. */
+    public Op lookup(long step, int examples, int firstExample, Matrix pooled, boolean local) {
+        return new Op.Lookup(layout, rowsOf(step).batch(), examples, firstExample, pooled, local);
+    }
+
+    /** Sums this device's share of the gradient of each replicated row. */
+    public List<Op> sumReplicas(long step) {
+        return replicaSums.floats().bytes() == 0
+                ? List.of()
+                : List.of(new Op.Clear(replicaSums.floats()), new Op.SumUses(layout, rowsOf(step).batch(), replicaSums));
     }
 
     /** B. */
-    public List<Op> update(long step, Matrix gradient, Rates rates) {
+    public List<Op> update(long step, Rates rates) {
+        List<Op> ops = handOver(step);
+        ops.add(new Op.Update(layout, rowsOf(step).batch(), replicaSums, rates));
+        ops.add(new Op.Host("mark written", layout.tables().size(), table -> markWritten(step, table)));
+        return ops;
+    }
+
+    /** Ends a step with no update. An id map is saved with the rows, so where it changed, they count as written. */
+    public List<Op> release(long step) {
+        List<Op> ops = handOver(step);
+        if (!ids.isEmpty()) {
+            ops.add(new Op.Host("mark written", layout.tables().size(), table -> {
+                if (ids.changed(step, table)) {
+                    markWritten(step, table);
+                }
+            }));
+        }
+        return ops;
+    }
+
+    public List<Op> writeBack(long step) {
+        return tiers.map(cached -> List.of(cached.writeBack(step))).orElse(List.of());
+    }
+
+    private List<Op> handOver(long step) {
+        List<Op> ops = new ArrayList<>();
+        tiers.ifPresent(cached -> {
+            ops.add(cached.unlock(step));
+            ops.addAll(cached.handOver(step, rowsOf(step).batch().distinct()));
+        });
+        return ops;
+    }
+
+    private void resolve(long step, int table) {
         StepRows rows = rowsOf(step);
-        return List.of(
-                new Op.Update(layout, rows.batch(), gradient, rates),
-                new Op.Host(tables.size(), table -> markWritten(table, rows.unwritten())));
+        MemoryTable memory = inMemory.get(table);
+        if (memory == null) {
+            tiers.orElseThrow().resolve(step, table, rows.batch().distinct());
+        } else {
+            memory.resolve(table, rows.batch().distinct(), rows.unwritten());
+        }
     }
 
-    /** Fills the block with the table's written rows from {@code firstRow} on, as many as fit. */
-    public List<Op> read(int table, long firstRow, RowBlock block) {
-        return block.readFrom(tables.get(table), firstRow);
+    private void markWritten(long step, int table) {
+        RowList distinct = rowsOf(step).batch().distinct();
+        MemoryTable memory = inMemory.get(table);
+        if (memory == null) {
+            tiers.orElseThrow().markDirty(step, table, distinct);
+        } else {
+            memory.markWritten(distinct.rows().address(), distinct.start(table), distinct.end(table));
+        }
     }
 
-    /** Stores the block's rows in the table. */
-    public List<Op> write(int table, RowBlock block) {
-        return block.writeTo(tables.get(table));
+    private void hint(Tiers cached, int feature, InputLists.Entry list) {
+        int table = layout.features().get(feature).table();
+        for (int i = 0; i < list.form().ids() && layout.tables().get(table).isCached(); i++) {
+            long row = ids.peek(table, list.id(i));
+            if (row != IdMap.NO_ROW) {
+                cached.hint(table, row);
+            }
+        }
     }
 
     private StepRows rowsOf(long step) {
-        return steps.get((int) (step % LIVE_STEPS));
-    }
-
-    private void markWritten(int index, RowList rows) {
-        MemoryTable table = tables.get(index);
-        int end = rows.start(index) + rows.count(index);
-        for (int entry = rows.start(index); entry < end; entry++) {
-            table.markWritten(rows.row(entry));
-        }
+        return steps.get(Math.floorMod(step, StepOrder.LIVE_STEPS));
     }
 }

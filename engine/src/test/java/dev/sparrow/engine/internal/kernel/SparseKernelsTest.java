@@ -1,5 +1,7 @@
 package dev.sparrow.engine.internal.kernel;
 
+import dev.sparrow.engine.internal.batch.RowBlock;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,7 +21,6 @@ import dev.sparrow.engine.internal.kernel.PlainTables.Use;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.engine.internal.table.RowBlock;
 import dev.sparrow.engine.internal.table.ShardTables;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

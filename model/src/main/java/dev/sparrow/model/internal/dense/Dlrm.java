@@ -48,7 +48,7 @@ public final class Dlrm implements DenseStage {
         logits = Mlp.Activation.allocate(device, examples, 1);
         bottom = new Mlp(device, shape.bottom(), weights, gradients, vectors.columnRange(0, denseColumns));
         top = new Mlp(device, shape.top(), weights, gradients, logits);
-        wholeForward = toLoss(examples);
+        wholeForward = toLogits(examples);
         wholeBackward = fromLoss(examples);
     }
 
@@ -63,12 +63,13 @@ public final class Dlrm implements DenseStage {
     }
 
     @Override
-    public List<Op> forward(Batch batch, StepOutput output) {
-        int examples = batch.examples();
+    public List<Op> forward(Batch batch, int examplesInAll, StepOutput output) { int examples = batch.examples();
+if (examples == 0) { return List.of(new Op.Clear(output.meanLoss())); }
         List<Op> ops = new ArrayList<>();
         ops.add(new Op.Copy(format.labels(batch.payload(), examples), labels));
         ops.add(new Op.Copy(format.numbers(batch.payload(), examples), numbers));
-        ops.addAll(examples == format.maxExamples() ? wholeForward : toLoss(examples));
+        ops.addAll(examples == format.maxExamples() ? wholeForward : toLogits(examples));
+ops.add(new Op.Loss(logits.value().buffer().floats(0, examples), labels.floats(0, examples), examplesInAll, meanLoss, logits.gradient().buffer().floats(0, examples)));
         ops.add(new Op.Copy(logits.value().buffer().floats(0, examples), output.logits()));
         ops.add(new Op.Copy(meanLoss, output.meanLoss()));
         return ops;
@@ -76,6 +77,7 @@ public final class Dlrm implements DenseStage {
 
     @Override
     public List<Op> backward(int examples) {
+if (examples == 0) { return List.of(new Op.Clear(gradients)); }
         return examples == format.maxExamples() ? wholeBackward : fromLoss(examples);
     }
 
@@ -89,18 +91,12 @@ public final class Dlrm implements DenseStage {
         return gradients;
     }
 
-    private List<Op> toLoss(int examples) {
+    private List<Op> toLogits(int examples) {
         Op.Interact interaction = interaction(examples);
         List<Op> ops = new ArrayList<>();
         bottom.forward(numbers(examples), true, ops);
         ops.add(interaction);
-        top.forward(interaction.result(), false, ops);
-        ops.add(new Op.Loss(
-                logits.value().buffer().floats(0, examples),
-                labels.floats(0, examples),
-                meanLoss,
-                logits.gradient().buffer().floats(0, examples)));
-        return List.copyOf(ops);
+        top.forward(interaction.result(), false, ops); return List.copyOf(ops);
     }
 
     private List<Op> fromLoss(int examples) {

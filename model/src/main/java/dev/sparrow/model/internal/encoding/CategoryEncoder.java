@@ -40,7 +40,7 @@ final class CategoryEncoder implements ColumnEncoder {
 
     private void add(byte[] text, int from, int to, EncodedRows rows) {
         if (from < to) {
-            rows.addId(table.ids() == IdMapping.HASH ? CellText.id(text, from, to) : row(text, from, to));
+            rows.addId(table.ids() == IdMapping.IDENTITY ? row(text, from, to) : CellText.id(text, from, to));
         }
     }
 

@@ -85,9 +85,20 @@ public final class EncodedRows {
         return count;
     }
 
-    public void copyDense(Buffer toLabels, Buffer toNumbers) {
+    public float label(int row) { return labels[row]; }
+
+/** Where the ids of a bag start. Bags are numbered row by row, and each ends where the next starts. */
+public int bagStart(int bag) { return bagStarts[bag]; }
+
+public long id(int index) { return ids[index]; }
+
+public void copyNumbers(int firstRow, int rows, Buffer target) {
+MemorySegment.copy(numbers, firstRow * numberCount, target.onHost(), ValueLayout.JAVA_FLOAT, 0, rows * numberCount);
+}
+
+public void copyDense(Buffer toLabels, Buffer toNumbers) {
         MemorySegment.copy(labels, 0, toLabels.onHost(), ValueLayout.JAVA_FLOAT, 0, size);
-        MemorySegment.copy(numbers, 0, toNumbers.onHost(), ValueLayout.JAVA_FLOAT, 0, nextNumber);
+        copyNumbers(0, size, toNumbers);
     }
 
     /** Writes one feature's ids, and the length of each of its bags, to these addresses. */

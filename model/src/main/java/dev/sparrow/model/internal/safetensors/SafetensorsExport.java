@@ -1,71 +1,87 @@
 package dev.sparrow.model.internal.safetensors;
 
-import dev.sparrow.config.internal.Json;
-import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.config.internal.Wording;
+import java.util.HashMap;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.nio.channels.FileChannel;
+import java.util.List;
+import dev.sparrow.model.internal.export.RowPacker;
 import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.engine.internal.hash.InitialValues;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.engine.internal.table.RowBlock;
-import dev.sparrow.model.internal.dense.DlrmShape;
-import dev.sparrow.model.internal.saved.SavedModel;
-import dev.sparrow.model.internal.schema.ModelSpec;
-import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.io.IOException;
+import java.util.Comparator;
+import dev.sparrow.engine.internal.pipeline.StateView;
+import dev.sparrow.config.internal.Wording;
+import java.nio.ByteBuffer;
+import dev.sparrow.engine.internal.batch.PackedRows;
+import dev.sparrow.config.internal.Json;
+import dev.sparrow.engine.internal.memory.Memory;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.ArrayList;
+import dev.sparrow.config.internal.TableSpec;
+import java.nio.ByteOrder;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.model.internal.dense.DlrmShape;
 import org.jspecify.annotations.Nullable;
+import java.util.function.IntToLongFunction;
+import java.util.Map;
+import dev.sparrow.engine.internal.batch.RowBlock;
+import static java.util.Objects.requireNonNull;
 
-/** Writes a saved model as dense float32 tensors. Rows that were never written get their first values. */
+/** Writes a saved model as tensors that have every row. Rows that were never written get their first values. */
 public final class SafetensorsExport {
+    /** @param optimizerState whether the tables' state goes along, in float32 */
+    public record Options(int bits, boolean optimizerState) {}
+
+    private record Tensor(String name, String type, int valueBytes, List<Long> shape) {
+        long bytes() {
+            return shape.stream().reduce((long) valueBytes, Math::multiplyExact);
+        }
+    }
+
     private static final int CHUNK_BYTES = 1 << 20;
 
     private final SavedModel saved;
+    private final Options options;
+    private final Map<String, Long> positions;
     private final FileChannel channel;
+    private final RowPacker packer;
+    private final RowBlock block;
     private final Buffer chunk;
     private boolean hasRows;
-    private int nextInBlock;
+    private int nextSaved;
 
-    private SafetensorsExport(SavedModel saved, FileChannel channel, Buffer chunk) {
+    private SafetensorsExport(SavedModel saved, Options options, Map<String, Long> positions, FileChannel channel, RowPacker packer) {
         this.saved = saved;
+        this.options = options;
+        this.positions = positions;
         this.channel = channel;
-        this.chunk = chunk;
+        this.packer = packer;
+        block = new RowBlock(packer::allocate);
+        chunk = packer.allocate(CHUNK_BYTES);
     }
 
-    /** The shape of each tensor of a model: the dense ones in order, then the tables. */
-    public static Map<String, List<Long>> shapesOf(ModelSpec model) {
-        Map<String, List<Long>> shapes = new LinkedHashMap<>();
-        DlrmShape.of(model).tensors().forEach(tensor -> shapes.put(tensor.name(), tensor.shape()));
-        model.tables()
-                .forEach(table -> shapes.put(ModelSpec.tensorName(table), List.of(table.rows(), (long) table.dim())));
-        return shapes;
-    }
-
-    /** Returns the size of the file. */
-    public static long write(SavedModel saved, Path target) {
-        Map<String, @Nullable Object> header = Json.object("__metadata__", Json.object("format", "pt"));
+    /** Returns the size of the file. If that would not fit the disk, it says so before it writes. */
+    public static long write(SavedModel saved, Options options, Path target) {
+        Map<String, @Nullable Object> header = Json.object("__metadata__", Json.object("format", "pt", "bits", String.valueOf(options.bits())));
+        Map<String, Long> positions = new HashMap<>();
         long dataBytes = 0;
-        for (var tensor : shapesOf(saved.manifest().model()).entrySet()) {
-            long end = dataBytes + tensor.getValue().stream().reduce((long) Float.BYTES, Math::multiplyExact);
-            header.put(
-                    tensor.getKey(),
-                    Json.object("dtype", "F32", "shape", tensor.getValue(), "data_offsets", List.of(dataBytes, end)));
+        for (Tensor tensor : tensorsOf(saved.manifest().model(), options)) {
+            long end = Math.addExact(dataBytes, tensor.bytes());
+            header.put(tensor.name(), Json.object("dtype", tensor.type(), "shape", tensor.shape(), "data_offsets", List.of(dataBytes, end)));
+            positions.put(tensor.name(), dataBytes);
             dataBytes = end;
         }
         ByteBuffer start = padded(Json.render(header));
+        positions.replaceAll((_, offset) -> start.remaining() + offset);
         long bytes = start.remaining() + dataBytes;
-        try (var arena = Arena.ofConfined()) {
+        try (var packer = new RowPacker()) {
             FileIo.requireRoom(target, bytes);
             FileIo.publish(target, channel -> {
                 FileIo.writeFully(channel, start);
-                new SafetensorsExport(saved, channel, Buffer.of(arena.allocate(CHUNK_BYTES))).writeTensors();
+                new SafetensorsExport(saved, options, positions, channel, packer).writeTensors();
             });
             return bytes;
         } catch (IOException e) {
@@ -73,14 +89,34 @@ public final class SafetensorsExport {
         }
     }
 
+    /** The widest values first, so that each tensor is aligned. */
+    private static List<Tensor> tensorsOf(ModelSpec model, Options options) {
+        List<Tensor> tensors = new ArrayList<>();
+        DlrmShape.of(model).tensors().forEach(tensor -> tensors.add(new Tensor(tensor.name(), "F32", Float.BYTES, tensor.shape())));
+        int bits = options.bits();
+        for (TableSpec table : model.tables()) {
+            String name = ModelSpec.tensorName(table);
+            tensors.add(bits >= 16
+                    ? new Tensor(name, "F" + bits, bits / Byte.SIZE, List.of(table.rows(), (long) table.dim()))
+                    : new Tensor(name, "U8", 1, List.of(table.rows(), (long) PackedRows.rowBytes(table.dim(), bits))));
+            if (table.isCollisionFree()) {
+                tensors.add(new Tensor(TensorNames.ids(table), "I64", Long.BYTES, List.of(table.rows())));
+            }
+            stateOf(TableSlice.whole(table, 0), options).forEach(view -> tensors.add(new Tensor(TensorNames.of(view), "F32", Float.BYTES, view.shape())));
+        }
+        tensors.sort(Comparator.comparingInt(tensor -> -tensor.valueBytes()));
+        return tensors;
+    }
+
+    private static List<StateView> stateOf(TableSlice slice, Options options) {
+        return options.optimizerState() ? StateView.of(slice) : List.of();
+    }
+
     /** The header behind its length, padded so that the data is aligned. */
     private static ByteBuffer padded(String json) {
         byte[] text = json.getBytes(StandardCharsets.UTF_8);
         int length = Math.ceilDiv(text.length, Long.BYTES) * Long.BYTES;
-        ByteBuffer start = ByteBuffer.allocate(Long.BYTES + length)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putLong(length)
-                .put(text);
+        ByteBuffer start = ByteBuffer.allocate(Long.BYTES + length).order(ByteOrder.LITTLE_ENDIAN).putLong(length).put(text);
         while (start.hasRemaining()) {
             start.put((byte) ' ');
         }
@@ -89,37 +125,62 @@ public final class SafetensorsExport {
 
     private void writeTensors() throws IOException {
         ModelSpec model = saved.manifest().model();
-        write(saved.readDense().floats(0, DlrmShape.of(model).weightCount()));
+        for (DlrmShape.Tensor tensor : DlrmShape.of(model).tensors()) {
+            append(tensor.name(), tensor.in(saved.dense()));
+        }
         hasRows = saved.nextRows();
         for (int index = 0; index < model.tables().size(); index++) {
-            TableSpec table = model.tables().get(index);
-            InitialValues initial = InitialValues.of(model.seed(), table);
-            int chunkRows = CHUNK_BYTES / Float.BYTES / table.dim();
-            for (long first = 0; first < table.rows(); first += chunkRows) {
-                int rows = (int) Math.min(chunkRows, table.rows() - first);
-                for (int i = 0; i < rows; i++) {
-                    fillRow(index, table, initial, first + i, chunk.address() + (long) i * table.dim() * Float.BYTES);
+            TableSlice slice = TableSlice.whole(model.tables().get(index), index);
+            InitialValues initial = InitialValues.of(model.seed(), slice.table());
+            for (long row = 0; row < slice.rows(); ) {
+                block.reset(slice);
+                for (; row < slice.rows() && !block.isFull(); row++) {
+                    addRow(row, initial);
                 }
-                write(chunk.floats(0, (long) rows * table.dim()));
+                writeBlock(slice.table());
             }
         }
     }
 
-    private void fillRow(int index, TableSpec table, InitialValues initial, long row, long target) {
-        RowBlock block = saved.rows();
-        if (!hasRows || saved.table() != index || block.row(nextInBlock) != row) {
-            initial.fill(row, 0, table.dim(), target);
+    private void addRow(long row, InitialValues initial) {
+        TableSlice slice = block.slice();
+        int index = block.add(row);
+        RowBlock written = saved.rows();
+        if (!hasRows || written.slice().index() != slice.index() || written.row(nextSaved) != row) {
+            Memory.clear(block.record(index), slice.recordBytes());
+            Memory.setLong(block.owner(index), 0, 0);
+            initial.fill(row, 0, slice.columns(), block.record(index));
             return;
         }
-        long record = block.records(table.recordBytes()).address() + (long) nextInBlock * table.recordBytes();
-        Memory.copy(record, target, (long) table.dim() * Float.BYTES);
-        if (++nextInBlock == block.count()) {
+        block.copyRow(index, written, nextSaved);
+        if (++nextSaved == written.count()) {
             hasRows = saved.nextRows();
-            nextInBlock = 0;
+            nextSaved = 0;
         }
     }
 
-    private void write(Buffer floats) throws IOException {
-        FileIo.writeFully(channel, floats.onHost().asByteBuffer());
+    private void writeBlock(TableSpec table) throws IOException {
+        long rowBytes = PackedRows.rowBytes(table.dim(), options.bits());
+        packer.pack(block, new PackedRows(chunk.address(), rowBytes, table.dim(), options.bits()));
+        append(ModelSpec.tensorName(table), chunk.slice(0, block.count() * rowBytes));
+        if (table.isCollisionFree()) {
+            append(TensorNames.ids(table), gather(block::owner, Long.BYTES));
+        }
+        for (StateView view : stateOf(block.slice(), options)) {
+            append(TensorNames.of(view), gather(index -> block.record(index) + (long) view.offset() * Float.BYTES, (long) view.width() * Float.BYTES));
+        }
+    }
+
+    private Buffer gather(IntToLongFunction source, long bytes) {
+        for (int index = 0; index < block.count(); index++) {
+            Memory.copy(source.applyAsLong(index), chunk.address() + index * bytes, bytes);
+        }
+        return chunk.slice(0, block.count() * bytes);
+    }
+
+    private void append(String tensor, Buffer bytes) throws IOException {
+        long position = requireNonNull(positions.get(tensor));
+        FileIo.writeFully(channel, position, bytes.onHost().asByteBuffer());
+        positions.put(tensor, position + bytes.bytes());
     }
 }

@@ -1,55 +1,65 @@
 package dev.sparrow.model.internal.saved;
 
-import static java.util.Objects.requireNonNull;
-
-import com.typesafe.config.Config;
-import dev.sparrow.config.BadInputException;
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.engine.internal.file.FileIo;
-import dev.sparrow.engine.internal.file.FolderLock;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.model.internal.schema.ModelSpec;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.HashSet;
+import java.util.List;
+import dev.sparrow.config.BadInputException;
+import java.util.Set;
+import java.util.ArrayList;
+import dev.sparrow.engine.internal.file.FileIo;
+import java.io.IOException;
 import java.util.regex.Pattern;
+import java.util.Comparator;
+import dev.sparrow.engine.internal.file.FolderLock;
+import java.nio.file.Files;
+import dev.sparrow.config.internal.Wording;
+import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
 
 /** The locked folder that a run saves to. A model that is already there stays until the new one is whole. */
 public final class ModelFolder implements AutoCloseable {
-    private static final Pattern OWN_FILE = Pattern.compile(
-            "(" + Manifest.Segment.FILE_NAME + "|" + Pattern.quote(Manifest.FILE_NAME) + ")(\\.[0-9a-f]{16}\\.draft)?");
+    /** The folder inside it where the row store goes, unless another is set. */
+    public static final String STORE = "store";
+
+    private static final int CHECKPOINTS_KEPT = 3;
+    private static final Pattern OWN_FILE = Pattern.compile("(" + Segment.FILE_NAME + "|" + ModelFiles.CHECKPOINT + "|"
+            + Pattern.quote(ModelFiles.FINISHED) + ")(\\.[0-9a-f]{16}\\.draft)?");
     private static final Set<String> HARMLESS = Set.of(FolderLock.FILE_NAME, ".DS_Store", "lost+found");
 
     @FunctionalInterface
-    public interface Rows {
+    public interface Content {
         void writeTo(SegmentWriter segment) throws IOException;
     }
 
     private final Path folder;
+    private final ModelFiles files;
     private final FolderLock lock;
     private final boolean created;
+
+    /** Segments that no manifest names yet. */
+    private final List<String> unpublished = new ArrayList<>();
 
     private ModelFolder(Path folder, FolderLock lock, boolean created) {
         this.folder = folder;
         this.lock = lock;
         this.created = created;
+        files = new ModelFiles(folder);
     }
 
     public static ModelFolder claim(Path folder) {
         try {
             boolean created = !Files.isDirectory(folder);
-            Files.createDirectories(folder);
+            FileIo.createFolders(folder);
             for (Path entry : FileIo.list(folder)) {
-                if (!isOwn(entry) && !HARMLESS.contains(nameOf(entry))) {
-                    throw new BadInputException(folder + " holds " + Wording.quote(nameOf(entry))
+                String name = FileIo.nameOf(entry);
+                if (!OWN_FILE.matcher(name).matches() && !HARMLESS.contains(name) && !(name.equals(STORE) && Files.isDirectory(entry))) {
+                    throw new BadInputException(folder + " holds " + Wording.quote(name)
                             + ", which is no part of a Sparrow model. Choose an empty or new folder for --out.");
                 }
             }
             FolderLock lock = FolderLock.tryAcquire(folder)
-                    .orElseThrow(() -> new BadInputException(
-                            "Another run is training in " + folder + ". Wait for it, or choose another --out."));
+                    .orElseThrow(() -> new BadInputException("Another run is training in " + folder + ". Wait for it, or choose another --out."));
             return new ModelFolder(folder, lock, created);
         } catch (IOException e) {
             throw Wording.cannot("write to", folder, e);
@@ -58,39 +68,69 @@ public final class ModelFolder implements AutoCloseable {
 
     /** Refuses to write some other file into a model's folder, where it could replace a part of the model. */
     public static void requireOutside(Path file) {
-        if (Files.exists(file.resolveSibling(Manifest.FILE_NAME))) {
-            throw new BadInputException(
-                    file + " is inside a model's folder, which has to hold nothing else. Choose another --out.");
+        var beside = new ModelFiles(requireNonNull(file.toAbsolutePath().resolveSibling(ModelFiles.FINISHED).getParent()));
+        if (Files.exists(beside.finished()) || !beside.checkpoints().isEmpty()) {
+            throw new BadInputException(file + " is inside a model's folder, which has to hold nothing else. Choose another --out.");
         }
     }
 
-    /** Saves a model. {@code dense} holds the dense weights and then their optimizer state. */
-    public Manifest save(ModelSpec model, long step, Config settings, Buffer dense, Rows rows) {
-        String name = FileIo.randomName() + ".segment";
-        var described = new AtomicReference<Manifest>();
+    public Path path() {
+        return folder;
+    }
+
+    public ModelFiles files() {
+        return files;
+    }
+
+    /** Writes and syncs a new segment of a run. */
+    public Segment write(String run, long step, Content content) {
+        String name = run + "-" + FileIo.randomName() + ".segment";
+        var described = new AtomicReference<Segment>();
         try {
+            unpublished.add(name);
             FileIo.publish(folder.resolve(name), channel -> {
-                var segment = new SegmentWriter(channel, model, dense);
-                rows.writeTo(segment);
-                described.set(segment.describe(name, step, settings));
+                var writer = new SegmentWriter(channel);
+                content.writeTo(writer);
+                described.set(writer.describe(name, step));
             });
-            Manifest manifest = requireNonNull(described.get());
-            manifest.write(folder);
-            for (Path entry : FileIo.list(folder)) {
-                if (isOwn(entry) && !Set.of(name, Manifest.FILE_NAME).contains(nameOf(entry))) {
-                    Files.delete(entry);
-                }
-            }
-            return manifest;
+            return requireNonNull(described.get());
         } catch (IOException e) {
             throw Wording.cannot("save the model in", folder, e);
         }
+    }
+
+    /** Publishes a finished model, and only then drops all else. */
+    public void finish(Manifest manifest) {
+        publish(manifest, files.finished());
+dropAllBut(manifest);
+}
+
+/** Keeps only the finished model. */
+public void dropAllBut(Manifest manifest) {
+        Set<String> kept = new HashSet<>(Set.of(ModelFiles.FINISHED));
+        manifest.segments().forEach(segment -> kept.add(segment.file()));
+        drop(name -> !kept.contains(name));
+    }
+
+    /** Publishes a checkpoint, and only then drops the oldest, and any beyond it that a resume passed over. */
+    void checkpoint(Manifest manifest) {
+        String run = manifest.progress().run();
+        publish(manifest, files.checkpoint(run, manifest.step()));
+        Set<String> kept = new HashSet<>();
+        int count = 0;
+        for (Path file : files.checkpoints()) {
+            if (count < CHECKPOINTS_KEPT && ModelFiles.stepOf(file) <= manifest.step() && keep(file, kept)) {
+                count++;
+            }
+        }
+        drop(name -> name.contains(run) && !kept.contains(name));
     }
 
     /** A run that saved nothing leaves no new folder behind. */
     @Override
     public void close() {
         try (lock) {
+            drop(unpublished::contains);
             if (created && FileIo.list(folder).size() == 1) {
                 Files.delete(folder.resolve(FolderLock.FILE_NAME));
                 Files.delete(folder);
@@ -100,11 +140,41 @@ public final class ModelFolder implements AutoCloseable {
         }
     }
 
-    private static boolean isOwn(Path entry) {
-        return OWN_FILE.matcher(nameOf(entry)).matches();
+    private void publish(Manifest manifest, Path file) {
+        // Should the last sync fail, the manifest may be there all the same.
+        unpublished.clear();
+        try {
+            manifest.write(file);
+        } catch (IOException e) {
+            throw Wording.cannot("save the model in", folder, e);
+        }
     }
 
-    private static String nameOf(Path entry) {
-        return String.valueOf(entry.getFileName());
+    private static boolean keep(Path checkpoint, Set<String> kept) {
+        try {
+            Manifest.read(checkpoint).segments().forEach(segment -> kept.add(segment.file()));
+            kept.add(FileIo.nameOf(checkpoint));
+            return true;
+        } catch (BadInputException e) {
+            if (e.getCause() instanceof IOException) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** Manifests go before segments, so that none is ever left without its own. */
+    private void drop(Predicate<String> unwanted) {
+        try {
+            List<Path> doomed = FileIo.list(folder).stream()
+                    .filter(file -> OWN_FILE.matcher(FileIo.nameOf(file)).matches() && unwanted.test(FileIo.nameOf(file)))
+                    .sorted(Comparator.comparing(file -> !FileIo.nameOf(file).endsWith(".manifest")))
+                    .toList();
+            for (Path file : doomed) {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw Wording.cannot("tidy", folder, e);
+        }
     }
 }

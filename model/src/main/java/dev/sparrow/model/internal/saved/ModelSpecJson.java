@@ -1,5 +1,7 @@
 package dev.sparrow.model.internal.saved;
 
+import dev.sparrow.config.internal.Eviction;
+
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Json;
 import dev.sparrow.config.internal.ModelSettings;
@@ -41,10 +43,10 @@ public final class ModelSpecJson {
                                 "bottom", dense.bottom(),
                                 "top", dense.top(),
                                 "optimizer", Wording.spelling(dense.optimizer()),
-                                "learning-rate", shortest(dense.learningRate())));
+                                "learning-rate", shortest(dense.learningRate()), "weight-decay", shortest(dense.weightDecay())));
     }
 
-    static ModelSpec read(Section json) {
+    public static ModelSpec read(Section json) {
         Section label = json.section("label");
         var schema = new Schema(
                 new Label(label.text("column"), label.text("positive"), label.text("negative")),
@@ -57,7 +59,7 @@ public final class ModelSpecJson {
                 json.whole("seed", Long.MIN_VALUE, Long.MAX_VALUE));
     }
 
-    public static Map<String, @Nullable Object> write(TableSpec table) {
+    private static Map<String, @Nullable Object> write(TableSpec table) {
         return Json.object(
                 "name", table.name(),
                 "rows", table.rows(),
@@ -65,7 +67,7 @@ public final class ModelSpecJson {
                 "ids", Wording.spelling(table.ids()),
                 "optimizer", Wording.spelling(table.optimizer()),
                 "learning-rate", shortest(table.learningRate()),
-                "init-range", shortest(table.initRange()));
+                "init-range", shortest(table.initRange()), "weight-decay", shortest(table.weightDecay()), "buckets", table.buckets(), "eviction", Wording.spelling(table.eviction()));
     }
 
     private static TableSpec table(Section json) {
@@ -76,7 +78,7 @@ public final class ModelSpecJson {
                 json.choice("ids", IdMapping.class),
                 json.choice("optimizer", Optimizer.class),
                 json.nonNegative("learning-rate"),
-                json.nonNegative("init-range"));
+                json.nonNegative("init-range"), json.nonNegative("weight-decay"), json.integer("buckets", 0, TableSpec.MAX_BUCKETS), json.choice("eviction", Eviction.class));
     }
 
     private static Map<String, @Nullable Object> write(Column column) {

@@ -1,74 +1,51 @@
 package dev.sparrow.model.internal.saved;
 
-import com.typesafe.config.Config;
-import dev.sparrow.config.BadInputException;
-import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.engine.internal.file.FileIo;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.table.RowBlock;
-import dev.sparrow.model.internal.dense.DlrmShape;
-import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.engine.internal.batch.TableSlice;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
-import java.util.Arrays;
+import dev.sparrow.engine.internal.memory.Buffer;
 import java.util.zip.CRC32C;
+import java.nio.channels.FileChannel;
+import dev.sparrow.config.internal.Wording;
+import java.nio.ByteBuffer;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.file.FileIo;
 
-/** Writes the dense block, then the written rows by table and row number, and takes their digest on the way. */
+/** Writes the dense weights, or rows in order of table and row number. It refuses a value that is not finite. */
 public final class SegmentWriter {
-    static final long MAGIC = 0x0a47455357525053L; // "SPRWSEG\n", little-endian
-    static final int DENSE = -1;
-
     private final FileChannel channel;
-    private final ModelSpec model;
     private final CRC32C checksum = new CRC32C();
-    private final WeightsDigest digest = new WeightsDigest();
-    private final long[] writtenRows;
 
-    SegmentWriter(FileChannel channel, ModelSpec model, Buffer dense) throws IOException {
+    SegmentWriter(FileChannel channel) throws IOException {
         this.channel = channel;
-        this.model = model;
-        writtenRows = new long[model.tables().size()];
-        put(littleEndian(Long.BYTES + Integer.BYTES)
-                .putLong(MAGIC)
-                .putInt(Manifest.VERSION)
-                .flip());
+        put(Segment.littleEndian(Long.BYTES + Integer.BYTES).putLong(Segment.MAGIC).putInt(Segment.VERSION).flip());
+    }
+
+    /** {@code dense} holds so many weights, and then their optimizer state. */
+    public void writeDense(int weights, Buffer dense) throws IOException {
         requireFinite(dense, "The dense model");
-        DlrmShape shape = DlrmShape.of(model);
-        block(DENSE, shape.weightCount(), dense);
-        digest.addDense(shape, dense);
+        block(Segment.DENSE, 1, 0, weights, dense);
     }
 
-    static ByteBuffer littleEndian(int bytes) {
-        return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    public void writeRows(RowBlock block) throws IOException {
+        TableSlice slice = block.slice();
+        if (block.count() > 0) {
+            requireFinite(block.records(), "The table " + Wording.quote(slice.table().name()));
+            block(slice.index(), block.count(), slice.columnOffset(), slice.columns(), block.rows(), block.records(), block.owners());
+        }
     }
 
-    public void writeRows(int index, RowBlock block) throws IOException {
-        TableSpec table = model.tables().get(index);
-        Buffer records = block.records(table.recordBytes());
-        requireFinite(records, "The table " + Wording.quote(table.name()));
-        block(index, block.count(), block.rows(), records);
-        digest.addRows(table, block);
-        writtenRows[index] += block.count();
-    }
-
-    Manifest describe(String file, long step, Config settings) throws IOException {
-        var segment = new Manifest.Segment(file, channel.position(), checksum.getValue());
-        return new Manifest(
-                model, step, digest.hex(), Arrays.stream(writtenRows).boxed().toList(), segment, settings);
+    Segment describe(String file, long step) throws IOException {
+        return new Segment(file, step, channel.position(), checksum.getValue());
     }
 
     /** A block ends with the checksum of the whole file so far, so blocks cannot trade places unnoticed. */
-    private void block(int table, int count, Buffer... parts) throws IOException {
-        put(littleEndian(2 * Integer.BYTES).putInt(table).putInt(count).flip());
+    private void block(int table, int count, int firstColumn, int columns, Buffer... parts) throws IOException {
+        put(Segment.littleEndian(Segment.BLOCK_HEADER_BYTES).putInt(table).putInt(count).putInt(firstColumn).putInt(columns).flip());
         for (Buffer part : parts) {
             put(part.onHost().asByteBuffer());
         }
-        FileIo.writeFully(
-                channel,
-                littleEndian(Integer.BYTES).putInt((int) checksum.getValue()).flip());
+        FileIo.writeFully(channel, Segment.littleEndian(Integer.BYTES).putInt((int) checksum.getValue()).flip());
     }
 
     private void put(ByteBuffer bytes) throws IOException {
@@ -78,8 +55,7 @@ public final class SegmentWriter {
 
     private static void requireFinite(Buffer floats, String owner) {
         if (!floats.holdsFiniteFloats()) {
-            throw new BadInputException(
-                    owner + " holds a value that is not finite, so the model was not saved. Lower its learning-rate.");
+            throw new BadInputException(owner + " holds a value that is not finite, so it was not saved. Lower its learning-rate.");
         }
     }
 }

@@ -26,7 +26,7 @@ public record ModelSpec(Schema schema, List<TableSpec> tables, int dim, ModelSet
 
     /** The same model for scoring, where optimizer state would only take room. */
     public ModelSpec withoutState() {
-        var frozen = new ModelSettings(dense.bottom(), dense.top(), Optimizer.SGD, 0);
+        var frozen = new ModelSettings(dense.bottom(), dense.top(), Optimizer.SGD, 0, 0);
         return new ModelSpec(
                 schema, tables.stream().map(TableSpec::withoutState).toList(), dim, frozen, seed);
     }
@@ -51,4 +51,7 @@ public record ModelSpec(Schema schema, List<TableSpec> tables, int dim, ModelSet
                 train.batchSize(),
                 train.maxIdsPerBatch().orElse((int) auto));
     }
+
+/** The shape of one example, for rows that are encoded and never sent. */
+public BatchFormat rowFormat() { return new BatchFormat(schema.numberCount(), schema.bags().size(), 1, 0); }
 }

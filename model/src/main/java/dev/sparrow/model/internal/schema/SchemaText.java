@@ -68,7 +68,7 @@ public final class SchemaText {
 
     private static String table(TableSpec table, Column column) {
         String shared = table.name().equals(column.name()) ? "" : " in " + Wording.quote(table.name());
-        return Wording.count(table.rows()) + (table.ids() == IdMapping.HASH ? " hashed" : "") + " rows x " + table.dim()
+        return Wording.count(table.rows()) + switch (table.ids()) { case HASH -> " hashed"; case IDENTITY -> ""; case ZCH -> " collision-free"; } + " rows x " + table.dim()
                 + shared;
     }
 

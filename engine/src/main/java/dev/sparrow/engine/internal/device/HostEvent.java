@@ -1,21 +1,19 @@
-package dev.sparrow.engine.internal.cpu;
+package dev.sparrow.engine.internal.device;
 
-import dev.sparrow.engine.internal.device.Event;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
 
-/** An event that its stream completes. */
-final class CpuEvent implements Event {
+/** An event that host code completes: a CPU stream, a store that has done a batch, or a payload that is whole. */
+public final class HostEvent implements Event {
     private final CompletableFuture<Optional<Throwable>> outcome = new CompletableFuture<>();
 
-    void complete(@Nullable Throwable failure) {
+    public void complete(@Nullable Throwable failure) {
         outcome.complete(Optional.ofNullable(failure));
     }
 
-    @Nullable
-    Throwable failure() {
+    public @Nullable Throwable failure() {
         return outcome.getNow(Optional.empty()).orElse(null);
     }
 

@@ -1,0 +1,35 @@
+package dev.sparrow.actors.internal;
+
+import java.util.List;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.Objects;
+import dev.sparrow.actors.internal.behavior.StepSlots;
+
+/**
+ * A step that has ended, over all devices. It holds until its slot is needed for another batch.
+ *
+ * @param updates how many the weights have had, this step's included
+ */
+public record StepResult(List<StepSlots> devices, long step, long updates, int examples) {
+    public float loss() {
+        float loss = 0;
+        for (StepSlots slots : devices) {
+            loss += slots.output(step).loss();
+        }
+        return loss;
+    }
+
+    public float logit(int example) {
+        StepSlots slots = holderOf(example);
+        return slots.output(step).logit(example - slots.share().first());
+    }
+
+    public float label(int example) {
+        StepSlots slots = holderOf(example);
+        return Memory.floatAt(slots.payload(step).address(), example - slots.share().first());
+    }
+
+    private StepSlots holderOf(int example) {
+        return devices.get(Objects.checkIndex(example, examples) / devices.getFirst().share().size());
+    }
+}

@@ -1,0 +1,71 @@
+"""Runs one side of a workload once, and returns what it printed."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from workloads import Workload
+
+BENCH = Path(__file__).resolve().parent
+SPARROW = BENCH.parent / "sparrow"
+DATA = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sparrow", "logs")
+# Without these, glibc hands each large tensor back to the system, and PyTorch spends its time on page faults.
+PEER_MALLOC = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 34)}
+
+
+def run_json(*command: object, environment: dict[str, str] | None = None) -> dict:
+    words = [str(word) for word in command]
+    done = subprocess.run(words, capture_output=True, text=True, env=os.environ | (environment or {}), check=False)
+    if done.returncode != 0:
+        sys.exit(f"{' '.join(words)} failed:\n{done.stdout}{done.stderr}")
+    return json.loads(done.stdout)
+
+
+def sparrow(*arguments: object) -> dict:
+    return run_json(SPARROW, *arguments, "--json")
+
+
+def java(*arguments: object) -> dict:
+    return run_json(BENCH / "java", *arguments)
+
+
+def peer(script: str, *arguments: object) -> dict:
+    return run_json(sys.executable, BENCH / script, *arguments, environment=PEER_MALLOC)
+
+
+def log_of(workload: Workload) -> Path:
+    options = workload.generate_options()
+    log = DATA / f"log-{'-'.join(options[1::2])}.csv"
+    if not log.exists():
+        sparrow("generate", *options, "--out", log)
+    return log
+
+
+@contextmanager
+def settings_of(workload: Workload) -> Iterator[Path]:
+    """The workload's settings, in a folder that has room for its model."""
+    DATA.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=DATA) as folder:
+        settings = Path(folder, "settings.conf")
+        settings.write_text(workload.settings())
+        yield settings
+
+
+def train(workload: Workload, *options: str) -> dict:
+    with settings_of(workload) as settings:
+        return sparrow("train", log_of(workload), "--config", settings, "--out", settings.parent / "model", *options)
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)

@@ -1,0 +1,141 @@
+package dev.sparrow.bench.internal;
+
+import java.util.concurrent.CancellationException;
+import dev.sparrow.runtime.TrainingListener;
+import java.util.Map;
+import dev.sparrow.runtime.internal.Instruments;
+import java.util.function.UnaryOperator;
+import java.util.Optional;
+import dev.sparrow.config.internal.Overrides;
+import java.lang.reflect.Proxy;
+import org.jspecify.annotations.Nullable;
+import dev.sparrow.engine.internal.device.Event;
+import dev.sparrow.runtime.internal.TrainingRun;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.config.internal.Json;
+import dev.sparrow.engine.internal.cache.RowStore;
+import java.nio.file.Path;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Stream;
+import java.util.concurrent.locks.LockSupport;
+import java.util.List;
+
+/** Trains over a store that takes a given time longer for each batch, and times the stages of a step. */
+final class Overlap {
+    /** With no delay, the run only has to show how long the stages take. */
+    private static final int CALIBRATION_STEPS = 400;
+
+    /** The time between two points of each step, once the JIT has settled. */
+    private static final class Span {
+        private long start;
+        private long total;
+        private int count;
+
+        Op begin() {
+            return new Op.Host("begin", () -> start = System.nanoTime());
+        }
+
+        Op end() {
+            return new Op.Host("end", () -> total += ++count > CALIBRATION_STEPS / 2 ? System.nanoTime() - start : 0);
+        }
+
+        double meanSeconds() {
+            return (double) total / 1e9 / (count - CALIBRATION_STEPS / 2.0);
+        }
+    }
+
+    private final Span prefetch = new Span();
+    private final Span compute = new Span();
+    private final double delaySeconds;
+    private int steps;
+
+    private Overlap(double delaySeconds) {
+        this.delaySeconds = delaySeconds;
+    }
+
+    /** The model goes beside the settings. */
+    static Map<String, @Nullable Object> measure(Path log, Path settings, int depth, double delaySeconds) {
+        var overlap = new Overlap(delaySeconds);
+        var run = new TrainingRun(
+                Overrides.NONE.withFile(settings).with("prefetch.depth", String.valueOf(depth)), List.of(log), List.of(), Optional.empty(), false,
+                new TrainingListener() {}, () -> delaySeconds == 0 && ++overlap.steps == CALIBRATION_STEPS, new Instruments(overlap::timed, overlap::delayed));
+        Map<String, @Nullable Object> result = Json.object();
+        try {
+            result.put("examples_per_second", run.run(settings.resolveSibling("model")).examplesPerSecond());
+        } catch (CancellationException stopped) {
+            result.put("stopped", stopped.getMessage());
+        }
+        result.putAll(Json.object("prefetch_seconds", overlap.prefetch.meanSeconds(), "compute_seconds", overlap.compute.meanSeconds()));
+        return result;
+    }
+
+    private Device timed(Device device) {
+        return intercept(Device.class, device, "newStream", made -> timed((Stream) made));
+    }
+
+    /** P runs from the combine to the last new row, and F and D from the lookup to the dense update. */
+    private Stream timed(Stream stream) {
+        return new Stream() {
+            @Override
+            public void submit(Op op) {
+                if (op instanceof Op.Combine || op instanceof Op.Lookup) {
+                    stream.submit((op instanceof Op.Combine ? prefetch : compute).begin());
+                }
+                stream.submit(op);
+                if (op instanceof Op.InitRows || op instanceof Op.DenseUpdate) {
+                    stream.submit((op instanceof Op.InitRows ? prefetch : compute).end());
+                }
+            }
+
+            @Override
+            public void await(Event event) {
+                stream.await(event);
+            }
+
+            @Override
+            public Event record() {
+                return stream.record();
+            }
+
+            @Override
+            public long stalledNanos() {
+                return stream.stalledNanos();
+            }
+        };
+    }
+
+    private RowStore delayed(RowStore store) {
+        return intercept(RowStore.class, store, "stripes", stripes -> ((List<?>) stripes).stream().map(stripe -> delayed((RowStore.Stripe) stripe)).toList());
+    }
+
+    private RowStore.Stripe delayed(RowStore.Stripe stripe) {
+        return new RowStore.Stripe() {
+            @Override
+            public boolean read(long key, long address) {
+                return stripe.read(key, address);
+            }
+
+            @Override
+            public void write(long key, long address) {
+                stripe.write(key, address);
+            }
+
+            @Override
+            public void endBatch() {
+                stripe.endBatch();
+                long end = System.nanoTime() + (long) (delaySeconds * 1e9);
+                while (System.nanoTime() < end) {
+                    LockSupport.parkNanos(end - System.nanoTime());
+                }
+            }
+        };
+    }
+
+    /** The same object, but for what one of its methods returns. */
+    private static <T> T intercept(Class<T> type, T real, String name, UnaryOperator<Object> change) {
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (_, method, arguments) -> {
+            Object result = method.invoke(real, arguments);
+            return method.getName().equals(name) ? change.apply(result) : result;
+        }));
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sparrow.bench.internal;
+
+import java.util.Map;
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+import dev.sparrow.model.Scorer;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.sparrow.config.internal.Json;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.time.Duration;
+import java.util.List;
+import static java.util.Objects.requireNonNull;
+
+/** Scores the first rows of a generated log, given as maps from column names to longs. */
+final class Scoring {
+    private static final int ROWS = 65_536;
+
+    private Scoring() {}
+
+    static Map<String, @Nullable Object> measure(Path export, Path log) throws IOException {
+        Map<String, @Nullable Object> seconds = Json.object();
+        try (var scorer = Scorer.open(export)) {
+            List<Map<String, Long>> rows = rowsOf(log);
+            for (int batch : List.of(1, 256)) {
+                var next = new AtomicInteger();
+                Runnable call = () -> {
+                    int first = next.getAndUpdate(at -> (at + batch) % ROWS);
+                    if (!(scorer.score(rows.subList(first, first + batch))[0] > 0)) {
+                        throw new IllegalStateException("A score is no probability");
+                    }
+                };
+                seconds.put(String.valueOf(batch), Timing.secondsPerCall(call, Duration.ofSeconds(batch == 1 ? 10 : 4), Duration.ofMillis(300)));
+            }
+        }
+        return seconds;
+    }
+
+    private static List<Map<String, Long>> rowsOf(Path log) throws IOException {
+        List<Map<String, Long>> rows = new ArrayList<>();
+        try (var reader = Files.newBufferedReader(log)) {
+            String[] names = requireNonNull(reader.readLine()).split(",", -1);
+            while (rows.size() < ROWS) {
+                String[] cells = requireNonNull(reader.readLine()).split(",", -1);
+                Map<String, Long> row = new HashMap<>();
+                for (int cell = 1; cell < cells.length; cell++) {
+                    row.put(names[cell], Long.valueOf(cells[cell]));
+                }
+                rows.add(row);
+            }
+        }
+        return rows;
+    }
+}

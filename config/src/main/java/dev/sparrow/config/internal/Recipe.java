@@ -1,0 +1,88 @@
+package dev.sparrow.config.internal;
+
+import com.typesafe.config.ConfigUtil;
+import java.util.Set;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.HashMap;
+import com.typesafe.config.ConfigValueFactory;
+import com.typesafe.config.Config;
+import java.util.Map;
+import java.util.List;
+import java.math.BigDecimal;
+
+/** The settings that decide a model's weights, as against those that decide only where and how fast it trains. */
+public final class Recipe {
+    private static final List<String> TRAIN_KEYS = List.of(
+            "batch-size", "epochs", "seed", "shuffle", "shuffle-window", "holdout", "warmup-steps", "decay", "decay-steps", "decay-to");
+
+    private Recipe() {}
+
+    /** The part of a settings tree that a resumed run keeps. */
+    public static Config of(Config tree) {
+        Config recipe = tree.withOnlyPath("data").withFallback(tree.withOnlyPath("model")).withFallback(tables(tree, false));
+        for (String key : TRAIN_KEYS) {
+            recipe = recipe.withFallback(tree.withOnlyPath("train." + key));
+        }
+        return recipe;
+    }
+
+    /** What scoring takes over from training: the size of a batch, and the tiers and budgets of one device. */
+    public static Config budgetsOf(Config tree) {
+        Config budgets = tables(tree, true);
+        for (String path : List.of("train.batch-size", "train.max-ids-per-batch", "store.l2-size", "store.memory")) {
+            budgets = budgets.withFallback(tree.withOnlyPath(path));
+        }
+        List<DeviceSettings> devices = DeviceSettings.readAll(Section.root(tree.root()));
+        long memory = devices.stream().mapToLong(DeviceSettings::memory).sum();
+        boolean holdsHere = devices.stream().allMatch(DeviceSettings::chosen) && memory <= DeviceSettings.machineMemory();
+        return holdsHere ? budgets.withValue("device.memory", ConfigValueFactory.fromAnyRef(memory)) : budgets;
+    }
+
+    /** A line for each setting of the recipe that is not what it was. */
+    public static List<String> differences(Config before, Config now) {
+        Map<String, String> old = values(before, now);
+        Map<String, String> fresh = values(now, before);
+        Set<String> keys = new TreeSet<>(old.keySet());
+        keys.addAll(fresh.keySet());
+        return keys.stream()
+                .filter(key -> !Objects.equals(old.get(key), fresh.get(key)))
+                .map(key -> Wording.printable(key + " is " + fresh.getOrDefault(key, "not set") + ", but was " + old.getOrDefault(key, "not set")))
+                .toList();
+    }
+
+    /** Either the tiers of each table, or all but its constraints. */
+    private static Config tables(Config tree, boolean tiers) {
+        Map<String, Object> tables = new HashMap<>();
+        for (String name : tree.getObject("tables").keySet()) {
+            Map<String, Object> table = new HashMap<>(tree.getObject(Wording.key("tables", name)).unwrapped());
+            table.keySet().removeIf(key -> tiers ? !List.of("storage", "cache-rows").contains(key) : Constraints.KEYS.contains(key));
+            if (tiers) {
+                // A table that fitted the memory of many devices may not fit that of one.
+                table.values().remove("memory");
+            }
+            tables.put(name, table);
+        }
+        return ConfigValueFactory.fromMap(Map.of("tables", tables), "the saved model").toConfig();
+    }
+
+    /** A table's key that only the other tree spells out has its default here. */
+    private static Map<String, String> values(Config tree, Config other) {
+        Config recipe = of(tree.withFallback(Defaults.ALL));
+        Map<String, String> values = new HashMap<>();
+        recipe.entrySet().forEach(entry -> values.put(entry.getKey(), plain(entry.getValue().unwrapped())));
+        for (var entry : of(other).withOnlyPath("tables").entrySet()) {
+            String inherited = values.get("tables.default." + ConfigUtil.splitPath(entry.getKey()).getLast());
+            if (inherited != null) {
+                values.putIfAbsent(entry.getKey(), inherited);
+            }
+        }
+        return values;
+    }
+
+    /** The same text for a number however it was written. */
+    private static String plain(Object value) {
+        String text = value.toString();
+        return text.matches("-?\\d+(\\.\\d+)?([eE][-+]?\\d\\d?)?") ? new BigDecimal(text).stripTrailingZeros().toPlainString() : text;
+    }
+}

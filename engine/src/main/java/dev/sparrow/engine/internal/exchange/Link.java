@@ -1,0 +1,10 @@
+package dev.sparrow.engine.internal.exchange;
+
+import dev.sparrow.engine.internal.memory.Buffer;
+
+/** Carries payloads to devices. Any thread may call it. */
+@FunctionalInterface
+public interface Link {
+    /** Returns once the bytes have been copied out. Those from one source to one target arrive in order. */
+    void send(Payload kind, int source, int target, long step, Buffer bytes);
+}

@@ -1,0 +1,49 @@
+package dev.sparrow.engine.internal.kernel;
+
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.Arrays;
+import dev.sparrow.engine.internal.device.Op;
+
+/** Moves and sums what devices exchange. */
+final class ColumnKernels {
+    private static final int ROWS_PER_PART = 64;
+    private static final int FLOATS_PER_PART = 16_384;
+
+    private ColumnKernels() {}
+
+    static Task move(Op.MoveColumns op) {
+        return Task.ranges(op.rows(), ROWS_PER_PART, (from, to, _) -> {
+            for (Op.Columns move : op.moves()) {
+                for (int row = from; row < to; row++) {
+                    if (move.add()) {
+                        add(move.from().address(row, 0), move.to().address(row, 0), move.to().columns());
+                    } else {
+                        Lanes.copy(move.from().address(row, 0), move.to().address(row, 0), move.to().columns());
+                    }
+                }
+            }
+        });
+    }
+
+    static Task sum(Op.Sum op) {
+        return Task.ranges(Math.toIntExact(op.result().bytes() / Float.BYTES), FLOATS_PER_PART, (from, to, scratch) -> {
+            float[] sums = scratch.floats(Scratch.Use.LINE, FLOATS_PER_PART);
+            Arrays.fill(sums, 0, to - from, 0);
+            for (Buffer term : op.terms()) {
+                Lanes.add(term.floats(from, to - from).address(), sums, to - from);
+            }
+            Lanes.write(sums, 0, op.result().floats(from, to - from).address(), to - from);
+        });
+    }
+
+    private static void add(long from, long to, int count) {
+        int i = 0;
+        for (; i < Lanes.whole(count); i += Lanes.COUNT) {
+            Lanes.store(to, i, Lanes.load(to, i).add(Lanes.load(from, i)));
+        }
+        for (; i < count; i++) {
+            Memory.setFloat(to, i, Memory.floatAt(to, i) + Memory.floatAt(from, i));
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.sparrow.engine.internal.kernel;
+
+import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.device.Op;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs a network whose weights never change, on the caller's thread. Each weight matrix is packed once, for all threads. */
+public final class FrozenKernels {
+    private final Map<Matrix, Panels> packed = new ConcurrentHashMap<>();
+
+    /** The operations, ready to run again and again. The result is for one thread at a time, like its scratch. */
+    public Runnable prepare(List<Op> ops, Scratch scratch) {
+        Task[] tasks = ops.stream().map(op -> taskOf(op, scratch)).toArray(Task[]::new);
+        return () -> {
+            for (Task task : tasks) {
+                run(task, scratch);
+            }
+        };
+    }
+
+    private Task taskOf(Op operation, Scratch scratch) {
+        return switch (operation) {
+            case Op.MatMul op -> new MatMulKernel(op, packed.computeIfAbsent(op.b(), weights -> pack(weights, scratch)), 1).multiply();
+            case Op.Interact op -> new InteractionKernel(op).forward();
+            default -> throw new IllegalArgumentException("A frozen network cannot run " + operation);
+        };
+    }
+
+    private static Panels pack(Matrix weights, Scratch scratch) {
+        var panels = new Panels(weights, new Scratch());
+        run(panels.pack(), scratch);
+        return panels;
+    }
+
+    private static void run(Task task, Scratch scratch) {
+        for (int part = 0; part < task.parts(); part++) {
+            task.body().run(part, scratch);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.sparrow.engine.internal.pipeline;
+
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import java.util.List;
+import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Op;
+
+/** The stage of a runtime that has only tables. The pooled vectors stay where they are, and are their own gradient. */
+public final class NoDense implements DenseStage {
+    private final Matrix pooled;
+
+    public NoDense(Device device, int maxExamples, int columns) {
+        pooled = Matrix.allocate(device::allocate, maxExamples, columns);
+    }
+
+    @Override
+    public Matrix pooled(int examples) {
+        return pooled.firstRows(examples);
+    }
+
+    @Override
+    public Matrix pooledGradient(int examples) {
+        return pooled(examples);
+    }
+
+    @Override
+    public List<Op> forward(Batch batch, int examplesInAll, StepOutput output) {
+        return List.of();
+    }
+
+    @Override
+    public List<Op> backward(int examples) {
+        return List.of();
+    }
+
+    @Override
+    public Buffer weights() {
+        return pooled.buffer().slice(0, 0);
+    }
+
+    @Override
+    public Buffer weightGradient() {
+        return weights();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.sparrow.engine.internal.table;
+
+import java.util.function.Supplier;
+import dev.sparrow.engine.internal.batch.Topology;
+import dev.sparrow.engine.internal.cache.Backing;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.count.Counters;
+
+/**
+ * What a shard's tables are made from.
+ *
+ * @param backing is asked only if a table is on SSD
+ */
+public record ShardSetup(Topology topology, int device, long seed, Supplier<Backing> backing, Counters counters) {
+    public ShardLayout layout() {
+        return topology.shards().get(device);
+    }
+
+    int maxIds() {
+        return topology.format().maxIds();
+    }
+}

@@ -1,0 +1,151 @@
+package dev.sparrow.model.internal.encoding;
+
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.config.BadInputException;
+import java.nio.charset.StandardCharsets;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import dev.sparrow.config.internal.Wording;
+import java.util.UUID;
+import dev.sparrow.model.internal.schema.Column;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
+
+/** Encodes Java values by writing them as the text that a log would hold, so that they meet the very rules of training. For one thread. */
+public final class ValueEncoder {
+    /** Up to here, a whole double or float is the number that was meant. */
+    private static final double EXACT_DOUBLE = 0x1p53;
+
+    private static final float EXACT_FLOAT = 0x1p24f;
+    private static final int LONGEST_LONG = 20;
+
+    private final ColumnEncoder[] encoders;
+    private final Column[] columns;
+    private byte[] text = new byte[256];
+    private int length;
+
+    public ValueEncoder(ModelSpec model) {
+        encoders = ColumnEncoder.of(model, false).toArray(ColumnEncoder[]::new);
+        columns = model.schema().columns().stream().filter(column -> !(column instanceof Column.Ignored)).toArray(Column[]::new);
+    }
+
+    /** {@code index} is the row's place in the caller's list, for messages. */
+    public void encode(Map<String, ? extends @Nullable Object> row, int index, EncodedRows rows) {
+        for (int at = 0; at < columns.length; at++) {
+            Column column = columns[at];
+            Object value = row.get(column.name());
+            if (value == null && !row.containsKey(column.name())) {
+                throw new BadInputException("Row " + index + " has no column " + Wording.quote(column.name()) + "."
+                        + Wording.didYouMean(column.name(), row.keySet()) + " For a missing value, give null or an empty string.");
+            }
+            try {
+                length = 0;
+                write(value, column);
+                int from = CellText.skipSpace(text, 0, length);
+                int to = CellText.dropSpace(text, from, length);
+                // With three kinds behind it, a call through the interface would not be inlined.
+                if (encoders[at] instanceof NumberEncoder number) {
+                    number.encode(text, from, to, rows);
+                } else {
+                    encoders[at].encode(text, from, to, rows);
+                }
+            } catch (BadCellException e) {
+                throw new BadInputException("Row " + index + ", column " + Wording.quote(column.name()) + ": " + e.getMessage(), e);
+            }
+        }
+        rows.endRow();
+    }
+
+    private void write(@Nullable Object value, Column column) {
+        if (value instanceof String string) {
+            writeText(string);
+        } else if (value instanceof Long || value instanceof Integer) {
+            writeWhole(((Number) value).longValue());
+        } else if (value != null) {
+            writeOther(value, column);
+        }
+    }
+
+    private void writeOther(Object value, Column column) {
+        switch (value) {
+            case Double number -> writeFloating(number, EXACT_DOUBLE, column);
+            case Float number -> writeFloating(number, EXACT_FLOAT, column);
+            case BigDecimal number when Math.abs(number.scale()) < 400 -> writeText(number.toPlainString());
+            case Number _, CharSequence _, Boolean _, Character _, Enum<?> _, UUID _ -> writeText(value.toString());
+            case Iterable<?> items -> writeList(items, column);
+            case Object[] items -> writeList(Arrays.asList(items), column);
+            case long[] items -> writeList(Arrays.stream(items).boxed().toList(), column);
+            case int[] items -> writeList(Arrays.stream(items).boxed().toList(), column);
+            default -> throw refusal(value.getClass().getName(), "is no kind of value that a log holds. Give text, a number or a list.");
+        }
+    }
+
+    private void writeFloating(Number number, double exact, Column column) {
+        double value = number.doubleValue();
+        if (Math.abs(value) < exact && value == Math.rint(value)) {
+            writeWhole((long) value);
+        } else if (Math.abs(value) >= exact && column instanceof Column.Category) {
+            throw refusal(number.toString(), "is too large to be an id in floating point, which has lost its last digits. Give a long or text.");
+        } else if (!Double.isNaN(value)) {
+            writeText(number.toString());
+        }
+    }
+
+    private void writeList(Iterable<?> items, Column column) {
+        if (!(column instanceof Column.Category category && category.isList())) {
+            throw refusal(items.toString(), "is a list, but the model takes one value here.");
+        }
+        for (Object item : items) {
+            if (item instanceof Iterable<?> || item instanceof Object[]) {
+                throw refusal(item.getClass().getName(), "is a list inside a list.");
+            }
+            write(item, column);
+            writeText(category.separator());
+        }
+    }
+
+    private void writeWhole(long value) {
+        makeRoom(LONGEST_LONG);
+        if (value < 0) {
+            writeText(Long.toString(value));
+            return;
+        }
+        int digits = 1;
+        for (long bound = 10; digits < 19 && value >= bound; bound *= 10) {
+            digits++;
+        }
+        long rest = value;
+        for (int at = length + digits - 1; at >= length; at--, rest /= 10) {
+            text[at] = (byte) ('0' + rest % 10);
+        }
+        length += digits;
+    }
+
+    private void writeText(String string) {
+        makeRoom(string.length());
+        int bits = 0;
+        for (int i = 0; i < string.length(); i++) {
+            bits |= string.charAt(i);
+            text[length + i] = (byte) string.charAt(i);
+        }
+        if (bits < 0x80) {
+            length += string.length();
+            return;
+        }
+        byte[] utf8 = string.getBytes(StandardCharsets.UTF_8);
+        makeRoom(utf8.length);
+        System.arraycopy(utf8, 0, text, length, utf8.length);
+        length += utf8.length;
+    }
+
+    private void makeRoom(int more) {
+        if (more > text.length - length) {
+            text = Arrays.copyOf(text, Math.max(2 * text.length, Math.addExact(length, more)));
+        }
+    }
+
+    private static BadCellException refusal(String value, String complaint) {
+        byte[] utf8 = value.getBytes(StandardCharsets.UTF_8);
+        return new BadCellException(utf8, 0, utf8.length, complaint);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.sparrow.model.internal.export;
+
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.nio.channels.FileChannel;
+import java.util.List;
+import dev.sparrow.config.BadInputException;
+import java.lang.foreign.Arena;
+import java.nio.charset.StandardCharsets;
+import java.io.IOException;
+import dev.sparrow.model.internal.saved.Damage;
+import java.nio.file.Files;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.model.internal.saved.ModelSpecJson;
+import dev.sparrow.engine.internal.batch.PackedRows;
+import dev.sparrow.config.internal.Json;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.ArrayList;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.Section;
+import java.util.zip.CRC32C;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import java.nio.file.Path;
+
+/** An export, mapped into memory and checked whole. Any number of threads may read it, until it is closed. */
+public final class ExportFile implements AutoCloseable {
+    private static final long CHECKED_AT_ONCE = 1 << 26;
+    private static final int MAX_JSON_BYTES = 64 << 20;
+
+    private final Path file;
+    private final Arena arena;
+    private final Buffer bytes;
+    private final int bits;
+    private final Section description;
+    private final ModelSpec model;
+    private final Buffer dense;
+    private final List<PackedTable> tables = new ArrayList<>();
+
+    private ExportFile(Path file, Arena arena, Buffer bytes) {
+        this.file = file;
+        this.arena = arena;
+        this.bytes = bytes;
+        long jsonEnd = bytes.bytes() - ExportWriter.TRAILER_BYTES;
+        if (jsonEnd < ExportWriter.HEADER_BYTES || Memory.longAt(bytes.address(), 0) != ExportWriter.MAGIC) {
+            throw new BadInputException(file + " is not a Sparrow export, or its start is damaged. Make one with: sparrow export MODEL --out FILE");
+        }
+        Damage.checkVersion(file, Memory.intAt(bytes.address(), 2), ExportWriter.VERSION);
+        verifyChecksum();
+        bits = Memory.intAt(bytes.address(), 3);
+        int length = Memory.intAt(bytes.address() + jsonEnd, 0);
+        require(length >= 0 && length <= Math.min(MAX_JSON_BYTES, jsonEnd) && PackedRows.WIDTHS.contains(bits));
+        description = Json.parse(StandardCharsets.UTF_8.decode(bytes.slice(jsonEnd - length, length).onHost().asByteBuffer()).toString(), file);
+        model = ModelSpecJson.read(description.section("model"));
+        List<Long> entries = description.wholes("entries", 0, TableLayout.MAX_ENTRIES);
+        long denseBytes = (long) DlrmShape.of(model).weightCount() * Float.BYTES;
+        long offset = ExportWriter.HEADER_BYTES + denseBytes;
+        require(entries.size() == model.tables().size());
+        for (TableSpec table : model.tables()) {
+            var layout = new TableLayout(table, bits, offset, entries.get(tables.size()));
+            require(layout.end() <= jsonEnd);
+            tables.add(new PackedTable(layout, bytes.address(), model.seed()));
+            require(tables.getLast().hasSoundDirectory());
+            offset = layout.end();
+        }
+        require(offset == jsonEnd - length);
+        dense = bytes.slice(ExportWriter.HEADER_BYTES, denseBytes);
+    }
+
+    public static ExportFile open(Path file) {
+        if (Files.isDirectory(file)) {
+            throw new BadInputException(file + " is a folder, not an export. Make one with: sparrow export MODEL --out FILE");
+        }
+        var arena = Arena.ofShared();
+        try (var channel = FileChannel.open(file)) {
+            return new ExportFile(file, arena, Buffer.of(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena)));
+        } catch (IOException e) {
+            arena.close();
+            throw Wording.cannot("read", file, e);
+        } catch (RuntimeException | Error e) {
+            arena.close();
+            throw e;
+        }
+    }
+
+    public ModelSpec model() {
+        return model;
+    }
+
+    public int bits() {
+        return bits;
+    }
+
+    public long size() {
+        return bytes.bytes();
+    }
+
+    public long step() {
+        return description.whole("step", 0, Long.MAX_VALUE);
+    }
+
+    /** That of the model that was exported. */
+    public String digest() {
+        return description.text("weights_digest");
+    }
+
+    public long writtenRows(int table) {
+        return tables.get(table).entries();
+    }
+
+    Buffer dense() {
+        return dense;
+    }
+
+    PackedTable table(int index) {
+        return tables.get(index);
+    }
+
+    @Override
+    public void close() {
+        arena.close();
+    }
+
+    private void verifyChecksum() {
+        long end = bytes.bytes() - Integer.BYTES;
+        var checksum = new CRC32C();
+        for (long at = 0; at < end; at += CHECKED_AT_ONCE) {
+            checksum.update(bytes.slice(at, Math.min(CHECKED_AT_ONCE, end - at)).onHost().asByteBuffer());
+        }
+        if ((int) checksum.getValue() != Memory.intAt(bytes.address() + end, 0)) {
+            throw Damage.in(file, "its checksum does not match, so it was cut short or changed");
+        }
+    }
+
+    private void require(boolean sound) {
+        if (!sound) {
+            throw Damage.in(file, "its parts do not have the sizes that it states");
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package dev.sparrow.model.internal.export;
+
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.nio.channels.FileChannel;
+import java.util.List;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.engine.internal.file.FileIo;
+import java.nio.charset.StandardCharsets;
+import java.io.IOException;
+import java.nio.file.Files;
+import dev.sparrow.config.internal.Wording;
+import java.nio.ByteBuffer;
+import dev.sparrow.model.internal.saved.ModelSpecJson;
+import dev.sparrow.engine.internal.batch.PackedRows;
+import dev.sparrow.config.internal.Json;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.nio.ByteOrder;
+import dev.sparrow.model.internal.saved.SavedModel;
+import java.util.zip.CRC32C;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.engine.internal.batch.RowBlock;
+
+/** Streams a saved model into one file: the dense weights, and only those rows that were written. */
+public final class ExportWriter {
+    static final long MAGIC = 0x0a50584557525053L; // "SPRWEXP\n", little-endian
+    static final int VERSION = 1;
+    static final int HEADER_BYTES = 16;
+
+    /** The length of the JSON before it, and the checksum of the whole file up to that checksum. */
+    static final int TRAILER_BYTES = 2 * Integer.BYTES;
+
+    private static final int CHUNK_BYTES = 1 << 20;
+
+    private final SavedModel saved;
+    private final int bits;
+    private final FileChannel channel;
+    private final RowPacker packer;
+    private final Buffer chunk;
+    private final CRC32C checksum = new CRC32C();
+    private boolean hasRows;
+
+    private ExportWriter(SavedModel saved, int bits, FileChannel channel, RowPacker packer) {
+        this.saved = saved;
+        this.bits = bits;
+        this.channel = channel;
+        this.packer = packer;
+        chunk = packer.allocate(CHUNK_BYTES);
+    }
+
+    /** Returns the size of the file, which appears whole or not at all. */
+    public static long write(SavedModel saved, int bits, Path target) {
+        try (var packer = new RowPacker()) {
+            FileIo.publish(target, channel -> new ExportWriter(saved, bits, channel, packer).writeAll());
+            return Files.size(target);
+        } catch (IOException e) {
+            throw Wording.cannot("write", target, e);
+        }
+    }
+
+    private void writeAll() throws IOException {
+        ModelSpec model = saved.manifest().model();
+        put(littleEndian(HEADER_BYTES).putLong(MAGIC).putInt(VERSION).putInt(bits).flip());
+        put(saved.dense().floats(0, DlrmShape.of(model).weightCount()).onHost().asByteBuffer());
+        hasRows = saved.nextRows();
+        List<Long> entries = new ArrayList<>();
+        for (int table = 0; table < model.tables().size(); table++) {
+            TableLayout layout = writeEntries(table, new TableLayout(model.tables().get(table), bits, channel.position(), 0));
+            writeDirectory(layout);
+            entries.add(layout.entries());
+        }
+        ByteBuffer json = StandardCharsets.UTF_8.encode(Json.render(Json.object(
+                "step", saved.manifest().step(),
+                "weights_digest", saved.digest(),
+                "model", ModelSpecJson.write(model.withoutState()),
+                "entries", entries)));
+        int length = json.remaining();
+        put(json);
+        put(littleEndian(Integer.BYTES).putInt(length).flip());
+        put(littleEndian(Integer.BYTES).putInt((int) checksum.getValue()).flip());
+    }
+
+    private TableLayout writeEntries(int table, TableLayout layout) throws IOException {
+        long entries = 0;
+        for (; hasRows && saved.rows().slice().index() == table; hasRows = saved.nextRows()) {
+            RowBlock block = saved.rows();
+            Buffer out = chunk.slice(0, (long) block.count() * layout.entryBytes());
+            for (int i = 0; i < block.count(); i++) {
+                long entry = out.address() + (long) i * layout.entryBytes();
+                Memory.copy(block.rows().address() + (long) i * Long.BYTES, entry, layout.keyBytes());
+                if (layout.table().isCollisionFree()) {
+                    Memory.copy(block.owner(i), entry + layout.keyBytes(), Long.BYTES);
+                }
+            }
+            packer.pack(block, new PackedRows(out.address() + layout.weightsOffset(), layout.entryBytes(), layout.table().dim(), bits));
+            put(out.onHost().asByteBuffer());
+            entries += block.count();
+        }
+        if (entries > TableLayout.MAX_ENTRIES) {
+            throw new BadInputException("The table " + Wording.quote(layout.table().name()) + " has more written rows than an export holds, which is 2^32 - 1.");
+        }
+        return new TableLayout(layout.table(), bits, layout.offset(), entries);
+    }
+
+    /** The directory's size follows the count of entries, so it is made from reading them back. */
+    private void writeDirectory(TableLayout layout) throws IOException {
+        ByteBuffer firsts = littleEndian(1 << 12);
+        int entryBytes = layout.entryBytes();
+        int chunkEntries = CHUNK_BYTES / entryBytes;
+        int shift = layout.shift();
+        long slot = 0;
+        for (long entry = 0; entry <= layout.entries(); entry++) {
+            long inChunk = entry % chunkEntries;
+            if (inChunk == 0) {
+                Buffer part = chunk.slice(0, Math.min(chunkEntries, layout.entries() - entry) * entryBytes);
+                FileIo.readFully(channel, layout.offset() + entry * entryBytes, part.onHost().asByteBuffer());
+            }
+            long own = entry == layout.entries() ? layout.slots() : TableLayout.keyAt(chunk.address() + inChunk * entryBytes, layout.keyBytes()) >>> shift;
+            for (; slot <= own; slot++) {
+                if (!firsts.putInt((int) entry).hasRemaining()) {
+                    put(firsts.flip());
+                    firsts.clear();
+                }
+            }
+        }
+        put(firsts.flip());
+    }
+
+    private void put(ByteBuffer bytes) throws IOException {
+        checksum.update(bytes.duplicate());
+        FileIo.writeFully(channel, bytes);
+    }
+
+    private static ByteBuffer littleEndian(int bytes) {
+        return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.sparrow.model.internal.export;
+
+import java.util.List;
+import dev.sparrow.model.internal.metrics.Metrics;
+import java.util.Iterator;
+import dev.sparrow.engine.internal.kernel.FrozenKernels;
+import org.jspecify.annotations.Nullable;
+import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.encoding.ValueEncoder;
+import java.util.Map;
+
+/** All that one call of a scorer needs for itself. Calls take one from a pool, so they allocate almost nothing. */
+public final class Workbench implements AutoCloseable {
+    private final ValueEncoder encoder;
+    private final EncodedRows encoded;
+    private final ExportScorer scorer;
+    private final float[] logits = new float[ExportScorer.CHUNK];
+
+    public Workbench(ExportFile export, FrozenKernels kernels) {
+        encoder = new ValueEncoder(export.model());
+        encoded = new EncodedRows(export.model().rowFormat(), ExportScorer.CHUNK);
+        scorer = new ExportScorer(export, kernels);
+    }
+
+    public double[] score(List<? extends Map<String, ? extends @Nullable Object>> rows) {
+        double[] scores = new double[rows.size()];
+        Iterator<? extends Map<String, ? extends @Nullable Object>> next = rows.iterator();
+        for (int first = 0; first < scores.length; first += ExportScorer.CHUNK) {
+            int count = Math.min(ExportScorer.CHUNK, scores.length - first);
+            encoded.clear();
+            for (int row = 0; row < count; row++) {
+                encoder.encode(next.next(), first + row, encoded);
+            }
+            scorer.score(encoded, logits);
+            for (int row = 0; row < count; row++) {
+                scores[first + row] = Metrics.probability(logits[row]);
+            }
+        }
+        return scores;
+    }
+
+    @Override
+    public void close() {
+        scorer.close();
+    }
+}

@@ -1,0 +1,101 @@
+package dev.sparrow.model.internal.safetensors;
+
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.util.HashSet;
+import java.util.List;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.Set;
+import dev.sparrow.config.internal.TableSpec;
+import java.util.Collection;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import java.util.function.LongFunction;
+import java.util.function.Consumer;
+import dev.sparrow.engine.internal.pipeline.StateView;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import java.nio.file.Path;
+import java.util.Map;
+import dev.sparrow.engine.internal.batch.RowBlock;
+
+/** A safetensors file that holds exactly a model's tensors, and any of the optimizer state of its tables. */
+public final class InitialWeights implements AutoCloseable {
+    private static final int CHUNK_BYTES = 1 << 19;
+
+    private final SafetensorsFile tensors;
+    private final ModelSpec model;
+    private final Set<String> givenState = new HashSet<>();
+    private final RowBlock block;
+    private final Buffer chunk;
+
+    /** {@code state} is what the run's optimizers keep. */
+    public InitialWeights(Path file, ModelSpec model, Collection<StateView> state, LongFunction<Buffer> memory) {
+        this.model = model;
+        block = new RowBlock(memory);
+        chunk = memory.apply(CHUNK_BYTES);
+        tensors = SafetensorsFile.open(file);
+        try {
+            Set<String> found = tensors.shapes().keySet();
+            Map<String, List<Long>> wanted = TensorNames.shapesOf(model);
+            for (StateView view : state) {
+                if (found.contains(TensorNames.of(view))) {
+                    wanted.put(TensorNames.of(view), view.shape());
+                    givenState.add(view.name());
+                }
+            }
+            tensors.expect(wanted);
+        } catch (RuntimeException e) {
+            tensors.close();
+            throw e;
+        }
+    }
+
+    public void readDense(Buffer weights) {
+        DlrmShape.of(model).tensors().forEach(tensor -> tensors.read(tensor.name(), 0, tensor.in(weights)));
+    }
+
+    /** Hands over every row of every table, a block at a time. */
+    public void readRows(Consumer<RowBlock> onBlock) {
+        for (int index = 0; index < model.tables().size(); index++) {
+            TableSlice slice = TableSlice.whole(model.tables().get(index), index);
+            for (long first = 0; first < slice.rows(); first += block.count()) {
+                block.reset(slice);
+                for (long row = first; row < slice.rows() && !block.isFull(); row++) {
+                    block.add(row);
+                }
+                fill(slice.table(), first);
+                onBlock.accept(block);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        tensors.close();
+    }
+
+    private void fill(TableSpec table, long first) {
+        Memory.clear(block.records().address(), block.records().bytes());
+        readInto(ModelSpec.tensorName(table), first, 0, table.dim());
+        for (StateView view : StateView.of(block.slice())) {
+            if (givenState.contains(view.name())) {
+                readInto(TensorNames.of(view), first, view.offset(), view.width());
+            }
+        }
+        if (table.isCollisionFree()) {
+            tensors.readLongs(TensorNames.ids(table), first, chunk.slice(0, (long) block.count() * Long.BYTES));
+            for (int i = 0; i < block.count(); i++) {
+                // An id counts as used once, before the first step. A row whose id is 0 is free.
+                long id = Memory.longAt(chunk.address(), i);
+                Memory.setLong(block.owner(i), 0, id);
+                Memory.setLong(block.owner(i), 1, id == 0 ? 0 : 1);
+            }
+        }
+    }
+
+    private void readInto(String tensor, long firstRow, long offset, long width) {
+        tensors.read(tensor, firstRow * width, chunk.floats(0, block.count() * width));
+        for (int i = 0; i < block.count(); i++) {
+            Memory.copy(chunk.address() + i * width * Float.BYTES, block.record(i) + offset * Float.BYTES, width * Float.BYTES);
+        }
+    }
+}

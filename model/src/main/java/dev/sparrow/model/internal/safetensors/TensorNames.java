@@ -1,0 +1,35 @@
+package dev.sparrow.model.internal.safetensors;
+
+import java.util.LinkedHashMap;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.engine.internal.pipeline.StateView;
+import java.util.List;
+import dev.sparrow.config.internal.TableSpec;
+import java.util.Map;
+
+/** What a model's tensors are called, and their shapes. */
+public final class TensorNames {
+    private TensorNames() {}
+
+    /** The dense weights in order, then each table's. A collision-free table also has the id of each row. */
+    public static Map<String, List<Long>> shapesOf(ModelSpec model) {
+        Map<String, List<Long>> shapes = new LinkedHashMap<>();
+        DlrmShape.of(model).tensors().forEach(tensor -> shapes.put(tensor.name(), tensor.shape()));
+        for (TableSpec table : model.tables()) {
+            shapes.put(ModelSpec.tensorName(table), List.of(table.rows(), (long) table.dim()));
+            if (table.isCollisionFree()) {
+                shapes.put(ids(table), List.of(table.rows()));
+            }
+        }
+        return shapes;
+    }
+
+    public static String ids(TableSpec table) {
+        return "tables." + table.name() + ".ids";
+    }
+
+    public static String of(StateView view) {
+        return "tables." + view.name();
+    }
+}

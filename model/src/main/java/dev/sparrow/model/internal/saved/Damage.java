@@ -1,0 +1,19 @@
+package dev.sparrow.model.internal.saved;
+
+import dev.sparrow.config.BadInputException;
+import java.nio.file.Path;
+
+/** The errors for a file that cannot be trusted. */
+public final class Damage {
+    private Damage() {}
+
+    public static BadInputException in(Path file, String how) {
+        return new BadInputException(file + " is damaged: " + how + ".");
+    }
+
+    public static void checkVersion(Path file, int version, int known) {
+        if (version != known) {
+            throw new BadInputException(file + " has format version " + version + ", but this Sparrow reads version " + known + ". Use a newer Sparrow.");
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.sparrow.model.internal.saved;
+
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.engine.internal.memory.HostAllocator;
+import java.util.List;
+import java.io.UncheckedIOException;
+import java.util.PriorityQueue;
+import java.util.ArrayList;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import java.io.IOException;
+import java.util.Queue;
+import java.nio.file.Path;
+import dev.sparrow.engine.internal.batch.RowBlock;
+
+/** The rows of several segments as one run of whole rows, each as its last segment has it, in order of table and row. */
+final class MergedRows implements AutoCloseable {
+    private static final class Source {
+        final SegmentReader reader;
+        final RowBlock block;
+        final int age;
+        int index = -1;
+        int table;
+        long row;
+
+        Source(SegmentReader reader, RowBlock block, int age) {
+            this.reader = reader;
+            this.block = block;
+            this.age = age;
+        }
+
+        boolean advance() {
+            if (++index == block.count()) {
+                index = 0;
+                if (!reader.readRows(block)) {
+                    return false;
+                }
+                table = block.slice().index();
+            }
+            row = block.row(index);
+            return true;
+        }
+
+        int compareTo(Source other) {
+            if (table != other.table) {
+                return Integer.compare(table, other.table);
+            }
+            return row != other.row ? Long.compare(row, other.row) : Integer.compare(age, other.age);
+        }
+    }
+
+    private final ModelSpec model;
+    private final HostAllocator memory = new HostAllocator(Long.MAX_VALUE);
+    private final List<Source> sources = new ArrayList<>();
+    private final Queue<Source> heads = new PriorityQueue<>(Source::compareTo);
+    private final RowBlock block = new RowBlock(memory::allocate);
+    private boolean started;
+
+    /** Opens every file at once, so that a run which drops them meanwhile does no harm. */
+    MergedRows(Path folder, ModelSpec model, List<Segment> segments) {
+        this.model = model;
+        try {
+            for (Segment segment : segments) {
+                sources.add(new Source(new SegmentReader(folder, model, segment), new RowBlock(memory::allocate), sources.size()));
+            }
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** Moves to the next rows, which are of one table. Returns false at the end. */
+    boolean next() {
+        if (!started) {
+            started = true;
+            sources.stream().filter(Source::advance).forEach(heads::add);
+        }
+        if (heads.isEmpty()) {
+            return false;
+        }
+        int table = heads.element().table;
+        block.reset(TableSlice.whole(model.tables().get(table), table));
+        while (!block.isFull() && !heads.isEmpty() && heads.element().table == table) {
+            takeRow(table, heads.element().row);
+        }
+        return true;
+    }
+
+    RowBlock block() {
+        return block;
+    }
+
+    @Override
+    public void close() {
+        try (memory) {
+            for (Source source : sources) {
+                source.reader.close();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Every save holds all columns of a row or none, so later pieces cover all earlier ones. */
+    private void takeRow(int table, long row) {
+        int index = block.add(row);
+        int columns = 0;
+        Source source;
+        do {
+            source = heads.remove();
+            block.copyRow(index, source.block, source.index);
+            columns += source.block.slice().columns();
+            if (source.advance()) {
+                heads.add(source);
+            }
+        } while (!heads.isEmpty() && heads.element().row == row && heads.element().table == table);
+        if (columns % block.slice().columns() != 0) {
+            throw source.reader.damaged("no segment holds the other columns of its row " + row);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.sparrow.model.internal.saved;
+
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.nio.channels.FileChannel;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import java.io.IOException;
+import java.util.function.LongFunction;
+import java.io.Closeable;
+import dev.sparrow.config.internal.Optimizer;
+import java.io.EOFException;
+import java.util.zip.CRC32C;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.config.internal.Wording;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import dev.sparrow.engine.internal.batch.RowBlock;
+
+/**
+ * Reads a segment once, front to back, in bounded memory. A block is handed out only after its checksum has matched,
+ * and no size in the file is believed before it has been held against the manifest.
+ */
+final class SegmentReader implements Closeable {
+    private final ModelSpec model;
+    private final Segment segment;
+    private final Path file;
+    private final FileChannel channel;
+    private final CRC32C checksum = new CRC32C();
+    private long position;
+    private int table;
+    private long lastRow = -1;
+
+    SegmentReader(Path folder, ModelSpec model, Segment segment) {
+        this.model = model;
+        this.segment = segment;
+        file = folder.resolve(segment.file());
+        try {
+            channel = FileChannel.open(file);
+        } catch (IOException e) {
+            throw Wording.cannot("read", file, e);
+        }
+    }
+
+    /** The dense weights, then their optimizer state. */
+    Buffer readDense(LongFunction<Buffer> memory) {
+        readStart();
+        int weights = DlrmShape.of(model).weightCount();
+        long bytes = model.dense().optimizer().recordBytes(weights);
+        ByteBuffer header = header(Segment.BLOCK_HEADER_BYTES);
+        if (header.getInt() != Segment.DENSE || header.getInt() != 1 || header.getInt() != 0 || header.getInt() != weights || bytes > segment.bytes()) {
+            throw Damage.in(file, "its dense block has the wrong size");
+        }
+        Buffer dense = memory.apply(bytes);
+        readChecked(dense);
+        checkEnd();
+        return dense;
+    }
+
+    /** Fills the block with the next rows. Returns false at the end. */
+    boolean readRows(RowBlock block) {
+        if (position == 0) {
+            readStart();
+        }
+        if (position == segment.bytes()) {
+            checkEnd();
+            return false;
+        }
+        ByteBuffer header = header(Segment.BLOCK_HEADER_BYTES);
+        int index = header.getInt();
+        int count = header.getInt();
+        block.reset(sliceOf(index, header.getInt(), header.getInt()));
+        if (count < 1 || count > block.capacity()) {
+            throw impossibleHeader();
+        }
+        lastRow = index == table ? lastRow : -1;
+        table = index;
+        block.setCount(count);
+        readChecked(block.rows(), block.records(), block.owners());
+        for (int i = 0; i < count; i++) {
+            if (block.row(i) <= lastRow || !block.slice().holds(block.row(i))) {
+                throw Damage.in(file, "the block before byte " + position + " has rows out of order");
+            }
+            lastRow = block.row(i);
+        }
+        return true;
+    }
+
+    BadInputException damaged(String how) {
+        return Damage.in(file, how);
+    }
+
+    @Override
+    public void close() throws IOException {
+        channel.close();
+    }
+
+    private void readStart() {
+        ByteBuffer header = header(Long.BYTES + Integer.BYTES);
+        if (header.getLong() != Segment.MAGIC) {
+            throw Damage.in(file, "it does not start like a segment");
+        }
+        Damage.checkVersion(file, header.getInt(), Segment.VERSION);
+    }
+
+    private void checkEnd() {
+        if (position != segment.bytes() || checksum.getValue() != segment.checksum()) {
+            throw Damage.in(file, "it does not hold the weights that the manifest describes");
+        }
+    }
+
+    private TableSlice sliceOf(int index, int firstColumn, int columns) {
+        if (index < table || index >= model.tables().size()) {
+            throw impossibleHeader();
+        }
+        TableSpec spec = model.tables().get(index);
+        if (firstColumn < 0 || columns < 1 || columns > spec.dim() - firstColumn || (columns < spec.dim() && spec.optimizer() == Optimizer.ROWWISE_ADAGRAD)) {
+            throw impossibleHeader();
+        }
+        return new TableSlice(spec, index, 0, spec.rows(), firstColumn, columns, false, 0);
+    }
+
+    private BadInputException impossibleHeader() {
+        return Damage.in(file, "the block before byte " + position + " has an impossible header");
+    }
+
+    private ByteBuffer header(int bytes) {
+        ByteBuffer header = read(Segment.littleEndian(bytes));
+        checksum.update(header.duplicate());
+        return header;
+    }
+
+    private void readChecked(Buffer... parts) {
+        for (Buffer part : parts) {
+            checksum.update(read(part.onHost().asByteBuffer()));
+        }
+        if (read(Segment.littleEndian(Integer.BYTES)).getInt() != (int) checksum.getValue()) {
+            throw Damage.in(file, "the checksum of the block before byte " + position + " does not match");
+        }
+    }
+
+    private ByteBuffer read(ByteBuffer target) {
+        try {
+            if (position == 0 && channel.size() != segment.bytes()) {
+                throw Damage.in(file, "it has " + channel.size() + " bytes instead of " + segment.bytes());
+            }
+            FileIo.readFully(channel, position, target);
+        } catch (EOFException e) {
+            throw Damage.in(file, "a block runs past its end");
+        } catch (IOException e) {
+            throw Wording.cannot("read", file, e);
+        }
+        position += target.position();
+        return target.flip();
+    }
+}

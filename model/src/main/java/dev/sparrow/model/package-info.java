@@ -1,0 +1,5 @@
+/** Scoring with an exported model, inside a service. */
+@NullMarked
+package dev.sparrow.model;
+
+import org.jspecify.annotations.NullMarked;

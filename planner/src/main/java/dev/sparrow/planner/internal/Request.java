@@ -1,0 +1,13 @@
+package dev.sparrow.planner.internal;
+
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.TableLoad;
+import dev.sparrow.config.internal.Constraints;
+
+/** A table to place, with what is known of it. */
+public record Request(TableSpec table, Constraints constraints, TableLoad load) {
+    String key(String setting) {
+        return Wording.key("tables", table.name(), setting);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.sparrow.runtime.internal;
+
+import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.config.internal.Settings;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.sparrow.engine.internal.cpu.CpuDevice;
+import dev.sparrow.engine.internal.count.Counters;
+import java.util.List;
+import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.actors.internal.ActorRuntime;
+import dev.sparrow.engine.internal.device.Device;
+import java.util.concurrent.Executor;
+import java.util.ArrayList;
+import dev.sparrow.config.internal.DeviceSettings;
+import dev.sparrow.actors.internal.behavior.DeviceParts;
+import java.util.function.Supplier;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.store.internal.StoreFolder;
+import dev.sparrow.actors.internal.behavior.Topologies;
+import dev.sparrow.actors.internal.behavior.Crew;
+import dev.sparrow.engine.internal.batch.Topology;
+import dev.sparrow.store.internal.Backings;
+import dev.sparrow.engine.internal.table.ShardSetup;
+import dev.sparrow.engine.internal.cache.Backing;
+
+/** A plan at work: its devices, their stores, and the actors that run them. For one thread. */
+public final class LiveShards implements AutoCloseable {
+    /**
+     * What differs from run to run of one model.
+     *
+     * @param updates how many the weights have had already
+     * @param storeFolder is asked only if a table is on SSD
+     */
+    public record Start(Schedule schedule, long updates, Supplier<StoreFolder> storeFolder, Instruments instruments) {}
+
+    private final Plan plan;
+    private final Topology topology;
+    private final Counters counters = new Counters();
+    private final List<Device> devices = new ArrayList<>();
+    private final Backings backings;
+    private final ActorRuntime actors;
+
+    public LiveShards(Blueprint blueprint, Settings settings, Start start) {
+        plan = blueprint.plan(settings);
+        topology = Topologies.of(plan, blueprint.features(), blueprint.format());
+        long tiered = topology.shards().stream().filter(shard -> shard.tables().stream().anyMatch(TableSlice::isCached)).count();
+        backings = new Backings(settings.store(), start.storeFolder(), (int) tiered, counters);
+        try {
+            List<DeviceParts> parts = new ArrayList<>();
+            for (int index = 0; index < topology.devices(); index++) {
+                parts.add(addDevice(index, blueprint, settings, start.instruments()));
+            }
+            actors = new ActorRuntime(new Crew(topology, parts, start.schedule(), start.updates()));
+        } catch (RuntimeException | Error e) {
+            free();
+            throw e;
+        }
+    }
+
+    public ActorRuntime actors() {
+        return actors;
+    }
+
+    Plan plan() {
+        return plan;
+    }
+
+    Topology topology() {
+        return topology;
+    }
+
+    Counters counters() {
+        return counters;
+    }
+
+    /** Runs short host tasks on the threads of each device in turn. */
+    Executor hostExecutor() {
+        var turn = new AtomicInteger();
+        return task -> devices.get(Math.floorMod(turn.getAndIncrement(), devices.size())).hostExecutor().execute(task);
+    }
+
+    @Override
+    public void close() {
+        try {
+            actors.close();
+        } finally {
+            free();
+        }
+    }
+
+    private DeviceParts addDevice(int index, Blueprint blueprint, Settings settings, Instruments instruments) {
+        DeviceSettings own = settings.devices().get(index);
+        int threads = Math.max(1, (settings.train().threads() + topology.devices() - 1 - index) / topology.devices());
+        Device device = instruments.device().apply(new CpuDevice(threads, own.memory()));
+        devices.add(device);
+        Supplier<Backing> backing = () -> {
+            Backing real = backings.open(topology.shards().get(index), device.allocateHost(settings.store().memoryOn(own)));
+            return new Backing(instruments.store().apply(real.store()), real.io(), real.l2Memory(), real.l2Bytes());
+        };
+        return blueprint.allocate(device, new ShardSetup(topology, index, blueprint.seed(), backing, counters), settings);
+    }
+
+    /** The store's threads write into the devices' memory, so they end before it goes. */
+    private void free() {
+        try {
+            backings.close();
+        } finally {
+            devices.forEach(Device::close);
+        }
+    }
+}

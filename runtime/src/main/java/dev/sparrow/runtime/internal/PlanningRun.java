@@ -1,0 +1,24 @@
+package dev.sparrow.runtime.internal;
+
+import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.data.internal.infer.Inference;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.config.internal.Settings;
+import java.util.List;
+import java.nio.file.Path;
+
+/** Makes the plan that a run would, from settings alone or with its data. */
+public record PlanningRun(Overrides overrides, List<Path> inputs) {
+    public Plan plan() {
+        JvmOptions.require();
+        Settings settings = overrides.settings();
+        if (inputs.isEmpty()) {
+            return Blueprint.ofNamedTables(settings).plan(settings);
+        }
+        try (var log = Log.open(inputs)) {
+            Inference.Result inferred = Inference.infer(log, settings);
+            return Blueprint.of(inferred.model(), inferred.loads(), settings).plan(settings);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.sparrow.store.internal;
+
+import java.util.concurrent.ExecutorService;
+import java.util.stream.Collectors;
+import java.util.TreeSet;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.config.internal.StoreSettings;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+import dev.sparrow.engine.internal.cache.Backing;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.util.Queue;
+import java.util.concurrent.Executors;
+import java.util.Set;
+import dev.sparrow.engine.internal.memory.HostAllocator;
+import java.util.function.Supplier;
+
+/**
+ * The stores, L2 memory and I/O threads of one process. Nothing is claimed until a shard asks. Close it once the
+ * devices have stopped, and before their memory is freed.
+ */
+public final class Backings implements AutoCloseable {
+    private final StoreSettings settings;
+    private final Supplier<StoreFolder> claim;
+    private final int shards;
+    private final Counters counters;
+    private final HostAllocator l2Memory = new HostAllocator(Long.MAX_VALUE);
+    private final Queue<Thread> threads = new ConcurrentLinkedQueue<>();
+    private final ExecutorService io;
+    private @Nullable StoreFolder folder;
+
+    /** {@code shards} is how many will ask. They share L2 and the threads evenly. */
+    public Backings(StoreSettings settings, Supplier<StoreFolder> claim, int shards, Counters counters) {
+        this.settings = settings;
+        this.claim = claim;
+        this.shards = shards;
+        this.counters = counters;
+        io = Executors.newFixedThreadPool(settings.threads(), task -> {
+            Thread thread = Thread.ofPlatform().daemon().name("sparrow-store-" + threads.size()).unstarted(task);
+            threads.add(thread);
+            return thread;
+        });
+    }
+
+    /** {@code memory} is the store's own. */
+    public Backing open(ShardLayout layout, Buffer memory) {
+        if (folder == null) {
+            folder = claim.get();
+        }
+        Set<Integer> recordSizes = layout.tables().stream()
+                .filter(TableSlice::isCached)
+                .map(TableSlice::recordBytes)
+                .collect(Collectors.toCollection(TreeSet::new));
+        var options = new FileStore.Options(Math.ceilDiv(settings.threads(), shards), settings.directIo());
+        return new Backing(new FileStore(folder, recordSizes, memory, options, counters), io, l2Memory::allocate, settings.l2Bytes() / shards);
+    }
+
+    @Override
+    public void close() {
+        io.shutdown();
+        threads.forEach(Threads::joinFully);
+        try (l2Memory) {
+            if (folder != null) {
+                folder.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.sparrow.store.internal;
+
+import java.util.List;
+import dev.sparrow.engine.internal.cache.RowStore;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.config.BadInputException;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.HashMap;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.count.Counters;
+import java.util.Set;
+import static java.util.Objects.requireNonNull;
+
+/** A row store in plain files. All its buffers and indexes lie in the memory that it is given. */
+public final class FileStore implements RowStore {
+    private record Group(List<FileStripe> stripes, SlotSorter sorter) {}
+
+    /** @param stripes how many each record size gets, if the memory is enough */
+    public record Options(int stripes, boolean directIo) {}
+
+    private final Map<Integer, Group> groups = new HashMap<>();
+
+    public FileStore(StoreFolder folder, Set<Integer> recordSizes, Buffer memory, Options options, Counters counters) {
+        long each = memory.bytes() / recordSizes.size();
+        for (int recordBytes : recordSizes) {
+            Buffer own = memory.slice(groups.size() * each, each);
+            long sorting = Math.max(SlotSorter.leastMemory(recordBytes), each / 4);
+            long count = Math.min(options.stripes(), (each - sorting) / FileStripe.leastMemory(recordBytes));
+            if (count < 1) {
+                long needed = 2 * recordSizes.size() * (SlotSorter.leastMemory(recordBytes) + FileStripe.leastMemory(recordBytes));
+                throw new BadInputException("The row store has " + Wording.bytes((double) memory.bytes())
+                        + " of memory, which is too little for these tables. Raise store.memory to " + Math.ceilDiv(needed, 1 << 20) + "M.");
+            }
+            long stripeBytes = (each - sorting) / count;
+            List<FileStripe> stripes = LongStream.range(0, count)
+                    .mapToObj(stripe -> new FileStripe(folder, recordBytes, own.slice(sorting + stripe * stripeBytes, stripeBytes), options.directIo(), counters))
+                    .toList();
+            groups.put(recordBytes, new Group(stripes, new SlotSorter(folder, recordBytes, own.slice(0, sorting), counters)));
+        }
+    }
+
+    @Override
+    public List<Stripe> stripes(int recordBytes) {
+        return List.copyOf(group(recordBytes).stripes());
+    }
+
+    @Override
+    public Cursor list(int recordBytes, boolean changedOnly) {
+        SlotSorter sorter = group(recordBytes).sorter();
+        sorter.reset();
+        group(recordBytes).stripes().forEach(stripe -> stripe.scan(changedOnly, sorter::add));
+        sorter.finish();
+        return sorter;
+    }
+
+    @Override
+    public void markUnchanged() {
+        for (Group group : groups.values()) {
+            group.stripes().forEach(FileStripe::markUnchanged);
+            group.sorter().reset();
+        }
+    }
+
+    private Group group(int recordBytes) {
+        return requireNonNull(groups.get(recordBytes));
+    }
+}

@@ -1,0 +1,127 @@
+package dev.sparrow.store.internal;
+
+import java.util.List;
+import com.sun.nio.file.ExtendedOpenOption;
+import java.nio.channels.FileChannel;
+import java.util.regex.Pattern;
+import java.io.Closeable;
+import java.nio.file.OpenOption;
+import java.nio.file.Files;
+import dev.sparrow.config.internal.Wording;
+import java.util.HashSet;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import dev.sparrow.config.BadInputException;
+import java.util.ArrayList;
+import java.io.IOException;
+import dev.sparrow.engine.internal.file.PrivateFolder;
+import dev.sparrow.engine.internal.file.FolderLock;
+import dev.sparrow.engine.internal.file.FileIo;
+import java.util.Set;
+
+/** The locked folder of a run's row stores, with their open files. It clears what dead runs left, and leaves nothing itself. */
+public final class StoreFolder implements AutoCloseable {
+    private static final Pattern OWN_FILE = Pattern.compile("sparrow-\\d+\\.(rows|index|sort)");
+
+    private final Path path;
+    private final Closeable claim;
+    private final List<FileChannel> channels = new ArrayList<>();
+
+    private StoreFolder(Path path, Closeable claim) {
+        this.path = path;
+        this.claim = claim;
+    }
+
+    /** Files in the folder that are no store's are left alone. */
+    public static StoreFolder claim(Path folder) {
+        try {
+            boolean created = !Files.isDirectory(folder);
+            Files.createDirectories(folder);
+            FolderLock lock = FolderLock.tryAcquire(folder)
+                    .orElseThrow(() -> new BadInputException(
+                            "Another run holds the row store in " + folder + ". Wait for it, or set store.directory to another folder."));
+            try { clear(folder);
+            } catch (IOException e) {
+                lock.close();
+                throw e;
+            }
+            return new StoreFolder(folder, () -> {
+                try (lock) {
+                    clear(folder);
+                    Files.deleteIfExists(folder.resolve(FolderLock.FILE_NAME));
+                    if (created  && FileIo.list(folder).isEmpty()) {
+                        Files.delete(folder);
+                    }
+                }
+            });
+        } catch (IOException e) {
+            throw cannot("write to", folder, e);
+        }
+    }
+
+    /** Clears a folder that a dead run may have left, and removes it if nothing else is in it. */
+public static void remove(Path folder) {
+claim(folder).close();
+try {
+if (!Files.isSymbolicLink(folder) && FileIo.list(folder).isEmpty()) { Files.delete(folder); }
+} catch (IOException e) { throw cannot("clear", folder, e); }
+}
+
+/** A new folder among the temporary files. */
+    public static StoreFolder temporary() {
+        try {
+            PrivateFolder folder = PrivateFolder.claim(FileIo.temporaryFolder(), "sparrow-store-");
+            return new StoreFolder(folder.path(), folder);
+        } catch (IOException e) {
+            throw cannot("write to", FileIo.temporaryFolder(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (claim) {
+            for (FileChannel channel : channels) {
+                channel.close();
+            }
+        } catch (IOException e) {
+            throw cannot("clear", path, e);
+        }
+    }
+
+    FileChannel create(String suffix, boolean direct) {
+        Set<OpenOption> options = new HashSet<>(List.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE));
+        if (direct) {
+            options.add(ExtendedOpenOption.DIRECT);
+        }
+        try {
+            channels.add(FileChannel.open(path.resolve("sparrow-" + channels.size() + "." + suffix), options));
+            return channels.getLast();
+        } catch (IOException e) {
+            throw cannot(direct ? "open, with store.direct-io," : "write to", e);
+        } catch (UnsupportedOperationException e) {
+            throw new BadInputException("The file system of " + path + " has no direct I/O. Set store.direct-io = false.", e);
+        }
+    }
+
+    BadInputException cannot(String verb, IOException cause) {
+        return cannot(verb, path, cause);
+    }
+
+    BadInputException damaged(String how) {
+        return new BadInputException("The row store in " + path + " is damaged: " + how
+                + ". It is only a working copy, so check the disk and run again; train goes on with --resume.");
+    }
+
+    private static BadInputException cannot(String verb, Path folder, IOException cause) {
+        String message = Wording.cannot(verb + " the row store in", folder, cause).getMessage();
+        return new BadInputException(message + " The setting store.directory chooses the folder.", cause);
+    }
+
+    private static void clear(Path folder) throws IOException {
+        for (Path entry : FileIo.list(folder)) {
+            if (OWN_FILE.matcher(FileIo.nameOf(entry)).matches()) {
+                Files.delete(entry);
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Rows on SSD, in plain files of fixed-size records. */
+@NullMarked
+package dev.sparrow.store.internal;
+
+import org.jspecify.annotations.NullMarked;
