@@ -35,7 +35,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <test>*KernelsTest</test>
+              <includes><include>**/*KernelsTest.java</include></includes>
               <argLine>${test.jvm} -XX:MaxVectorSize=16</argLine>
               <reportNameSuffix>128-bit</reportNameSuffix>
             </configuration>
@@ -46,7 +46,7 @@
               <goal>test</goal>
             </goals>
             <configuration>
-              <test>*KernelsTest</test>
+              <includes><include>**/*KernelsTest.java</include></includes>
               <argLine>${test.jvm} -Dsparrow-test.512-bit=true</argLine>
               <reportNameSuffix>512-bit</reportNameSuffix>
             </configuration>

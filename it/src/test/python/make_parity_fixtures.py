@@ -8,6 +8,7 @@ Run it with: bench/python it/src/test/python/make_parity_fixtures.py
 
 import copy
 import itertools
+import math
 import random
 from pathlib import Path
 
@@ -31,7 +32,12 @@ CASES = {
     "adagrad": (0.03, "adagrad", 0.01),
     "rowwise-adagrad": (0.03, "adam", 0.003),
     "adam": (0.01, "adam", 0.003),
+    "scheduled": (0.02, "adam", 0.006),
 }
+# The last case is Adam with weight decay, a warm-up and a cosine decay.
+WEIGHT_DECAY = 0.3
+WARM_UP = 4
+FLOOR = 0.1
 
 
 def linears(sizes: list[int]) -> nn.ModuleList:
@@ -72,7 +78,7 @@ class RowOptimizer:
         self.mean, self.squares = torch.zeros_like(weight), torch.zeros_like(weight)
 
     @torch.no_grad()
-    def step(self, used: list[int], t: int) -> None:
+    def step(self, used: list[int], t: int, factor: float, decay: float) -> None:
         g = self.weight.grad[used]
         if self.kind == "sgd":
             direction = g
@@ -83,7 +89,8 @@ class RowOptimizer:
         else:
             self.squares[used] += g * g if self.kind == "adagrad" else (g * g).mean(1, keepdim=True)
             direction = g / (self.squares[used].sqrt() + EPSILON)
-        self.weight[used] -= self.rate * direction
+        self.weight[used] *= 1 - factor * self.rate * decay
+        self.weight[used] -= factor * self.rate * direction
 
 
 def make_rows() -> list[dict]:
@@ -107,14 +114,22 @@ def make_rows() -> list[dict]:
     ]
 
 
-def train(model: Dlrm, rows: list[dict], kind: str) -> Dlrm:
-    rate, dense_kind, dense_rate = CASES[kind]
+def scheduled(step: int) -> float:
+    if step < WARM_UP:
+        return (step + 1) / WARM_UP
+    return FLOOR + (1 - FLOOR) * (1 + math.cos(math.pi * (step - WARM_UP) / (STEPS - WARM_UP))) / 2
+
+
+def train(model: Dlrm, rows: list[dict], case: str) -> Dlrm:
+    rate, dense_kind, dense_rate = CASES[case]
+    kind, decay, factor = ("adam", WEIGHT_DECAY, scheduled) if case == "scheduled" else (case, 0, lambda _: 1)
     parameters = [*model.bottom.parameters(), *model.top.parameters()]
     dense = {
         "sgd": torch.optim.SGD(parameters, dense_rate),
         "adagrad": torch.optim.Adagrad(parameters, dense_rate, eps=EPSILON),
-        "adam": torch.optim.Adam(parameters, dense_rate, eps=EPSILON),
+        "adam": torch.optim.AdamW(parameters, dense_rate, eps=EPSILON, weight_decay=decay),
     }[dense_kind]
+    schedule = torch.optim.lr_scheduler.LambdaLR(dense, factor)
     sparse = {name: RowOptimizer(kind, rate, table.weight) for name, table in model.tables.items()}
     for step in range(STEPS):
         batch = rows[step * BATCH : (step + 1) * BATCH]
@@ -122,14 +137,16 @@ def train(model: Dlrm, rows: list[dict], kind: str) -> Dlrm:
         labels = torch.tensor([float(row["clicked"]) for row in batch])
         functional.binary_cross_entropy_with_logits(model(batch), labels).backward()
         dense.step()
+        schedule.step()
         for name, optimizer in sparse.items():
             used = {i for column, table, _ in BAGS if table == name for row in batch for i in row[column]}
-            optimizer.step(sorted(used), step + 1)
+            optimizer.step(sorted(used), step + 1, factor(step), decay)
     return model
 
 
-def settings(kind: str) -> str:
-    rate, dense_kind, dense_rate = CASES[kind]
+def settings(case: str) -> str:
+    rate, dense_kind, dense_rate = CASES[case]
+    kind = "adam" if case == "scheduled" else case
     lines = [
         "data.label = clicked",
         "data.features.price { kind = number, transform = none }",
@@ -140,6 +157,9 @@ def settings(kind: str) -> str:
         f"model {{ bottom = [9], top = [17, 6], optimizer = {dense_kind}, learning-rate = {dense_rate} }}",
         f"train {{ batch-size = {BATCH}, epochs = 1, shuffle = false, holdout = 0 }}",
     ]
+    if case == "scheduled":
+        lines += [f"{group}.weight-decay = {WEIGHT_DECAY}" for group in ("tables.default", "model")]
+        lines.append(f"train {{ warmup-steps = {WARM_UP}, decay = cosine, decay-to = {FLOOR} }}")
     return "\n".join(lines) + "\n"
 
 

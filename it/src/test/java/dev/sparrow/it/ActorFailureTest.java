@@ -37,7 +37,7 @@ class ActorFailureTest {
     @ValueSource(strings = {"forward", "backward"})
     void onTheComputeStream(String stage) {
         var cause = new StackOverflowError("in a kernel");
-        Op broken = new Op.Host(3, _ -> {
+        Op broken = new Op.Host("fail", 3, _ -> {
             throw cause;
         });
         assertThatThrownBy(() -> train(replacing(stage, () -> List.of(broken)), 1))
@@ -47,13 +47,11 @@ class ActorFailureTest {
 
     /** The shard asks for the first two, and the optimizer manager for the last. */
     @ParameterizedTest
-    @ValueSource(strings = {"forward", "pooledGradient", "weightGradient"})
+    @ValueSource(strings = {"forward", "pooled", "weightGradient"})
     void inAnActor(String method) {
         var cause = new IllegalArgumentException("in an actor");
         assertThatThrownBy(() -> train(
-                        replacing(method, () -> {
-                            throw cause;
-                        }),
+                        replacing(method, () -> { throw cause; }),
                         1))
                 .isSameAs(cause);
     }
@@ -72,9 +70,9 @@ class ActorFailureTest {
 
     @Test
     void inTheOrderOfCalls() {
-        try (var device = new CpuDevice(2, 1 << 20);
-                var actors = new ActorRuntime(TinyModel.on(device))) {
-            actors.prefetch(TinyModel.batch(device, 1));
+        try (var device = new CpuDevice(2, TinyModel.MEMORY);
+                var actors = TinyModel.start(TinyModel.on(device))) {
+            actors.send(TinyModel.batch(device, 1)); actors.prefetch(true);
             actors.backward();
             assertThatThrownBy(actors::awaitStep).hasMessageStartingWith("backward is out of order");
             assertThatThrownBy(actors::forward).hasMessageStartingWith("backward is out of order");
@@ -82,33 +80,32 @@ class ActorFailureTest {
     }
 
     @Test
-    void inTheDataPlane() {
-        try (var device = new CpuDevice(2, 1 << 20);
-                var actors = new ActorRuntime(TinyModel.on(device))) {
-            assertThatThrownBy(() -> step(actors, new Batch(device.allocateHost(100_000), 1)))
-                    .isInstanceOf(IndexOutOfBoundsException.class);
-        }
-    }
+void inSendingABatchWhoseSlotIsStillInUse() {
+try (var device = new CpuDevice(2, TinyModel.MEMORY); var actors = TinyModel.start(TinyModel.on(device))) {
+Batch batch = TinyModel.batch(device, 1);
+while (actors.hasRoom()) { actors.send(batch); }
+assertThatThrownBy(() -> actors.send(batch)).hasMessageContaining("await the oldest step");
+} }
 
     private static void train(UnaryOperator<DenseStage> wrapper, long user) {
-        try (var device = new CpuDevice(2, 1 << 20);
-                var actors = new ActorRuntime(TinyModel.on(device, wrapper))) {
+        try (var device = new CpuDevice(2, TinyModel.MEMORY);
+                var actors = TinyModel.start(TinyModel.on(device, wrapper))) {
             step(actors, TinyModel.batch(device, user));
         }
     }
 
     private static void step(ActorRuntime actors, Batch batch) {
-        actors.prefetch(batch);
+        actors.send(batch); actors.prefetch(true);
         actors.forward();
         actors.backward();
         actors.awaitStep();
     }
 
     private static UnaryOperator<DenseStage> replacing(String name, Supplier<Object> answer) {
-        return real -> (DenseStage) Proxy.newProxyInstance(
+        Thread caller = Thread.currentThread();
+return real -> (DenseStage) Proxy.newProxyInstance(
                 DenseStage.class.getClassLoader(),
                 new Class<?>[] {DenseStage.class},
-                (_, method, arguments) ->
-                        method.getName().equals(name) ? answer.get() : method.invoke(real, arguments));
+                (_, method, arguments) -> method.getName().equals(name) && !Thread.currentThread().equals(caller) ? answer.get() : method.invoke(real, arguments));
     }
 }

@@ -1,5 +1,9 @@
 package dev.sparrow.it;
 
+import dev.sparrow.engine.internal.pipeline.StateView;
+import java.util.concurrent.CompletableFuture;
+import dev.sparrow.config.internal.Schedule;
+
 import static dev.sparrow.engine.internal.device.Device.Priority.COMPUTE;
 import static dev.sparrow.engine.internal.device.Device.Priority.PREFETCH;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -69,13 +73,13 @@ class ActorProtocolTest {
         assertThat(ended.isDone()).isFalse();
         device.drain(PREFETCH);
         device.drain(COMPUTE);
-        shardProbe.expectMessage(new ShardCommand.Finished(3));
+        shardProbe.expectMessage(new ShardCommand.Finished(new Work(Work.Stage.BACKWARD, 3)));
     }
 
     @Test
     void theDeviceStopsWhenAStreamFails() {
         ActorRef<DeviceCommand> actor = KIT.spawn(DeviceActor.create(parts.compute(), parts.prefetch()));
-        var broken = new Op.Host(1, _ -> {
+        var broken = new Op.Host("fail", () -> {
             throw new IllegalStateException("broken");
         });
         actor.tell(new DeviceCommand.RunStage(
@@ -90,12 +94,12 @@ class ActorProtocolTest {
 
         TestInbox<DeviceCommand> inbox = TestInbox.create();
         var prefetcher = BehaviorTestKit.create(Prefetcher.create(parts.tables(), parts.slots(), inbox.getRef()));
-        prefetcher.run(new PrefetcherCommand.Prefetch(0, TinyModel.EXAMPLES, List.of(), shardProbe.ref()));
+        prefetcher.run(new PrefetcherCommand.Prefetch(0, 1, TinyModel.EXAMPLES, List.of(), shardProbe.ref()));
         prefetcher.run(new PrefetcherCommand.Arrived(1));
         assertThat(inbox.hasMessages()).isFalse();
 
         prefetcher.run(new PrefetcherCommand.Arrived(0));
-        prefetcher.run(new PrefetcherCommand.Prefetch(1, TinyModel.EXAMPLES, List.of(), shardProbe.ref()));
+        prefetcher.run(new PrefetcherCommand.Prefetch(1, 2, TinyModel.EXAMPLES, List.of(), shardProbe.ref()));
         assertThat(inbox.getAllReceived())
                 .extracting(run -> ((DeviceCommand.RunStage) run).work())
                 .containsExactly(new Work(Work.Stage.PREFETCH, 0), new Work(Work.Stage.PREFETCH, 1));
@@ -103,35 +107,43 @@ class ActorProtocolTest {
 
     @Test
     void theOptimizerManagerGivesRowsAndDenseWeightsTheSameRates() {
-        KIT.spawn(OptimizerManager.create(parts.optimizer(), deviceProbe.ref()))
+        KIT.spawn(OptimizerManager.create(parts, Schedule.CONSTANT, deviceProbe.ref()))
                 .tell(new OptimizerCommand.Update(7, 3, List.of(), shardProbe.ref()));
-        shardProbe.expectMessage(new ShardCommand.UseRates(7, Rates.ofUpdate(3)));
+        shardProbe.expectMessage(new ShardCommand.UseRates(7, Rates.ofUpdate(3, Schedule.CONSTANT)));
         assertThat(deviceProbe.expectMessageClass(DeviceCommand.RunStage.class).ops())
-                .containsExactly(parts.optimizer().update(Rates.ofUpdate(3)));
+                .containsExactly(parts.optimizer().update(Rates.ofUpdate(3, Schedule.CONSTANT)));
     }
 
     @Test
-    void theNextPrefetchRunsBeforeThisStepComputesAndTheOneAfterDoesNot() {
+void theOptimizerManagerBuildsItsViewsOnce() {
+ActorRef<OptimizerCommand> manager = KIT.spawn(OptimizerManager.create(parts, Schedule.CONSTANT, deviceProbe.ref()));
+List<CompletableFuture<Map<String, StateView>>> answers = List.of(new CompletableFuture<>(), new CompletableFuture<>());
+answers.forEach(answer -> manager.tell(new OptimizerCommand.ListState(answer)));
+assertThat(answers.getFirst().join()).containsOnlyKeys("user.momentum1");
+assertThat(answers.getLast().join().get("user.momentum1")).isSameAs(answers.getFirst().join().get("user.momentum1"));
+}
+
+@Test void theNextPrefetchRunsBeforeThisStepComputesAndTheOneAfterDoesNot() {
         TestProbe<CoordinatorCommand> coordinator = KIT.createTestProbe();
         ActorRef<DeviceCommand> streams = KIT.spawn(DeviceActor.create(parts.compute(), parts.prefetch()));
         ActorRef<PrefetcherCommand> prefetcher = KIT.spawn(Prefetcher.create(parts.tables(), parts.slots(), streams));
         var peers = new Shard.Peers(
-                coordinator.ref(), streams, prefetcher, KIT.spawn(OptimizerManager.create(parts.optimizer(), streams)));
+                coordinator.ref(), streams, prefetcher, KIT.spawn(OptimizerManager.create(parts, Schedule.CONSTANT, streams)), null);
         ActorRef<ShardCommand> shard =
                 KIT.spawn(Behaviors.monitor(ShardCommand.class, shardProbe.ref(), Shard.create(parts, peers)));
         for (int step = 0; step < 3; step++) {
             TinyModel.batch(parts.slots().payload(step), 5);
             prefetcher.tell(new PrefetcherCommand.Arrived(step));
         }
-        shard.tell(new ShardCommand.Prefetch(0, TinyModel.EXAMPLES));
+        shard.tell(new ShardCommand.Prefetch(0, 1, TinyModel.EXAMPLES));
         for (int step = 0; step < 2; step++) {
             shard.tell(new ShardCommand.Forward());
-            shard.tell(new ShardCommand.Prefetch(step + 1, TinyModel.EXAMPLES));
+            shard.tell(new ShardCommand.Prefetch(step + 1, step + 2, TinyModel.EXAMPLES));
             shard.tell(new ShardCommand.Backward(step, step + 1));
         }
         // Both steps are enqueued whole, behind their events, while no stream has moved.
         Map<Work, Event> events = new HashMap<>();
-        while (events.size() < 11) {
+        while (events.size() < 13) {
             if (shardProbe.receiveMessage() instanceof ShardCommand.Recorded recorded) {
                 events.put(recorded.work(), recorded.event());
             }

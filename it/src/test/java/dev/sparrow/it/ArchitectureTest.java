@@ -20,10 +20,10 @@ class ArchitectureTest {
     private static final Map<String, List<String>> USES = Map.of(
             "config", List.of(),
             "engine", List.of("config"),
-            "planner", List.of("config"),
+            "store", List.of("engine"), "planner", List.of("config"),
             "model", List.of("engine"),
             "data", List.of("model"),
-            "actors", List.of("data", "planner"),
+            "actors", List.of("data", "store", "planner"),
             "runtime", List.of("actors"),
             "cli", List.of("runtime"));
 
@@ -35,7 +35,7 @@ class ArchitectureTest {
     @Test
     void everyModuleHasARow() throws IOException {
         assertThat(matches("<module>(.+)</module>", "pom.xml"))
-                .filteredOn(module -> !module.equals("it"))
+                .filteredOn(module -> !List.of("it", "bench").contains(module))
                 .containsExactlyInAnyOrderElementsOf(USES.keySet());
     }
 
@@ -104,7 +104,7 @@ class ArchitectureTest {
                         .filter(type ->
                                 type.isTopLevelClass() && !type.getName().contains(".internal."))
                         .map(JavaClass::getSimpleName))
-                .containsOnly("package-info", "BadInputException", "Trainer", "TrainingListener", "TrainingResult");
+                .containsOnly("package-info", "BadInputException", "Scorer", "Trainer", "TrainingListener", "TrainingResult");
     }
 
     private static Set<String> reachableFrom(String module) {

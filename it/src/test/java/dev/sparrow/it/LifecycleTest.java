@@ -70,7 +70,7 @@ class LifecycleTest {
             Sparrow.run("train", folder.resolve("log.csv"), "--label", "label", "--out", folder.resolve("model"))
                     .refusedWith("Another run");
         } finally {
-            process.destroy();
+            process.toHandle().destroy();
         }
         process.waitFor();
         assertThat(Sparrow.sharedMemoryOf(process.pid())).isEmpty();

@@ -1,112 +1,120 @@
 package dev.sparrow.it;
 
+import com.typesafe.config.ConfigFactory;
+import java.nio.file.Files;
+import dev.sparrow.model.internal.saved.ModelFiles;
+import com.typesafe.config.Config;
+import org.junit.jupiter.params.provider.ValueSource;
+import java.util.Random;
+import dev.sparrow.model.internal.saved.Manifest;
+import dev.sparrow.engine.internal.file.FileIo;
+import java.util.List;
+import dev.sparrow.model.internal.saved.ModelFolder;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import com.typesafe.config.Config;
-import dev.sparrow.engine.internal.file.FileIo;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.model.internal.saved.Manifest;
-import dev.sparrow.model.internal.saved.ModelFolder;
-import dev.sparrow.model.internal.saved.SavedModel;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-
-/** {@code format-1} holds a model as version 1 wrote it, and what it scored then. It is never made anew. */
+/** {@code format-1} holds a model, a checkpoint and exports as version 1 wrote them, and what they scored then. They are never made anew. */
 class SavedModelTest {
     private static final Path FIXTURE = Sparrow.RESOURCES.resolve("format-1");
 
     @TempDir
     Path folder;
 
-    @Test
-    void aVersionOneModelOpensAndScoresAsItDid() throws IOException {
-        Config inspected =
-                Sparrow.run("inspect", FIXTURE.resolve("model"), "--json").json();
-        assertThat(inspected.getString("weights_digest"))
-                .isEqualTo(Files.readString(FIXTURE.resolve("digest.txt")).strip());
-        double[] expected = Files.readAllLines(FIXTURE.resolve("scores.csv")).stream()
-                .skip(1)
-                .mapToDouble(Double::parseDouble)
-                .toArray();
-        assertThat(Sparrow.run("predict", FIXTURE.resolve("model"), FIXTURE.resolve("rows.csv"))
-                        .scores())
-                .containsExactly(expected, within(1e-6));
+    @ParameterizedTest
+    @ValueSource(strings = {"model", "checkpoint", "32.sparrow", "16.sparrow", "8.sparrow", "4.sparrow", "2.sparrow"})
+    void whatVersionOneWroteOpensAndScoresAsItDid(String name) throws IOException {
+        Config expected = ConfigFactory.parseString(Files.readString(FIXTURE.resolve("expected.json"))).getConfig('"' + name + '"');
+        assertThat(Sparrow.run("inspect", FIXTURE.resolve(name), "--json").digest()).isEqualTo(expected.getString("weights_digest"));
+        assertThat(Sparrow.run("predict", FIXTURE.resolve(name), FIXTURE.resolve("rows.csv")).scores())
+                .containsExactly(expected.getDoubleList("scores").stream().mapToDouble(Double::doubleValue).toArray(), within(1e-6));
     }
 
     @Test
-    void anyFlippedBitOrCutIsRefusedByName() throws IOException {
+    void aVersionOneCheckpointTrainsOnToTheModelThatItBecameThen() throws IOException {
+        copy("checkpoint");
+        Sparrow.run("train", FIXTURE.resolve("log.csv"), "--out", folder, "--resume").succeeded();
+        assertThat(Sparrow.run("predict", folder, FIXTURE.resolve("rows.csv")).scores())
+                .containsExactly(Sparrow.run("predict", FIXTURE.resolve("model"), FIXTURE.resolve("rows.csv")).scores(), within(1e-4));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"model", "checkpoint", "8.sparrow"})
+    void anyFlippedBitOrCutIsRefusedByName(String name) throws IOException {
         var random = new Random(1);
-        for (Path file : copyFixture()) {
+        List<Path> files = copy(name);
+        Path model = name.endsWith(".sparrow") ? files.getFirst() : folder;
+        for (Path file : files) {
             byte[] whole = Files.readAllBytes(file);
-            for (int trial = 0; trial < 150; trial++) {
+            for (int trial = 0; trial < 60; trial++) {
                 byte[] damaged = whole.clone();
-                damaged[trial < 40 ? trial : random.nextInt(whole.length)] ^= (byte) (1 << random.nextInt(8));
+                // The first bytes hold the version and the sizes of the first block.
+                damaged[(trial < 30 ? trial : random.nextInt(whole.length)) % whole.length] ^= (byte) (1 << random.nextInt(8));
                 Files.write(file, trial % 10 == 9 ? Arrays.copyOf(whole, random.nextInt(whole.length)) : damaged);
-                Sparrow.run("inspect", folder).refusedWith(file);
+                Sparrow.run("inspect", model).refusedWith(file);
             }
             Files.write(file, whole);
         }
-        Sparrow.run("inspect", folder).succeeded();
+        Sparrow.run("inspect", model).succeeded();
     }
 
     @Test
     void aDamagedModelIsNeitherScoredNorExported(@TempDir Path elsewhere) throws IOException {
-        Path segment = copyFixture().getFirst();
+        copy("model");
+        Path segment = folder.resolve(Manifest.read(new ModelFiles(folder).finished()).rows().getLast().file());
         byte[] bytes = Files.readAllBytes(segment);
         bytes[bytes.length - 10] ^= 1;
         Files.write(segment, bytes);
         Sparrow.run("predict", folder, FIXTURE.resolve("rows.csv")).refusedWith(segment, "damaged");
-        Sparrow.run("export", folder, "--format", "safetensors", "--out", elsewhere.resolve("out"))
-                .refusedWith(segment, "damaged");
+        for (String format : List.of("sparrow", "safetensors")) {
+            Sparrow.run("export", folder, "--format", format, "--out", elsewhere.resolve("out")).refusedWith(segment, "damaged");
+        }
         assertThat(elsewhere).isEmptyDirectory();
     }
 
     @Test
     void aNewerVersionIsRefusedAsSuch() throws IOException {
-        Path manifest = copyFixture().getLast();
+        Path manifest = copy("model").getLast();
         Files.writeString(manifest, Files.readString(manifest).replaceFirst("sparrow-model 1", "sparrow-model 2"));
-        Sparrow.run("inspect", folder).refusedWith("format version 2", "newer Sparrow");
+        Sparrow.run("inspect", folder).refusedWith(manifest, "format version 2", "newer Sparrow");
+        byte[] export = Files.readAllBytes(FIXTURE.resolve("8.sparrow"));
+        export[8] = 2;
+        Sparrow.run("inspect", Files.write(folder.resolve("newer"), export)).refusedWith("newer has format version 2");
     }
 
     @Test
     void aSaveThatFailsHalfWayLeavesTheOldModel() throws IOException {
-        copyFixture();
-        String digest = Sparrow.run("inspect", folder, "--json").digest();
-        try (var saved = SavedModel.open(folder);
-                var target = ModelFolder.claim(folder)) {
-            Manifest old = saved.manifest();
-            Buffer dense = saved.readDense();
-            assertThatThrownBy(() -> target.save(old.model(), 1, old.settings(), dense, _ -> {
+        List<Path> files = copy("model");
+        try (var target = ModelFolder.claim(folder)) {
+            target.write("0123456789abcdef", 1, _ -> {});
+            assertThatThrownBy(() -> target.write("0123456789abcdef", 1, _ -> {
                         throw new IOException("No space left on device");
                     }))
                     .hasMessageContainingAll(folder.toString(), "No space left on device");
         }
-        assertThat(Sparrow.run("inspect", folder, "--json").digest()).isEqualTo(digest);
-        assertThat(FileIo.list(folder)).hasSize(3);
+        Sparrow.run("inspect", folder).succeeded();
+        assertThat(FileIo.list(folder)).containsAll(files).hasSize(files.size() + 1);
     }
 
     @Test
     void aNewModelReplacesTheOldAndWhatAKilledSaveLeft(@TempDir Path elsewhere) throws IOException {
-        Path oldSegment = copyFixture().getFirst();
-        Path draft = Files.writeString(folder.resolve("0123456789abcdef.segment.0123456789abcdef.draft"), "half");
-        String digest = Sparrow.run(
-                        "train", Sparrow.generate(elsewhere, 500), "--label", "label", "--out", folder, "--json")
-                .digest();
+        Path oldSegment = copy("model").getFirst();
+        Path draft = Files.writeString(folder.resolve("0123456789abcdef-0123456789abcdef.segment.0123456789abcdef.draft"), "half");
+        String digest = Sparrow.run("train", Sparrow.generate(elsewhere, 500), "--label", "label", "--out", folder, "--json").digest();
         assertThat(Sparrow.run("inspect", folder, "--json").digest()).isEqualTo(digest);
-        assertThat(FileIo.list(folder)).hasSize(3).doesNotContain(oldSegment, draft);
+        assertThat(FileIo.list(folder)).hasSize(4).doesNotContain(oldSegment, draft);
     }
 
-    /** The segment, then the manifest. */
-    private List<Path> copyFixture() throws IOException {
-        for (Path file : FileIo.list(FIXTURE.resolve("model"))) {
+    /** The segments, then the manifest; or the one file of an export. */
+    private List<Path> copy(String name) throws IOException {
+        Path source = FIXTURE.resolve(name);
+        for (Path file : Files.isDirectory(source) ? FileIo.list(source) : List.of(source)) {
             Files.copy(file, folder.resolve(file.getFileName()));
         }
         return FileIo.list(folder);

@@ -42,11 +42,16 @@ final class ProgressBar implements TrainingListener, AutoCloseable {
 
     @Override
     public void progress(long done, long total, double loss) {
-        lossSum += loss;
+        if (shownExamples == 0) {
+// The rate counts from the first step, which in a resumed run is not the first example.
+shownExamples = done;
+shownAt = clock.getAsLong();
+}
+lossSum += loss;
         lossCount++;
         long now = clock.getAsLong();
         double seconds = (double) Math.max(1, now - shownAt) / NANOS;
-        if (done < total && seconds < (redraws ? 0.25 : 5)) {
+        if (done == shownExamples || (done < total && seconds < (redraws ? 0.25 : 5))) {
             return;
         }
         double rate = (double) (done - shownExamples) / seconds;

@@ -15,7 +15,7 @@ class ProgressBarTest {
     void aLogGetsALineNowAndThenWithRateLossAndTimeLeft() {
         ProgressBar bar = bar(false);
         millis = 1000;
-        bar.progress(1000, 1_000_000, 0.6);
+        bar.progress(10_000, 1_000_000, 0.6);
         millis = 10_000;
         bar.progress(100_000, 1_000_000, 0.4);
         assertThat(text.toString().lines())
@@ -25,10 +25,10 @@ class ProgressBarTest {
     @Test
     void aTerminalIsRedrawnAndANoteGetsItsOwnLine() {
         ProgressBar bar = bar(true);
-        millis = 500;
-        bar.progress(1, 4, 0.5);
+        bar.progress(1, 8, 0.5); millis = 500;
+        bar.progress(2, 8, 0.5);
         millis = 1000;
-        bar.progress(2, 4, 0.5);
+        bar.progress(4, 8, 0.5);
         bar.note("stopped");
         assertThat(text.toString()).matches("\r[^\r\n]* 25% [^\r\n]*\r[^\r\n]* 50% [^\r\n]*\\Rstopped\\R");
     }

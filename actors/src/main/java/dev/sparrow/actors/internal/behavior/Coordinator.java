@@ -1,5 +1,7 @@
 package dev.sparrow.actors.internal.behavior;
 
+import akka.actor.typed.DispatcherSelector;
+
 import akka.actor.typed.javadsl.Behaviors;
 import dev.sparrow.actors.internal.protocol.DeviceCommand;
 import java.util.concurrent.CompletableFuture;
@@ -97,7 +99,7 @@ public final class Coordinator extends Actor<CoordinatorCommand> {
     }
 
     private static <T> ActorRef<T> child(ActorContext<?> context, Behavior<T> behavior, String name) {
-        ActorRef<T> child = context.spawn(behavior, name);
+        ActorRef<T> child = context.spawn(behavior, name, DispatcherSelector.sameAsParent());
         context.watch(child);
         return child;
     }

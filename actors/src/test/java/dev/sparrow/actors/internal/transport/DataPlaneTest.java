@@ -1,5 +1,7 @@
 package dev.sparrow.actors.internal.transport;
 
+import dev.sparrow.engine.internal.exchange.Payload;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -44,7 +46,7 @@ class DataPlaneTest {
             for (int bytes : new int[] {0, 1, 65_424, 65_425, 20 << 20, 100}) {
                 byte[] sent = new byte[bytes];
                 new Random(bytes).nextBytes(sent);
-                plane.send(Frame.Kind.BATCH, 0, step, Buffer.of(arena.allocateFrom(ValueLayout.JAVA_BYTE, sent)));
+                plane.send(Payload.BATCH, 0, 0, step, Buffer.of(arena.allocateFrom(ValueLayout.JAVA_BYTE, sent)));
                 assertThat(arrivals.take().step()).isEqualTo(step++);
                 assertThat(inbox.asSlice(0, bytes).mismatch(MemorySegment.ofArray(sent)))
                         .isEqualTo(-1);
@@ -57,7 +59,7 @@ class DataPlaneTest {
     @Test
     void aPayloadTooLargeForItsPlaceFailsTheSenderInsteadOfBlockingIt() {
         try (var plane = new DataPlane(root, RUN, into(arena.allocate(100)), failure::complete)) {
-            assertThatThrownBy(() -> plane.send(Frame.Kind.BATCH, 0, 0, Buffer.of(arena.allocate(20 << 20))))
+            assertThatThrownBy(() -> plane.send(Payload.BATCH, 0, 0, 0, Buffer.of(arena.allocate(20 << 20))))
                     .isInstanceOf(IndexOutOfBoundsException.class);
             assertThat(failure.join()).isInstanceOf(IndexOutOfBoundsException.class);
         }
@@ -73,8 +75,8 @@ class DataPlaneTest {
             assertThat(FileIo.list(root))
                     .containsExactlyInAnyOrder(
                             foreign,
-                            live.aeronFolder().getParent(),
-                            next.aeronFolder().getParent())
+                            live.path(),
+                            next.path())
                     .doesNotContain(dead);
         }
     }
@@ -83,10 +85,10 @@ class DataPlaneTest {
     void framesOfAnotherRunOrGenerationAreDropped() {
         MemorySegment inbox = arena.allocate(8);
         var reassembler = new Reassembler(RUN, into(inbox));
-        deliver(reassembler, new Frame(41, 3, 0, Frame.Kind.BATCH, 0, 0, 8, 8), 8);
-        deliver(reassembler, new Frame(42, 2, 0, Frame.Kind.BATCH, 0, 0, 8, 8), 8);
+        deliver(reassembler, new Frame(41, 3, 0, Payload.BATCH, 0, 0, 0, 8, 8), 8);
+        deliver(reassembler, new Frame(42, 2, 0, Payload.BATCH, 0, 0, 0, 8, 8), 8);
         assertThat(arrivals).isEmpty();
-        var own = new Frame(42, 3, 7, Frame.Kind.BATCH, 5, 0, 8, 8);
+        var own = new Frame(42, 3, 7, Payload.SUM, 5, 700, 0, 8, 8);
         deliver(reassembler, own, 8);
         assertThat(arrivals).containsExactly(own);
     }
@@ -94,9 +96,9 @@ class DataPlaneTest {
     @Test
     void aFrameWithAWrongLengthOrOffsetIsRefused() {
         var reassembler = new Reassembler(RUN, into(arena.allocate(16)));
-        assertThatThrownBy(() -> deliver(reassembler, new Frame(42, 3, 0, Frame.Kind.BATCH, 0, 0, 8, 8), 4))
+        assertThatThrownBy(() -> deliver(reassembler, new Frame(42, 3, 0, Payload.BATCH, 0, 0, 0, 8, 8), 4))
                 .hasMessageContaining("not a whole frame");
-        assertThatThrownBy(() -> deliver(reassembler, new Frame(42, 3, 0, Frame.Kind.BATCH, 0, 8, 8, 16), 8))
+        assertThatThrownBy(() -> deliver(reassembler, new Frame(42, 3, 0, Payload.BATCH, 0, 0, 8, 8, 16), 8))
                 .hasMessageContaining("out of sequence");
     }
 

@@ -162,7 +162,7 @@ class InferenceTest {
         String text =
                 "y," + header + "\n" + IntStream.range(0, rows).mapToObj(line).collect(Collectors.joining("\n"));
         try (var log = Log.open(List.of(Files.writeString(folder.resolve("log.csv"), text)))) {
-            return Inference.infer(log, settings.settings());
+            return Inference.infer(log, settings.settings()).model();
         }
     }
 }

@@ -157,7 +157,7 @@ class BatchReaderTest {
         try (var log = Log.open(files());
                 var arena = Arena.ofConfined();
                 var parsers = Executors.newFixedThreadPool(3)) {
-            ModelSpec model = Inference.infer(log, settings);
+            ModelSpec model = Inference.infer(log, settings).model();
             BatchFormat format = model.batchFormat(settings.train());
             InputOrder order = InputOrder.of(log, settings.train(), model.schema());
             try (var reader = new BatchReader(
@@ -177,7 +177,7 @@ class BatchReaderTest {
 
     /** Also checks that each row kept its own label and ids. */
     private static List<Integer> positions(BatchFormat format, Batch batch) {
-        InputLists.Entry items = format.lists(batch.payload(), batch.examples()).entry(0);
+        InputLists.Entry items = format.lists(batch.payload()).entry(0);
         List<Integer> rows = new ArrayList<>();
         int nextId = 0;
         for (int i = 0; i < batch.examples(); i++) {

@@ -1,5 +1,7 @@
 package dev.sparrow.engine.internal.cpu;
 
+import dev.sparrow.engine.internal.device.HostEvent;
+
 import static dev.sparrow.engine.internal.device.Device.Priority.COMPUTE;
 import static dev.sparrow.engine.internal.device.Device.Priority.PREFETCH;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -51,7 +53,7 @@ class StreamTest {
         try (var device = new CpuDevice(2, 0)) {
             Stream compute = device.newStream(COMPUTE);
             Stream prefetch = device.newStream(PREFETCH);
-            prefetch.submit(new Op.Host(8, _ -> {
+            prefetch.submit(new Op.Host("fail", 8, _ -> {
                 throw cause;
             }));
             prefetch.submit(note("skipped"));
@@ -63,7 +65,43 @@ class StreamTest {
     }
 
     @Test
-    void twoStreamsRunAtOnce() {
+void aWaitHoldsItsStreamButNoThreadAndPassesOnItsFailure() {
+var outside = new HostEvent();
+var cause = new IllegalStateException("the store");
+try (var device = new CpuDevice(1, 0)) {
+Stream compute = device.newStream(COMPUTE);
+Stream prefetch = device.newStream(PREFETCH);
+prefetch.submit(new Op.Wait("read", () -> outside));
+prefetch.submit(note("skipped"));
+compute.submit(note("meanwhile"));
+assertThat(outcome(compute)).isEmpty();
+outside.complete(cause);
+assertThat(outcome(prefetch)).containsSame(cause);
+assertThat(ran).containsExactly("meanwhile");
+} }
+
+@Test
+void thePrefetchStreamYieldsToComputeUnlessItIsOnItsWayToTheStore() {
+for (boolean toStore : List.of(false, true)) {
+ran.clear();
+var gate = new HostEvent();
+var busy = new CompletableFuture<Void>();
+var release = new CompletableFuture<Void>();
+try (var device = new CpuDevice(1, 0)) {
+Stream compute = device.newStream(COMPUTE);
+Stream prefetch = device.newStream(PREFETCH);
+compute.submit(meet(busy, release));
+busy.join();
+compute.submit(note("compute"));
+prefetch.submit(note("prefetch"));
+if (toStore) { prefetch.submit(new Op.Wait("read", () -> gate)); }
+gate.complete(null);
+release.complete(null);
+assertThat(List.of(outcome(compute), outcome(prefetch))).allMatch(Optional::isEmpty);
+assertThat(ran.getFirst()).isEqualTo(toStore ? "prefetch" : "compute");
+} } }
+
+@Test void twoStreamsRunAtOnce() {
         var prefetching = new CompletableFuture<Void>();
         var computing = new CompletableFuture<Void>();
         try (var device = new CpuDevice(2, 0)) {
@@ -84,8 +122,7 @@ class StreamTest {
                 int expected = turn;
                 Stream stream = streams.get(turn % 2);
                 stream.await(streams.get(1 - turn % 2).record());
-                stream.submit(new Op.Host(
-                        parts,
+                stream.submit(new Op.Host("count", parts,
                         _ -> assertThat(finished.getAndIncrement() / parts).isEqualTo(expected)));
                 if (turn % 10 == 9) {
                     assertThat(outcome(stream)).isEmpty();
@@ -107,11 +144,11 @@ class StreamTest {
     }
 
     private Op note(String name) {
-        return new Op.Host(1, _ -> ran.add(name));
+        return new Op.Host(name, () -> ran.add(name));
     }
 
     private static Op meet(CompletableFuture<Void> own, CompletableFuture<Void> other) {
-        return new Op.Host(1, _ -> {
+        return new Op.Host("meet", () -> {
             own.complete(null);
             other.orTimeout(30, TimeUnit.SECONDS).join();
         });

@@ -1,5 +1,7 @@
 package dev.sparrow.engine.internal.kernel;
 
+import dev.sparrow.config.internal.Schedule;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sparrow.config.internal.Optimizer;
@@ -125,7 +127,7 @@ class DenseKernelsTest {
             Buffer logits =
                     rig.matrix(new float[][] {{0, 1000, -1000, 1000}}).buffer().floats(0, 4);
             Buffer labels = rig.matrix(new float[][] {{1, 1, 0, 0}}).buffer().floats(0, 4);
-            rig.run(new Op.Loss(logits, labels, loss.buffer(), gradient.buffer().floats(0, 4)));
+            rig.run(new Op.Loss(logits, labels, 4, loss.buffer(), gradient.buffer().floats(0, 4)));
             assertThat(Rig.read(loss)[0][0]).isEqualTo((float) ((Math.log(2) + 1000) / 4));
             assertThat(Rig.read(gradient)[0]).containsExactly(-0.125f, 0, 0, 0.25f);
         }
@@ -149,8 +151,7 @@ class DenseKernelsTest {
                         rig.matrix(gradient).buffer(),
                         deviceState,
                         optimizer,
-                        0.1f,
-                        Rates.ofUpdate(t)));
+                        0.1f, 0, Rates.ofUpdate(t, Schedule.CONSTANT)));
             }
             Rig.assertClose(Rig.read(weights), expected);
         }

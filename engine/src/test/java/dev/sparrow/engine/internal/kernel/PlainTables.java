@@ -39,7 +39,7 @@ final class PlainTables {
 
     /** {@code bags} is indexed by feature, then example. */
     float[][] lookup(Use[][][] bags) {
-        float[][] pooled = new float[bags[0].length][layout.pooledColumns()];
+        float[][] pooled = new float[bags[0].length][layout.sentColumns()];
         forEachUse(bags, (key, example, first, factor) -> {
             float[] row = row(key);
             for (int k = 0; k < row.length; k++) {
@@ -104,13 +104,13 @@ final class PlainTables {
 
     private void forEachUse(Use[][][] bags, Visitor visitor) {
         for (int f = 0; f < bags.length; f++) {
-            Feature feature = layout.features().get(f);
+            ShardLayout.Piece feature = layout.features().get(f);
             TableSpec table = layout.tables().get(feature.table()).table();
             for (int example = 0; example < bags[f].length; example++) {
                 for (Use use : bags[f][example]) {
                     long row = table.ids() == IdMapping.HASH ? Hashes.rowOf(use.id(), table.rows()) : use.id();
                     float scale = feature.pooling() == Pooling.MEAN ? 1f / bags[f][example].length : 1;
-                    visitor.visit(new Key(feature.table(), row), example, layout.firstColumn(f), scale * use.weight());
+                    visitor.visit(new Key(feature.table(), row), example, feature.modelColumn(), scale * use.weight());
                 }
             }
         }

@@ -1,5 +1,14 @@
 package dev.sparrow.engine.internal.kernel;
 
+import dev.sparrow.engine.internal.batch.Gradients;
+import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.engine.internal.batch.ReplicaSums;
+import dev.sparrow.engine.internal.batch.Topology;
+import dev.sparrow.engine.internal.batch.BatchFormat;
+import dev.sparrow.engine.internal.table.RowTransfer;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.table.ShardSetup;
+
 import dev.sparrow.engine.internal.batch.RowBlock;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -49,7 +58,7 @@ class SparseKernelsTest {
     @Test
     void rowsBeyondFourGibibytesAreTheirOwn() {
         var table = new TableSpec("huge", 70_000_000, 16, IdMapping.IDENTITY, Optimizer.SGD, 1, 0.5f);
-        var layout = new ShardLayout(List.of(TableSlice.whole(table)), List.of(new Feature(0, Pooling.SUM)));
+        var layout = layoutOf(List.of(table), List.of(new Feature(0, Pooling.SUM)));
         // In 32 bits, the second row's offset would be that of the first.
         Use[][][] bags = {{{new Use(5, 1)}, {new Use(5 + (1L << 26), 1)}, {new Use(69_999_999, 1)}}};
         check(layout, 2, new Random(1), () -> bags);
@@ -59,7 +68,7 @@ class SparseKernelsTest {
     @ValueSource(longs = {-1, 10, 1L << 32})
     void anIdOutsideAnIdentityTableIsRefused(long id) {
         var table = new TableSpec("user", 10, 4, IdMapping.IDENTITY, Optimizer.SGD, 1, 0.5f);
-        var layout = new ShardLayout(List.of(TableSlice.whole(table)), List.of(new Feature(0, Pooling.SUM)));
+        var layout = layoutOf(List.of(table), List.of(new Feature(0, Pooling.SUM)));
         assertThatThrownBy(() -> check(layout, 1, new Random(1), () -> new Use[][][] {{{new Use(id, 1)}}}))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll("Id " + id, "\"user\"", "10 rows");
@@ -124,20 +133,19 @@ class SparseKernelsTest {
     /** Tables of mixed dims and optimizers, some shared and some unused. */
     private static float[][] train(long seed, int threads) {
         var random = new Random(seed);
-        List<TableSlice> tables = IntStream.range(0, 4)
-                .mapToObj(t -> TableSlice.whole(new TableSpec(
+        List<TableSpec> tables = IntStream.range(0, 4)
+                .mapToObj(t -> new TableSpec(
                         "t" + t,
                         random.nextBoolean() ? 3 : 5000,
                         random.nextInt(1, 45),
                         IdMapping.HASH,
                         List.of(Optimizer.values()).get(t),
-                        0.01f,
-                        0.5f)))
+                        0.01f, 0.5f))
                 .toList();
         List<Feature> features = IntStream.range(0, 5)
                 .mapToObj(_ -> new Feature(random.nextInt(4), random.nextBoolean() ? Pooling.SUM : Pooling.MEAN))
                 .toList();
-        return check(new ShardLayout(tables, features), threads, random, () -> {
+        return check(layoutOf(tables, features), threads, random, () -> {
             int examples = random.nextInt(1, 300);
             return features.stream()
                     .map(_ -> bags(random, examples, () -> random.nextInt(2000) * 0x1234567890abL))
@@ -150,17 +158,20 @@ class SparseKernelsTest {
         var plain = new PlainTables(layout, 9);
         float[][] pooled = null;
         try (var rig = new Rig(threads)) {
-            var tables = new ShardTables(rig.device, layout, 9, 300, MAX_IDS);
+            Matrix gradients = rig.matrix(new float[300][layout.sentColumns()]);
+var topology = new Topology(List.of(layout), new BatchFormat(0, layout.features().size(), 300, MAX_IDS));
+var tables = new ShardTables(rig.device, new ShardSetup(topology, 0, 9, null, new Counters()), new Gradients(topology.share(0), gradients, gradients), new ReplicaSums(layout, MAX_IDS, rig.device.allocate(0)));
             for (int step = 0; step <= STEPS; step++) {
                 Use[][][] bags = batches.get();
-                float[][] gradient = Rig.random(random, bags[0].length, layout.pooledColumns(), 1);
+                float[][] gradient = Rig.random(random, bags[0].length, layout.sentColumns(), 1);
                 Matrix result = rig.matrix(gradient);
-                rig.run(tables.prefetch(step, lists(rig, random, bags), gradient.length));
-                rig.run(tables.lookup(step, result));
+                rig.run(tables.prefetch(step, step + 1, lists(rig, random, bags), gradient.length));
+                rig.run(tables.lookup(step, gradient.length, 0, result, true));
                 pooled = Rig.read(result);
                 Rig.assertClose(pooled, plain.lookup(bags));
                 if (step < STEPS) {
-                    rig.run(tables.update(step, rig.matrix(gradient), Rates.ofUpdate(step + 1)));
+                    rig.run(new Op.Copy(rig.matrix(gradient).buffer(), gradients.buffer()));
+rig.run(tables.update(step, Rates.ofUpdate(step + 1, Schedule.CONSTANT)));
                     plain.update(bags, gradient, step + 1);
                 }
             }
@@ -175,13 +186,17 @@ class SparseKernelsTest {
         var block = new RowBlock(rig.device::allocateHost);
         List<Long> rows = new ArrayList<>();
         do {
-            rig.run(tables.read(table, rows.isEmpty() ? 0 : rows.getLast() + 1, block));
+            rig.run(tables.transfers().opsOf(new RowTransfer.Read(table, block), List.of()));
             IntStream.range(0, block.count()).forEach(i -> rows.add(block.row(i)));
-        } while (block.count() > 0);
+        } while (block.isFull());
         return rows;
     }
 
-    private static Use[][] bags(Random random, int count, LongSupplier ids) {
+    private static ShardLayout layoutOf(List<TableSpec> tables, List<Feature> features) {
+return new ShardLayout(IntStream.range(0, tables.size()).mapToObj(index -> TableSlice.whole(tables.get(index), index)).toList(), tables, features);
+}
+
+private static Use[][] bags(Random random, int count, LongSupplier ids) {
         boolean weighted = random.nextInt(6) == 0;
         Use[][] bags = new Use[count][];
         Arrays.setAll(

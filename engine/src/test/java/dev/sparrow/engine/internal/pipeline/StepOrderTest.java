@@ -48,7 +48,8 @@ class StepOrderTest {
         assertThat(waits.get("DENSE_BACKWARD 1")).containsExactly("FORWARD 1");
         assertThat(waits.get("DENSE_UPDATE 1")).containsExactly("DENSE_BACKWARD 1");
         assertThat(waits.get("BACKWARD 0")).containsExactlyInAnyOrder("DENSE_UPDATE 0", "PREFETCH 1");
-        assertThat(waits.get("PREFETCH 2")).containsExactlyInAnyOrder("BACKWARD 0", "PREFETCH 1");
+        assertThat(waits.get("WRITE_BACK 0")).containsExactly("BACKWARD 0");
+assertThat(waits.get("PREFETCH 2")).containsExactlyInAnyOrder("WRITE_BACK 0", "PREFETCH 1");
     }
 
     @Test
@@ -59,7 +60,7 @@ class StepOrderTest {
         order.prefetch();
         recordAll();
         assertThat(waits.get("BACKWARD 0")).containsExactly("DENSE_UPDATE 0");
-        assertThat(waits.get("PREFETCH 1")).containsExactly("BACKWARD 0");
+        assertThat(waits.get("PREFETCH 1")).containsExactly("WRITE_BACK 0");
     }
 
     @Test
@@ -71,7 +72,7 @@ class StepOrderTest {
         order.prefetch();
         recordAll();
         assertThat(waits.get("RELEASE 0")).containsExactlyInAnyOrder("FORWARD 0", "PREFETCH 1");
-        assertThat(waits.get("PREFETCH 2")).contains("RELEASE 0");
+        assertThat(waits.get("WRITE_BACK 0")).containsExactly("RELEASE 0");
     }
 
     @Test

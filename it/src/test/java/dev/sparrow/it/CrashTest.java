@@ -1,0 +1,87 @@
+package dev.sparrow.it;
+
+import java.nio.file.Files;
+import java.nio.file.StandardWatchEventKinds;
+import org.junit.jupiter.params.provider.ValueSource;
+import java.nio.file.WatchKey;
+import java.util.Random;
+import dev.sparrow.engine.internal.file.FileIo;
+import java.util.concurrent.TimeUnit;
+import java.util.List;
+import org.junit.jupiter.api.Timeout;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Real processes, really killed. {@code -Dsparrow-test.kills=50} kills more of them. */
+class CrashTest {
+    private static final int KILLS = Integer.getInteger("sparrow-test.kills", 3);
+    private static final int STEPS_BETWEEN_KILLS = 12;
+
+    @TempDir
+    Path folder;
+
+    /** Each kill comes at a random one of the next changes to the folder, so most fall into a checkpoint or a merge. */
+    @ParameterizedTest
+    @ValueSource(strings = {"memory", "ssd"})
+    @Timeout(value = 30, unit = TimeUnit.MINUTES)
+    void aRunThatIsKilledAgainAndAgainEndsAsOneThatNeverWas(String storage) throws Exception {
+        Path model = Files.createDirectory(folder.resolve("model"));
+        List<Object> train = command("train.checkpoint-every=2", "tables.default.storage=" + storage);
+        var random = new Random(storage.length());
+        int midSave = 0;
+        for (int kill = 0; kill < KILLS; kill++) {
+            try (var watcher = model.getFileSystem().newWatchService()) {
+                model.register(watcher, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
+                Process process = Sparrow.start(Sparrow.jvmOptions("-XX:+UseSerialGC"), train, "--out", model, "--resume");
+                try {
+                    for (int changes = random.nextInt(1, 60); changes > 0 && process.isAlive(); ) {
+                        WatchKey key = watcher.poll(1, TimeUnit.SECONDS);
+                        if (key != null) {
+                            changes -= key.pollEvents().size();
+                            key.reset();
+                        }
+                    }
+                    assertThat(process.isAlive()).as("the run is still going").isTrue();
+                } finally {
+                    process.destroyForcibly().waitFor();
+                }
+            }
+            midSave += FileIo.list(model).stream().anyMatch(file -> file.toString().endsWith(".draft")) ? 1 : 0;
+        }
+        System.out.println(midSave + " of " + KILLS + " kills left a file half written");
+        Sparrow.Outcome resumed = Sparrow.run(train, "--out", model, "--resume", Sparrow.set("train.checkpoint-every=0"));
+        assertThat(resumed.err()).contains("Resuming after").doesNotContain("cannot be used");
+        assertThat(resumed.digest()).isEqualTo(Sparrow.run(command(), "--out", folder.resolve("whole")).digest());
+        assertThat(FileIo.list(model)).hasSize(4);
+    }
+
+    @Test
+    void aSignalEndsTheRunWithACheckpoint() throws Exception {
+        Path model = folder.resolve("model");
+        Process process = Sparrow.start(Sparrow.jvmOptions("-Dsparrow-cli.terminal=true"), command("train.epochs=1000000"), "--out", model);
+        try {
+            var lines = process.errorReader().lines().iterator();
+            while (!lines.next().contains("examples/s")) {
+                assertThat(process.isAlive()).isTrue();
+            }
+            // Unlike the process's own destroy, this leaves its streams open.
+            process.toHandle().destroy();
+            Sparrow.Outcome stopped = Sparrow.finish(process);
+            long step = Sparrow.run("inspect", model, "--json").json().getLong("step");
+            assertThat(stopped.status()).isEqualTo(1);
+            assertThat(stopped.err()).contains("stopped after step " + step, "--resume").doesNotContain("\tat ");
+            assertThat(Sparrow.sharedMemoryOf(process.pid())).isEmpty();
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    private List<Object> command(String... settings) {
+        return List.of("train", Sparrow.generate(folder, 1200), "--label", "label", "--json", Sparrow.set(
+                "train.batch-size=100", "train.epochs=" + (KILLS * STEPS_BETWEEN_KILLS / 10 + 3), "tables.default={dim = 4, cache-rows = 16}", "model.top=[8]", "model.bottom=[]",
+                "tables.C1={ids = zch, rows = 100}", "store.l2-size=2k"), Sparrow.set(settings));
+    }
+}

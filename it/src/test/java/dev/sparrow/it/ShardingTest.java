@@ -1,0 +1,130 @@
+package dev.sparrow.it;
+
+import java.util.Optional;
+import com.typesafe.config.ConfigFactory;
+import dev.sparrow.engine.internal.device.Device;
+import com.typesafe.config.Config;
+import java.util.function.BooleanSupplier;
+import dev.sparrow.runtime.TrainingListener;
+import org.junit.jupiter.params.provider.Arguments;
+import java.io.IOException;
+import java.util.function.UnaryOperator;
+import dev.sparrow.runtime.internal.Instruments;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.MethodSource;
+import java.util.Arrays;
+import org.junit.jupiter.params.provider.ValueSource;
+import dev.sparrow.runtime.internal.TrainingRun;
+import dev.sparrow.config.internal.Overrides;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.ArrayList;
+import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ShardingTest {
+    private static final Path FIRST = PyTorchParityTest.FIXTURES.resolve("first.safetensors");
+    private static final String[] ON_SSD = {"tables.default.storage=ssd", "tables.default.cache-rows=8", "store.l2-size=4k", "store.threads=4"};
+
+    @TempDir
+    static Path shared;
+
+    private static Map<String, float[]> onOneDevice;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void trainOnOneDevice() {
+        PyTorchParityTest.train("adam", FIRST, shared.resolve("one")).succeeded();
+        onOneDevice = Tensors.of(shared.resolve("one"), "--optimizer-state");
+    }
+
+    static List<Arguments> plans() {
+        return List.of("table-wise", "row-wise", "column-wise", "replicated").stream()
+                .flatMap(sharding -> IntStream.of(2, 3, 4).mapToObj(devices -> Arguments.of(sharding, devices)))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("plans")
+    void aShardingMatchesOneDeviceAndRepeatsBitForBitOnEitherTier(String sharding, int devices) {
+        String plan = "tables.default.sharding=" + sharding;
+        Sparrow.Outcome inMemory = train("devices=" + devices, plan);
+        assertMatchesOneDevice();
+        assertThat(inMemory.json().getConfigList("plan.tables")).allMatch(table -> table.getString("sharding").equals(sharding));
+        assertThat(train(with(ON_SSD, "devices=" + devices, plan, "prefetch.depth=3")).digest()).isEqualTo(inMemory.digest());
+    }
+
+    /** Seven rows on eight devices, and a last batch that leaves the last three with no example. */
+    @Test
+    void emptyShardsAndEmptySharesWorkInAMixOfAllShardings() throws IOException {
+        Config result = train("devices=8", "tables.tags.sharding=row-wise", "tables.item.sharding=replicated", "tables.user.sharding=column-wise", "tables.user.devices=[1, 6]").json();
+        assertThat(result.getConfigList("plan.tables").getLast().getConfigList("shards").getLast().getLong("rows")).isZero();
+        assertMatchesOneDevice();
+        Sparrow.assertNothingLeftBehind();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"table-wise", "row-wise", "column-wise", "replicated"})
+    void theEstimateOfMemoryIsCloseAndNeverTooLow(String sharding) {
+        Path log = Sparrow.generate(folder, 600);
+        for (String tables : List.of("{rows = 100}", "{rows = 300000, ids = zch}", "{rows = 3000000, storage = ssd}")) {
+            List<Device> devices = new ArrayList<>();
+            List<Long> allocated = new ArrayList<>();
+            Overrides settings = Overrides.NONE.with("data.label", "label").with("devices", "[{memory = 300M}, {memory = 200M}, {memory = 200M}]")
+                    .with("tables.default", tables).with("tables.default.sharding", sharding).with("tables.default.optimizer", "adagrad");
+            BooleanSupplier measure = () -> {
+                allocated.clear();
+                devices.forEach(device -> allocated.add(device.allocatedBytes()));
+                return false;
+            };
+            var watch = new Instruments(device -> {
+                devices.add(device);
+                return device;
+            }, UnaryOperator.identity());
+            String json = new TrainingRun(settings, List.of(log), List.of(), Optional.empty(), false, new TrainingListener() {}, measure, watch)
+                    .run(folder.resolve("model")).toJson();
+            List<? extends Config> estimates = ConfigFactory.parseString(json).getConfigList("plan.devices");
+            for (int device = 0; device < 3; device++) {
+                assertThat(estimates.get(device).getLong("estimated_bytes")).as(tables).isBetween(allocated.get(device), (long) (1.02 * allocated.get(device)));
+            }
+        }
+    }
+
+    @Test
+    void optimizerStateIsSavedAndLoadedByName() {
+        Path withState = Tensors.export(shared.resolve("one"), "--optimizer-state");
+        PyTorchParityTest.train("adam", withState, folder.resolve("model"), "train.epochs=0", "devices=3", "tables.default.sharding=column-wise").succeeded();
+        assertThat(onOneDevice).containsKeys("tables.user.momentum1", "tables.user.momentum2");
+        assertThat(Tensors.largestDifference(onOneDevice.get("tables.user.momentum1"), new float[150 * 20])).isPositive();
+        Tensors.of(folder.resolve("model"), "--optimizer-state").forEach((name, values) -> assertThat(values).as(name).isEqualTo(onOneDevice.get(name)));
+        assertThat(Sparrow.run("inspect", folder.resolve("model")).succeeded().out()).contains("user.momentum1 and user.momentum2");
+    }
+
+    @Test
+    void eachTableHasItsOwnOptimizerAndRate() {
+        train("tables.user.learning-rate=0", "tables.item.optimizer=rowwise-adagrad").succeeded();
+        Map<String, float[]> tensors = Tensors.of(folder.resolve("model"), "--optimizer-state");
+        assertThat(tensors.get("tables.user.weight")).isEqualTo(Tensors.read(FIRST).get("tables.user.weight"));
+        assertThat(tensors.get("tables.item.momentum1")).hasSize(24);
+        assertThat(tensors.get("tables.tags.momentum2")).hasSize(7 * 20);
+    }
+
+    private void assertMatchesOneDevice() {
+        Map<String, float[]> actual = Tensors.of(folder.resolve("model"), "--optimizer-state");
+        onOneDevice.forEach((name, values) -> assertThat(Tensors.largestDifference(actual.get(name), values)).as(name).isLessThan(PyTorchParityTest.TOLERANCE));
+    }
+
+    private Sparrow.Outcome train(String... settings) {
+        return PyTorchParityTest.train("adam", FIRST, folder.resolve("model"), settings);
+    }
+
+    private static String[] with(String[] some, String... more) {
+        return java.util.stream.Stream.of(some, more).flatMap(Arrays::stream).toArray(String[]::new);
+    }
+}

@@ -1,0 +1,309 @@
+package dev.sparrow.it.simulation;
+
+import java.util.HashMap;
+import dev.sparrow.engine.internal.device.Device;
+import akka.actor.typed.ActorRef;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.HexFormat;
+import dev.sparrow.actors.internal.transport.Frame;
+import java.util.concurrent.CompletableFuture;
+import dev.sparrow.engine.internal.pipeline.DenseStage;
+import dev.sparrow.engine.internal.pipeline.StepOutput;
+import dev.sparrow.engine.internal.table.RowTransfer;
+import dev.sparrow.engine.internal.exchange.Router;
+import dev.sparrow.engine.internal.batch.InputLists;
+import java.util.function.Supplier;
+import java.util.List;
+import dev.sparrow.engine.internal.exchange.Payload;
+import java.util.Map;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.count.Count;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.ArrayList;
+import dev.sparrow.actors.internal.behavior.Coordinator;
+import dev.sparrow.engine.internal.memory.Matrix;
+import java.lang.foreign.ValueLayout;
+import dev.sparrow.engine.internal.memory.HostAllocator;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import dev.sparrow.engine.internal.count.Counters;
+import java.util.Deque;
+import dev.sparrow.config.internal.Optimizer;
+import java.util.ArrayDeque;
+import akka.actor.PoisonPill;
+import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
+import dev.sparrow.config.internal.ModelSettings;
+import akka.actor.typed.DispatcherSelector;
+import dev.sparrow.engine.internal.table.ShardSetup;
+import java.util.Arrays;
+import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.cache.Backing;
+import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.actors.internal.behavior.Inbox;
+import dev.sparrow.actors.internal.behavior.Crew;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.pipeline.NoDense;
+import java.lang.foreign.MemorySegment;
+import dev.sparrow.actors.internal.behavior.DeviceParts;
+import akka.actor.testkit.typed.javadsl.ActorTestKit;
+import dev.sparrow.engine.internal.cpu.SteppedDevice;
+import dev.sparrow.engine.internal.batch.Topology;
+import akka.actor.typed.javadsl.Adapter;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * One run of a scenario on the real actors, streams, kernels and caches, with no thread but the caller's. The pooled
+ * vectors are their own gradient, so one stale read shows in all that follows.
+ */
+final class Simulation implements AutoCloseable {
+    /**
+     * @param pooled for each step that ended, a hash of its pooled vectors on each device
+     * @param saves for each save, the records and owners that it listed
+     */
+    record Outcome(List<List<Integer>> pooled, List<List<String>> saves, Optional<Throwable> failure, Map<Count, Long> counts, long held, long trace) {}
+
+    private record Open(long step, CompletableFuture<Long> done) {}
+
+    private final Scenario scenario;
+    private final boolean inOrder;
+    private final Topology topology;
+    private final Scheduler scheduler;
+    private final List<DeviceParts> devices = new ArrayList<>();
+    private final Counters counters = new Counters();
+    private final HostAllocator memory = new HostAllocator(Long.MAX_VALUE);
+    private final CompletableFuture<Coordinator.Addresses> started = new CompletableFuture<>();
+    private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+    private final Map<List<Object>, Deque<Runnable>> routes = new HashMap<>();
+    private final List<Runnable> deliveries = new ArrayList<>();
+    private final Deque<Open> ending = new ArrayDeque<>();
+    private final List<List<Integer>> pooled = new ArrayList<>();
+    private final List<List<String>> saves = new ArrayList<>();
+    private final Router router;
+    private final Buffer staging;
+    private final RowBlock block;
+    private final ActorRef<Void> guardian;
+    private int sent;
+    private int prefetched;
+
+    private Simulation(ActorTestKit kit, Scenario scenario, boolean inOrder, long seed, Sabotage sabotage) {
+        this.scenario = scenario;
+        this.inOrder = inOrder;
+        topology = scenario.topology();
+        scheduler = new Scheduler(seed);
+        router = new Router(topology, memory::allocate);
+        staging = memory.allocate(topology.format().maxBytes());
+        block = new RowBlock(memory::allocate);
+        List<Runnable> io = new ArrayList<>();
+        var callsLeft = new AtomicLong(scenario.failingCall());
+        while (devices.size() < topology.devices()) {
+            addDevice(() -> new Backing(new MapStore(callsLeft, 0), io::add, memory::allocate, scenario.l2Bytes()), sabotage);
+        }
+        List.of(io, deliveries, Mailboxes.READY).forEach(scheduler::addPool);
+        var crew = new Crew(topology, devices, Schedule.CONSTANT, 0);
+        guardian = kit.spawn(Coordinator.guarded(crew, this::send, started, failure::complete), DispatcherSelector.fromConfig(Mailboxes.DISPATCHER));
+    }
+
+    static Outcome run(ActorTestKit kit, Scenario scenario, long seed, Sabotage sabotage) {
+        try (var simulation = new Simulation(kit, scenario, false, seed, sabotage)) {
+            return simulation.run();
+        }
+    }
+
+    static Outcome runPlain(ActorTestKit kit, Scenario scenario) {
+        try (var simulation = new Simulation(kit, scenario.plain(), true, 0, Sabotage.NONE)) {
+            return simulation.run();
+        }
+    }
+
+    @Override
+    public void close() {
+        Adapter.toClassic(guardian).tell(PoisonPill.getInstance(), null);
+        while (!Mailboxes.READY.isEmpty()) {
+            Mailboxes.READY.removeFirst().run();
+        }
+        devices.forEach(parts -> parts.device().close());
+        memory.close();
+    }
+
+    private Outcome run() {
+        await(started);
+        try {
+            prefetchNext();
+            for (int step = 0; step < scenario.steps().size(); step++) {
+                runStep(step, scenario.steps().get(step));
+            }
+            save(false);
+            scheduler.runAll();
+        } catch (CancellationException _) {
+            assertThat(failure).isDone();
+        }
+        long held = devices.stream().flatMap(parts -> parts.tables().tiers().stream()).mapToLong(tiers -> tiers.held(prefetched - 1)).sum();
+        return new Outcome(pooled, saves, Optional.ofNullable(failure.getNow(null)), counters.snapshot(), held, scheduler.trace());
+    }
+
+    private void runStep(int number, Scenario.Step step) {
+        if (!inOrder && step.next() == Scenario.Timing.BEFORE_FORWARD) {
+            prefetchNext();
+        }
+        tell(new CoordinatorCommand.Forward());
+        if (!inOrder && step.next() == Scenario.Timing.BEFORE_END) {
+            prefetchNext();
+        }
+        var done = new CompletableFuture<Long>();
+        ending.add(new Open(number, done));
+        tell(step.learns() ? new CoordinatorCommand.Backward(done) : new CoordinatorCommand.Release(done));
+        if (!inOrder && step.next() == Scenario.Timing.AFTER_END) {
+            prefetchNext();
+        }
+        if (step.thenSave()) {
+            save(true);
+        }
+        if (inOrder) {
+            scheduler.runAll();
+            prefetchNext();
+        }
+    }
+
+    /** Batches go out as early as their slots allow. */
+    private void prefetchNext() {
+        while (sent < Math.min(scenario.steps().size(), prefetched + Math.max(1, scenario.depth()))) {
+            if (sent - pooled.size() == devices.getFirst().slots().count()) {
+                awaitStep();
+            }
+            Batch batch = batchOf(scenario.steps().get(sent));
+            for (int device = 0; device < devices.size(); device++) {
+                send(Payload.BATCH, 0, device, sent, router.partOf(batch, device));
+            }
+            sent++;
+        }
+        if (prefetched < sent) {
+            Scenario.Step step = scenario.steps().get(prefetched);
+            tell(new CoordinatorCommand.Prefetch(prefetched++, step.examples(), step.learns()));
+        }
+    }
+
+    private void awaitStep() {
+        Open oldest = ending.remove();
+        await(oldest.done());
+        pooled.add(devices.stream().map(parts -> Memory.intAt(parts.slots().output(oldest.step()).meanLoss().address(), 0)).toList());
+    }
+
+    private void save(boolean changedOnly) {
+        while (!ending.isEmpty()) {
+            awaitStep();
+        }
+        List<String> rows = new ArrayList<>();
+        for (int device = 0; device < devices.size(); device++) {
+            List<TableSlice> slices = scenario.shards().get(device);
+            for (int table = 0; table < slices.size(); table++) {
+                if (slices.get(table).isCached()) {
+                    move(device, new RowTransfer.Flush(table, block));
+                }
+            }
+            move(device, new RowTransfer.BeginReading(changedOnly));
+            for (int table = 0; table < slices.size(); table++) {
+                move(device, new RowTransfer.Read(table, block));
+                List.of(block.rows(), block.records(), block.owners()).forEach(part -> rows.add(HexFormat.of().formatHex(bytesOf(part))));
+            }
+            move(device, new RowTransfer.EndReading());
+        }
+        saves.add(rows);
+    }
+
+    private void move(int device, RowTransfer transfer) {
+        var done = new CompletableFuture<Void>();
+        tell(new CoordinatorCommand.MoveRows(device, transfer, done));
+        await(done);
+    }
+
+    private void tell(CoordinatorCommand command) {
+        started.resultNow().coordinator().tell(command);
+        scheduler.runSome();
+    }
+
+    private void await(CompletableFuture<?> answer) {
+        scheduler.runUntil(() -> answer.isDone() || failure.isDone());
+        if (!answer.isDone()) {
+            throw new CancellationException();
+        }
+    }
+
+    /** Payloads keep their order only between the same two ends. */
+    private void send(Payload kind, int source, int target, long step, Buffer payload) {
+        byte[] bytes = bytesOf(payload);
+        var frame = new Frame(0, 0, step, kind, source, target, 0, bytes.length, bytes.length);
+        var inbox = new Inbox(devices, started);
+        Deque<Runnable> route = routes.computeIfAbsent(List.of(kind == Payload.BATCH, source, target), _ -> new ArrayDeque<>());
+        route.add(() -> {
+            inbox.destination(frame).onHost().copyFrom(MemorySegment.ofArray(bytes));
+            inbox.arrived(frame);
+        });
+        deliveries.add(() -> route.remove().run());
+    }
+
+    private Batch batchOf(Scenario.Step step) {
+        InputLists.Builder lists = topology.format().lists(staging).build(step.bags().length);
+        for (long[][] bags : step.bags()) {
+            long[] ids = Arrays.stream(bags).flatMapToLong(Arrays::stream).toArray();
+            InputLists.Entry list = lists.add(new InputLists.Form(bags.length, ids.length, Long.BYTES, InputLists.Bounds.LENGTHS, false));
+            list.ids().onHost().copyFrom(MemorySegment.ofArray(ids));
+            list.bounds().onHost().copyFrom(MemorySegment.ofArray(Arrays.stream(bags).mapToInt(bag -> bag.length).toArray()));
+        }
+        return new Batch(staging, step.examples());
+    }
+
+    private void addDevice(Supplier<Backing> backing, Sabotage sabotage) {
+        var device = new SteppedDevice();
+        int columns = scenario.features().stream().mapToInt(feature -> scenario.tables().get(feature.table()).dim()).sum();
+        var setup = new ShardSetup(topology, devices.size(), 1, backing, counters);
+        DeviceParts real = DeviceParts.allocate(
+                device, setup, new Witness(new NoDense(device, topology.share(0).size(), columns)),
+                new ModelSettings(List.of(), List.of(), Optimizer.SGD, 0, 0), scenario.depth());
+        devices.add(new DeviceParts(
+                device, sabotage.on(real.compute(), real.tables()), sabotage.on(real.prefetch(), real.tables()), real.layout(), real.tables(),
+                real.exchange(), real.dense(), real.optimizer(), real.slots()));
+        for (Device.Priority stream : Device.Priority.values()) {
+            scheduler.add(() -> device.hasWork(stream), () -> device.step(stream));
+        }
+    }
+
+    private static byte[] bytesOf(Buffer buffer) {
+        return buffer.onHost().toArray(ValueLayout.JAVA_BYTE);
+    }
+
+    /** Reports a hash of the pooled vectors in the place of a loss. */
+    private record Witness(NoDense stage) implements DenseStage {
+        @Override
+        public List<Op> forward(Batch batch, int examplesInAll, StepOutput output) {
+            Buffer vectors = pooled(batch.examples()).bytes();
+            return List.of(new Op.Host("witness", () -> Memory.setInt(output.meanLoss().address(), 0, Arrays.hashCode(bytesOf(vectors)))));
+        }
+
+        @Override
+        public Matrix pooled(int examples) {
+            return stage.pooled(examples);
+        }
+
+        @Override
+        public Matrix pooledGradient(int examples) {
+            return stage.pooledGradient(examples);
+        }
+
+        @Override
+        public List<Op> backward(int examples) {
+            return stage.backward(examples);
+        }
+
+        @Override
+        public Buffer weights() {
+            return stage.weights();
+        }
+
+        @Override
+        public Buffer weightGradient() {
+            return stage.weightGradient();
+        }
+    }
+}
