@@ -1,5 +1,7 @@
 package dev.sparrow.bench.internal;
 
+import dev.sparrow.engine.internal.kernel.Dequantizer;
+
 import dev.sparrow.engine.internal.cpu.Foreground;
 import java.util.Map;
 import dev.sparrow.engine.internal.kernel.Quantizer;
@@ -16,7 +18,7 @@ import java.util.List;
 final class Quantising {
     private static final int FEW = 80;
     private static final int MANY = 200_000;
-    private static final Duration WARM_UP = Duration.ofMillis(500);
+    private static final Duration WARM_UP = Duration.ofMillis(300);
     private static final Duration ROUND = Duration.ofMillis(40);
 
     private Quantising() {}
@@ -24,7 +26,8 @@ final class Quantising {
     static Map<String, @Nullable Object> measure() {
         Map<String, @Nullable Object> seconds = Json.object();
         try (var cores = new Foreground(Runtime.getRuntime().availableProcessors())) {
-            for (int[] shape : new int[][] {{FEW, 128}, {FEW, 256}, {FEW, 512}, {MANY, 128}}) {
+            // The first shape comes twice, since the JIT is still at work the first time.
+for (int[] shape : new int[][] {{FEW, 128}, {FEW, 128}, {FEW, 256}, {FEW, 512}, {MANY, 128}}) {
                 int rows = shape[0];
                 int dim = shape[1];
                 PackedRows values = allocate(cores, rows, dim, Float.SIZE);
@@ -36,7 +39,7 @@ final class Quantising {
                 for (int bits : List.of(8, 4, 2)) {
                     PackedRows packed = allocate(cores, rows, dim, bits);
                     Runnable pack = rows == FEW ? () -> Quantizer.pack(values, packed, 0, rows) : () -> cores.run(List.of(new Op.Quantize(values, packed, rows)));
-                    Runnable unpack = rows == FEW ? () -> Quantizer.unpack(packed, restored, 0, rows) : () -> cores.run(List.of(new Op.Dequantize(packed, restored, rows)));
+                    Runnable unpack = rows == FEW ? () -> Dequantizer.unpack(packed, restored, 0, rows) : () -> cores.run(List.of(new Op.Dequantize(packed, restored, rows)));
                     seconds.put("pack " + bits + " " + rows + " " + dim, Timing.secondsPerCall(pack, WARM_UP, ROUND));
                     seconds.put("unpack " + bits + " " + rows + " " + dim, Timing.secondsPerCall(unpack, WARM_UP, ROUND));
                 }

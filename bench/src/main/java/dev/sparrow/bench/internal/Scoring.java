@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import static java.util.Objects.requireNonNull;
 
-/** Scores the first rows of a generated log, given as maps from column names to longs. */
+/** Scores the first rows of a generated log, given as maps from column names to longs. The names are interned, as constants in a service are. */
 final class Scoring {
     private static final int ROWS = 65_536;
 
@@ -46,7 +46,7 @@ final class Scoring {
                 String[] cells = requireNonNull(reader.readLine()).split(",", -1);
                 Map<String, Long> row = new HashMap<>();
                 for (int cell = 1; cell < cells.length; cell++) {
-                    row.put(names[cell], Long.valueOf(cells[cell]));
+                    row.put(names[cell].intern(), Long.valueOf(cells[cell]));
                 }
                 rows.add(row);
             }

@@ -44,8 +44,8 @@ yield List.of(panels.pack(), new MatMulKernel(op, panels, threads).multiply());
             case Op.Interact op -> List.of(new InteractionKernel(op).forward());
             case Op.InteractBackward op ->
                 List.of(new InteractionKernel(op.forward()).backward(op.resultGradient(), op.vectorGradient()));
-            case Op.Quantize op -> List.of(Quantizer.pack(op));
-case Op.Dequantize op -> List.of(Quantizer.unpack(op));
+            case Op.Quantize op -> List.of(Quantizer.task(op));
+case Op.Dequantize op -> List.of(Dequantizer.task(op));
 case Op.Loss op -> once(() -> DenseKernels.loss(op));
             case Op.DenseUpdate op -> List.of(DenseKernels.update(op));
         };

@@ -53,7 +53,7 @@ class QuantizeKernelsTest {
             int rowBytes = PackedRows.rowBytes(dim, bits);
             MemorySegment packed = arena.allocate(rowBytes + 8L).fill((byte) -1);
             Quantizer.pack(rowsOf(Buffer.of(values), dim, 32), rowsOf(Buffer.of(packed), dim, bits), 0, 1);
-            Quantizer.unpackRow(packed.address(), values.address(), dim, bits);
+            Dequantizer.unpackRow(packed.address(), values.address(), dim, bits);
 
             float[] restored = values.toArray(ValueLayout.JAVA_FLOAT);
             assertThat(Arrays.copyOf(restored, dim)).containsExactly(row, within(1f / ((1 << bits) - 1) + 2e-3f));

@@ -1,14 +1,17 @@
 package dev.sparrow.model.internal.export;
 
+import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.engine.internal.hash.InitialValues;
 import dev.sparrow.engine.internal.hash.Rows;
+import dev.sparrow.engine.internal.kernel.Dequantizer;
 import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.engine.internal.kernel.Quantizer;
-import dev.sparrow.config.internal.TableSpec;
 
 /** Looks rows up in one table of a mapped export. Thread-safe. */
 final class PackedTable {
-    static final long ABSENT = 0;
+    private static final long ABSENT = 0;
+
+    /** Slots with up to this many entries are searched with no branch to mispredict. */
+    private static final int FEW = 4;
 
     private final TableSpec table;
     private final TableLayout layout;
@@ -49,16 +52,25 @@ final class PackedTable {
         return Rows.home(table, id);
     }
 
-    /** The address at which the search for a row starts. A caller may read it early, to have many cache misses under way. */
-    long near(long row) {
-        return entries + firstOf(row >>> shift) * entryBytes;
+    /** The address of the row's slot in the directory. A caller reads it early, to have many cache misses under way. */
+    long slotOf(long row) {
+        return directory + (row >>> shift) * Integer.BYTES;
     }
 
-    /** Writes the id's vector: that of its row, or else the row's first values; in a collision-free table, or else zeros. */
-    void read(long id, long home, long target) {
-        long entry = table.isCollisionFree() ? entryOwnedBy(id, home) : entryOf(home);
+    /** The address of an entry that a slot names, likewise. */
+    long entry(int number) {
+        return entries + Integer.toUnsignedLong(number) * entryBytes;
+    }
+
+    /** The address of the id's entry, for {@link #read}. */
+    long find(long id, long home) {
+        return table.isCollisionFree() ? entryOwnedBy(id, home) : entryOf(home);
+    }
+
+    /** Writes the vector of an entry. With none, that is the row's first values or, in a collision-free table, zeros. */
+    void read(long entry, long home, long target) {
         if (entry != ABSENT) {
-            Quantizer.unpackRow(entry + weightsOffset, target, table.dim(), layout.bits());
+            Dequantizer.unpackRow(entry + weightsOffset, target, table.dim(), layout.bits());
         } else if (table.isCollisionFree()) {
             Memory.clear(target, (long) table.dim() * Float.BYTES);
         } else {
@@ -79,21 +91,26 @@ final class PackedTable {
 
     private long entryOf(long row) {
         long low = firstOf(row >>> shift);
-        long high = firstOf((row >>> shift) + 1);
-        while (low < high) {
-            long middle = (low + high - 1) >>> 1;
-            long entry = entries + middle * entryBytes;
-            long key = TableLayout.keyAt(entry, keyBytes);
-            if (key == row) {
-                return entry;
-            }
-            if (key < row) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
+        long count = firstOf((row >>> shift) + 1) - low;
+        if (count == 0) {
+            return ABSENT;
         }
-        return ABSENT;
+        while (count > FEW) {
+            low = narrow(low, count >>> 1, row);
+            count -= count >>> 1;
+        }
+        low = narrow(low, count >>> 1, row);
+        low = narrow(low, (count - (count >>> 1)) >>> 1, row);
+        return keyOf(low) == row ? entries + low * entryBytes : ABSENT;
+    }
+
+    /** Moves on by {@code half} unless the entry there is past the row. */
+    private long narrow(long low, long half, long row) {
+        return low + (half & ~((row - keyOf(low + half)) >> 63));
+    }
+
+    private long keyOf(long entry) {
+        return TableLayout.keyAt(entries + entry * entryBytes, keyBytes);
     }
 
     private long firstOf(long slot) {

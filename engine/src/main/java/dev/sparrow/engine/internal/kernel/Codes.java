@@ -1,0 +1,88 @@
+package dev.sparrow.engine.internal.kernel;
+
+import jdk.incubator.vector.VectorShuffle;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.FloatVector;
+import java.nio.ByteOrder;
+import dev.sparrow.engine.internal.memory.Memory;
+import jdk.incubator.vector.VectorSpecies;
+import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.VectorOperators;
+
+/** The vectors that quantised rows are worked on with. They have at most eight lanes, whose codes fill one long. */
+final class Codes {
+    static final VectorSpecies<Float> FLOATS = Lanes.COUNT >= 8 ? FloatVector.SPECIES_256 : FloatVector.SPECIES_128;
+    static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
+    static final int LANES = FLOATS.length();
+    static final ByteOrder ORDER = ByteOrder.nativeOrder();
+
+    /** Four vectors of codes fill one of bytes. */
+    static final int GROUP = 4 * LANES;
+
+    private static final int VALUES_PER_PART = 1 << 16;
+    private static final VectorSpecies<Byte> HALF_BYTES = LANES == 8 ? ByteVector.SPECIES_128 : ByteVector.SPECIES_64;
+    private static final VectorShuffle<Byte> BY_VECTOR = VectorShuffle.fromOp(FLOATS.withLanes(byte.class), code -> code % LANES * 4 + code / LANES);
+
+    /** Adding this leaves a float's nearest whole number, ties to even, in its lowest bits. */
+    private static final float ROUNDER = 0x1.8p23f;
+
+    private static final int ROUNDER_BITS = Float.floatToRawIntBits(ROUNDER);
+
+    private Codes() {}
+
+    static int rowsPerPart(int dim) {
+        return Math.max(1, VALUES_PER_PART / dim);
+    }
+
+    /** Packs whole groups of values, whose codes all fit their bits. */
+    static void packBytes(long floats, long packed, int count, float base, float inverse) {
+        for (int i = 0; i < count; i += GROUP) {
+            ofGroup(floats, i, base, inverse).intoMemorySegment(Memory.ALL, packed + i, ORDER);
+        }
+    }
+
+    static void packNibbles(long floats, long packed, int count, float base, float inverse) {
+        for (int i = 0; i < count; i += GROUP) {
+            IntVector fours = ofGroup(floats, i, base, inverse).reinterpretAsInts();
+            fours.or(fours.lanewise(VectorOperators.LSHR, 4))
+                    .reinterpretAsShorts()
+                    .convertShape(VectorOperators.S2B, HALF_BYTES, 0)
+                    .intoMemorySegment(Memory.ALL, packed + (i >> 1), ORDER);
+        }
+    }
+
+    /** The multiplier moves the four codes of an int side by side, into its top byte. With four lanes, a store is four bytes too long. */
+    static void packQuarters(long floats, long packed, int count, float base, float inverse) {
+        for (int i = 0; i < count; i += GROUP) {
+            IntVector fours = ofGroup(floats, i, base, inverse).reinterpretAsInts();
+            lowBytes(fours.mul(0x01041040).lanewise(VectorOperators.LSHR, 24)).intoMemorySegment(Memory.ALL, packed + (i >> 2), ORDER);
+        }
+    }
+
+    /** The codes of one vector of values, each cut to its bits, side by side. */
+    static long clamped(long floats, int index, int bits, float base, float inverse) {
+        int top = (1 << bits) - 1;
+        IntVector codes = rounded(floats, index, base, inverse).max(ROUNDER_BITS).min(ROUNDER_BITS + top);
+        long bytes = lowBytes(codes).reinterpretShape(ByteVector.SPECIES_128, 0).reinterpretAsLongs().lane(0);
+        return Long.compress(bytes, top * 0x0101010101010101L);
+    }
+
+    /** A byte for each value, in order. */
+    private static ByteVector ofGroup(long floats, int index, float base, float inverse) {
+        return rounded(floats, index, base, inverse)
+                .add(rounded(floats, index + LANES, base, inverse).lanewise(VectorOperators.LSHL, 8))
+                .add(rounded(floats, index + 2 * LANES, base, inverse).lanewise(VectorOperators.LSHL, 16))
+                .add(rounded(floats, index + 3 * LANES, base, inverse).lanewise(VectorOperators.LSHL, 24))
+                .sub(ROUNDER_BITS + (ROUNDER_BITS << 8))
+                .reinterpretAsBytes()
+                .rearrange(BY_VECTOR);
+    }
+
+    private static IntVector rounded(long floats, int index, float base, float inverse) {
+        return FloatVector.fromMemorySegment(FLOATS, Memory.ALL, floats + (long) index * Float.BYTES, ORDER).sub(base).mul(inverse).add(ROUNDER).reinterpretAsInts();
+    }
+
+    private static ByteVector lowBytes(IntVector values) {
+        return (ByteVector) values.convertShape(VectorOperators.I2B, ByteVector.SPECIES_64, 0);
+    }
+}
