@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+import billion
 import disk
 from sides import DATA, java, log_of, one_core, peer, settings_of, sparrow, train
 from workloads import SCORED_BATCHES, WORKLOADS
@@ -17,7 +18,7 @@ TIERED = WORKLOADS["tiered"]
 
 
 class Pair(NamedTuple):
-    """One run of both sides. More is better, except for `startup`."""
+    """One run of both sides. More is better, except for times and memory."""
 
     row: str
     against: str
@@ -100,12 +101,20 @@ def score(runs: int) -> Iterator[Pair]:
                 yield Pair(f"`score`, batches of {batch}", "PyTorch", "examples/s", *rates)
 
 
+def memory(runs: int) -> Iterator[Pair]:
+    for _ in range(runs):
+        small, large = billion.train(400_000), billion.train(4_000_000)
+        note(f"{small}\n{large}")
+        yield Pair("`billion`, peak memory", "a tenth of the input", "MiB", large.peak_mib, small.peak_mib)
+
+
 MEASUREMENTS: dict[str, Callable[[int], Iterator[Pair]]] = {
     "small": partial(training, "small"),
     "kaggle": partial(training, "kaggle"),
     "tiered": tiered,
     "direct": direct,
     "overlap": overlap,
+    "billion": memory,
     "startup": startup,
     "quantise": quantise,
     "score": score,

@@ -21,7 +21,9 @@ def rows() -> torch.Tensor:
     centres = torch.tensor([0.1, -0.7, 1.0, 333.3])[:, None]
     narrow = torch.cat([centres + torch.rand(len(centres), DIM) * spread for spread in (1e-7, 1e-5, 1e-3)])
     # Values that lie exactly between two codes.
-    ties = torch.stack([(torch.arange(DIM) / 2).clamp(max=top).index_fill(0, torch.tensor(1), top) for top in (3, 15, 255)])
+    ties = torch.stack(
+        [(torch.arange(DIM) / 2).clamp(max=top).index_fill(0, torch.tensor(1), top) for top in (3, 15, 255)]
+    )
     return torch.cat([ordinary, constant, narrow, ties])
 
 

@@ -51,7 +51,9 @@ class ActorFailureTest {
     void inAnActor(String method) {
         var cause = new IllegalArgumentException("in an actor");
         assertThatThrownBy(() -> train(
-                        replacing(method, () -> { throw cause; }),
+                        replacing(method, () -> {
+                            throw cause;
+                        }),
                         1))
                 .isSameAs(cause);
     }
@@ -72,7 +74,8 @@ class ActorFailureTest {
     void inTheOrderOfCalls() {
         try (var device = new CpuDevice(2, TinyModel.MEMORY);
                 var actors = TinyModel.start(TinyModel.on(device))) {
-            actors.send(TinyModel.batch(device, 1)); actors.prefetch(true);
+            actors.send(TinyModel.batch(device, 1));
+            actors.prefetch(true);
             actors.backward();
             assertThatThrownBy(actors::awaitStep).hasMessageStartingWith("backward is out of order");
             assertThatThrownBy(actors::forward).hasMessageStartingWith("backward is out of order");
@@ -80,12 +83,16 @@ class ActorFailureTest {
     }
 
     @Test
-void inSendingABatchWhoseSlotIsStillInUse() {
-try (var device = new CpuDevice(2, TinyModel.MEMORY); var actors = TinyModel.start(TinyModel.on(device))) {
-Batch batch = TinyModel.batch(device, 1);
-while (actors.hasRoom()) { actors.send(batch); }
-assertThatThrownBy(() -> actors.send(batch)).hasMessageContaining("await the oldest step");
-} }
+    void inSendingABatchWhoseSlotIsStillInUse() {
+        try (var device = new CpuDevice(2, TinyModel.MEMORY);
+                var actors = TinyModel.start(TinyModel.on(device))) {
+            Batch batch = TinyModel.batch(device, 1);
+            while (actors.hasRoom()) {
+                actors.send(batch);
+            }
+            assertThatThrownBy(() -> actors.send(batch)).hasMessageContaining("await the oldest step");
+        }
+    }
 
     private static void train(UnaryOperator<DenseStage> wrapper, long user) {
         try (var device = new CpuDevice(2, TinyModel.MEMORY);
@@ -95,7 +102,8 @@ assertThatThrownBy(() -> actors.send(batch)).hasMessageContaining("await the old
     }
 
     private static void step(ActorRuntime actors, Batch batch) {
-        actors.send(batch); actors.prefetch(true);
+        actors.send(batch);
+        actors.prefetch(true);
         actors.forward();
         actors.backward();
         actors.awaitStep();
@@ -103,9 +111,12 @@ assertThatThrownBy(() -> actors.send(batch)).hasMessageContaining("await the old
 
     private static UnaryOperator<DenseStage> replacing(String name, Supplier<Object> answer) {
         Thread caller = Thread.currentThread();
-return real -> (DenseStage) Proxy.newProxyInstance(
+        return real -> (DenseStage) Proxy.newProxyInstance(
                 DenseStage.class.getClassLoader(),
                 new Class<?>[] {DenseStage.class},
-                (_, method, arguments) -> method.getName().equals(name) && !Thread.currentThread().equals(caller) ? answer.get() : method.invoke(real, arguments));
+                (_, method, arguments) ->
+                        method.getName().equals(name) && !Thread.currentThread().equals(caller)
+                                ? answer.get()
+                                : method.invoke(real, arguments));
     }
 }

@@ -1,9 +1,5 @@
 package dev.sparrow.it;
 
-import dev.sparrow.engine.internal.pipeline.StateView;
-import java.util.concurrent.CompletableFuture;
-import dev.sparrow.config.internal.Schedule;
-
 import static dev.sparrow.engine.internal.device.Device.Priority.COMPUTE;
 import static dev.sparrow.engine.internal.device.Device.Priority.PREFETCH;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,14 +21,17 @@ import dev.sparrow.actors.internal.protocol.DeviceCommand;
 import dev.sparrow.actors.internal.protocol.OptimizerCommand;
 import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
 import dev.sparrow.actors.internal.protocol.ShardCommand;
+import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.engine.internal.cpu.SteppedDevice;
 import dev.sparrow.engine.internal.device.Event;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.pipeline.StateView;
 import dev.sparrow.engine.internal.pipeline.Work;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -115,20 +114,28 @@ class ActorProtocolTest {
     }
 
     @Test
-void theOptimizerManagerBuildsItsViewsOnce() {
-ActorRef<OptimizerCommand> manager = KIT.spawn(OptimizerManager.create(parts, Schedule.CONSTANT, deviceProbe.ref()));
-List<CompletableFuture<Map<String, StateView>>> answers = List.of(new CompletableFuture<>(), new CompletableFuture<>());
-answers.forEach(answer -> manager.tell(new OptimizerCommand.ListState(answer)));
-assertThat(answers.getFirst().join()).containsOnlyKeys("user.momentum1");
-assertThat(answers.getLast().join().get("user.momentum1")).isSameAs(answers.getFirst().join().get("user.momentum1"));
-}
+    void theOptimizerManagerBuildsItsViewsOnce() {
+        ActorRef<OptimizerCommand> manager =
+                KIT.spawn(OptimizerManager.create(parts, Schedule.CONSTANT, deviceProbe.ref()));
+        List<CompletableFuture<Map<String, StateView>>> answers =
+                List.of(new CompletableFuture<>(), new CompletableFuture<>());
+        answers.forEach(answer -> manager.tell(new OptimizerCommand.ListState(answer)));
+        assertThat(answers.getFirst().join()).containsOnlyKeys("user.momentum1");
+        assertThat(answers.getLast().join().get("user.momentum1"))
+                .isSameAs(answers.getFirst().join().get("user.momentum1"));
+    }
 
-@Test void theNextPrefetchRunsBeforeThisStepComputesAndTheOneAfterDoesNot() {
+    @Test
+    void theNextPrefetchRunsBeforeThisStepComputesAndTheOneAfterDoesNot() {
         TestProbe<CoordinatorCommand> coordinator = KIT.createTestProbe();
         ActorRef<DeviceCommand> streams = KIT.spawn(DeviceActor.create(parts.compute(), parts.prefetch()));
         ActorRef<PrefetcherCommand> prefetcher = KIT.spawn(Prefetcher.create(parts.tables(), parts.slots(), streams));
         var peers = new Shard.Peers(
-                coordinator.ref(), streams, prefetcher, KIT.spawn(OptimizerManager.create(parts, Schedule.CONSTANT, streams)), null);
+                coordinator.ref(),
+                streams,
+                prefetcher,
+                KIT.spawn(OptimizerManager.create(parts, Schedule.CONSTANT, streams)),
+                null);
         ActorRef<ShardCommand> shard =
                 KIT.spawn(Behaviors.monitor(ShardCommand.class, shardProbe.ref(), Shard.create(parts, peers)));
         for (int step = 0; step < 3; step++) {

@@ -18,14 +18,24 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** A module may use those in its row, and what they use. */
     private static final Map<String, List<String>> USES = Map.of(
-            "config", List.of(),
-            "engine", List.of("config"),
-            "store", List.of("engine"), "planner", List.of("config"),
-            "model", List.of("engine"),
-            "data", List.of("model"),
-            "actors", List.of("data", "store", "planner"),
-            "runtime", List.of("actors"),
-            "cli", List.of("runtime"));
+            "config",
+            List.of(),
+            "engine",
+            List.of("config"),
+            "store",
+            List.of("engine"),
+            "planner",
+            List.of("config"),
+            "model",
+            List.of("engine"),
+            "data",
+            List.of("model"),
+            "actors",
+            List.of("data", "store", "planner"),
+            "runtime",
+            List.of("actors"),
+            "cli",
+            List.of("runtime"));
 
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .importPaths(USES.keySet().stream()
@@ -104,7 +114,8 @@ class ArchitectureTest {
                         .filter(type ->
                                 type.isTopLevelClass() && !type.getName().contains(".internal."))
                         .map(JavaClass::getSimpleName))
-                .containsOnly("package-info", "BadInputException", "Scorer", "Trainer", "TrainingListener", "TrainingResult");
+                .containsOnly(
+                        "package-info", "BadInputException", "Scorer", "Trainer", "TrainingListener", "TrainingResult");
     }
 
     private static Set<String> reachableFrom(String module) {

@@ -55,7 +55,8 @@ class CommandsTest {
                         "log_loss",
                         "weights_digest",
                         "cache_hit_rate",
-                        "stall_fraction", "counters",
+                        "stall_fraction",
+                        "counters",
                         "plan");
         assertThat(trained.getLong("examples")).isEqualTo(20_000);
         assertThat(trained.getLong("steps")).isEqualTo(157);
@@ -65,7 +66,8 @@ class CommandsTest {
                         .getConfigList("shards")
                         .getFirst()
                         .root())
-                .containsOnlyKeys("device", "row_offset", "rows", "column_offset", "columns", "buckets", "storage", "cache_rows");
+                .containsOnlyKeys(
+                        "device", "row_offset", "rows", "column_offset", "columns", "buckets", "storage", "cache_rows");
 
         Config inspected = Sparrow.run("inspect", model, "--json").json();
         assertThat(inspected.getString("weights_digest")).isEqualTo(training.digest());

@@ -1,19 +1,20 @@
 package dev.sparrow.it;
 
-import java.nio.file.Files;
-import java.nio.file.StandardWatchEventKinds;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.file.WatchKey;
-import java.util.Random;
-import dev.sparrow.engine.internal.file.FileIo;
-import java.util.concurrent.TimeUnit;
-import java.util.List;
-import org.junit.jupiter.api.Timeout;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sparrow.engine.internal.file.FileIo;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchKey;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real processes, really killed. {@code -Dsparrow-test.kills=50} kills more of them. */
 class CrashTest {
@@ -35,7 +36,8 @@ class CrashTest {
         for (int kill = 0; kill < KILLS; kill++) {
             try (var watcher = model.getFileSystem().newWatchService()) {
                 model.register(watcher, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
-                Process process = Sparrow.start(Sparrow.jvmOptions("-XX:+UseSerialGC"), train, "--out", model, "--resume");
+                Process process =
+                        Sparrow.start(Sparrow.jvmOptions("-XX:+UseSerialGC"), train, "--out", model, "--resume");
                 try {
                     for (int changes = random.nextInt(1, 60); changes > 0 && process.isAlive(); ) {
                         WatchKey key = watcher.poll(1, TimeUnit.SECONDS);
@@ -49,19 +51,24 @@ class CrashTest {
                     process.destroyForcibly().waitFor();
                 }
             }
-            midSave += FileIo.list(model).stream().anyMatch(file -> file.toString().endsWith(".draft")) ? 1 : 0;
+            midSave +=
+                    FileIo.list(model).stream().anyMatch(file -> file.toString().endsWith(".draft")) ? 1 : 0;
         }
         System.out.println(midSave + " of " + KILLS + " kills left a file half written");
-        Sparrow.Outcome resumed = Sparrow.run(train, "--out", model, "--resume", Sparrow.set("train.checkpoint-every=0"));
+        Sparrow.Outcome resumed =
+                Sparrow.run(train, "--out", model, "--resume", Sparrow.set("train.checkpoint-every=0"));
         assertThat(resumed.err()).contains("Resuming after").doesNotContain("cannot be used");
-        assertThat(resumed.digest()).isEqualTo(Sparrow.run(command(), "--out", folder.resolve("whole")).digest());
+        assertThat(resumed.digest())
+                .isEqualTo(
+                        Sparrow.run(command(), "--out", folder.resolve("whole")).digest());
         assertThat(FileIo.list(model)).hasSize(4);
     }
 
     @Test
     void aSignalEndsTheRunWithACheckpoint() throws Exception {
         Path model = folder.resolve("model");
-        Process process = Sparrow.start(Sparrow.jvmOptions("-Dsparrow-cli.terminal=true"), command("train.epochs=1000000"), "--out", model);
+        Process process = Sparrow.start(
+                Sparrow.jvmOptions("-Dsparrow-cli.terminal=true"), command("train.epochs=1000000"), "--out", model);
         try {
             var lines = process.errorReader().lines().iterator();
             while (!lines.next().contains("examples/s")) {
@@ -72,7 +79,9 @@ class CrashTest {
             Sparrow.Outcome stopped = Sparrow.finish(process);
             long step = Sparrow.run("inspect", model, "--json").json().getLong("step");
             assertThat(stopped.status()).isEqualTo(1);
-            assertThat(stopped.err()).contains("stopped after step " + step, "--resume").doesNotContain("\tat ");
+            assertThat(stopped.err())
+                    .contains("stopped after step " + step, "--resume")
+                    .doesNotContain("\tat ");
             assertThat(Sparrow.sharedMemoryOf(process.pid())).isEmpty();
         } finally {
             process.destroyForcibly();
@@ -80,8 +89,20 @@ class CrashTest {
     }
 
     private List<Object> command(String... settings) {
-        return List.of("train", Sparrow.generate(folder, 1200), "--label", "label", "--json", Sparrow.set(
-                "train.batch-size=100", "train.epochs=" + (KILLS * STEPS_BETWEEN_KILLS / 10 + 3), "tables.default={dim = 4, cache-rows = 16}", "model.top=[8]", "model.bottom=[]",
-                "tables.C1={ids = zch, rows = 100}", "store.l2-size=2k"), Sparrow.set(settings));
+        return List.of(
+                "train",
+                Sparrow.generate(folder, 1200),
+                "--label",
+                "label",
+                "--json",
+                Sparrow.set(
+                        "train.batch-size=100",
+                        "train.epochs=" + (KILLS * STEPS_BETWEEN_KILLS / 10 + 3),
+                        "tables.default={dim = 4, cache-rows = 16}",
+                        "model.top=[8]",
+                        "model.bottom=[]",
+                        "tables.C1={ids = zch, rows = 100}",
+                        "store.l2-size=2k"),
+                Sparrow.set(settings));
     }
 }

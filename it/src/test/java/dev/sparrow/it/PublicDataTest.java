@@ -1,13 +1,12 @@
 package dev.sparrow.it;
 
-import java.util.List;
-import java.util.Map;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.typesafe.config.Config;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,20 +36,39 @@ class PublicDataTest {
     }
 
     @Test
-void onMovieLensFewerBitsCostLittleAndCollisionFreeIdsNothing(@TempDir Path exports) {
-Path data = data("movielens");
-List<Object> train = List.of("train", data.resolve("train.csv"), "--label", "liked", "--test", data.resolve("test.csv"), "--out", model, "--json");
-double collisionFree = Sparrow.run(train, Sparrow.set("tables.default={rows = 20000, ids = zch}")).json().getDouble("auc");
-assertThat(collisionFree).isGreaterThanOrEqualTo(Sparrow.run(train, Sparrow.set("tables.default.rows=20000")).json().getDouble("auc"));
+    void onMovieLensFewerBitsCostLittleAndCollisionFreeIdsNothing(@TempDir Path exports) {
+        Path data = data("movielens");
+        List<Object> train = List.of(
+                "train",
+                data.resolve("train.csv"),
+                "--label",
+                "liked",
+                "--test",
+                data.resolve("test.csv"),
+                "--out",
+                model,
+                "--json");
+        double collisionFree = Sparrow.run(train, Sparrow.set("tables.default={rows = 20000, ids = zch}"))
+                .json()
+                .getDouble("auc");
+        assertThat(collisionFree)
+                .isGreaterThanOrEqualTo(Sparrow.run(train, Sparrow.set("tables.default.rows=20000"))
+                        .json()
+                        .getDouble("auc"));
 
-double exact = Sparrow.run(train).json().getDouble("auc");
-Map.of(8, 0.001, 4, 0.005).forEach((bits, loss) -> {
-Sparrow.run("export", model, "--bits", bits, "--out", exports.resolve("export")).succeeded();
-assertThat(Sparrow.run("eval", exports.resolve("export"), data.resolve("test.csv"), "--json").json().getDouble("auc")).isGreaterThanOrEqualTo(exact - loss);
-});
-}
+        double exact = Sparrow.run(train).json().getDouble("auc");
+        Map.of(8, 0.001, 4, 0.005).forEach((bits, loss) -> {
+            Sparrow.run("export", model, "--bits", bits, "--out", exports.resolve("export"))
+                    .succeeded();
+            assertThat(Sparrow.run("eval", exports.resolve("export"), data.resolve("test.csv"), "--json")
+                            .json()
+                            .getDouble("auc"))
+                    .isGreaterThanOrEqualTo(exact - loss);
+        });
+    }
 
-@Test void aRealClickLogTrains() {
+    @Test
+    void aRealClickLogTrains() {
         Config result = Sparrow.run(
                         "train", data("open-bandit").resolve("men.csv"), "--label", "click", "--out", model, "--json")
                 .json();

@@ -1,24 +1,25 @@
 package dev.sparrow.it;
 
-import com.typesafe.config.ConfigFactory;
-import java.nio.file.Files;
-import dev.sparrow.model.internal.saved.ModelFiles;
-import com.typesafe.config.Config;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Random;
-import dev.sparrow.model.internal.saved.Manifest;
-import dev.sparrow.engine.internal.file.FileIo;
-import java.util.List;
-import dev.sparrow.model.internal.saved.ModelFolder;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.model.internal.saved.Manifest;
+import dev.sparrow.model.internal.saved.ModelFiles;
+import dev.sparrow.model.internal.saved.ModelFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code format-1} holds a model, a checkpoint and exports as version 1 wrote them, and what they scored then. They are never made anew. */
 class SavedModelTest {
@@ -30,18 +31,29 @@ class SavedModelTest {
     @ParameterizedTest
     @ValueSource(strings = {"model", "checkpoint", "32.sparrow", "16.sparrow", "8.sparrow", "4.sparrow", "2.sparrow"})
     void whatVersionOneWroteOpensAndScoresAsItDid(String name) throws IOException {
-        Config expected = ConfigFactory.parseString(Files.readString(FIXTURE.resolve("expected.json"))).getConfig('"' + name + '"');
-        assertThat(Sparrow.run("inspect", FIXTURE.resolve(name), "--json").digest()).isEqualTo(expected.getString("weights_digest"));
-        assertThat(Sparrow.run("predict", FIXTURE.resolve(name), FIXTURE.resolve("rows.csv")).scores())
-                .containsExactly(expected.getDoubleList("scores").stream().mapToDouble(Double::doubleValue).toArray(), within(1e-6));
+        Config expected = ConfigFactory.parseString(Files.readString(FIXTURE.resolve("expected.json")))
+                .getConfig('"' + name + '"');
+        assertThat(Sparrow.run("inspect", FIXTURE.resolve(name), "--json").digest())
+                .isEqualTo(expected.getString("weights_digest"));
+        assertThat(Sparrow.run("predict", FIXTURE.resolve(name), FIXTURE.resolve("rows.csv"))
+                        .scores())
+                .containsExactly(
+                        expected.getDoubleList("scores").stream()
+                                .mapToDouble(Double::doubleValue)
+                                .toArray(),
+                        within(1e-6));
     }
 
     @Test
     void aVersionOneCheckpointTrainsOnToTheModelThatItBecameThen() throws IOException {
         copy("checkpoint");
-        Sparrow.run("train", FIXTURE.resolve("log.csv"), "--out", folder, "--resume").succeeded();
+        Sparrow.run("train", FIXTURE.resolve("log.csv"), "--out", folder, "--resume")
+                .succeeded();
         assertThat(Sparrow.run("predict", folder, FIXTURE.resolve("rows.csv")).scores())
-                .containsExactly(Sparrow.run("predict", FIXTURE.resolve("model"), FIXTURE.resolve("rows.csv")).scores(), within(1e-4));
+                .containsExactly(
+                        Sparrow.run("predict", FIXTURE.resolve("model"), FIXTURE.resolve("rows.csv"))
+                                .scores(),
+                        within(1e-4));
     }
 
     @ParameterizedTest
@@ -55,7 +67,8 @@ class SavedModelTest {
             for (int trial = 0; trial < 60; trial++) {
                 byte[] damaged = whole.clone();
                 // The first bytes hold the version and the sizes of the first block.
-                damaged[(trial < 30 ? trial : random.nextInt(whole.length)) % whole.length] ^= (byte) (1 << random.nextInt(8));
+                damaged[(trial < 30 ? trial : random.nextInt(whole.length)) % whole.length] ^=
+                        (byte) (1 << random.nextInt(8));
                 Files.write(file, trial % 10 == 9 ? Arrays.copyOf(whole, random.nextInt(whole.length)) : damaged);
                 Sparrow.run("inspect", model).refusedWith(file);
             }
@@ -67,13 +80,17 @@ class SavedModelTest {
     @Test
     void aDamagedModelIsNeitherScoredNorExported(@TempDir Path elsewhere) throws IOException {
         copy("model");
-        Path segment = folder.resolve(Manifest.read(new ModelFiles(folder).finished()).rows().getLast().file());
+        Path segment = folder.resolve(Manifest.read(new ModelFiles(folder).finished())
+                .rows()
+                .getLast()
+                .file());
         byte[] bytes = Files.readAllBytes(segment);
         bytes[bytes.length - 10] ^= 1;
         Files.write(segment, bytes);
         Sparrow.run("predict", folder, FIXTURE.resolve("rows.csv")).refusedWith(segment, "damaged");
         for (String format : List.of("sparrow", "safetensors")) {
-            Sparrow.run("export", folder, "--format", format, "--out", elsewhere.resolve("out")).refusedWith(segment, "damaged");
+            Sparrow.run("export", folder, "--format", format, "--out", elsewhere.resolve("out"))
+                    .refusedWith(segment, "damaged");
         }
         assertThat(elsewhere).isEmptyDirectory();
     }
@@ -103,10 +120,32 @@ class SavedModelTest {
     }
 
     @Test
+    void aModelThatDoesNotReadBackIsNotPublished() throws IOException {
+        List<Path> files = copy("checkpoint");
+        Manifest checkpoint = Manifest.read(new ModelFiles(folder).checkpoints().getFirst());
+        Manifest finished = Manifest.read(FIXTURE.resolve("model/sparrow.manifest"));
+        try (var target = ModelFolder.claim(folder)) {
+            var wrong = new Manifest(
+                    checkpoint.model(),
+                    1,
+                    checkpoint.dense(),
+                    checkpoint.rows(),
+                    finished.progress(),
+                    finished.settings(),
+                    finished.ending());
+            assertThatThrownBy(() -> target.finish(wrong)).hasMessageContaining("do not hold the weights");
+        }
+        assertThat(FileIo.list(folder)).containsAll(files).doesNotContain(folder.resolve("sparrow.manifest"));
+    }
+
+    @Test
     void aNewModelReplacesTheOldAndWhatAKilledSaveLeft(@TempDir Path elsewhere) throws IOException {
         Path oldSegment = copy("model").getFirst();
-        Path draft = Files.writeString(folder.resolve("0123456789abcdef-0123456789abcdef.segment.0123456789abcdef.draft"), "half");
-        String digest = Sparrow.run("train", Sparrow.generate(elsewhere, 500), "--label", "label", "--out", folder, "--json").digest();
+        Path draft = Files.writeString(
+                folder.resolve("0123456789abcdef-0123456789abcdef.segment.0123456789abcdef.draft"), "half");
+        String digest = Sparrow.run(
+                        "train", Sparrow.generate(elsewhere, 500), "--label", "label", "--out", folder, "--json")
+                .digest();
         assertThat(Sparrow.run("inspect", folder, "--json").digest()).isEqualTo(digest);
         assertThat(FileIo.list(folder)).hasSize(4).doesNotContain(oldSegment, draft);
     }

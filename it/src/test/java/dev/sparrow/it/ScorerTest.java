@@ -1,35 +1,37 @@
 package dev.sparrow.it;
 
-import java.math.BigDecimal;
-import dev.sparrow.model.internal.safetensors.SafetensorsFile;
-import java.util.HashMap;
-import java.util.concurrent.Callable;
-import com.typesafe.config.Config;
-import java.math.BigInteger;
-import java.util.concurrent.Future;
-import java.util.stream.Collectors;
-import java.io.File;
-import java.io.IOException;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import dev.sparrow.engine.internal.batch.PackedRows;
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.util.concurrent.CountDownLatch;
-import dev.sparrow.model.Scorer;
-import java.util.Random;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.concurrent.Executors;
-import java.util.Map;
-import org.junit.jupiter.api.io.TempDir;
-import dev.sparrow.config.BadInputException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.within;
+
+import com.typesafe.config.Config;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.engine.internal.batch.PackedRows;
+import dev.sparrow.model.Scorer;
+import dev.sparrow.model.internal.safetensors.SafetensorsFile;
+import java.io.File;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.CharBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ScorerTest {
     private static final long HUGE_ID = (1L << 53) + 1;
@@ -44,29 +46,50 @@ class ScorerTest {
     @BeforeAll
     static void trainAndExport() throws IOException {
         var random = new Random(1);
-        log = Files.write(folder.resolve("log.csv"), IntStream.rangeClosed(0, 3000)
-                .mapToObj(row -> row == 0
-                        ? "y,user,città,tags,price,new"
-                        : row % 2 + "," + (HUGE_ID + row % 40) + ",Zürich" + row % 6 + "," + row % 4 + "|" + row % 7 + "," + random.nextInt(1000) / 100.0 + "," + (row % 3 == 0))
-                .toList());
+        log = Files.write(
+                folder.resolve("log.csv"),
+                IntStream.rangeClosed(0, 3000)
+                        .mapToObj(row -> row == 0
+                                ? "y,user,città,tags,price,new"
+                                : row % 2 + "," + (HUGE_ID + row % 40) + ",Zürich" + row % 6 + "," + row % 4 + "|"
+                                        + row % 7 + "," + random.nextInt(1000) / 100.0 + "," + (row % 3 == 0))
+                        .toList());
         model = folder.resolve("model");
-        Sparrow.run("train", log, "--label", "y", "--out", model, Sparrow.set("tables.default={dim = 11, init-range = 0.5}")).succeeded();
+        Sparrow.run(
+                        "train",
+                        log,
+                        "--label",
+                        "y",
+                        "--out",
+                        model,
+                        Sparrow.set("tables.default={dim = 11, init-range = 0.5}"))
+                .succeeded();
         export = export(32);
     }
 
     @Test
     void javaValuesAreEncodedAsTheirTextWas() throws IOException {
-        Path rows = Files.writeString(folder.resolve("rows.csv"), "user,città,tags,price,new\n"
-                + HUGE_ID + ",Zürich1,1|2,0.1,true\n" + (HUGE_ID - 1) + ",unseen,7,3,false\n-5,,,,\n");
+        Path rows = Files.writeString(
+                folder.resolve("rows.csv"),
+                "user,città,tags,price,new\n" + HUGE_ID + ",Zürich1,1|2,0.1,true\n" + (HUGE_ID - 1)
+                        + ",unseen,7,3,false\n-5,,,,\n");
         double[] expected = Sparrow.run("predict", model, rows).scores();
         try (var scorer = Scorer.open(export)) {
             assertThat(scorer.columns()).containsExactly("user", "città", "tags", "price", "new");
-            assertThat(scorer.score(List.of(row(HUGE_ID, "Zürich1", List.of(1, 2), 0.1, true), row(HUGE_ID - 1, "unseen", 7.0, 3, false), row(-5, null, List.of(), Double.NaN, ""))))
+            assertThat(scorer.score(List.of(
+                            row(HUGE_ID, "Zürich1", List.of(1, 2), 0.1, true),
+                            row(HUGE_ID - 1, "unseen", 7.0, 3, false),
+                            row(-5, null, List.of(), Double.NaN, ""))))
                     .containsExactly(expected, within(1e-6));
             assertThat(List.of(
-                            row(" " + HUGE_ID, new StringBuilder("Zürich1"), "1 | 2", "0.1", "true"),
+                            row(" " + HUGE_ID, CharBuffer.wrap("Zürich1"), "1 | 2", "0.1", "true"),
                             row(BigInteger.valueOf(HUGE_ID), "Zürich1", new long[] {1, 2}, 0.1f, true),
-                            row(HUGE_ID + ".0", "Zürich1", new String[] {"1", null, "2"}, new BigDecimal("1e-1"), true)))
+                            row(
+                                    HUGE_ID + ".0",
+                                    "Zürich1",
+                                    new String[] {"1", null, "2"},
+                                    new BigDecimal("1e-1"),
+                                    true)))
                     .allSatisfy(row -> assertThat(scorer.score(row)).isCloseTo(expected[0], within(1e-6)));
         }
     }
@@ -79,19 +102,28 @@ class ScorerTest {
             Map<String, Object> misspelt = new HashMap<>(good);
             misspelt.put("prize", misspelt.remove("price"));
             Map.of(
-                            misspelt, "no column \"price\". Did you mean \"prize\"?",
-                            row(1, "a", "b", "cheap", true), "column \"price\": \"cheap\" is not a number",
-                            row(1e17, "a", "b", 1, true), "floating point",
-                            row(List.of(1, 2), "a", "b", 1, true), "takes one value",
-                            row(new Object(), "a", "b", 1, true), "no kind of value")
-                    .forEach((bad, words) -> assertThatThrownBy(() -> scorer.score(List.of(good, bad))).isInstanceOf(BadInputException.class).hasMessageContainingAll("Row 1", words));
+                            misspelt,
+                            "no column \"price\". Did you mean \"prize\"?",
+                            row(1, "a", "b", "cheap", true),
+                            "column \"price\": \"cheap\" is not a number",
+                            row(1e17, "a", "b", 1, true),
+                            "floating point",
+                            row(List.of(1, 2), "a", "b", 1, true),
+                            "takes one value",
+                            row(new Object(), "a", "b", 1, true),
+                            "no kind of value")
+                    .forEach((bad, words) -> assertThatThrownBy(() -> scorer.score(List.of(good, bad)))
+                            .isInstanceOf(BadInputException.class)
+                            .hasMessageContainingAll("Row 1", words));
             assertThat(scorer.score(good)).isEqualTo(score);
         }
     }
 
     @Test
     void manyThreadsScoreAtOnceAndCloseWaitsForThem() throws Exception {
-        List<Map<String, Object>> rows = IntStream.range(0, 150).mapToObj(i -> row(HUGE_ID + i, "Zürich" + i % 6, List.of(i % 4, i % 7), i / 10.0, true)).toList();
+        List<Map<String, Object>> rows = IntStream.range(0, 150)
+                .mapToObj(i -> row(HUGE_ID + i, "Zürich" + i % 6, List.of(i % 4, i % 7), i / 10.0, true))
+                .toList();
         Scorer scorer = Scorer.open(export);
         double[] expected = rows.stream().mapToDouble(scorer::score).toArray();
         var busy = new CountDownLatch(100);
@@ -101,7 +133,9 @@ class ScorerTest {
             }
         });
         try (var threads = Executors.newFixedThreadPool(4)) {
-            List<Future<Throwable>> ends = IntStream.range(0, 4).mapToObj(_ -> threads.submit(scoreUntilClosed)).toList();
+            List<Future<Throwable>> ends = IntStream.range(0, 4)
+                    .mapToObj(_ -> threads.submit(scoreUntilClosed))
+                    .toList();
             busy.await();
             scorer.close();
             for (Future<Throwable> end : ends) {
@@ -118,31 +152,60 @@ class ScorerTest {
         for (int bits : PackedRows.WIDTHS) {
             Path file = export(bits);
             double[] scores = Sparrow.run("predict", file, log).scores();
-            double worst = IntStream.range(0, exact.length).mapToDouble(row -> Math.abs(scores[row] - exact[row])).max().orElseThrow();
-            assertThat(worst).isGreaterThan(error).isLessThan(Math.max(1e-6, 2 * Math.pow(2, -Math.min(bits, bits == 16 ? 11 : 32))));
+            double worst = IntStream.range(0, exact.length)
+                    .mapToDouble(row -> Math.abs(scores[row] - exact[row]))
+                    .max()
+                    .orElseThrow();
+            assertThat(worst)
+                    .isGreaterThan(error)
+                    .isLessThan(Math.max(1e-6, 2 * Math.pow(2, -Math.min(bits, bits == 16 ? 11 : 32))));
             Config inspected = Sparrow.run("inspect", file, "--json").json();
             assertThat(inspected.getLong("bytes")).isLessThan(bytes);
             assertThat(inspected.getInt("bits")).isEqualTo(bits);
             bytes = inspected.getLong("bytes");
             error = worst;
         }
-        Sparrow.run("export", model, "--out", folder.resolve("odd"), "--bits", 3).refusedWith("--bits is 3");
+        Sparrow.run("export", model, "--out", folder.resolve("odd"), "--bits", 3)
+                .refusedWith("--bits is 3");
     }
 
     @Test
     void packedTensorsKeepTheirNamesAndHavePyTorchsRowLength() {
         try (var file = SafetensorsFile.open(Tensors.export(model, "--bits", 4))) {
-            assertThat(file.shapes().keySet()).isEqualTo(Set.of(
-                    "bottom.0.weight", "bottom.0.bias", "bottom.1.weight", "bottom.1.bias", "top.0.weight", "top.0.bias", "top.1.weight", "top.1.bias", "top.2.weight", "top.2.bias",
-                    "tables.user.weight", "tables.città.weight", "tables.tags.weight", "tables.price.weight", "tables.new.weight"));
+            assertThat(file.shapes().keySet())
+                    .isEqualTo(Set.of(
+                            "bottom.0.weight",
+                            "bottom.0.bias",
+                            "bottom.1.weight",
+                            "bottom.1.bias",
+                            "top.0.weight",
+                            "top.0.bias",
+                            "top.1.weight",
+                            "top.1.bias",
+                            "top.2.weight",
+                            "top.2.bias",
+                            "tables.user.weight",
+                            "tables.città.weight",
+                            "tables.tags.weight",
+                            "tables.price.weight",
+                            "tables.new.weight"));
             assertThat(file.shapes().get("tables.user.weight")).containsExactly(16_384L, 6L + 4);
         }
     }
 
     @Test
     void aValueBeyondFloat16NamesItsTableAndRow(@TempDir Path elsewhere) {
-        Sparrow.run("train", log, "--label", "y", "--out", elsewhere.resolve("model"), Sparrow.set("tables.tags={init-range = 1e6, rows = 1}", "train.epochs=0", "train.holdout=0")).succeeded();
-        Sparrow.run("export", elsewhere.resolve("model"), "--out", elsewhere.resolve("w.safetensors"), "--bits", 4).refusedWith("Row 0 of the table \"tags\"", "65,504");
+        Sparrow.run(
+                        "train",
+                        log,
+                        "--label",
+                        "y",
+                        "--out",
+                        elsewhere.resolve("model"),
+                        Sparrow.set("tables.tags={init-range = 1e6, rows = 1}", "train.epochs=0", "train.holdout=0"))
+                .succeeded();
+        Sparrow.run("export", elsewhere.resolve("model"), "--out", elsewhere.resolve("w.safetensors"), "--bits", 4)
+                .refusedWith("Row 0 of the table \"tags\"", "65,504");
         assertThat(elsewhere.toFile().list()).containsExactly("model");
     }
 
@@ -158,9 +221,17 @@ class ScorerTest {
                     }
                 }
                 """);
-        Process process = new ProcessBuilder(Sparrow.JAVA.toString(), "--add-modules=jdk.incubator.vector", "-cp", classPath, service.toString(), export.toString()).start();
+        Process process = new ProcessBuilder(
+                        Sparrow.JAVA.toString(),
+                        "--add-modules=jdk.incubator.vector",
+                        "-cp",
+                        classPath,
+                        service.toString(),
+                        export.toString())
+                .start();
         try (var scorer = Scorer.open(export)) {
-            assertThat(Double.parseDouble(Sparrow.finish(process).succeeded().out())).isEqualTo(scorer.score(row(1, 1, 1, 1, 1)));
+            assertThat(Double.parseDouble(Sparrow.finish(process).succeeded().out()))
+                    .isEqualTo(scorer.score(row(1, 1, 1, 1, 1)));
         }
     }
 
@@ -171,7 +242,8 @@ class ScorerTest {
     }
 
     private static Map<String, Object> row(Object user, Object city, Object tags, Object price, Object isNew) {
-        Map<String, Object> row = new HashMap<>(Map.of("user", user, "tags", tags, "price", price, "new", isNew, "extra", 0));
+        Map<String, Object> row =
+                new HashMap<>(Map.of("user", user, "tags", tags, "price", price, "new", isNew, "extra", 0));
         row.put("città", city);
         return row;
     }

@@ -1,34 +1,37 @@
 package dev.sparrow.it;
 
-import java.util.Optional;
-import com.typesafe.config.ConfigFactory;
-import dev.sparrow.engine.internal.device.Device;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.typesafe.config.Config;
-import java.util.function.BooleanSupplier;
+import com.typesafe.config.ConfigFactory;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.runtime.TrainingListener;
-import org.junit.jupiter.params.provider.Arguments;
-import java.io.IOException;
-import java.util.function.UnaryOperator;
 import dev.sparrow.runtime.internal.Instruments;
+import dev.sparrow.runtime.internal.TrainingRun;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.sparrow.runtime.internal.TrainingRun;
-import dev.sparrow.config.internal.Overrides;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
-import java.util.ArrayList;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ShardingTest {
     private static final Path FIRST = PyTorchParityTest.FIXTURES.resolve("first.safetensors");
-    private static final String[] ON_SSD = {"tables.default.storage=ssd", "tables.default.cache-rows=8", "store.l2-size=4k", "store.threads=4"};
+    private static final String[] ON_SSD = {
+        "tables.default.storage=ssd", "tables.default.cache-rows=8", "store.l2-size=4k", "store.threads=4"
+    };
 
     @TempDir
     static Path shared;
@@ -56,17 +59,39 @@ class ShardingTest {
         String plan = "tables.default.sharding=" + sharding;
         Sparrow.Outcome inMemory = train("devices=" + devices, plan);
         assertMatchesOneDevice();
-        assertThat(inMemory.json().getConfigList("plan.tables")).allMatch(table -> table.getString("sharding").equals(sharding));
-        assertThat(train(with(ON_SSD, "devices=" + devices, plan, "prefetch.depth=3")).digest()).isEqualTo(inMemory.digest());
+        assertThat(inMemory.json().getConfigList("plan.tables"))
+                .allMatch(table -> table.getString("sharding").equals(sharding));
+        assertThat(train(with(ON_SSD, "devices=" + devices, plan, "prefetch.depth=3"))
+                        .digest())
+                .isEqualTo(inMemory.digest());
     }
 
     /** Seven rows on eight devices, and a last batch that leaves the last three with no example. */
     @Test
     void emptyShardsAndEmptySharesWorkInAMixOfAllShardings() throws IOException {
-        Config result = train("devices=8", "tables.tags.sharding=row-wise", "tables.item.sharding=replicated", "tables.user.sharding=column-wise", "tables.user.devices=[1, 6]").json();
-        assertThat(result.getConfigList("plan.tables").getLast().getConfigList("shards").getLast().getLong("rows")).isZero();
+        Config result = train(
+                        "devices=8",
+                        "tables.tags.sharding=row-wise",
+                        "tables.item.sharding=replicated",
+                        "tables.user.sharding=column-wise",
+                        "tables.user.devices=[1, 6]")
+                .json();
+        assertThat(result.getConfigList("plan.tables")
+                        .getLast()
+                        .getConfigList("shards")
+                        .getLast()
+                        .getLong("rows"))
+                .isZero();
         assertMatchesOneDevice();
         Sparrow.assertNothingLeftBehind();
+    }
+
+    @Test
+    void aReplicaThatOnlyTheFirstDeviceSavesHidesNoLaterTableOnSsd() {
+        String[] plan = {
+            "devices=2", "tables.user.sharding=replicated", "tables.item.sharding=row-wise", "tables.tags.devices=[1]"
+        };
+        assertThat(train(with(ON_SSD, plan)).digest()).isEqualTo(train(plan).digest());
     }
 
     @ParameterizedTest
@@ -76,22 +101,39 @@ class ShardingTest {
         for (String tables : List.of("{rows = 100}", "{rows = 300000, ids = zch}", "{rows = 3000000, storage = ssd}")) {
             List<Device> devices = new ArrayList<>();
             List<Long> allocated = new ArrayList<>();
-            Overrides settings = Overrides.NONE.with("data.label", "label").with("devices", "[{memory = 300M}, {memory = 200M}, {memory = 200M}]")
-                    .with("tables.default", tables).with("tables.default.sharding", sharding).with("tables.default.optimizer", "adagrad");
+            Overrides settings = Overrides.NONE
+                    .with("data.label", "label")
+                    .with("devices", "[{memory = 300M}, {memory = 200M}, {memory = 200M}]")
+                    .with("tables.default", tables)
+                    .with("tables.default.sharding", sharding)
+                    .with("tables.default.optimizer", "adagrad");
             BooleanSupplier measure = () -> {
                 allocated.clear();
                 devices.forEach(device -> allocated.add(device.allocatedBytes()));
                 return false;
             };
-            var watch = new Instruments(device -> {
-                devices.add(device);
-                return device;
-            }, UnaryOperator.identity());
-            String json = new TrainingRun(settings, List.of(log), List.of(), Optional.empty(), false, new TrainingListener() {}, measure, watch)
-                    .run(folder.resolve("model")).toJson();
+            var watch = new Instruments(
+                    device -> {
+                        devices.add(device);
+                        return device;
+                    },
+                    UnaryOperator.identity());
+            String json = new TrainingRun(
+                            settings,
+                            List.of(log),
+                            List.of(),
+                            Optional.empty(),
+                            false,
+                            new TrainingListener() {},
+                            measure,
+                            watch)
+                    .run(folder.resolve("model"))
+                    .toJson();
             List<? extends Config> estimates = ConfigFactory.parseString(json).getConfigList("plan.devices");
             for (int device = 0; device < 3; device++) {
-                assertThat(estimates.get(device).getLong("estimated_bytes")).as(tables).isBetween(allocated.get(device), (long) (1.02 * allocated.get(device)));
+                assertThat(estimates.get(device).getLong("estimated_bytes"))
+                        .as(tables)
+                        .isBetween(allocated.get(device), (long) (1.02 * allocated.get(device)));
             }
         }
     }
@@ -99,25 +141,39 @@ class ShardingTest {
     @Test
     void optimizerStateIsSavedAndLoadedByName() {
         Path withState = Tensors.export(shared.resolve("one"), "--optimizer-state");
-        PyTorchParityTest.train("adam", withState, folder.resolve("model"), "train.epochs=0", "devices=3", "tables.default.sharding=column-wise").succeeded();
+        PyTorchParityTest.train(
+                        "adam",
+                        withState,
+                        folder.resolve("model"),
+                        "train.epochs=0",
+                        "devices=3",
+                        "tables.default.sharding=column-wise")
+                .succeeded();
         assertThat(onOneDevice).containsKeys("tables.user.momentum1", "tables.user.momentum2");
-        assertThat(Tensors.largestDifference(onOneDevice.get("tables.user.momentum1"), new float[150 * 20])).isPositive();
-        Tensors.of(folder.resolve("model"), "--optimizer-state").forEach((name, values) -> assertThat(values).as(name).isEqualTo(onOneDevice.get(name)));
-        assertThat(Sparrow.run("inspect", folder.resolve("model")).succeeded().out()).contains("user.momentum1 and user.momentum2");
+        assertThat(Tensors.largestDifference(onOneDevice.get("tables.user.momentum1"), new float[150 * 20]))
+                .isPositive();
+        Tensors.of(folder.resolve("model"), "--optimizer-state")
+                .forEach((name, values) -> assertThat(values).as(name).isEqualTo(onOneDevice.get(name)));
+        assertThat(Sparrow.run("inspect", folder.resolve("model")).succeeded().out())
+                .contains("user.momentum1 and user.momentum2");
     }
 
     @Test
     void eachTableHasItsOwnOptimizerAndRate() {
-        train("tables.user.learning-rate=0", "tables.item.optimizer=rowwise-adagrad").succeeded();
+        train("tables.user.learning-rate=0", "tables.item.optimizer=rowwise-adagrad")
+                .succeeded();
         Map<String, float[]> tensors = Tensors.of(folder.resolve("model"), "--optimizer-state");
-        assertThat(tensors.get("tables.user.weight")).isEqualTo(Tensors.read(FIRST).get("tables.user.weight"));
+        assertThat(tensors.get("tables.user.weight"))
+                .isEqualTo(Tensors.read(FIRST).get("tables.user.weight"));
         assertThat(tensors.get("tables.item.momentum1")).hasSize(24);
         assertThat(tensors.get("tables.tags.momentum2")).hasSize(7 * 20);
     }
 
     private void assertMatchesOneDevice() {
         Map<String, float[]> actual = Tensors.of(folder.resolve("model"), "--optimizer-state");
-        onOneDevice.forEach((name, values) -> assertThat(Tensors.largestDifference(actual.get(name), values)).as(name).isLessThan(PyTorchParityTest.TOLERANCE));
+        onOneDevice.forEach((name, values) -> assertThat(Tensors.largestDifference(actual.get(name), values))
+                .as(name)
+                .isLessThan(PyTorchParityTest.TOLERANCE));
     }
 
     private Sparrow.Outcome train(String... settings) {

@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 final class Sparrow {
     static final Path ROOT = Path.of(System.getProperty("sparrow-test.root"));
     static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
-static final Path RESOURCES = ROOT.resolve("it/src/test/resources");
+    static final Path RESOURCES = ROOT.resolve("it/src/test/resources");
 
     record Outcome(int status, String out, String err) {
         Outcome succeeded() {
@@ -68,14 +68,20 @@ static final Path RESOURCES = ROOT.resolve("it/src/test/resources");
                 .toList();
     }
 
-static Process start(List<String> jvmOptions, Object... arguments) throws IOException {
-return new ProcessBuilder(command(jvmOptions, arguments)).start();
-}
+    static Process start(List<String> jvmOptions, Object... arguments) throws IOException {
+        return new ProcessBuilder(command(jvmOptions, arguments)).start();
+    }
 
-/** A write beyond this size fails as one to a full disk does, and needs no privileges to set up. */
-static Process startWithFilesUpTo(int bytes, Object... arguments) throws IOException {
-return new ProcessBuilder(words("bash", "-c", "ulimit -f " + bytes / 1024 + " && exec \"$@\"", "bash", command(jvmOptions(), arguments))).start();
-}
+    /** A write beyond this size fails as one to a full disk does, and needs no privileges to set up. */
+    static Process startWithFilesUpTo(int bytes, Object... arguments) throws IOException {
+        return new ProcessBuilder(words(
+                        "bash",
+                        "-c",
+                        "ulimit -f " + bytes / 1024 + " && exec \"$@\"",
+                        "bash",
+                        command(jvmOptions(), arguments)))
+                .start();
+    }
 
     static List<String> jvmOptions(String... more) {
         return words("@" + ROOT.resolve("jvm.options"), List.of(more));
@@ -109,10 +115,11 @@ return new ProcessBuilder(words("bash", "-c", "ulimit -f " + bytes / 1024 + " &&
     }
 
     private static List<String> command(List<String> jvmOptions, Object... arguments) {
-return words(JAVA, jvmOptions, "-cp", System.getProperty("java.class.path"), Main.class.getName(), words(arguments));
-}
+        return words(
+                JAVA, jvmOptions, "-cp", System.getProperty("java.class.path"), Main.class.getName(), words(arguments));
+    }
 
-private static List<String> words(Object... arguments) {
+    private static List<String> words(Object... arguments) {
         return Arrays.stream(arguments)
                 .flatMap(argument -> (argument instanceof List<?> list
                                 ? words(list.toArray())

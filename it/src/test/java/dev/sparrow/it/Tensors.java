@@ -1,16 +1,17 @@
 package dev.sparrow.it;
 
-import java.util.List;
-import dev.sparrow.model.internal.safetensors.SafetensorsFile;
-import java.nio.file.Path;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sparrow.engine.internal.memory.Buffer;
-import java.lang.foreign.ValueLayout;
-import java.util.TreeMap;
+import dev.sparrow.model.internal.safetensors.SafetensorsFile;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Reads safetensors files of floats. */
 final class Tensors {
@@ -22,7 +23,8 @@ final class Tensors {
                 var arena = Arena.ofConfined()) {
             file.shapes().forEach((name, shape) -> {
                 if (!name.endsWith(".ids")) {
-                    MemorySegment values = arena.allocate(ValueLayout.JAVA_FLOAT, shape.stream().reduce(1L, Math::multiplyExact));
+                    MemorySegment values = arena.allocate(
+                            ValueLayout.JAVA_FLOAT, shape.stream().reduce(1L, Math::multiplyExact));
                     file.read(name, 0, Buffer.of(values));
                     tensors.put(name, values.toArray(ValueLayout.JAVA_FLOAT));
                 }
@@ -38,12 +40,16 @@ final class Tensors {
 
     static Path export(Path model, Object... options) {
         Path export = model.resolveSibling(model.getFileName() + ".safetensors");
-        Sparrow.run("export", model, "--format", "safetensors", "--out", export, List.of(options)).succeeded();
+        Sparrow.run("export", model, "--format", "safetensors", "--out", export, List.of(options))
+                .succeeded();
         return export;
     }
 
     static double largestDifference(float[] a, float[] b) {
         assertThat(a).hasSameSizeAs(b);
-        return IntStream.range(0, a.length).mapToDouble(i -> Math.abs(a[i] - b[i])).max().orElseThrow();
+        return IntStream.range(0, a.length)
+                .mapToDouble(i -> Math.abs(a[i] - b[i]))
+                .max()
+                .orElseThrow();
     }
 }

@@ -1,53 +1,60 @@
 package dev.sparrow.it;
 
-import java.nio.file.StandardOpenOption;
-import dev.sparrow.actors.internal.behavior.Topologies;
-import com.typesafe.config.Config;
-import dev.sparrow.engine.internal.cpu.CpuDevice;
-import dev.sparrow.runtime.TrainingListener;
-import java.util.stream.Collectors;
-import dev.sparrow.engine.internal.count.Counters;
-import java.io.IOException;
-import dev.sparrow.config.internal.Settings;
-import dev.sparrow.actors.internal.ActorRuntime;
-import dev.sparrow.store.internal.StoreFolder;
-import org.junit.jupiter.api.Test;
-import dev.sparrow.engine.internal.table.ShardSetup;
-import java.io.UncheckedIOException;
-import dev.sparrow.runtime.Trainer;
-import java.nio.file.Files;
-import dev.sparrow.config.internal.Schedule;
-import dev.sparrow.engine.internal.batch.Batch;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.sparrow.actors.internal.behavior.Crew;
-import dev.sparrow.engine.internal.pipeline.NoDense;
-import dev.sparrow.config.internal.Overrides;
-import java.util.Random;
-import dev.sparrow.runtime.internal.Blueprint;
-import dev.sparrow.engine.internal.table.RowTransfer;
-import dev.sparrow.engine.internal.batch.InputLists;
-import java.lang.foreign.MemorySegment;
-import java.util.stream.IntStream;
-import dev.sparrow.engine.internal.file.FileIo;
-import java.util.List;
-import dev.sparrow.actors.internal.behavior.DeviceParts;
-import java.nio.file.Path;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.store.internal.Backings;
-import dev.sparrow.engine.internal.count.Count;
-import org.junit.jupiter.api.io.TempDir;
-import dev.sparrow.engine.internal.batch.BatchFormat;
-import dev.sparrow.engine.internal.batch.Topology;
-import dev.sparrow.config.BadInputException;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import com.typesafe.config.Config;
+import dev.sparrow.actors.internal.ActorRuntime;
+import dev.sparrow.actors.internal.behavior.Crew;
+import dev.sparrow.actors.internal.behavior.DeviceParts;
+import dev.sparrow.actors.internal.behavior.Topologies;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.engine.internal.batch.BatchFormat;
+import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.batch.Topology;
+import dev.sparrow.engine.internal.count.Count;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.cpu.CpuDevice;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.pipeline.NoDense;
+import dev.sparrow.engine.internal.table.RowTransfer;
+import dev.sparrow.engine.internal.table.ShardSetup;
+import dev.sparrow.runtime.Trainer;
+import dev.sparrow.runtime.TrainingListener;
+import dev.sparrow.runtime.internal.Blueprint;
+import dev.sparrow.store.internal.Backings;
+import dev.sparrow.store.internal.StoreFolder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class TiersTest {
     private static final int ROWS = 4000;
     private static final List<String> SMALL = Sparrow.set(
-            "tables.default.rows=" + ROWS, "tables.default.dim=5", "model.top=[8]", "model.bottom=[]", "train.batch-size=100", "store.l2-size=8k", "store.threads=3");
+            "tables.default.rows=" + ROWS,
+            "tables.default.dim=5",
+            "model.top=[8]",
+            "model.bottom=[]",
+            "train.batch-size=100",
+            "store.l2-size=8k",
+            "store.threads=3");
 
     @TempDir
     Path folder;
@@ -60,9 +67,17 @@ class TiersTest {
         Config inMemory = train(log, kind).json();
         for (int cache : List.of(1, ROWS / 100, ROWS)) {
             for (int depth : List.of(0, 1, 4)) {
-                Config onSsd = train(log, kind, "tables.default.storage=ssd", "tables.default.cache-rows=" + cache, "prefetch.depth=" + depth).json();
+                Config onSsd = train(
+                                log,
+                                kind,
+                                "tables.default.storage=ssd",
+                                "tables.default.cache-rows=" + cache,
+                                "prefetch.depth=" + depth)
+                        .json();
                 for (String field : List.of("weights_digest", "log_loss")) {
-                    assertThat(onSsd.getString(field)).as("cache %d, depth %d", cache, depth).isEqualTo(inMemory.getString(field));
+                    assertThat(onSsd.getString(field))
+                            .as("cache %d, depth %d", cache, depth)
+                            .isEqualTo(inMemory.getString(field));
                 }
                 if (cache < ROWS) {
                     assertThat(onSsd.getLong("counters.bytes_read")).isPositive();
@@ -75,14 +90,27 @@ class TiersTest {
     @Test
     void tiersMixAndDirectIoChangesNothing() throws IOException {
         Path log = log();
-        Config mixed = train(log, "tables.skewed={storage = ssd, cache-rows = 1}", "tables.fresh={storage = ssd, optimizer = adam}", "store.direct-io=true").json();
-        assertThat(mixed.getString("weights_digest")).isEqualTo(train(log, "tables.fresh.optimizer=adam").digest());
-        assertThat(mixed.getConfigList("plan.tables")).extracting(table -> table.getConfigList("shards").getFirst().getString("storage")).containsExactly("memory", "ssd", "ssd");
+        Config mixed = train(
+                        log,
+                        "tables.skewed={storage = ssd, cache-rows = 1}",
+                        "tables.fresh={storage = ssd, optimizer = adam}",
+                        "store.direct-io=true")
+                .json();
+        assertThat(mixed.getString("weights_digest"))
+                .isEqualTo(train(log, "tables.fresh.optimizer=adam").digest());
+        assertThat(mixed.getConfigList("plan.tables"))
+                .extracting(table -> table.getConfigList("shards").getFirst().getString("storage"))
+                .containsExactly("memory", "ssd", "ssd");
     }
 
     @Test
     void countersAccountForEveryRow() throws IOException {
-        Config result = train(log(), "train.holdout=0", "tables.same.storage=ssd", "tables.fresh={storage = ssd, cache-rows = 8, ids = identity}").json();
+        Config result = train(
+                        log(),
+                        "train.holdout=0",
+                        "tables.same.storage=ssd",
+                        "tables.fresh={storage = ssd, cache-rows = 8, ids = identity}")
+                .json();
         // One row in each of 20 steps, and 2,000 rows once each.
         assertThat(result.getLong("counters.l1_hits")).isEqualTo(19);
         assertThat(result.getLong("counters.new_rows")).isEqualTo(2001);
@@ -95,25 +123,47 @@ class TiersTest {
     void aBillionRowsTrainSaveAndScoreInASmallBudget() throws IOException {
         Path log = log();
         Path model = folder.resolve("model");
-        Config result = train(log, "device.memory=24M", "tables.default.dim=64", "tables.fresh.rows=1000000000", "tables.skewed.rows=1000000000").json();
-        assertThat(result.getConfigList("plan.tables")).extracting(table -> table.getConfigList("shards").getFirst().getString("storage")).containsExactly("memory", "ssd", "ssd");
+        Config result = train(
+                        log,
+                        "device.memory=24M",
+                        "tables.default.dim=64",
+                        "tables.fresh.rows=1000000000",
+                        "tables.skewed.rows=1000000000")
+                .json();
+        assertThat(result.getConfigList("plan.tables"))
+                .extracting(table -> table.getConfigList("shards").getFirst().getString("storage"))
+                .containsExactly("memory", "ssd", "ssd");
 
         Path export = folder.resolve("export");
-        assertThat(Sparrow.run("export", model, "--out", export, "--json").json().getLong("bytes")).isLessThan(1 << 20);
-        assertThat(Sparrow.run("predict", model, log).scores()).containsExactly(Sparrow.run("predict", export, log).scores(), within(1e-6));
-        Sparrow.run("export", model, "--format", "safetensors", "--out", folder.resolve("dense"), "--optimizer-state").refusedWith("it would take 484", "free");
+        assertThat(Sparrow.run("export", model, "--out", export, "--json")
+                        .json()
+                        .getLong("bytes"))
+                .isLessThan(1 << 20);
+        assertThat(Sparrow.run("predict", model, log).scores())
+                .containsExactly(Sparrow.run("predict", export, log).scores(), within(1e-6));
+        Sparrow.run("export", model, "--format", "safetensors", "--out", folder.resolve("dense"), "--optimizer-state")
+                .refusedWith("it would take 484", "free");
         assertThat(FileIo.list(model)).noneMatch(Files::isDirectory);
     }
 
     @Test
     void tenThousandStepsWithNoBackwardLeaveMemoryFlatAndNothingHeld() {
-        Settings settings = Overrides.NONE.with("tables.t", "{rows = 1000000, storage = ssd, cache-rows = 8}").with("train.batch-size", "16").with("store.threads", "2").settings();
+        Settings settings = Overrides.NONE
+                .with("tables.t", "{rows = 1000000, storage = ssd, cache-rows = 8}")
+                .with("train.batch-size", "16")
+                .with("store.threads", "2")
+                .settings();
         Blueprint blueprint = Blueprint.ofNamedTables(settings);
         Topology topology = Topologies.of(blueprint.plan(settings), blueprint.features(), blueprint.format());
         var counters = new Counters();
         try (var device = new CpuDevice(2, Long.MAX_VALUE);
                 var backings = new Backings(settings.store(), () -> StoreFolder.claim(folder), 1, counters)) {
-            var setup = new ShardSetup(topology, 0, 1, () -> backings.open(topology.shards().getFirst(), device.allocateHost(1 << 20)), counters);
+            var setup = new ShardSetup(
+                    topology,
+                    0,
+                    1,
+                    () -> backings.open(topology.shards().getFirst(), device.allocateHost(1 << 20)),
+                    counters);
             DeviceParts parts = DeviceParts.allocate(device, setup, new NoDense(device, 16, 16), settings.model(), 1);
             Buffer staging = device.allocateHost(blueprint.format().maxBytes());
             long allocated = device.allocatedBytes();
@@ -135,7 +185,10 @@ class TiersTest {
             }
             assertThat(device.allocatedBytes()).isEqualTo(allocated);
         }
-        assertThat(counters.snapshot()).containsEntry(Count.BYTES_WRITTEN, 0L).hasEntrySatisfying(Count.CONFLICT_MISSES, misses -> assertThat(misses).isGreaterThan(50_000));
+        assertThat(counters.snapshot())
+                .containsEntry(Count.BYTES_WRITTEN, 0L)
+                .hasEntrySatisfying(
+                        Count.CONFLICT_MISSES, misses -> assertThat(misses).isGreaterThan(50_000));
     }
 
     @Test
@@ -143,9 +196,11 @@ class TiersTest {
         Path log = log();
         Path store = folder.resolve("store");
         try (var _ = StoreFolder.claim(store)) {
-            train(log, "tables.default.storage=ssd", "store.directory=" + store).refusedWith("Another run holds the row store in " + store);
+            train(log, "tables.default.storage=ssd", "store.directory=" + store)
+                    .refusedWith("Another run holds the row store in " + store);
         }
-        train(log, "tables.default.storage=ssd", "store.directory=" + log.resolve("below")).refusedWith(log.resolve("below"), "store.directory");
+        train(log, "tables.default.storage=ssd", "store.directory=" + log.resolve("below"))
+                .refusedWith(log.resolve("below"), "store.directory");
         train(log, "store.directory=" + folder.resolve("model/rows")).refusedWith("store.directory", "outside");
         assertThat(folder.resolve("model")).doesNotExist();
     }
@@ -153,8 +208,13 @@ class TiersTest {
     @Test
     void aStoreThatIsDamagedInMidRunEndsItWithTheFolder() throws IOException {
         Path store = folder.resolve("store");
-        Trainer trainer = Trainer.on(log()).label("y").set("tables.default", "{storage = ssd, cache-rows = 8}").set("store", "{l2-size = 0}")
-                .set("store.directory", store.toString()).set("train.epochs", "5").listener(new TrainingListener() {
+        Trainer trainer = Trainer.on(log())
+                .label("y")
+                .set("tables.default", "{storage = ssd, cache-rows = 8}")
+                .set("store", "{l2-size = 0}")
+                .set("store.directory", store.toString())
+                .set("train.epochs", "5")
+                .listener(new TrainingListener() {
                     @Override
                     public void progress(long done, long total, double loss) {
                         try {
@@ -168,7 +228,9 @@ class TiersTest {
                         }
                     }
                 });
-        assertThatThrownBy(() -> trainer.train(folder.resolve("model"))).isInstanceOf(BadInputException.class).hasMessageContaining("The row store in " + store + " is damaged");
+        assertThatThrownBy(() -> trainer.train(folder.resolve("model")))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("The row store in " + store + " is damaged");
         assertThat(folder.resolve("model")).doesNotExist();
         Sparrow.assertNothingLeftBehind();
     }
@@ -176,31 +238,62 @@ class TiersTest {
     @Test
     void aFullDiskIsNamed() throws Exception {
         Path store = folder.resolve("store");
-        Process process = Sparrow.startWithFilesUpTo(16 << 20, "train", log(), "--label", "y", "--out", folder.resolve("model"), Sparrow.set(
-                "tables.default={storage = ssd, cache-rows = 8, dim = 2048, optimizer = adam}", "store={l2-size = 0, threads = 1}", "store.directory=" + store, "train.batch-size=16"));
+        Process process = Sparrow.startWithFilesUpTo(
+                16 << 20,
+                "train",
+                log(),
+                "--label",
+                "y",
+                "--out",
+                folder.resolve("model"),
+                Sparrow.set(
+                        "tables.default={storage = ssd, cache-rows = 8, dim = 2048, optimizer = adam}",
+                        "store={l2-size = 0, threads = 1}",
+                        "store.directory=" + store,
+                        "train.batch-size=16"));
         Sparrow.finish(process).refusedWith("Cannot write to the row store in " + store, "File too large");
         assertThat(store).doesNotExist();
     }
 
     private static Batch batch(BatchFormat format, Buffer staging, Random random) {
-        InputLists.Entry list = format.lists(staging).build(1).add(new InputLists.Form(16, 16, Integer.BYTES, InputLists.Bounds.OFFSETS, false));
-        list.ids().onHost().copyFrom(MemorySegment.ofArray(random.ints(16, 0, 40).toArray()));
-        list.bounds().onHost().copyFrom(MemorySegment.ofArray(IntStream.range(0, 16).toArray()));
+        InputLists.Entry list = format.lists(staging)
+                .build(1)
+                .add(new InputLists.Form(16, 16, Integer.BYTES, InputLists.Bounds.OFFSETS, false));
+        list.ids()
+                .onHost()
+                .copyFrom(MemorySegment.ofArray(random.ints(16, 0, 40).toArray()));
+        list.bounds()
+                .onHost()
+                .copyFrom(MemorySegment.ofArray(IntStream.range(0, 16).toArray()));
         return new Batch(staging, 16);
     }
 
     /** One column has one id in every bag, one has a new id in each, and one is a skewed list. */
     private Path log() throws IOException {
         var random = new Random(1);
-        return Files.write(folder.resolve("log.csv"), IntStream.rangeClosed(0, 2000)
-                .mapToObj(row -> row == 0
-                        ? "y,same,fresh,skewed"
-                        : random.nextInt(2) + ",x," + row + "," + random.doubles(random.nextInt(5)).mapToObj(u -> "i" + (int) Math.pow(3000, u)).collect(Collectors.joining("|")))
-                .toList());
+        return Files.write(
+                folder.resolve("log.csv"),
+                IntStream.rangeClosed(0, 2000)
+                        .mapToObj(row -> row == 0
+                                ? "y,same,fresh,skewed"
+                                : random.nextInt(2) + ",x," + row + ","
+                                        + random.doubles(random.nextInt(5))
+                                                .mapToObj(u -> "i" + (int) Math.pow(3000, u))
+                                                .collect(Collectors.joining("|")))
+                        .toList());
     }
 
     private Sparrow.Outcome train(Path log, String... settings) {
-        return Sparrow.run("train", log, "--label", "y", "--out", folder.resolve("model"), "--json", SMALL,
-                Sparrow.set("data.features.same.kind=category", "data.features.fresh.kind=category"), Sparrow.set(settings));
+        return Sparrow.run(
+                "train",
+                log,
+                "--label",
+                "y",
+                "--out",
+                folder.resolve("model"),
+                "--json",
+                SMALL,
+                Sparrow.set("data.features.same.kind=category", "data.features.fresh.kind=category"),
+                Sparrow.set(settings));
     }
 }

@@ -1,52 +1,55 @@
 package dev.sparrow.it;
 
-import dev.sparrow.config.internal.Pooling;
-import dev.sparrow.model.internal.dense.Dlrm;
-import dev.sparrow.engine.internal.device.Device;
-import dev.sparrow.engine.internal.count.Counters;
-import dev.sparrow.config.internal.Optimizer;
-import dev.sparrow.model.internal.schema.Label;
-import dev.sparrow.engine.internal.batch.ShardLayout;
-import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.actors.internal.ActorRuntime;
-import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.actors.internal.behavior.Crew;
+import dev.sparrow.actors.internal.behavior.DeviceParts;
+import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.ModelSettings;
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Transform;
-import java.util.function.UnaryOperator;
+import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.engine.internal.batch.BatchFormat;
+import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.batch.Topology;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
+import dev.sparrow.engine.internal.pipeline.DenseStage;
 import dev.sparrow.engine.internal.table.ShardSetup;
+import dev.sparrow.model.internal.dense.Dlrm;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.Label;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.Schema;
-import dev.sparrow.engine.internal.pipeline.DenseStage;
-import dev.sparrow.config.internal.Schedule;
-import dev.sparrow.engine.internal.batch.Batch;
-import dev.sparrow.actors.internal.behavior.Crew;
-import dev.sparrow.engine.internal.batch.InputLists;
 import java.util.List;
-import dev.sparrow.actors.internal.behavior.DeviceParts;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.batch.BatchFormat;
-import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.engine.internal.batch.Topology;
-import dev.sparrow.model.internal.dense.DlrmShape;
-import dev.sparrow.engine.internal.batch.TableSlice;
+import java.util.function.UnaryOperator;
 
 /** A model of one number and one table, with its parts on a device. */
 final class TinyModel {
     static final int EXAMPLES = 4;
     static final long MEMORY = 1 << 20;
-    private static final TableSpec TABLE = new TableSpec("user", 10, 4, IdMapping.IDENTITY, Optimizer.ADAGRAD, 0.1f, 0.5f);
+    private static final TableSpec TABLE =
+            new TableSpec("user", 10, 4, IdMapping.IDENTITY, Optimizer.ADAGRAD, 0.1f, 0.5f);
     private static final ModelSpec SPEC = new ModelSpec(
             new Schema(
                     new Label("y", "1", "0"),
-                    List.of(new Column.Numeric("x", Transform.NONE, 0, 1, new Column.Embedding.None()), new Column.Category("user", "user", "", Pooling.SUM, 1))),
+                    List.of(
+                            new Column.Numeric("x", Transform.NONE, 0, 1, new Column.Embedding.None()),
+                            new Column.Category("user", "user", "", Pooling.SUM, 1))),
             List.of(TABLE),
             TABLE.dim(),
             new ModelSettings(List.of(), List.of(), Optimizer.SGD, 0.1f, 0),
             1);
     private static final BatchFormat FORMAT = new BatchFormat(1, 1, EXAMPLES, EXAMPLES);
-    private static final Topology TOPOLOGY =
-            new Topology(List.of(new ShardLayout(List.of(TableSlice.whole(TABLE, 0)), SPEC.tables(), SPEC.features())), FORMAT);
+    private static final Topology TOPOLOGY = new Topology(
+            List.of(new ShardLayout(List.of(TableSlice.whole(TABLE, 0)), SPEC.tables(), SPEC.features())), FORMAT);
 
     private TinyModel() {}
 
@@ -58,7 +61,8 @@ final class TinyModel {
         DlrmShape shape = DlrmShape.of(SPEC);
         var dense = new Dlrm(device, shape, FORMAT);
         shape.initialize(1, dense.weights());
-        return DeviceParts.allocate(device, new ShardSetup(TOPOLOGY, 0, 1, null, new Counters()), wrapper.apply(dense), SPEC.dense(), 1);
+        return DeviceParts.allocate(
+                device, new ShardSetup(TOPOLOGY, 0, 1, null, new Counters()), wrapper.apply(dense), SPEC.dense(), 1);
     }
 
     static ActorRuntime start(DeviceParts parts) {
@@ -67,7 +71,9 @@ final class TinyModel {
 
     /** Clicks of one user, written into the buffer. */
     static Batch batch(Buffer buffer, long user) {
-        InputLists.Entry list = FORMAT.lists(buffer).build(1).add(new InputLists.Form(EXAMPLES, EXAMPLES, Long.BYTES, InputLists.Bounds.LENGTHS, false));
+        InputLists.Entry list = FORMAT.lists(buffer)
+                .build(1)
+                .add(new InputLists.Form(EXAMPLES, EXAMPLES, Long.BYTES, InputLists.Bounds.LENGTHS, false));
         for (int example = 0; example < EXAMPLES; example++) {
             Memory.setFloat(FORMAT.labels(buffer, EXAMPLES).address(), example, 1);
             Memory.setFloat(FORMAT.numbers(buffer, EXAMPLES).address(), example, example);

@@ -1,18 +1,18 @@
 package dev.sparrow.model;
 
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.Objects;
-import java.util.Deque;
-import java.util.List;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.engine.internal.kernel.FrozenKernels;
 import dev.sparrow.model.internal.encoding.ColumnEncoder;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import dev.sparrow.model.internal.export.Workbench;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.sparrow.model.internal.export.ExportFile;
+import dev.sparrow.model.internal.export.Workbench;
+import java.nio.file.Path;
+import java.util.Deque;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Scores rows with a model that {@code sparrow export} wrote.
@@ -40,7 +40,9 @@ public final class Scorer implements AutoCloseable {
 
     private Scorer(ExportFile export) {
         this.export = export;
-        columns = ColumnEncoder.of(export.model(), false).stream().map(ColumnEncoder::column).toList();
+        columns = ColumnEncoder.of(export.model(), false).stream()
+                .map(ColumnEncoder::column)
+                .toList();
     }
 
     /**
@@ -50,7 +52,8 @@ public final class Scorer implements AutoCloseable {
      */
     public static Scorer open(Path export) {
         if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
-            throw new IllegalStateException("Sparrow needs the JVM to be started with: --add-modules=jdk.incubator.vector");
+            throw new IllegalStateException(
+                    "Sparrow needs the JVM to be started with: --add-modules=jdk.incubator.vector");
         }
         return new Scorer(ExportFile.open(export));
     }

@@ -1,18 +1,17 @@
 package dev.sparrow.runtime;
 
-import dev.sparrow.runtime.internal.Instruments;
-import java.util.concurrent.CancellationException;
-import java.util.function.BooleanSupplier;
-
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.runtime.internal.Instruments;
 import dev.sparrow.runtime.internal.JvmOptions;
 import dev.sparrow.runtime.internal.TrainingRun;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
 
 /**
  * Trains a click model from log files, and saves it.
@@ -33,8 +32,8 @@ public final class Trainer {
     private Overrides overrides = Overrides.NONE;
     private Optional<Path> initialWeights = Optional.empty();
     private boolean resume;
-private BooleanSupplier stopWanted = () -> false;
-private TrainingListener listener = new TrainingListener() {};
+    private BooleanSupplier stopWanted = () -> false;
+    private TrainingListener listener = new TrainingListener() {};
 
     private Trainer(List<Path> inputs) {
         this.inputs = inputs;
@@ -79,15 +78,21 @@ private TrainingListener listener = new TrainingListener() {};
     }
 
     /**
- * Goes on from the last whole checkpoint in the folder, on whatever devices and tiers are set now. It is always safe:
- * with no checkpoint the run starts at step 0, and a finished run is only evaluated again.
- */
-public Trainer resume() { resume = true; return this; }
+     * Goes on from the last whole checkpoint in the folder, on whatever devices and tiers are set now. It is always safe:
+     * with no checkpoint the run starts at step 0, and a finished run is only evaluated again.
+     */
+    public Trainer resume() {
+        resume = true;
+        return this;
+    }
 
-/** Asks after each step whether to stop. If so, {@link #train} saves a checkpoint and throws a {@link CancellationException}. */
-public Trainer stopWhen(BooleanSupplier condition) { stopWanted = condition; return this; }
+    /** Asks after each step whether to stop. If so, {@link #train} saves a checkpoint and throws a {@link CancellationException}. */
+    public Trainer stopWhen(BooleanSupplier condition) {
+        stopWanted = condition;
+        return this;
+    }
 
-/** Reports on the run to this listener. */
+    /** Reports on the run to this listener. */
     public Trainer listener(TrainingListener listener) {
         this.listener = listener;
         return this;
@@ -103,7 +108,15 @@ public Trainer stopWhen(BooleanSupplier condition) { stopWanted = condition; ret
     public TrainingResult train(Path modelFolder) {
         JvmOptions.require();
         try {
-            return new TrainingRun(overrides, inputs, List.copyOf(tests), initialWeights, resume, listener, stopWanted, Instruments.NONE)
+            return new TrainingRun(
+                            overrides,
+                            inputs,
+                            List.copyOf(tests),
+                            initialWeights,
+                            resume,
+                            listener,
+                            stopWanted,
+                            Instruments.NONE)
                     .run(modelFolder);
         } catch (BadInputException e) {
             // An interrupt closes the file that is being read, which is no fault of the file.

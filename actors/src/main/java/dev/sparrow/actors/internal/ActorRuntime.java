@@ -1,30 +1,30 @@
 package dev.sparrow.actors.internal;
 
-import dev.sparrow.actors.internal.transport.DataPlane;
-import dev.sparrow.actors.internal.transport.SharedMemory;
-import java.util.concurrent.CompletableFuture;
-import dev.sparrow.engine.internal.cpu.Threads;
-import java.util.Map;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.pipeline.StateView;
-import dev.sparrow.engine.internal.exchange.Router;
-import dev.sparrow.actors.internal.behavior.Coordinator;
-import dev.sparrow.actors.internal.behavior.StepSlots;
-import dev.sparrow.engine.internal.exchange.Payload;
-import dev.sparrow.actors.internal.behavior.Crew;
-import java.util.List;
-import dev.sparrow.engine.internal.batch.Batch;
-import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
-import java.util.function.Function;
-import java.util.Deque;
 import akka.actor.typed.ActorRef;
-import dev.sparrow.actors.internal.behavior.Inbox;
-import dev.sparrow.actors.internal.protocol.OptimizerCommand;
-import dev.sparrow.actors.internal.transport.RunId;
-import dev.sparrow.engine.internal.table.RowTransfer;
+import dev.sparrow.actors.internal.behavior.Coordinator;
+import dev.sparrow.actors.internal.behavior.Crew;
 import dev.sparrow.actors.internal.behavior.DeviceParts;
+import dev.sparrow.actors.internal.behavior.Inbox;
+import dev.sparrow.actors.internal.behavior.StepSlots;
+import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
+import dev.sparrow.actors.internal.protocol.OptimizerCommand;
+import dev.sparrow.actors.internal.transport.DataPlane;
+import dev.sparrow.actors.internal.transport.RunId;
+import dev.sparrow.actors.internal.transport.SharedMemory;
+import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.exchange.Payload;
+import dev.sparrow.engine.internal.exchange.Router;
+import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.HostAllocator;
+import dev.sparrow.engine.internal.pipeline.StateView;
+import dev.sparrow.engine.internal.table.RowTransfer;
 import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /**
  * Drives the actors, from one thread. A step is {@link #send}, {@link #prefetch}, {@link #forward}, then
@@ -65,7 +65,8 @@ public final class ActorRuntime implements AutoCloseable {
 
     /** Whether another batch may be sent before the oldest step has been awaited. */
     public boolean hasRoom() {
-        return sent.size() + prefetched.size() + ending.size() < slots.getFirst().count();
+        return sent.size() + prefetched.size() + ending.size()
+                < slots.getFirst().count();
     }
 
     /** Sends each device its part of the batch. The batch's buffer is free again on return. */
@@ -92,12 +93,14 @@ public final class ActorRuntime implements AutoCloseable {
     }
 
     public void backward() {
-        coordinator.tell(new CoordinatorCommand.Backward(advance(prefetched, ending).done()));
+        coordinator.tell(
+                new CoordinatorCommand.Backward(advance(prefetched, ending).done()));
     }
 
     /** Ends the step with no update. */
     public void release() {
-        coordinator.tell(new CoordinatorCommand.Release(advance(prefetched, ending).done()));
+        coordinator.tell(
+                new CoordinatorCommand.Release(advance(prefetched, ending).done()));
     }
 
     /** The steps that were ended and not yet awaited. */
@@ -124,7 +127,8 @@ public final class ActorRuntime implements AutoCloseable {
     public void writeDense(Buffer host) {
         for (int index = 0; index < devices.size(); index++) {
             int device = index;
-            this.<Void>ask(done -> new CoordinatorCommand.AskOptimizer(device, new OptimizerCommand.WriteDense(host, done)));
+            this.<Void>ask(
+                    done -> new CoordinatorCommand.AskOptimizer(device, new OptimizerCommand.WriteDense(host, done)));
         }
     }
 
@@ -146,7 +150,8 @@ public final class ActorRuntime implements AutoCloseable {
     public void close() {
         // Akka and Aeron would cut their shutdown short for an interrupt, and swallow it.
         boolean interrupted = Thread.interrupted();
-        try (staging; plane) {
+        try (staging;
+                plane) {
             // Streams write into Aeron's memory, so they stop before it goes.
             devices.forEach(parts -> parts.device().stop());
             threads.stop();
@@ -159,7 +164,8 @@ public final class ActorRuntime implements AutoCloseable {
 
     private <T> T ask(Function<CompletableFuture<T>, CoordinatorCommand> question) {
         if (!ending.isEmpty()) {
-            throw new IllegalStateException("Weights can be moved only once every step that has ended has been awaited.");
+            throw new IllegalStateException(
+                    "Weights can be moved only once every step that has ended has been awaited.");
         }
         CompletableFuture<T> answer = replies.expect();
         coordinator.tell(question.apply(answer));
@@ -169,7 +175,8 @@ public final class ActorRuntime implements AutoCloseable {
     private OpenStep advance(Deque<OpenStep> from, Deque<OpenStep> to) {
         replies.throwIfFailed();
         if (from.isEmpty()) {
-            throw new IllegalStateException("There is no such step. A step is send, prefetch, forward, then backward or release.");
+            throw new IllegalStateException(
+                    "There is no such step. A step is send, prefetch, forward, then backward or release.");
         }
         to.add(from.remove());
         return to.getLast();

@@ -1,14 +1,13 @@
 package dev.sparrow.actors.internal;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Consumer;
-
 import akka.actor.typed.ActorSystem;
 import akka.actor.typed.Behavior;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.sparrow.engine.internal.cpu.Threads;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Starts an actor system of Sparrow's own, and stops it so that none of its threads is left. */
 final class ActorThreads {
@@ -19,17 +18,20 @@ final class ActorThreads {
 
     private final String name = "sparrow-actors-" + SYSTEMS.incrementAndGet();
 
-private @Nullable ActorSystem<Void> system;
+    private @Nullable ActorSystem<Void> system;
 
-/** {@code onEnd} hears of the system's end, whatever the reason. */
-void start(Behavior<Void> guardian, Consumer<Throwable> onEnd) {
-system = ActorSystem.create(guardian, name, SETTINGS);
-var _ = system.getWhenTerminated().whenComplete((_, cause) -> onEnd.accept(new IllegalStateException("The actors have stopped.", cause)));
-}
+    /** {@code onEnd} hears of the system's end, whatever the reason. */
+    void start(Behavior<Void> guardian, Consumer<Throwable> onEnd) {
+        system = ActorSystem.create(guardian, name, SETTINGS);
+        var _ = system.getWhenTerminated()
+                .whenComplete((_, cause) -> onEnd.accept(new IllegalStateException("The actors have stopped.", cause)));
+    }
 
     /** Akka reports its end while its pools still wind down. It names their threads after the system. */
     void stop() {
-if (system == null) { return; }
+        if (system == null) {
+            return;
+        }
         system.terminate();
         system.getWhenTerminated().toCompletableFuture().handle((_, _) -> true).join();
         Thread.getAllStackTraces().keySet().stream()

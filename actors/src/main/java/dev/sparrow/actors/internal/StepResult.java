@@ -1,9 +1,9 @@
 package dev.sparrow.actors.internal;
 
-import java.util.List;
-import dev.sparrow.engine.internal.memory.Memory;
-import java.util.Objects;
 import dev.sparrow.actors.internal.behavior.StepSlots;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.List;
+import java.util.Objects;
 
 /**
  * A step that has ended, over all devices. It holds until its slot is needed for another batch.
@@ -26,10 +26,12 @@ public record StepResult(List<StepSlots> devices, long step, long updates, int e
 
     public float label(int example) {
         StepSlots slots = holderOf(example);
-        return Memory.floatAt(slots.payload(step).address(), example - slots.share().first());
+        return Memory.floatAt(
+                slots.payload(step).address(), example - slots.share().first());
     }
 
     private StepSlots holderOf(int example) {
-        return devices.get(Objects.checkIndex(example, examples) / devices.getFirst().share().size());
+        return devices.get(Objects.checkIndex(example, examples)
+                / devices.getFirst().share().size());
     }
 }

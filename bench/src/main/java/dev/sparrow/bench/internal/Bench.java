@@ -1,10 +1,10 @@
 package dev.sparrow.bench.internal;
 
+import dev.sparrow.config.internal.Json;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import dev.sparrow.config.internal.Json;
-import java.nio.file.Path;
 
 /** Runs one measurement, and prints it as a JSON object. */
 public final class Bench {
@@ -12,7 +12,12 @@ public final class Bench {
 
     public static void main(String[] arguments) throws IOException {
         Map<String, @Nullable Object> result = switch (arguments[0]) {
-            case "overlap" -> Overlap.measure(Path.of(arguments[1]), Path.of(arguments[2]), Integer.parseInt(arguments[3]), Double.parseDouble(arguments[4]));
+            case "overlap" ->
+                Overlap.measure(
+                        Path.of(arguments[1]),
+                        Path.of(arguments[2]),
+                        Integer.parseInt(arguments[3]),
+                        Double.parseDouble(arguments[4]));
             case "startup" -> Startup.measure(Integer.parseInt(arguments[1]));
             case "quantise" -> Quantising.measure();
             case "score" -> Scoring.measure(Path.of(arguments[1]), Path.of(arguments[2]));

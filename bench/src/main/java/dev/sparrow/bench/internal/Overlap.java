@@ -1,24 +1,24 @@
 package dev.sparrow.bench.internal;
 
-import java.util.concurrent.CancellationException;
-import dev.sparrow.runtime.TrainingListener;
-import java.util.Map;
-import dev.sparrow.runtime.internal.Instruments;
-import java.util.function.UnaryOperator;
-import java.util.Optional;
-import dev.sparrow.config.internal.Overrides;
-import java.lang.reflect.Proxy;
-import org.jspecify.annotations.Nullable;
-import dev.sparrow.engine.internal.device.Event;
-import dev.sparrow.runtime.internal.TrainingRun;
-import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.config.internal.Json;
+import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.engine.internal.cache.RowStore;
-import java.nio.file.Path;
 import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Event;
+import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.device.Stream;
-import java.util.concurrent.locks.LockSupport;
+import dev.sparrow.runtime.TrainingListener;
+import dev.sparrow.runtime.internal.Instruments;
+import dev.sparrow.runtime.internal.TrainingRun;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Trains over a store that takes a given time longer for each batch, and times the stages of a step. */
 final class Overlap {
@@ -57,15 +57,24 @@ final class Overlap {
     static Map<String, @Nullable Object> measure(Path log, Path settings, int depth, double delaySeconds) {
         var overlap = new Overlap(delaySeconds);
         var run = new TrainingRun(
-                Overrides.NONE.withFile(settings).with("prefetch.depth", String.valueOf(depth)), List.of(log), List.of(), Optional.empty(), false,
-                new TrainingListener() {}, () -> delaySeconds == 0 && ++overlap.steps == CALIBRATION_STEPS, new Instruments(overlap::timed, overlap::delayed));
+                Overrides.NONE.withFile(settings).with("prefetch.depth", String.valueOf(depth)),
+                List.of(log),
+                List.of(),
+                Optional.empty(),
+                false,
+                new TrainingListener() {},
+                () -> delaySeconds == 0 && ++overlap.steps == CALIBRATION_STEPS,
+                new Instruments(overlap::timed, overlap::delayed));
         Map<String, @Nullable Object> result = Json.object();
         try {
-            result.put("examples_per_second", run.run(settings.resolveSibling("model")).examplesPerSecond());
+            result.put(
+                    "examples_per_second",
+                    run.run(settings.resolveSibling("model")).examplesPerSecond());
         } catch (CancellationException stopped) {
             result.put("stopped", stopped.getMessage());
         }
-        result.putAll(Json.object("prefetch_seconds", overlap.prefetch.meanSeconds(), "compute_seconds", overlap.compute.meanSeconds()));
+        result.putAll(Json.object(
+                "prefetch_seconds", overlap.prefetch.meanSeconds(), "compute_seconds", overlap.compute.meanSeconds()));
         return result;
     }
 
@@ -105,11 +114,23 @@ final class Overlap {
     }
 
     private RowStore delayed(RowStore store) {
-        return intercept(RowStore.class, store, "stripes", stripes -> ((List<?>) stripes).stream().map(stripe -> delayed((RowStore.Stripe) stripe)).toList());
+        return intercept(
+                RowStore.class,
+                store,
+                "stripes",
+                stripes -> ((List<?>) stripes)
+                        .stream()
+                                .map(stripe -> delayed((RowStore.Stripe) stripe))
+                                .toList());
     }
 
     private RowStore.Stripe delayed(RowStore.Stripe stripe) {
         return new RowStore.Stripe() {
+            @Override
+            public void expect(long key) {
+                stripe.expect(key);
+            }
+
             @Override
             public boolean read(long key, long address) {
                 return stripe.read(key, address);
@@ -133,9 +154,10 @@ final class Overlap {
 
     /** The same object, but for what one of its methods returns. */
     private static <T> T intercept(Class<T> type, T real, String name, UnaryOperator<Object> change) {
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (_, method, arguments) -> {
-            Object result = method.invoke(real, arguments);
-            return method.getName().equals(name) ? change.apply(result) : result;
-        }));
+        return type.cast(
+                Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (_, method, arguments) -> {
+                    Object result = method.invoke(real, arguments);
+                    return method.getName().equals(name) ? change.apply(result) : result;
+                }));
     }
 }

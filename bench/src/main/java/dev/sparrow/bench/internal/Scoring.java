@@ -1,18 +1,19 @@
 package dev.sparrow.bench.internal;
 
-import java.util.Map;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import dev.sparrow.model.Scorer;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.sparrow.config.internal.Json;
-import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.config.internal.Json;
+import dev.sparrow.model.Scorer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Scores the first rows of a generated log, given as maps from column names to longs. The names are interned, as constants in a service are. */
 final class Scoring {
@@ -32,7 +33,9 @@ final class Scoring {
                         throw new IllegalStateException("A score is no probability");
                     }
                 };
-                seconds.put(String.valueOf(batch), Timing.secondsPerCall(call, Duration.ofSeconds(batch == 1 ? 10 : 4), Duration.ofMillis(300)));
+                seconds.put(
+                        String.valueOf(batch),
+                        Timing.secondsPerCall(call, Duration.ofSeconds(batch == 1 ? 10 : 4), Duration.ofMillis(300)));
             }
         }
         return seconds;

@@ -1,19 +1,20 @@
 package dev.sparrow.bench.internal;
 
-import dev.sparrow.config.internal.Settings;
-import dev.sparrow.runtime.internal.LiveShards;
-import java.util.HashSet;
-import dev.sparrow.runtime.internal.Instruments;
-import java.util.Map;
-import dev.sparrow.runtime.internal.Blueprint;
-import dev.sparrow.config.internal.Schedule;
-import dev.sparrow.config.internal.Overrides;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.sparrow.config.internal.Json;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.runtime.internal.Blueprint;
+import dev.sparrow.runtime.internal.Instruments;
+import dev.sparrow.runtime.internal.LiveShards;
 import dev.sparrow.store.internal.StoreFolder;
-import java.util.stream.IntStream;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the settings of many tables, plans them, builds them with their actors, and lists their optimizer state. */
 final class Startup {
@@ -28,11 +29,21 @@ final class Startup {
     }
 
     private static double secondsToStart(int tables) {
-        String text = IntStream.range(0, tables).mapToObj(table -> "t" + table + " { rows = 1000 }").collect(Collectors.joining(", ", "{", "}"));
+        String text = IntStream.range(0, tables)
+                .mapToObj(table -> "t" + table + " { rows = 1000 }")
+                .collect(Collectors.joining(", ", "{", "}"));
         long start = System.nanoTime();
-        Settings settings = Overrides.NONE.with("tables", text).with("tables.default.optimizer", "adam").with("train.batch-size", "32")
-                .with("devices", String.valueOf(DEVICES)).settings();
-        try (var live = new LiveShards(Blueprint.ofNamedTables(settings), settings, new LiveShards.Start(Schedule.CONSTANT, 0, StoreFolder::temporary, Instruments.NONE))) {
+        Settings settings = Overrides.NONE
+                .with("tables", text)
+                .with("tables.default.optimizer", "adam")
+                .with("train.batch-size", "32")
+                .with("devices", String.valueOf(DEVICES))
+                .settings();
+        try (var live = new LiveShards(
+                Blueprint.ofNamedTables(settings),
+                settings,
+                new LiveShards.Start(
+                        Schedule.CONSTANT, 0, () -> StoreFolder.inside(FileIo.temporaryFolder()), Instruments.NONE))) {
             Set<String> names = new HashSet<>();
             for (int device = 0; device < DEVICES; device++) {
                 names.addAll(live.actors().optimizerState(device).keySet());

@@ -1,7 +1,7 @@
 package dev.sparrow.bench.internal;
 
-import java.util.stream.DoubleStream;
 import java.time.Duration;
+import java.util.stream.DoubleStream;
 
 /** Times calls the way that the peer does: after a warm-up, the median of several rounds. */
 final class Timing {
@@ -11,7 +11,12 @@ final class Timing {
 
     static double secondsPerCall(Runnable call, Duration warmUp, Duration round) {
         meanOver(call, warmUp);
-        return DoubleStream.generate(() -> meanOver(call, round)).limit(ROUNDS).sorted().skip(ROUNDS / 2).findFirst().orElseThrow();
+        return DoubleStream.generate(() -> meanOver(call, round))
+                .limit(ROUNDS)
+                .sorted()
+                .skip(ROUNDS / 2)
+                .findFirst()
+                .orElseThrow();
     }
 
     private static double meanOver(Runnable call, Duration span) {

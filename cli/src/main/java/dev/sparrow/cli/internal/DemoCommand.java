@@ -20,9 +20,10 @@ final class DemoCommand implements Runnable {
     Path out;
 
     @Option(names = "--resume", description = "Go on with a demo that was stopped.")
-boolean resume;
+    boolean resume;
 
-@Mixin SettingOptions settings;
+    @Mixin
+    SettingOptions settings;
 
     @Mixin
     Output output;

@@ -1,21 +1,21 @@
 package dev.sparrow.cli.internal;
 
-import dev.sparrow.engine.internal.batch.PackedRows;
-import picocli.CommandLine.Mixin;
-import dev.sparrow.config.internal.Json;
-import picocli.CommandLine.Command;
-import java.util.List;
 import dev.sparrow.config.BadInputException;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import dev.sparrow.model.internal.saved.SavedModel;
-import dev.sparrow.model.internal.saved.ModelFolder;
-import dev.sparrow.model.internal.export.ExportWriter;
+import dev.sparrow.config.internal.Json;
 import dev.sparrow.config.internal.Wording;
-import org.jspecify.annotations.Nullable;
+import dev.sparrow.engine.internal.batch.PackedRows;
+import dev.sparrow.model.internal.export.ExportWriter;
+import dev.sparrow.model.internal.safetensors.SafetensorsExport;
+import dev.sparrow.model.internal.saved.ModelFolder;
+import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.runtime.internal.JvmOptions;
 import java.nio.file.Path;
-import dev.sparrow.model.internal.safetensors.SafetensorsExport;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "export", description = "Write a small model for scoring, or tensors that PyTorch loads.")
 final class ExportCommand implements Runnable {
@@ -25,14 +25,23 @@ final class ExportCommand implements Runnable {
     @Option(names = "--out", paramLabel = "FILE", required = true, description = "The file to write.")
     Path out;
 
-    @Option(names = "--bits", paramLabel = "N", description = "The bits of each value in a table: 32 (the default), 16, 8, 4 or 2.")
+    @Option(
+            names = "--bits",
+            paramLabel = "N",
+            description = "The bits of each value in a table: 32 (the default), 16, 8, 4 or 2.")
     int bits = 32;
 
-    @Option(names = "--format", paramLabel = "FORMAT",
-            description = "sparrow: only the written rows, for Scorer, eval and predict. safetensors: every row. The default is sparrow, unless FILE ends in .safetensors.")
-    @Nullable String format;
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description =
+                    "sparrow: only the written rows, for Scorer, eval and predict. safetensors: every row. The default is sparrow, unless FILE ends in .safetensors.")
+    @Nullable
+    String format;
 
-    @Option(names = "--optimizer-state", description = "With safetensors, add the tables' optimizer state, which train --init takes back.")
+    @Option(
+            names = "--optimizer-state",
+            description = "With safetensors, add the tables' optimizer state, which train --init takes back.")
     boolean optimizerState;
 
     @Mixin
@@ -62,7 +71,8 @@ final class ExportCommand implements Runnable {
 
     private boolean wantsTensors() {
         if (format != null && !List.of("sparrow", "safetensors").contains(format)) {
-            throw new BadInputException("--format is " + Wording.quote(format) + ", but must be sparrow or safetensors.");
+            throw new BadInputException(
+                    "--format is " + Wording.quote(format) + ", but must be sparrow or safetensors.");
         }
         return format == null ? out.toString().endsWith(".safetensors") : format.equals("safetensors");
     }

@@ -1,31 +1,40 @@
 package dev.sparrow.cli.internal;
 
-import dev.sparrow.model.internal.schema.ModelSpec;
-import picocli.CommandLine.Mixin;
 import dev.sparrow.config.internal.Json;
-import picocli.CommandLine.Command;
-import java.util.List;
-import java.util.ArrayList;
 import dev.sparrow.config.internal.TableSpec;
-import picocli.CommandLine.Parameters;
-import dev.sparrow.model.internal.saved.Manifest;
-import dev.sparrow.engine.internal.batch.TableSlice;
-import dev.sparrow.model.internal.schema.SchemaText;
-import dev.sparrow.model.internal.saved.SavedModel;
-import dev.sparrow.engine.internal.pipeline.StateView;
-import java.nio.file.Files;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.pipeline.StateView;
 import dev.sparrow.model.internal.dense.DlrmShape;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.sparrow.model.internal.export.ExportFile;
-import java.util.function.IntToLongFunction;
+import dev.sparrow.model.internal.saved.Manifest;
+import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.SchemaText;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
 
-@Command(name = "inspect", description = "Describe a model, an export, or the latest checkpoint of a run, and verify its checksums.")
+@Command(
+        name = "inspect",
+        description = "Describe a model, an export, or the latest checkpoint of a run, and verify its checksums.")
 final class InspectCommand implements Runnable {
-    /** @param kind model, checkpoint or export */
-    private record Contents(String kind, ModelSpec model, long step, String digest, long bytes, int bits, IntToLongFunction writtenRows) {}
+    /** The kind is model, checkpoint or export. */
+    private record Contents(
+            String kind,
+            ModelSpec model,
+            long step,
+            String digest,
+            long bytes,
+            int bits,
+            IntToLongFunction writtenRows) {}
 
     @Parameters(paramLabel = "MODEL", description = "The folder that train wrote, or an export.")
     Path model;
@@ -37,7 +46,14 @@ final class InspectCommand implements Runnable {
     public void run() {
         if (Files.isRegularFile(model)) {
             try (var export = ExportFile.open(model)) {
-                print(new Contents("export", export.model(), export.step(), export.digest(), export.size(), export.bits(), export::writtenRows));
+                print(new Contents(
+                        "export",
+                        export.model(),
+                        export.step(),
+                        export.digest(),
+                        export.size(),
+                        export.bits(),
+                        export::writtenRows));
             }
             return;
         }
@@ -45,7 +61,14 @@ final class InspectCommand implements Runnable {
             saved.verify();
             Manifest manifest = saved.manifest();
             String kind = manifest.ending().isPresent() ? "model" : "checkpoint";
-            print(new Contents(kind, manifest.model(), manifest.step(), saved.digest(), manifest.bytes(), Float.SIZE, saved::writtenRows));
+            print(new Contents(
+                    kind,
+                    manifest.model(),
+                    manifest.step(),
+                    saved.digest(),
+                    manifest.bytes(),
+                    Float.SIZE,
+                    saved::writtenRows));
         }
     }
 
@@ -83,19 +106,28 @@ final class InspectCommand implements Runnable {
         lines.add(Output.field("size", Wording.bytes((double) contents.bytes()) + ", all checksums match"));
         lines.add(Output.field(
                 "dense",
-                "DLRM with bottom " + spec.dense().bottom() + " and top " + spec.dense().top() + ", " + Wording.count(DlrmShape.of(spec).weightCount()) + " weights"));
+                "DLRM with bottom " + spec.dense().bottom() + " and top "
+                        + spec.dense().top() + ", "
+                        + Wording.count(DlrmShape.of(spec).weightCount()) + " weights"));
         lines.add("columns");
         lines.addAll(SchemaText.describe(spec));
         lines.add("tables");
         for (int i = 0; i < spec.tables().size(); i++) {
             TableSpec table = spec.tables().get(i);
-            String state = stateNames(table).isEmpty() ? "" : ", with " + Wording.spelling(table.optimizer()) + " state " + String.join(" and ", stateNames(table));
-            lines.add(Wording.printable(Wording.format("  %s: %,d of %,d rows written%s", table.name(), contents.writtenRows().applyAsLong(i), table.rows(), state)));
+            String state = stateNames(table).isEmpty()
+                    ? ""
+                    : ", with " + Wording.spelling(table.optimizer()) + " state "
+                            + String.join(" and ", stateNames(table));
+            lines.add(Wording.printable(Wording.format(
+                    "  %s: %,d of %,d rows written%s",
+                    table.name(), contents.writtenRows().applyAsLong(i), table.rows(), state)));
         }
         return lines;
     }
 
     private static List<String> stateNames(TableSpec table) {
-        return StateView.of(TableSlice.whole(table, 0)).stream().map(StateView::name).toList();
+        return StateView.of(TableSlice.whole(table, 0)).stream()
+                .map(StateView::name)
+                .toList();
     }
 }

@@ -1,7 +1,5 @@
 package dev.sparrow.cli.internal;
 
-import java.util.concurrent.CancellationException;
-
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import java.io.FileDescriptor;
@@ -10,6 +8,7 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -26,7 +25,8 @@ import picocli.CommandLine.Command;
             TrainCommand.class,
             EvalCommand.class,
             PredictCommand.class,
-            PlanCommand.class, ExportCommand.class,
+            PlanCommand.class,
+            ExportCommand.class,
             InspectCommand.class,
             GenerateCommand.class,
             DoctorCommand.class
@@ -88,8 +88,11 @@ public final class Main {
             err.println("sparrow: " + failure.getMessage());
             return BAD_INPUT;
         }
-        if (failure instanceof CancellationException) { err.println("sparrow: " + failure.getMessage()); return FAILED; }
-if (failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError) {
+        if (failure instanceof CancellationException) {
+            err.println("sparrow: " + failure.getMessage());
+            return FAILED;
+        }
+        if (failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError) {
             err.println("sparrow: The JVM's heap of "
                     + Wording.bytes((double) Runtime.getRuntime().maxMemory())
                     + " is full. Lower train.batch-size or train.shuffle-window, use fewer columns,"

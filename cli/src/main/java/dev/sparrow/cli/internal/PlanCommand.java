@@ -1,26 +1,29 @@
 package dev.sparrow.cli.internal;
 
-import dev.sparrow.planner.internal.PlanText;
+import dev.sparrow.config.internal.Json;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.planner.internal.Plan;
-import picocli.CommandLine.Mixin;
-import dev.sparrow.config.internal.Json;
-import picocli.CommandLine.Command;
-import java.util.List;
-import picocli.CommandLine.Option;
-import java.util.ArrayList;
-import picocli.CommandLine.Parameters;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
+import dev.sparrow.planner.internal.PlanText;
 import dev.sparrow.runtime.internal.PlanningRun;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "plan", description = "Show where each table would live, and why.")
 final class PlanCommand implements Runnable {
-    @Parameters(paramLabel = "FILE", description = "The files to train on. Without any, the tables that the settings name are planned.")
+    @Parameters(
+            paramLabel = "FILE",
+            description = "The files to train on. Without any, the tables that the settings name are planned.")
     List<Path> files = new ArrayList<>();
 
     @Option(names = "--label", paramLabel = "COLUMN", description = "The column to predict.")
-    @Nullable String label;
+    @Nullable
+    String label;
 
     @Mixin
     SettingOptions settings;
@@ -30,10 +33,13 @@ final class PlanCommand implements Runnable {
 
     @Override
     public void run() {
-        Overrides overrides = label == null ? settings.overrides() : settings.overrides().withText("data.label", label);
+        Overrides overrides =
+                label == null ? settings.overrides() : settings.overrides().withText("data.label", label);
         Plan plan = new PlanningRun(overrides, files).plan();
         if (files.isEmpty()) {
-            output.err().println("With no data file, the dense model is not counted, and each column is taken to hold one id.");
+            output.err()
+                    .println(
+                            "With no data file, the dense model is not counted, and each column is taken to hold one id.");
         }
         output.result(Json.render(plan.toJson()), PlanText.describe(plan));
     }

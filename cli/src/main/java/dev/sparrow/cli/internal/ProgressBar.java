@@ -43,11 +43,11 @@ final class ProgressBar implements TrainingListener, AutoCloseable {
     @Override
     public void progress(long done, long total, double loss) {
         if (shownExamples == 0) {
-// The rate counts from the first step, which in a resumed run is not the first example.
-shownExamples = done;
-shownAt = clock.getAsLong();
-}
-lossSum += loss;
+            // The rate counts from the first step, which in a resumed run is not the first example.
+            shownExamples = done;
+            shownAt = clock.getAsLong();
+        }
+        lossSum += loss;
         lossCount++;
         long now = clock.getAsLong();
         double seconds = (double) Math.max(1, now - shownAt) / NANOS;

@@ -1,8 +1,7 @@
 package dev.sparrow.cli.internal;
 
-import java.io.PrintWriter;
-
 import dev.sparrow.runtime.internal.ScoringRun;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Mixin;

@@ -2,10 +2,9 @@ package dev.sparrow.cli.internal;
 
 import java.io.PrintWriter;
 import java.util.HashMap;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-
 import sun.misc.Signal;
 import sun.misc.SignalHandler;
 

@@ -40,9 +40,10 @@ final class TrainCommand implements Runnable {
     Path init;
 
     @Option(names = "--resume", description = "Go on from the last checkpoint in the model's folder, if there is one.")
-boolean resume;
+    boolean resume;
 
-@Mixin SettingOptions settings;
+    @Mixin
+    SettingOptions settings;
 
     @Mixin
     Output output;
@@ -58,7 +59,9 @@ boolean resume;
 
     static void train(Trainer trainer, Path folder, Output output) {
         TrainingResult result;
-        try (var bar = ProgressBar.on(output.err()); var signals = new StopSignals(output.err())) { result = trainer.listener(bar).stopWhen(signals::stopWanted).train(folder);
+        try (var bar = ProgressBar.on(output.err());
+                var signals = new StopSignals(output.err())) {
+            result = trainer.listener(bar).stopWhen(signals::stopWanted).train(folder);
         }
         output.result(
                 result.toJson(),

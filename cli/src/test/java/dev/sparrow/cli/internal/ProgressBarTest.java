@@ -25,7 +25,8 @@ class ProgressBarTest {
     @Test
     void aTerminalIsRedrawnAndANoteGetsItsOwnLine() {
         ProgressBar bar = bar(true);
-        bar.progress(1, 8, 0.5); millis = 500;
+        bar.progress(1, 8, 0.5);
+        millis = 500;
         bar.progress(2, 8, 0.5);
         millis = 1000;
         bar.progress(4, 8, 0.5);

@@ -1,9 +1,8 @@
 package dev.sparrow.config.internal;
 
 import com.sun.management.OperatingSystemMXBean;
-
-import java.util.Collections;
 import java.lang.management.ManagementFactory;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -29,7 +28,9 @@ public record DeviceSettings(long memory, boolean chosen) {
             throw root.invalid("devices", "a count or a list of 1 to " + Wording.count(MAX_DEVICES) + " devices");
         }
         long share = (long) ((double) machineMemory() * SHARE_OF_MACHINE / devices.size());
-        return devices.stream().map(device -> read(device.withDefaults(defaults), share)).toList();
+        return devices.stream()
+                .map(device -> read(device.withDefaults(defaults), share))
+                .toList();
     }
 
     /** The memory of this machine, or the limit of its container. */

@@ -20,15 +20,15 @@ public enum Optimizer {
     }
 
     /** The names of the parts of the state, in their order in a record. They are FBGEMM's. */
-public List<String> stateNames() {
-return switch (this) {
-case SGD -> List.of();
-case ADAGRAD, ROWWISE_ADAGRAD -> List.of("momentum1");
-case ADAM -> List.of("momentum1", "momentum2");
-};
-}
+    public List<String> stateNames() {
+        return switch (this) {
+            case SGD -> List.of();
+            case ADAGRAD, ROWWISE_ADAGRAD -> List.of("momentum1");
+            case ADAM -> List.of("momentum1", "momentum2");
+        };
+    }
 
-/** The size of these weights together with their state. */
+    /** The size of these weights together with their state. */
     public int recordBytes(int weights) {
         return Math.multiplyExact(weights + stateFloats(weights), Float.BYTES);
     }

@@ -1,26 +1,37 @@
 package dev.sparrow.config.internal;
 
-import com.typesafe.config.ConfigUtil;
-import java.util.Set;
-import java.util.Objects;
-import java.util.TreeSet;
-import java.util.HashMap;
-import com.typesafe.config.ConfigValueFactory;
 import com.typesafe.config.Config;
-import java.util.Map;
-import java.util.List;
+import com.typesafe.config.ConfigUtil;
+import com.typesafe.config.ConfigValueFactory;
 import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** The settings that decide a model's weights, as against those that decide only where and how fast it trains. */
 public final class Recipe {
     private static final List<String> TRAIN_KEYS = List.of(
-            "batch-size", "epochs", "seed", "shuffle", "shuffle-window", "holdout", "warmup-steps", "decay", "decay-steps", "decay-to");
+            "batch-size",
+            "epochs",
+            "seed",
+            "shuffle",
+            "shuffle-window",
+            "holdout",
+            "warmup-steps",
+            "decay",
+            "decay-steps",
+            "decay-to");
 
     private Recipe() {}
 
     /** The part of a settings tree that a resumed run keeps. */
     public static Config of(Config tree) {
-        Config recipe = tree.withOnlyPath("data").withFallback(tree.withOnlyPath("model")).withFallback(tables(tree, false));
+        Config recipe = tree.withOnlyPath("data")
+                .withFallback(tree.withOnlyPath("model"))
+                .withFallback(tables(tree, false));
         for (String key : TRAIN_KEYS) {
             recipe = recipe.withFallback(tree.withOnlyPath("train." + key));
         }
@@ -35,7 +46,8 @@ public final class Recipe {
         }
         List<DeviceSettings> devices = DeviceSettings.readAll(Section.root(tree.root()));
         long memory = devices.stream().mapToLong(DeviceSettings::memory).sum();
-        boolean holdsHere = devices.stream().allMatch(DeviceSettings::chosen) && memory <= DeviceSettings.machineMemory();
+        boolean holdsHere =
+                devices.stream().allMatch(DeviceSettings::chosen) && memory <= DeviceSettings.machineMemory();
         return holdsHere ? budgets.withValue("device.memory", ConfigValueFactory.fromAnyRef(memory)) : budgets;
     }
 
@@ -43,11 +55,19 @@ public final class Recipe {
     public static List<String> differences(Config before, Config now) {
         Map<String, String> old = values(before, now);
         Map<String, String> fresh = values(now, before);
+        return changedKeys(before, now).stream()
+                .map(key -> Wording.printable(key + " is " + fresh.getOrDefault(key, "not set") + ", but was "
+                        + old.getOrDefault(key, "not set")))
+                .toList();
+    }
+
+    public static List<String> changedKeys(Config before, Config now) {
+        Map<String, String> old = values(before, now);
+        Map<String, String> fresh = values(now, before);
         Set<String> keys = new TreeSet<>(old.keySet());
         keys.addAll(fresh.keySet());
         return keys.stream()
                 .filter(key -> !Objects.equals(old.get(key), fresh.get(key)))
-                .map(key -> Wording.printable(key + " is " + fresh.getOrDefault(key, "not set") + ", but was " + old.getOrDefault(key, "not set")))
                 .toList();
     }
 
@@ -55,24 +75,31 @@ public final class Recipe {
     private static Config tables(Config tree, boolean tiers) {
         Map<String, Object> tables = new HashMap<>();
         for (String name : tree.getObject("tables").keySet()) {
-            Map<String, Object> table = new HashMap<>(tree.getObject(Wording.key("tables", name)).unwrapped());
-            table.keySet().removeIf(key -> tiers ? !List.of("storage", "cache-rows").contains(key) : Constraints.KEYS.contains(key));
+            Map<String, Object> table =
+                    new HashMap<>(tree.getObject(Wording.key("tables", name)).unwrapped());
+            table.keySet()
+                    .removeIf(key ->
+                            tiers ? !List.of("storage", "cache-rows").contains(key) : Constraints.KEYS.contains(key));
             if (tiers) {
                 // A table that fitted the memory of many devices may not fit that of one.
                 table.values().remove("memory");
             }
             tables.put(name, table);
         }
-        return ConfigValueFactory.fromMap(Map.of("tables", tables), "the saved model").toConfig();
+        return ConfigValueFactory.fromMap(Map.of("tables", tables), "the saved model")
+                .toConfig();
     }
 
     /** A table's key that only the other tree spells out has its default here. */
     private static Map<String, String> values(Config tree, Config other) {
         Config recipe = of(tree.withFallback(Defaults.ALL));
         Map<String, String> values = new HashMap<>();
-        recipe.entrySet().forEach(entry -> values.put(entry.getKey(), plain(entry.getValue().unwrapped())));
+        recipe.entrySet()
+                .forEach(entry ->
+                        values.put(entry.getKey(), plain(entry.getValue().unwrapped())));
         for (var entry : of(other).withOnlyPath("tables").entrySet()) {
-            String inherited = values.get("tables.default." + ConfigUtil.splitPath(entry.getKey()).getLast());
+            String inherited = values.get(
+                    "tables.default." + ConfigUtil.splitPath(entry.getKey()).getLast());
             if (inherited != null) {
                 values.putIfAbsent(entry.getKey(), inherited);
             }
@@ -83,6 +110,8 @@ public final class Recipe {
     /** The same text for a number however it was written. */
     private static String plain(Object value) {
         String text = value.toString();
-        return text.matches("-?\\d+(\\.\\d+)?([eE][-+]?\\d\\d?)?") ? new BigDecimal(text).stripTrailingZeros().toPlainString() : text;
+        return text.matches("-?\\d+(\\.\\d+)?([eE][-+]?\\d\\d?)?")
+                ? new BigDecimal(text).stripTrailingZeros().toPlainString()
+                : text;
     }
 }

@@ -30,7 +30,8 @@ public record Schedule(long warmupSteps, Decay decay, OptionalLong decaySteps, d
 
     /** This schedule for a run of so many steps. */
     public Schedule over(long steps) {
-        return new Schedule(warmupSteps, decay, OptionalLong.of(decaySteps.orElse(Math.max(1, steps - warmupSteps))), floor);
+        return new Schedule(
+                warmupSteps, decay, OptionalLong.of(decaySteps.orElse(Math.max(1, steps - warmupSteps))), floor);
     }
 
     /** The factor of update {@code t}, counted from 1. */

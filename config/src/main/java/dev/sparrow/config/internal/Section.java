@@ -1,16 +1,15 @@
 package dev.sparrow.config.internal;
 
-import java.nio.file.Path;
-import java.util.EnumSet;
-import java.util.ArrayList;
-
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigValue;
 import dev.sparrow.config.BadInputException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -125,24 +124,26 @@ public final class Section {
         return isAuto(key) ? OptionalInt.empty() : OptionalInt.of(integer(key, min, max));
     }
 
-OptionalLong bytesOrAuto(String key) {
-return isAuto(key) ? OptionalLong.empty() : OptionalLong.of(bytes(key));
-}
+    OptionalLong bytesOrAuto(String key) {
+        return isAuto(key) ? OptionalLong.empty() : OptionalLong.of(bytes(key));
+    }
 
-long bytes(String key) {
-return read(key, "a size such as 256M or 4G", Config::getBytes);
-}
+    long bytes(String key) {
+        return read(key, "a size such as 256M or 4G", Config::getBytes);
+    }
 
-Optional<Path> optionalPath(String key) {
-if (optionalText(key).filter(String::isBlank).isPresent()) { throw invalid(key, "a path"); }
-return optionalText(key).map(text -> read(key, "a path", (_, _) -> Path.of(text)));
-}
+    public Optional<Path> optionalPath(String key) {
+        if (optionalText(key).filter(String::isBlank).isPresent()) {
+            throw invalid(key, "a path");
+        }
+        return optionalText(key).map(text -> read(key, "a path", (_, _) -> Path.of(text)));
+    }
 
-<E extends Enum<E>> Optional<E> choiceOrAuto(String key, Class<E> type) {
-List<String> allowed = new ArrayList<>(List.of(AUTO));
-EnumSet.allOf(type).forEach(constant -> allowed.add(Wording.spelling(constant)));
-return oneOf(key, allowed).equals(AUTO) ? Optional.empty() : Optional.of(choice(key, type));
-}
+    <E extends Enum<E>> Optional<E> choiceOrAuto(String key, Class<E> type) {
+        List<String> allowed = new ArrayList<>(List.of(AUTO));
+        EnumSet.allOf(type).forEach(constant -> allowed.add(Wording.spelling(constant)));
+        return oneOf(key, allowed).equals(AUTO) ? Optional.empty() : Optional.of(choice(key, type));
+    }
 
     public List<Integer> integers(String key, int min, int max) {
         return wholes(key, min, max).stream().map(Long::intValue).toList();

@@ -17,7 +17,8 @@ public record Settings(
         Map<String, TableSettings> namedTables,
         ModelSettings model,
         TrainSettings train,
-        int prefetchDepth, StoreSettings store,
+        int prefetchDepth,
+        StoreSettings store,
         List<DeviceSettings> devices,
         ConfigObject tree) {
 
@@ -43,7 +44,8 @@ public record Settings(
                 ModelSettings.read(group(root, "model")),
                 TrainSettings.read(group(root, "train")),
                 group(root, "prefetch").integer("depth", 0, 64),
-                StoreSettings.read(group(root, "store")), DeviceSettings.readAll(root),
+                StoreSettings.read(group(root, "store")),
+                DeviceSettings.readAll(root),
                 root.values());
     }
 

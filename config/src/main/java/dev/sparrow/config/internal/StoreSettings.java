@@ -1,8 +1,8 @@
 package dev.sparrow.config.internal;
 
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.nio.file.Path;
 
 /**
  * The tiers behind the caches of tables on SSD.
@@ -11,7 +11,8 @@ import java.nio.file.Path;
  * @param memory what the row store takes of each device's memory
  * @param threads how many reads and writes may be under way at once
  */
-public record StoreSettings(Optional<Path> directory, long l2Bytes, OptionalLong memory, int threads, boolean directIo) {
+public record StoreSettings(
+        Optional<Path> directory, long l2Bytes, OptionalLong memory, int threads, boolean directIo) {
     private static final long LEAST_AUTO_MEMORY = 1 << 20;
     private static final long MOST_AUTO_MEMORY = 256 << 20;
 

@@ -1,13 +1,21 @@
 package dev.sparrow.config.internal;
 
-import java.util.function.LongSupplier;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 
 /** The settings of a table, whose row count may still have to come from the data. */
 public record TableSettings(
-        OptionalLong rows, int dim, IdMapping ids, Optimizer optimizer, float learningRate, float initRange,
-        float weightDecay, OptionalInt buckets, Eviction eviction, Constraints constraints) {
+        OptionalLong rows,
+        int dim,
+        IdMapping ids,
+        Optimizer optimizer,
+        float learningRate,
+        float initRange,
+        float weightDecay,
+        OptionalInt buckets,
+        Eviction eviction,
+        Constraints constraints) {
     private static final int MOST_AUTO_BUCKETS = 256;
 
     /** Ids fall unevenly into smaller buckets, and one of them would fill up early. */

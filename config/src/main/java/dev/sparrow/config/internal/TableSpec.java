@@ -9,8 +9,16 @@ import dev.sparrow.config.BadInputException;
  * @param buckets the equal runs of rows that no plan splits, or 0 if it may split anywhere
  */
 public record TableSpec(
-        String name, long rows, int dim, IdMapping ids, Optimizer optimizer, float learningRate, float initRange,
-        float weightDecay, int buckets, Eviction eviction) {
+        String name,
+        long rows,
+        int dim,
+        IdMapping ids,
+        Optimizer optimizer,
+        float learningRate,
+        float initRange,
+        float weightDecay,
+        int buckets,
+        Eviction eviction) {
     public static final long MAX_ROWS = 1L << 44;
     public static final int MAX_DIM = 4096;
     public static final int MAX_BUCKETS = 1 << 24;
@@ -20,13 +28,15 @@ public record TableSpec(
             long below = rows - rows % buckets;
             throw new BadInputException("The table " + Wording.quote(name) + " has " + Wording.count(rows)
                     + " rows, which do not divide by its " + Wording.count(buckets) + " buckets. Set "
-                    + Wording.key("tables", name, "rows") + " to " + (below > 0 ? below + " or " : "") + (below + buckets)
+                    + Wording.key("tables", name, "rows") + " to " + (below > 0 ? below + " or " : "")
+                    + (below + buckets)
                     + ", or change " + Wording.key("tables", name, "buckets") + ".");
         }
     }
 
     /** A table with no weight decay and no buckets. */
-    public TableSpec(String name, long rows, int dim, IdMapping ids, Optimizer optimizer, float learningRate, float initRange) {
+    public TableSpec(
+            String name, long rows, int dim, IdMapping ids, Optimizer optimizer, float learningRate, float initRange) {
         this(name, rows, dim, ids, optimizer, learningRate, initRange, 0, 0, Eviction.LEAST_RECENT);
     }
 

@@ -1,8 +1,7 @@
 package dev.sparrow.config.internal;
 
-import java.util.OptionalLong;
-
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 
 /**
  * How examples are fed to the model. What is empty is worked out from the schema.
@@ -17,7 +16,9 @@ public record TrainSettings(
         OptionalInt shuffleWindow,
         double holdout,
         OptionalInt maxIdsPerBatch,
-        int threads, Schedule schedule, OptionalLong checkpointEvery) {
+        int threads,
+        Schedule schedule,
+        OptionalLong checkpointEvery) {
     public static final int MAX_IDS_PER_BATCH = 1 << 28;
 
     static TrainSettings read(Section train) {
@@ -34,6 +35,8 @@ public record TrainSettings(
                 holdout,
                 train.integerOrAuto("max-ids-per-batch", 1, MAX_IDS_PER_BATCH),
                 train.integerOrAuto("threads", 1, 1024)
-                        .orElse(Runtime.getRuntime().availableProcessors()), Schedule.read(train), train.wholeOrAuto("checkpoint-every", 0, Long.MAX_VALUE));
+                        .orElse(Runtime.getRuntime().availableProcessors()),
+                Schedule.read(train),
+                train.wholeOrAuto("checkpoint-every", 0, Long.MAX_VALUE));
     }
 }

@@ -1,12 +1,16 @@
 package dev.sparrow.config.internal;
 
-import java.util.List;
-import com.typesafe.config.Config;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.typesafe.config.Config;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class RecipeTest {
-    private static final Overrides BEFORE = Overrides.NONE.with("tables.user.rows", "1000").with("model.top", "[8]").with("devices", "4");
+    private static final Overrides BEFORE = Overrides.NONE
+            .with("tables.user.rows", "1000")
+            .with("model.top", "[8]")
+            .with("devices", "4");
 
     @Test
     void placementSpellingAndRepeatedDefaultsAreNoDifference() {
@@ -20,14 +24,25 @@ class RecipeTest {
 
     @Test
     void eachChangeToTheModelIsNamed() {
-        assertThat(differences(BEFORE.with("model.top", "[9]").with("tables.user.dim", "8").with("train.seed", "2").with("data.features.x.kind", "ignore")))
+        assertThat(differences(BEFORE.with("model.top", "[9]")
+                        .with("tables.user.dim", "8")
+                        .with("train.seed", "2")
+                        .with("data.features.x.kind", "ignore")))
                 .containsExactly(
-                        "data.features.x.kind is ignore, but was not set", "model.top is [9], but was [8]", "tables.user.dim is 8, but was 16", "train.seed is 2, but was 1");
+                        "data.features.x.kind is ignore, but was not set",
+                        "model.top is [9], but was [8]",
+                        "tables.user.dim is 8, but was 16",
+                        "train.seed is 2, but was 1");
     }
 
     @Test
     void scoringGetsTheTiersAndTheMemoryOfAllDevices() {
-        Config trained = BEFORE.with("device.memory", "10M").with("tables.user.storage", "ssd").with("tables.user.devices", "[3]").settings().tree().toConfig();
+        Config trained = BEFORE.with("device.memory", "10M")
+                .with("tables.user.storage", "ssd")
+                .with("tables.user.devices", "[3]")
+                .settings()
+                .tree()
+                .toConfig();
         Settings scoring = Overrides.NONE.over(Recipe.budgetsOf(trained)).settings();
         assertThat(scoring.devices()).containsExactly(new DeviceSettings(40 << 20));
         assertThat(scoring.table("user").constraints().storage()).hasValue(Storage.SSD);
@@ -36,6 +51,7 @@ class RecipeTest {
 
     private static List<String> differences(Overrides now) {
         Config before = BEFORE.settings().tree().toConfig();
-        return Recipe.differences(before, now.over(Recipe.of(before)).settings().tree().toConfig());
+        return Recipe.differences(
+                before, now.over(Recipe.of(before)).settings().tree().toConfig());
     }
 }

@@ -1,22 +1,23 @@
 package dev.sparrow.it.simulation;
 
-import com.typesafe.config.ConfigFactory;
-import java.util.concurrent.AbstractExecutorService;
-import com.typesafe.config.Config;
-import akka.dispatch.ExecutorServiceFactory;
 import akka.dispatch.DispatcherPrerequisites;
-import java.util.List;
 import akka.dispatch.ExecutorServiceConfigurator;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.ThreadFactory;
-import java.util.Collections;
+import akka.dispatch.ExecutorServiceFactory;
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 
 /** The executor of an Akka dispatcher that runs nothing. It only lists the actors that have a message, for a scheduler to pick from. */
 public final class Mailboxes extends ExecutorServiceConfigurator {
     static final String DISPATCHER = "seeded";
     static final Config SETTINGS = ConfigFactory.parseString(
-            DISPATCHER + " { type = Dispatcher, throughput = 1, shutdown-timeout = 1d, executor = " + Mailboxes.class.getName() + " }");
+            DISPATCHER + " { type = Dispatcher, throughput = 1, shutdown-timeout = 1d, executor = "
+                    + Mailboxes.class.getName() + " }");
     static final List<Runnable> READY = Collections.synchronizedList(new ArrayList<>());
 
     public Mailboxes(Config config, DispatcherPrerequisites prerequisites) {

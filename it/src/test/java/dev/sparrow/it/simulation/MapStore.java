@@ -1,20 +1,20 @@
 package dev.sparrow.it.simulation;
 
-import java.util.HashMap;
+import dev.sparrow.engine.internal.cache.RowStore;
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
-import java.util.TreeMap;
-import java.util.Deque;
-import java.util.HashSet;
-import java.lang.foreign.MemorySegment;
-import dev.sparrow.engine.internal.cache.RowStore;
-import java.util.List;
-import java.util.ArrayDeque;
-import java.util.Map;
-import dev.sparrow.engine.internal.memory.Buffer;
-import java.util.Collections;
-import java.util.Set;
 
 /** A row store in maps, which fails at a chosen read or write. */
 final class MapStore implements RowStore, RowStore.Stripe {
@@ -39,7 +39,9 @@ final class MapStore implements RowStore, RowStore.Stripe {
     @Override
     public Cursor list(int size, boolean changedOnly) {
         MapStore own = bySize.get(size);
-        Deque<Long> keys = own.records.keySet().stream().filter(key -> !changedOnly || own.changed.contains(key)).collect(Collectors.toCollection(ArrayDeque::new));
+        Deque<Long> keys = own.records.keySet().stream()
+                .filter(key -> !changedOnly || own.changed.contains(key))
+                .collect(Collectors.toCollection(ArrayDeque::new));
         return new Cursor() {
             @Override
             public long key() {

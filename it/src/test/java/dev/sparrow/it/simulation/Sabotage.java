@@ -1,11 +1,11 @@
 package dev.sparrow.it.simulation;
 
-import dev.sparrow.engine.internal.device.Stream;
-import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.device.Event;
-import java.util.List;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Stream;
 import dev.sparrow.engine.internal.table.ShardTables;
 import java.util.ArrayList;
+import java.util.List;
 
 /** Ways to break one rule of the step order from outside, by changing a stage on its way to its stream. */
 enum Sabotage {
@@ -58,8 +58,10 @@ enum Sabotage {
                 boolean writeBack = ops.stream().anyMatch(op -> isNamed(op, "write back"));
                 switch (Sabotage.this) {
                     case NONE -> {}
-                    case RULE_1_FORWARD_DOES_NOT_WAIT_FOR_ITS_PREFETCH -> dropWaitsIf(ops.stream().anyMatch(Op.Lookup.class::isInstance));
-                    case RULE_2_BACKWARD_DOES_NOT_WAIT_FOR_THE_NEXT_PREFETCH -> dropWaitsIf(ops.stream().anyMatch(Op.Update.class::isInstance));
+                    case RULE_1_FORWARD_DOES_NOT_WAIT_FOR_ITS_PREFETCH ->
+                        dropWaitsIf(ops.stream().anyMatch(Op.Lookup.class::isInstance));
+                    case RULE_2_BACKWARD_DOES_NOT_WAIT_FOR_THE_NEXT_PREFETCH ->
+                        dropWaitsIf(ops.stream().anyMatch(Op.Update.class::isInstance));
                     case RULE_3_PREFETCH_DOES_NOT_WAIT_FOR_THE_BACKWARD -> dropWaitsIf(writeBack);
                     case RULE_4_LOCKS_GO_AS_SOON_AS_THEY_ARE_TAKEN -> {
                         ops.removeIf(op -> isNamed(op, "unlock"));
@@ -90,6 +92,7 @@ enum Sabotage {
     }
 
     private static boolean isNamed(Op op, String name) {
-        return (op instanceof Op.Host host && host.name().equals(name)) || (op instanceof Op.Wait wait && wait.name().equals(name));
+        return (op instanceof Op.Host host && host.name().equals(name))
+                || (op instanceof Op.Wait wait && wait.name().equals(name));
     }
 }

@@ -1,11 +1,12 @@
 package dev.sparrow.it.simulation;
 
-import java.util.List;
-import java.util.function.BooleanSupplier;
-import java.util.ArrayList;
-import java.util.Random;
-import dev.sparrow.engine.internal.hash.Hashes;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sparrow.engine.internal.hash.Hashes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BooleanSupplier;
 
 /**
  * Does one thing at a time, picked by a seed from all that can move: an actor, a stream, a stripe of the store, or a
@@ -29,7 +30,9 @@ final class Scheduler {
 
     /** Tasks that may run in any order. */
     void addPool(List<Runnable> tasks) {
-        add(() -> !tasks.isEmpty(), () -> tasks.remove(random.nextInt(tasks.size())).run());
+        add(
+                () -> !tasks.isEmpty(),
+                () -> tasks.remove(random.nextInt(tasks.size())).run());
     }
 
     void runUntil(BooleanSupplier condition) {

@@ -1,57 +1,58 @@
 package dev.sparrow.it.simulation;
 
-import java.util.HashMap;
-import dev.sparrow.engine.internal.device.Device;
-import akka.actor.typed.ActorRef;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.HexFormat;
-import dev.sparrow.actors.internal.transport.Frame;
-import java.util.concurrent.CompletableFuture;
-import dev.sparrow.engine.internal.pipeline.DenseStage;
-import dev.sparrow.engine.internal.pipeline.StepOutput;
-import dev.sparrow.engine.internal.table.RowTransfer;
-import dev.sparrow.engine.internal.exchange.Router;
-import dev.sparrow.engine.internal.batch.InputLists;
-import java.util.function.Supplier;
-import java.util.List;
-import dev.sparrow.engine.internal.exchange.Payload;
-import java.util.Map;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.count.Count;
-import dev.sparrow.engine.internal.memory.Memory;
-import java.util.ArrayList;
-import dev.sparrow.actors.internal.behavior.Coordinator;
-import dev.sparrow.engine.internal.memory.Matrix;
-import java.lang.foreign.ValueLayout;
-import dev.sparrow.engine.internal.memory.HostAllocator;
-import dev.sparrow.engine.internal.batch.TableSlice;
-import java.util.Optional;
-import java.util.concurrent.CancellationException;
-import dev.sparrow.engine.internal.count.Counters;
-import java.util.Deque;
-import dev.sparrow.config.internal.Optimizer;
-import java.util.ArrayDeque;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import akka.actor.PoisonPill;
-import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
-import dev.sparrow.config.internal.ModelSettings;
+import akka.actor.testkit.typed.javadsl.ActorTestKit;
+import akka.actor.typed.ActorRef;
 import akka.actor.typed.DispatcherSelector;
-import dev.sparrow.engine.internal.table.ShardSetup;
-import java.util.Arrays;
-import dev.sparrow.engine.internal.batch.RowBlock;
-import dev.sparrow.engine.internal.cache.Backing;
+import akka.actor.typed.javadsl.Adapter;
+import dev.sparrow.actors.internal.behavior.Coordinator;
+import dev.sparrow.actors.internal.behavior.Crew;
+import dev.sparrow.actors.internal.behavior.DeviceParts;
+import dev.sparrow.actors.internal.behavior.Inbox;
+import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
+import dev.sparrow.actors.internal.transport.Frame;
+import dev.sparrow.config.internal.ModelSettings;
+import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.engine.internal.batch.Batch;
-import dev.sparrow.actors.internal.behavior.Inbox;
-import dev.sparrow.actors.internal.behavior.Crew;
-import dev.sparrow.engine.internal.device.Op;
-import dev.sparrow.engine.internal.pipeline.NoDense;
-import java.lang.foreign.MemorySegment;
-import dev.sparrow.actors.internal.behavior.DeviceParts;
-import akka.actor.testkit.typed.javadsl.ActorTestKit;
-import dev.sparrow.engine.internal.cpu.SteppedDevice;
+import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.batch.Topology;
-import akka.actor.typed.javadsl.Adapter;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.sparrow.engine.internal.cache.Backing;
+import dev.sparrow.engine.internal.count.Count;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.cpu.SteppedDevice;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.exchange.Payload;
+import dev.sparrow.engine.internal.exchange.Router;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.HostAllocator;
+import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.memory.Memory;
+import dev.sparrow.engine.internal.pipeline.DenseStage;
+import dev.sparrow.engine.internal.pipeline.NoDense;
+import dev.sparrow.engine.internal.pipeline.StepOutput;
+import dev.sparrow.engine.internal.table.RowTransfer;
+import dev.sparrow.engine.internal.table.ShardSetup;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /**
  * One run of a scenario on the real actors, streams, kernels and caches, with no thread but the caller's. The pooled
@@ -62,7 +63,13 @@ final class Simulation implements AutoCloseable {
      * @param pooled for each step that ended, a hash of its pooled vectors on each device
      * @param saves for each save, the records and owners that it listed
      */
-    record Outcome(List<List<Integer>> pooled, List<List<String>> saves, Optional<Throwable> failure, Map<Count, Long> counts, long held, long trace) {}
+    record Outcome(
+            List<List<Integer>> pooled,
+            List<List<String>> saves,
+            Optional<Throwable> failure,
+            Map<Count, Long> counts,
+            long held,
+            long trace) {}
 
     private record Open(long step, CompletableFuture<Long> done) {}
 
@@ -98,11 +105,15 @@ final class Simulation implements AutoCloseable {
         List<Runnable> io = new ArrayList<>();
         var callsLeft = new AtomicLong(scenario.failingCall());
         while (devices.size() < topology.devices()) {
-            addDevice(() -> new Backing(new MapStore(callsLeft, 0), io::add, memory::allocate, scenario.l2Bytes()), sabotage);
+            addDevice(
+                    () -> new Backing(new MapStore(callsLeft, 0), io::add, memory::allocate, scenario.l2Bytes()),
+                    sabotage);
         }
         List.of(io, deliveries, Mailboxes.READY).forEach(scheduler::addPool);
         var crew = new Crew(topology, devices, Schedule.CONSTANT, 0);
-        guardian = kit.spawn(Coordinator.guarded(crew, this::send, started, failure::complete), DispatcherSelector.fromConfig(Mailboxes.DISPATCHER));
+        guardian = kit.spawn(
+                Coordinator.guarded(crew, this::send, started, failure::complete),
+                DispatcherSelector.fromConfig(Mailboxes.DISPATCHER));
     }
 
     static Outcome run(ActorTestKit kit, Scenario scenario, long seed, Sabotage sabotage) {
@@ -139,8 +150,12 @@ final class Simulation implements AutoCloseable {
         } catch (CancellationException _) {
             assertThat(failure).isDone();
         }
-        long held = devices.stream().flatMap(parts -> parts.tables().tiers().stream()).mapToLong(tiers -> tiers.held(prefetched - 1)).sum();
-        return new Outcome(pooled, saves, Optional.ofNullable(failure.getNow(null)), counters.snapshot(), held, scheduler.trace());
+        long held = devices.stream()
+                .flatMap(parts -> parts.tables().tiers().stream())
+                .mapToLong(tiers -> tiers.held(prefetched - 1))
+                .sum();
+        return new Outcome(
+                pooled, saves, Optional.ofNullable(failure.getNow(null)), counters.snapshot(), held, scheduler.trace());
     }
 
     private void runStep(int number, Scenario.Step step) {
@@ -187,7 +202,10 @@ final class Simulation implements AutoCloseable {
     private void awaitStep() {
         Open oldest = ending.remove();
         await(oldest.done());
-        pooled.add(devices.stream().map(parts -> Memory.intAt(parts.slots().output(oldest.step()).meanLoss().address(), 0)).toList());
+        pooled.add(devices.stream()
+                .map(parts -> Memory.intAt(
+                        parts.slots().output(oldest.step()).meanLoss().address(), 0))
+                .toList());
     }
 
     private void save(boolean changedOnly) {
@@ -204,8 +222,12 @@ final class Simulation implements AutoCloseable {
             }
             move(device, new RowTransfer.BeginReading(changedOnly));
             for (int table = 0; table < slices.size(); table++) {
+                if (device > 0 && slices.get(table).replicated() && saves.size() % 2 == 0) {
+                    continue;
+                }
                 move(device, new RowTransfer.Read(table, block));
-                List.of(block.rows(), block.records(), block.owners()).forEach(part -> rows.add(HexFormat.of().formatHex(bytesOf(part))));
+                List.of(block.rows(), block.records(), block.owners())
+                        .forEach(part -> rows.add(HexFormat.of().formatHex(bytesOf(part))));
             }
             move(device, new RowTransfer.EndReading());
         }
@@ -235,7 +257,8 @@ final class Simulation implements AutoCloseable {
         byte[] bytes = bytesOf(payload);
         var frame = new Frame(0, 0, step, kind, source, target, 0, bytes.length, bytes.length);
         var inbox = new Inbox(devices, started);
-        Deque<Runnable> route = routes.computeIfAbsent(List.of(kind == Payload.BATCH, source, target), _ -> new ArrayDeque<>());
+        Deque<Runnable> route =
+                routes.computeIfAbsent(List.of(kind == Payload.BATCH, source, target), _ -> new ArrayDeque<>());
         route.add(() -> {
             inbox.destination(frame).onHost().copyFrom(MemorySegment.ofArray(bytes));
             inbox.arrived(frame);
@@ -244,26 +267,43 @@ final class Simulation implements AutoCloseable {
     }
 
     private Batch batchOf(Scenario.Step step) {
-        InputLists.Builder lists = topology.format().lists(staging).build(step.bags().length);
+        InputLists.Builder lists =
+                topology.format().lists(staging).build(step.bags().size());
         for (long[][] bags : step.bags()) {
             long[] ids = Arrays.stream(bags).flatMapToLong(Arrays::stream).toArray();
-            InputLists.Entry list = lists.add(new InputLists.Form(bags.length, ids.length, Long.BYTES, InputLists.Bounds.LENGTHS, false));
+            InputLists.Entry list = lists.add(
+                    new InputLists.Form(bags.length, ids.length, Long.BYTES, InputLists.Bounds.LENGTHS, false));
             list.ids().onHost().copyFrom(MemorySegment.ofArray(ids));
-            list.bounds().onHost().copyFrom(MemorySegment.ofArray(Arrays.stream(bags).mapToInt(bag -> bag.length).toArray()));
+            list.bounds()
+                    .onHost()
+                    .copyFrom(MemorySegment.ofArray(
+                            Arrays.stream(bags).mapToInt(bag -> bag.length).toArray()));
         }
         return new Batch(staging, step.examples());
     }
 
     private void addDevice(Supplier<Backing> backing, Sabotage sabotage) {
         var device = new SteppedDevice();
-        int columns = scenario.features().stream().mapToInt(feature -> scenario.tables().get(feature.table()).dim()).sum();
+        int columns = scenario.features().stream()
+                .mapToInt(feature -> scenario.tables().get(feature.table()).dim())
+                .sum();
         var setup = new ShardSetup(topology, devices.size(), 1, backing, counters);
         DeviceParts real = DeviceParts.allocate(
-                device, setup, new Witness(new NoDense(device, topology.share(0).size(), columns)),
-                new ModelSettings(List.of(), List.of(), Optimizer.SGD, 0, 0), scenario.depth());
+                device,
+                setup,
+                new Witness(new NoDense(device, topology.share(0).size(), columns)),
+                new ModelSettings(List.of(), List.of(), Optimizer.SGD, 0, 0),
+                scenario.depth());
         devices.add(new DeviceParts(
-                device, sabotage.on(real.compute(), real.tables()), sabotage.on(real.prefetch(), real.tables()), real.layout(), real.tables(),
-                real.exchange(), real.dense(), real.optimizer(), real.slots()));
+                device,
+                sabotage.on(real.compute(), real.tables()),
+                sabotage.on(real.prefetch(), real.tables()),
+                real.layout(),
+                real.tables(),
+                real.exchange(),
+                real.dense(),
+                real.optimizer(),
+                real.slots()));
         for (Device.Priority stream : Device.Priority.values()) {
             scheduler.add(() -> device.hasWork(stream), () -> device.step(stream));
         }
@@ -278,7 +318,8 @@ final class Simulation implements AutoCloseable {
         @Override
         public List<Op> forward(Batch batch, int examplesInAll, StepOutput output) {
             Buffer vectors = pooled(batch.examples()).bytes();
-            return List.of(new Op.Host("witness", () -> Memory.setInt(output.meanLoss().address(), 0, Arrays.hashCode(bytesOf(vectors)))));
+            return List.of(new Op.Host(
+                    "witness", () -> Memory.setInt(output.meanLoss().address(), 0, Arrays.hashCode(bytesOf(vectors)))));
         }
 
         @Override

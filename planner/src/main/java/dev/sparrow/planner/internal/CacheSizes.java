@@ -1,13 +1,13 @@
 package dev.sparrow.planner.internal;
 
-import java.util.List;
-import dev.sparrow.config.internal.Storage;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.Comparator;
-import dev.sparrow.config.internal.TableSpec;
-import java.util.TreeMap;
 import dev.sparrow.config.internal.Constraints;
+import dev.sparrow.config.internal.Storage;
+import dev.sparrow.config.internal.TableSpec;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Gives the memory that a device has left to the caches whose size is not set, in proportion to the rows that their steps use. */
 final class CacheSizes {
@@ -25,13 +25,24 @@ final class CacheSizes {
         plan.forEach((request, shards) -> {
             for (int index = 0; index < shards.size(); index++) {
                 Plan.Placement shard = shards.get(index);
-                if (shard.storage() == Storage.SSD && !shard.isEmpty() && request.constraints().cacheRows().isEmpty()) {
-                    boolean chosen = estimator.job().devices().get(shard.device()).chosen();
-                    long most = Math.min(shard.rows(), chosen ? Constraints.MAX_CACHE_ROWS : Enumerator.AMPLE_CACHE_ROWS);
-                    double rows = (1 + estimator.distinctRows(request)) * (double) shard.rows() / (double) request.table().rows();
+                if (shard.storage() == Storage.SSD
+                        && !shard.isEmpty()
+                        && request.constraints().cacheRows().isEmpty()) {
+                    boolean chosen =
+                            estimator.job().devices().get(shard.device()).chosen();
+                    long most =
+                            Math.min(shard.rows(), chosen ? Constraints.MAX_CACHE_ROWS : Enumerator.AMPLE_CACHE_ROWS);
+                    double rows = (1 + estimator.distinctRows(request))
+                            * (double) shard.rows()
+                            / (double) request.table().rows();
                     double lineBytes = lineBytes(request, shard);
                     claims.computeIfAbsent(shard.device(), _ -> new ArrayList<>())
-                            .add(new Claim(request, shards, index, rows * lineBytes, (double) Math.max(0, most - shard.cacheRows()) * lineBytes));
+                            .add(new Claim(
+                                    request,
+                                    shards,
+                                    index,
+                                    rows * lineBytes,
+                                    (double) Math.max(0, most - shard.cacheRows()) * lineBytes));
                 }
             }
         });
@@ -53,7 +64,8 @@ final class CacheSizes {
             if (Estimator.storedBytes(table, grown) - Estimator.storedBytes(table, shard) > offered) {
                 grown = shard.in(Storage.SSD, shard.cacheRows() + Math.max(0, more - 9));
             }
-            if (grown.cacheRows() == shard.rows() && claim.request().constraints().storage().isEmpty()) {
+            if (grown.cacheRows() == shard.rows()
+                    && claim.request().constraints().storage().isEmpty()) {
                 grown = shard.in(Storage.MEMORY, 0);
             }
             claim.shards().set(claim.index(), grown);

@@ -1,16 +1,22 @@
 package dev.sparrow.planner.internal;
 
-import java.util.List;
-import java.util.ArrayList;
-import dev.sparrow.config.internal.Storage;
 import dev.sparrow.config.internal.Sharding;
+import dev.sparrow.config.internal.Storage;
+import java.util.ArrayList;
+import java.util.List;
 
 /** One way to place a unit, with what it adds to each device that it uses and to all of them. */
-record Candidate(Sharding sharding, List<List<Plan.Placement>> shardsByTable, List<Charge> charges, double bytesEverywhere, long nanosEverywhere) {
+record Candidate(
+        Sharding sharding,
+        List<List<Plan.Placement>> shardsByTable,
+        List<Charge> charges,
+        double bytesEverywhere,
+        long nanosEverywhere) {
     /** @param onSsd how many of the shards here are; likewise {@code collisionFree} */
     record Charge(int device, double bytes, long nanos, int onSsd, int collisionFree) {}
 
-    static Candidate of(Estimator estimator, List<Request> requests, Sharding sharding, List<List<Plan.Placement>> shardsByTable) {
+    static Candidate of(
+            Estimator estimator, List<Request> requests, Sharding sharding, List<List<Plan.Placement>> shardsByTable) {
         List<Charge> charges = new ArrayList<>();
         double bytesEverywhere = 0;
         long nanosEverywhere = 0;
@@ -26,19 +32,31 @@ record Candidate(Sharding sharding, List<List<Plan.Placement>> shardsByTable, Li
                 bytesEverywhere += estimate.bytesEverywhere();
                 nanosEverywhere += estimate.nanosEverywhere();
                 if (!shard.isEmpty()) {
-                    charges.add(new Charge(shard.device(), estimate.bytes(), estimate.nanos(), shard.storage() == Storage.SSD ? 1 : 0, request.table().isCollisionFree() ? 1 : 0));
+                    charges.add(new Charge(
+                            shard.device(),
+                            estimate.bytes(),
+                            estimate.nanos(),
+                            shard.storage() == Storage.SSD ? 1 : 0,
+                            request.table().isCollisionFree() ? 1 : 0));
                 }
             }
         }
         // The tables of a group are all on one device.
-        List<Charge> merged = shardsByTable.size() == 1 ? charges : List.of(charges.stream().reduce(Candidate::sum).orElseThrow());
+        List<Charge> merged = shardsByTable.size() == 1
+                ? charges
+                : List.of(charges.stream().reduce(Candidate::sum).orElseThrow());
         return new Candidate(sharding, shardsByTable, merged, bytesEverywhere, nanosEverywhere);
     }
 
     /** The same whole tables on another device. */
     Candidate on(int device) {
         Charge charge = charges.getFirst();
-        return new Candidate(sharding, shardsByTable, List.of(new Charge(device, charge.bytes, charge.nanos, charge.onSsd, charge.collisionFree)), bytesEverywhere, nanosEverywhere);
+        return new Candidate(
+                sharding,
+                shardsByTable,
+                List.of(new Charge(device, charge.bytes, charge.nanos, charge.onSsd, charge.collisionFree)),
+                bytesEverywhere,
+                nanosEverywhere);
     }
 
     List<Plan.Placement> shardsOf(int table) {
@@ -46,7 +64,15 @@ record Candidate(Sharding sharding, List<List<Plan.Placement>> shardsByTable, Li
             return shardsByTable.get(table);
         }
         Plan.Placement whole = shardsByTable.get(table).getFirst();
-        return List.of(new Plan.Placement(charges.getFirst().device(), 0, whole.rows(), 0, whole.columns(), whole.buckets(), whole.storage(), whole.cacheRows()));
+        return List.of(new Plan.Placement(
+                charges.getFirst().device(),
+                0,
+                whole.rows(),
+                0,
+                whole.columns(),
+                whole.buckets(),
+                whole.storage(),
+                whole.cacheRows()));
     }
 
     /** The time that it adds to all devices together. */
@@ -59,10 +85,14 @@ record Candidate(Sharding sharding, List<List<Plan.Placement>> shardsByTable, Li
     }
 
     private static boolean sameSize(Plan.Placement a, Plan.Placement b) {
-        return a.rows() == b.rows() && a.columns() == b.columns() && a.storage() == b.storage() && a.cacheRows() == b.cacheRows();
+        return a.rows() == b.rows()
+                && a.columns() == b.columns()
+                && a.storage() == b.storage()
+                && a.cacheRows() == b.cacheRows();
     }
 
     private static Charge sum(Charge a, Charge b) {
-        return new Charge(a.device, a.bytes + b.bytes, a.nanos + b.nanos, a.onSsd + b.onSsd, a.collisionFree + b.collisionFree);
+        return new Charge(
+                a.device, a.bytes + b.bytes, a.nanos + b.nanos, a.onSsd + b.onSsd, a.collisionFree + b.collisionFree);
     }
 }

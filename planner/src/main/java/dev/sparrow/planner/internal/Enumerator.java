@@ -1,18 +1,18 @@
 package dev.sparrow.planner.internal;
 
-import java.util.List;
-import java.util.function.IntToDoubleFunction;
-import java.util.Optional;
-import java.util.Arrays;
-import dev.sparrow.config.internal.Storage;
-import java.util.LinkedHashSet;
-import java.util.HashSet;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Sharding;
+import dev.sparrow.config.internal.Storage;
+import dev.sparrow.config.internal.TableSpec;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** Lists the ways to place a unit: each sharding, on each device, in memory and on SSD behind caches of a few sizes. */
 record Enumerator(Estimator estimator) {
@@ -28,7 +28,8 @@ record Enumerator(Estimator estimator) {
         for (List<Long> caches : tiersOf(unit, allFit)) {
             for (Sharding sharding : unit.shardings()) {
                 List<List<Plan.Placement>> shards = IntStream.range(0, caches.size())
-                        .mapToObj(table -> shardsOf(unit, unit.requests().get(table).table(), sharding, caches.get(table)))
+                        .mapToObj(table ->
+                                shardsOf(unit, unit.requests().get(table).table(), sharding, caches.get(table)))
                         .toList();
                 Candidate option = Candidate.of(estimator, unit.requests(), sharding, shards);
                 if (sharding == Sharding.TABLE_WISE) {
@@ -45,14 +46,18 @@ record Enumerator(Estimator estimator) {
     Optional<Candidate> shifted(Unit unit, IntToDoubleFunction free) {
         Request request = unit.requests().getFirst();
         TableSpec table = request.table();
-        if (!unit.shardings().contains(Sharding.ROW_WISE) || request.constraints().storage().equals(Optional.of(Storage.SSD))) {
+        if (!unit.shardings().contains(Sharding.ROW_WISE)
+                || request.constraints().storage().equals(Optional.of(Storage.SSD))) {
             return Optional.empty();
         }
         Plan.Placement whole = place(0, table, 0, table.rows(), table.dim(), IN_MEMORY);
         Estimator.Estimate estimate = estimator.of(request, whole, false);
         double stored = Estimator.storedBytes(table, whole);
         double bucketBytes = stored / (double) (table.buckets() > 0 ? table.buckets() : table.rows());
-        double overhead = estimate.bytes() - stored + estimate.bytesEverywhere() * unit.devices().size() + Long.SIZE
+        double overhead = estimate.bytes()
+                - stored
+                + estimate.bytesEverywhere() * unit.devices().size()
+                + Long.SIZE
                 + (table.isCollisionFree() ? estimator.idMapBytes() : 0);
         long[] room = unit.devices().stream()
                 .mapToLong(device -> (long) (Math.max(0, free.applyAsDouble(device) - overhead) / bucketBytes))
@@ -60,7 +65,8 @@ record Enumerator(Estimator estimator) {
         long[] usual = split(unit, table);
         long[] counts = usual.clone();
         return RowSplit.shift(counts, room) && !Arrays.equals(counts, usual)
-                ? Optional.of(Candidate.of(estimator, unit.requests(), Sharding.ROW_WISE, List.of(byRows(unit, table, counts, IN_MEMORY))))
+                ? Optional.of(Candidate.of(
+                        estimator, unit.requests(), Sharding.ROW_WISE, List.of(byRows(unit, table, counts, IN_MEMORY))))
                 : Optional.empty();
     }
 
@@ -68,14 +74,16 @@ record Enumerator(Estimator estimator) {
     private Set<List<Long>> tiersOf(Unit unit, boolean allFit) {
         List<Request> free = unit.requests().stream()
                 .filter(request -> !allFit && request.constraints().storage().isEmpty())
-                .sorted(Comparator.comparingDouble(request -> -(double) request.table().rows() * request.table().recordBytes()))
+                .sorted(Comparator.comparingDouble(request ->
+                        -(double) request.table().rows() * request.table().recordBytes()))
                 .toList();
         Set<List<Long>> choices = new LinkedHashSet<>();
         Set<Request> moved = new HashSet<>();
         for (int count = 0; count <= free.size(); count++) {
             for (long divisor : new long[] {1, 32, Long.MAX_VALUE}) {
                 choices.add(unit.requests().stream()
-                        .map(request -> moved.contains(request) || request.constraints().storage().equals(Optional.of(Storage.SSD))
+                        .map(request -> moved.contains(request)
+                                        || request.constraints().storage().equals(Optional.of(Storage.SSD))
                                 ? cacheRows(request, divisor)
                                 : IN_MEMORY)
                         .toList());
@@ -97,14 +105,22 @@ record Enumerator(Estimator estimator) {
     private List<Plan.Placement> shardsOf(Unit unit, TableSpec table, Sharding sharding, long cache) {
         return switch (sharding) {
             case TABLE_WISE -> List.of(place(unit.devices().getFirst(), table, 0, table.rows(), table.dim(), cache));
-            case REPLICATED -> unit.devices().stream().map(device -> place(device, table, 0, table.rows(), table.dim(), cache)).toList();
+            case REPLICATED ->
+                unit.devices().stream()
+                        .map(device -> place(device, table, 0, table.rows(), table.dim(), cache))
+                        .toList();
             case ROW_WISE -> byRows(unit, table, split(unit, table), cache);
             case COLUMN_WISE -> byColumns(unit, table, cache);
         };
     }
 
     private long[] split(Unit unit, TableSpec table) {
-        return RowSplit.byMemory(table, unit.devices().stream().mapToLong(device -> estimator.job().devices().get(device).memory()).toArray());
+        return RowSplit.byMemory(
+                table,
+                unit.devices().stream()
+                        .mapToLong(
+                                device -> estimator.job().devices().get(device).memory())
+                        .toArray());
     }
 
     private static List<Plan.Placement> byRows(Unit unit, TableSpec table, long[] counts, long cache) {
@@ -122,14 +138,23 @@ record Enumerator(Estimator estimator) {
         List<Plan.Placement> shards = new ArrayList<>();
         int width = Math.ceilDiv(table.dim(), unit.devices().size());
         for (int offset = 0; offset < table.dim(); offset += width) {
-            shards.add(new Plan.Placement(unit.devices().get(shards.size()), 0, table.rows(), offset, Math.min(width, table.dim() - offset), table.buckets(), tierOf(cache), cache));
+            shards.add(new Plan.Placement(
+                    unit.devices().get(shards.size()),
+                    0,
+                    table.rows(),
+                    offset,
+                    Math.min(width, table.dim() - offset),
+                    table.buckets(),
+                    tierOf(cache),
+                    cache));
         }
         return shards;
     }
 
     /** A shard of some rows gets its share of the table's cache. */
     private static Plan.Placement place(int device, TableSpec table, long offset, long rows, int columns, long cache) {
-        long own = rows == table.rows() ? cache : (long) Math.ceil((double) cache * (double) rows / (double) table.rows());
+        long own =
+                rows == table.rows() ? cache : (long) Math.ceil((double) cache * (double) rows / (double) table.rows());
         int buckets = table.buckets() > 0 ? (int) (rows / table.bucketRows()) : 0;
         return new Plan.Placement(device, offset, rows, 0, columns, buckets, tierOf(cache), own);
     }

@@ -43,9 +43,14 @@ record Estimator(Job job) {
         double sent = devices == 1 || replicated ? 0 : bags * shard.columns();
         double received = sent / job.batchSize() * Math.ceilDiv(job.batchSize(), devices) * 2 * Float.BYTES;
         double summed = replicated ? (double) Math.min(shard.rows(), job.maxIds()) * shard.columns() : 0;
-        double bytes = storedBytes(request.table(), shard) + TABLE_HEADER_BYTES + 2 * bags * Integer.BYTES + (sent + 2 * summed) * Float.BYTES;
+        double bytes = storedBytes(request.table(), shard)
+                + TABLE_HEADER_BYTES
+                + 2 * bags * Integer.BYTES
+                + (sent + 2 * summed) * Float.BYTES;
         double traffic = 2 * NANOS_PER_SENT_FLOAT * sent / devices;
-        double nanos = workNanos(request, shard, replicated ? 1.0 / devices : 1) + traffic * (devices - 2) + 4 * NANOS_PER_SENT_FLOAT * summed;
+        double nanos = workNanos(request, shard, replicated ? 1.0 / devices : 1)
+                + traffic * (devices - 2)
+                + 4 * NANOS_PER_SENT_FLOAT * summed;
         return new Estimate(bytes - received, Math.round(nanos), received, Math.round(traffic));
     }
 
@@ -55,12 +60,15 @@ record Estimator(Job job) {
         return owners
                 + (shard.storage() == Storage.SSD
                         ? (double) (Math.ceilDiv(shard.cacheRows(), WAYS) * WAYS) * (recordBytes + LINE_BYTES)
-                        : (double) shard.rows() * recordBytes + (double) Math.ceilDiv(shard.rows(), Long.SIZE) * 16.125);
+                        : (double) shard.rows() * recordBytes
+                                + (double) Math.ceilDiv(shard.rows(), Long.SIZE) * 16.125);
     }
 
     /** What a device takes once it has any table on SSD: the store's memory, two pads, and room for evicted rows. */
     double tierBytes(int device, int largestRecord) {
-        return (double) job.store().memoryOn(job.devices().get(device)) + TRANSFER_LIST_BYTES + job.maxIds() * (TIER_LIST_BYTES + 3.0 * largestRecord);
+        return (double) job.store().memoryOn(job.devices().get(device))
+                + TRANSFER_LIST_BYTES
+                + job.maxIds() * (TIER_LIST_BYTES + 3.0 * largestRecord);
     }
 
     /** What a device takes once it has any collision-free table. */
@@ -92,6 +100,9 @@ record Estimator(Job job) {
     }
 
     private static PowerLaw lawOf(Request request) {
-        return new PowerLaw(Math.clamp(request.load().distinctIds(), 1, (double) request.table().rows()), request.load().skew());
+        return new PowerLaw(
+                Math.clamp(request.load().distinctIds(), 1, (double)
+                        request.table().rows()),
+                request.load().skew());
     }
 }

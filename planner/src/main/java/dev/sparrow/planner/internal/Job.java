@@ -1,8 +1,8 @@
 package dev.sparrow.planner.internal;
 
-import java.util.List;
 import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.StoreSettings;
+import java.util.List;
 
 /**
  * All that a plan depends on besides its tables.

@@ -1,9 +1,9 @@
 package dev.sparrow.planner.internal;
 
+import dev.sparrow.config.internal.Sharding;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import dev.sparrow.config.internal.Sharding;
 
 /** The memory and time of each device under the options taken so far. */
 final class Ledger {
@@ -40,8 +40,12 @@ final class Ledger {
     Ledger(Estimator estimator, IntUnaryOperator largestRecords) {
         Job job = estimator.job();
         int devices = job.devices().size();
-        room = job.devices().stream().mapToDouble(device -> (double) (device.memory() - job.fixedBytes())).toArray();
-        tierBytes = IntStream.range(0, devices).mapToDouble(device -> estimator.tierBytes(device, largestRecords.applyAsInt(device))).toArray();
+        room = job.devices().stream()
+                .mapToDouble(device -> (double) (device.memory() - job.fixedBytes()))
+                .toArray();
+        tierBytes = IntStream.range(0, devices)
+                .mapToDouble(device -> estimator.tierBytes(device, largestRecords.applyAsInt(device)))
+                .toArray();
         idMapBytes = estimator.idMapBytes();
         bytes = new double[devices];
         nanos = new long[devices];
@@ -75,14 +79,19 @@ final class Ledger {
         double newSquares = squares;
         for (Candidate.Charge charge : option.charges()) {
             int device = charge.device();
-            over += Math.max(0, everywhere + Math.ceil(charge.bytes()) - freeWith(device, charge.onSsd(), charge.collisionFree()))
+            over += Math.max(
+                            0,
+                            everywhere
+                                    + Math.ceil(charge.bytes())
+                                    - freeWith(device, charge.onSsd(), charge.collisionFree()))
                     - Math.max(0, everywhere - freeWith(device, 0, 0));
             slowest = Math.max(slowest, nanos[device] + charge.nanos());
             newSum += (double) charge.nanos();
             newSquares += (double) charge.nanos() * (double) (2 * nanos[device] + charge.nanos());
         }
         long shared = nanosEverywhere + option.nanosEverywhere();
-        return new Score(over, slowest + shared, newSquares + (double) shared * (2 * newSum + (double) shared * nanos.length));
+        return new Score(
+                over, slowest + shared, newSquares + (double) shared * (2 * newSum + (double) shared * nanos.length));
     }
 
     Score score() {
@@ -90,7 +99,9 @@ final class Ledger {
     }
 
     private double freeWith(int device, int moreOnSsd, int moreCollisionFree) {
-        return room[device] - bytes[device] - (onSsd[device] + moreOnSsd > 0 ? tierBytes[device] : 0)
+        return room[device]
+                - bytes[device]
+                - (onSsd[device] + moreOnSsd > 0 ? tierBytes[device] : 0)
                 - (collisionFree[device] + moreCollisionFree > 0 ? idMapBytes : 0);
     }
 

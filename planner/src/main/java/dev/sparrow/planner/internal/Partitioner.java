@@ -1,16 +1,16 @@
 package dev.sparrow.planner.internal;
 
+import dev.sparrow.config.internal.Sharding;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
-import java.util.Arrays;
-import java.util.SplittableRandom;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import dev.sparrow.config.internal.Sharding;
-import java.util.Objects;
 
 /**
  * Picks an option for each unit, so that all fit and the slowest device is as quick as can be found. It starts from a
@@ -46,7 +46,10 @@ final class Partitioner {
         devices = enumerator.estimator().job().devices().size();
         chosen = new Candidate[units.size()];
         leastNanos = options.stream()
-                .mapToLong(own -> own.stream().mapToLong(option -> option.totalNanos(devices)).min().orElseThrow())
+                .mapToLong(own -> own.stream()
+                        .mapToLong(option -> option.totalNanos(devices))
+                        .min()
+                        .orElseThrow())
                 .toArray();
         floor = Math.ceilDiv(Arrays.stream(leastNanos).sum(), devices);
     }
@@ -58,7 +61,8 @@ final class Partitioner {
             // Memory goes first to the tables that are busy for their size.
             tryInstead(() -> fill(unit -> (double) leastNanos[unit] / bytesOf(unit), _ -> true));
             // The first table on a device's SSD brings a store and pads along, so moving one alone may free nothing.
-            tryInstead(() -> fill(this::bytesOf, option -> option.charges().getFirst().onSsd() > 0));
+            tryInstead(() ->
+                    fill(this::bytesOf, option -> option.charges().getFirst().onSsd() > 0));
         }
         var random = new SplittableRandom(1);
         for (int shake = 0; shake < MOST_SHAKES && effort < EFFORT && !isIdeal(); shake++) {
@@ -68,11 +72,13 @@ final class Partitioner {
     }
 
     private boolean isOnSsd() {
-        return Arrays.stream(chosen).anyMatch(option -> option.charges().getFirst().onSsd() > 0);
+        return Arrays.stream(chosen)
+                .anyMatch(option -> option.charges().getFirst().onSsd() > 0);
     }
 
     private boolean isIdeal() {
-        return units.isEmpty() || (ledger.score().overflow() == 0 && ledger.score().slowest() <= floor);
+        return units.isEmpty()
+                || (ledger.score().overflow() == 0 && ledger.score().slowest() <= floor);
     }
 
     private void tryInstead(Runnable change) {
@@ -97,7 +103,10 @@ final class Partitioner {
             List<Candidate> liked = candidates.stream().filter(preferred).toList();
             chosen[unit] = best(liked.isEmpty() ? candidates : liked, option -> {
                 Ledger.Score score = ledger.with(option);
-                return new Ledger.Score(score.overflow(), Math.max(score.slowest(), floor) + option.totalNanos(devices) / devices, score.squares());
+                return new Ledger.Score(
+                        score.overflow(),
+                        Math.max(score.slowest(), floor) + option.totalNanos(devices) / devices,
+                        score.squares());
             });
             ledger.add(chosen[unit]);
         }
@@ -159,6 +168,9 @@ final class Partitioner {
     }
 
     private double bytesOf(int unit) {
-        return units.get(unit).requests().stream().mapToDouble(request -> (double) request.table().rows() * request.table().recordBytes()).sum();
+        return units.get(unit).requests().stream()
+                .mapToDouble(request ->
+                        (double) request.table().rows() * request.table().recordBytes())
+                .sum();
     }
 }

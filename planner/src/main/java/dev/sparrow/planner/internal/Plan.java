@@ -1,13 +1,13 @@
 package dev.sparrow.planner.internal;
 
-import java.util.List;
-import java.util.Map;
-import dev.sparrow.config.internal.Wording;
-import org.jspecify.annotations.Nullable;
+import dev.sparrow.config.internal.Json;
+import dev.sparrow.config.internal.Sharding;
 import dev.sparrow.config.internal.Storage;
 import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.config.internal.Sharding;
-import dev.sparrow.config.internal.Json;
+import dev.sparrow.config.internal.Wording;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Which device holds which rows and columns of each table. Every cell is placed exactly once, replicas aside. */
 public record Plan(List<TablePlan> tables, List<DevicePlan> devices) {
@@ -18,7 +18,14 @@ public record Plan(List<TablePlan> tables, List<DevicePlan> devices) {
      * @param cacheRows 0 unless it is on SSD
      */
     public record Placement(
-            int device, long rowOffset, long rows, int columnOffset, int columns, int buckets, Storage storage, long cacheRows) {
+            int device,
+            long rowOffset,
+            long rows,
+            int columnOffset,
+            int columns,
+            int buckets,
+            Storage storage,
+            long cacheRows) {
         public boolean isEmpty() {
             return rows == 0 || columns == 0;
         }
@@ -56,7 +63,9 @@ public record Plan(List<TablePlan> tables, List<DevicePlan> devices) {
             sound &= byRows
                     ? shard.rowOffset() == next && shard.columnOffset() == 0 && shard.columns() == table.dim()
                     : shard.columnOffset() == next && shard.rowOffset() == 0 && shard.rows() == table.rows();
-            sound &= shard.device() > lastDevice && shard.device() < devices && (!replicated || shard.columns() == table.dim());
+            sound &= shard.device() > lastDevice
+                    && shard.device() < devices
+                    && (!replicated || shard.columns() == table.dim());
             next += byRows ? shard.rows() : shard.columns();
             lastDevice = shard.device();
         }
@@ -86,6 +95,12 @@ public record Plan(List<TablePlan> tables, List<DevicePlan> devices) {
     }
 
     private static Map<String, @Nullable Object> toJson(DevicePlan device) {
-        return Json.object("memory", device.budget(), "estimated_bytes", device.bytes(), "estimated_step_seconds", (double) device.stepNanos() / 1e9);
+        return Json.object(
+                "memory",
+                device.budget(),
+                "estimated_bytes",
+                device.bytes(),
+                "estimated_step_seconds",
+                (double) device.stepNanos() / 1e9);
     }
 }

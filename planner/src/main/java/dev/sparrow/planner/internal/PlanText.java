@@ -1,12 +1,12 @@
 package dev.sparrow.planner.internal;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.sparrow.config.internal.Wording;
-import java.util.Arrays;
-import java.util.stream.IntStream;
 import dev.sparrow.config.internal.Storage;
+import dev.sparrow.config.internal.Wording;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A plan as lines for people to read. */
 public final class PlanText {
@@ -16,10 +16,13 @@ public final class PlanText {
         List<List<String>> devices = new ArrayList<>(List.of(List.of("device", "memory", "of", "tables' time a step")));
         for (Plan.DevicePlan device : plan.devices()) {
             devices.add(List.of(
-                    String.valueOf(devices.size() - 1), Wording.bytes((double) device.bytes()), Wording.bytes((double) device.budget()),
+                    String.valueOf(devices.size() - 1),
+                    Wording.bytes((double) device.bytes()),
+                    Wording.bytes((double) device.budget()),
                     Wording.format("%.3f ms", (double) device.stepNanos() / 1e6)));
         }
-        List<List<String>> tables = new ArrayList<>(List.of(List.of("table", "sharding", "device", "rows", "columns", "buckets", "storage", "memory", "why")));
+        List<List<String>> tables = new ArrayList<>(List.of(
+                List.of("table", "sharding", "device", "rows", "columns", "buckets", "storage", "memory", "why")));
         for (Plan.TablePlan table : plan.tables()) {
             boolean first = true;
             for (Plan.Placement shard : table.shards()) {
@@ -30,7 +33,9 @@ public final class PlanText {
                         range(shard.rowOffset(), shard.rows()),
                         range(shard.columnOffset(), shard.columns()),
                         table.table().buckets() > 0 ? Wording.count(shard.buckets()) : "-",
-                        shard.storage() == Storage.SSD ? "ssd, " + Wording.count(shard.cacheRows()) + " cached" : "memory",
+                        shard.storage() == Storage.SSD
+                                ? "ssd, " + Wording.count(shard.cacheRows()) + " cached"
+                                : "memory",
                         Wording.bytes(Estimator.storedBytes(table.table(), shard)),
                         first ? table.reason() : ""));
                 first = false;
@@ -48,11 +53,17 @@ public final class PlanText {
 
     private static List<String> aligned(List<List<String>> rows) {
         int[] widths = new int[rows.getFirst().size()];
-        Arrays.setAll(widths, column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow());
+        Arrays.setAll(
+                widths,
+                column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElseThrow());
         List<String> lines = new ArrayList<>();
         for (List<String> row : rows) {
             lines.add(IntStream.range(0, widths.length)
-                    .mapToObj(column -> row.get(column) + " ".repeat(widths[column] - row.get(column).length()))
+                    .mapToObj(column -> row.get(column)
+                            + " ".repeat(widths[column] - row.get(column).length()))
                     .collect(Collectors.joining("  "))
                     .stripTrailing());
         }

@@ -1,17 +1,18 @@
 package dev.sparrow.planner.internal;
 
-import java.util.List;
-import dev.sparrow.config.internal.DeviceSettings;
-import java.util.Optional;
-import java.util.LinkedHashMap;
-import dev.sparrow.config.internal.Storage;
-import dev.sparrow.config.BadInputException;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import dev.sparrow.config.internal.Sharding;
 import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.DeviceSettings;
+import dev.sparrow.config.internal.Sharding;
+import dev.sparrow.config.internal.Storage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A pure function from tables and devices to a plan: enumerate, estimate, partition, report. */
 public final class Planner {
@@ -40,7 +41,8 @@ public final class Planner {
         Ledger ledger = newLedger();
         List<Candidate> chosen = new Partitioner(enumerator, units, options(true), ledger).partition();
         boolean roomy = IntStream.range(0, job.devices().size())
-                .allMatch(device -> ledger.free(device) > (double) job.devices().get(device).memory() / 2);
+                .allMatch(device ->
+                        ledger.free(device) > (double) job.devices().get(device).memory() / 2);
         return roomy || (job.devices().size() == 1 && ledger.score().overflow() == 0)
                 ? chosen
                 : new Partitioner(enumerator, units, options(false), newLedger()).partition();
@@ -84,7 +86,10 @@ public final class Planner {
         }
         List<Plan.DevicePlan> devices = new ArrayList<>();
         for (DeviceSettings device : job.devices()) {
-            devices.add(new Plan.DevicePlan(device.memory(), device.memory() - (long) ledger.free(devices.size()), ledger.nanos(devices.size())));
+            devices.add(new Plan.DevicePlan(
+                    device.memory(),
+                    device.memory() - (long) ledger.free(devices.size()),
+                    ledger.nanos(devices.size())));
         }
         return new Plan(tables, devices);
     }
@@ -93,9 +98,12 @@ public final class Planner {
         int[] largestRecords = new int[job.devices().size()];
         shards.forEach((request, own) -> own.stream()
                 .filter(shard -> shard.storage() == Storage.SSD && !shard.isEmpty())
-                .forEach(shard -> largestRecords[shard.device()] = Math.max(largestRecords[shard.device()], request.table().optimizer().recordBytes(shard.columns()))));
+                .forEach(shard -> largestRecords[shard.device()] = Math.max(
+                        largestRecords[shard.device()],
+                        request.table().optimizer().recordBytes(shard.columns()))));
         var ledger = new Ledger(estimator, device -> largestRecords[device]);
-        shards.forEach((request, own) -> ledger.add(Candidate.of(estimator, List.of(request), requireNonNull(shardings.get(request)), List.of(own))));
+        shards.forEach((request, own) -> ledger.add(
+                Candidate.of(estimator, List.of(request), requireNonNull(shardings.get(request)), List.of(own))));
         return ledger;
     }
 }

@@ -15,6 +15,8 @@ record PowerLaw(double ids, double skew) {
 
     private double mass(double ranks) {
         double power = 1 - skew;
-        return Math.abs(power) < 1e-9 ? StrictMath.log1p(ranks) : StrictMath.expm1(power * StrictMath.log1p(ranks)) / power;
+        return Math.abs(power) < 1e-9
+                ? StrictMath.log1p(ranks)
+                : StrictMath.expm1(power * StrictMath.log1p(ranks)) / power;
     }
 }

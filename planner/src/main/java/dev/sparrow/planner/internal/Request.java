@@ -1,9 +1,9 @@
 package dev.sparrow.planner.internal;
 
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.config.internal.Constraints;
+import dev.sparrow.config.internal.TableLoad;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.Wording;
 
 /** A table to place, with what is known of it. */
 public record Request(TableSpec table, Constraints constraints, TableLoad load) {

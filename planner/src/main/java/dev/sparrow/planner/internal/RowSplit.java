@@ -1,8 +1,8 @@
 package dev.sparrow.planner.internal;
 
-import java.util.Arrays;
 import dev.sparrow.config.internal.TableSpec;
 import java.math.BigInteger;
+import java.util.Arrays;
 
 /** Cuts a table's rows into one run for each device, in whole buckets. With no buckets, a row is one. */
 final class RowSplit {
@@ -13,12 +13,17 @@ final class RowSplit {
         long buckets = table.buckets() > 0 ? table.buckets() : table.rows();
         int devices = memory.length;
         boolean equal = Arrays.stream(memory).allMatch(bytes -> bytes == memory[0]);
-        BigInteger total = equal ? BigInteger.ONE : Arrays.stream(memory).mapToObj(BigInteger::valueOf).reduce(BigInteger.ZERO, BigInteger::add);
+        BigInteger total = equal
+                ? BigInteger.ONE
+                : Arrays.stream(memory).mapToObj(BigInteger::valueOf).reduce(BigInteger.ZERO, BigInteger::add);
         long[] counts = new long[devices];
         long left = buckets;
         for (int device = 0; device < devices - 1; device++) {
             if (!equal) {
-                counts[device] = BigInteger.valueOf(buckets).multiply(BigInteger.valueOf(memory[device])).divide(total).longValue();
+                counts[device] = BigInteger.valueOf(buckets)
+                        .multiply(BigInteger.valueOf(memory[device]))
+                        .divide(total)
+                        .longValue();
             } else if (table.buckets() > 0) {
                 counts[device] = buckets / devices + (device < buckets % devices ? 1 : 0);
             } else {

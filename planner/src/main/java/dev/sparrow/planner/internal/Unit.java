@@ -1,16 +1,16 @@
 package dev.sparrow.planner.internal;
 
-import java.util.List;
-import dev.sparrow.config.internal.Sharding;
-import dev.sparrow.config.internal.Optimizer;
-import java.util.stream.Collectors;
-import dev.sparrow.config.internal.Wording;
-import java.util.LinkedHashMap;
 import dev.sparrow.config.BadInputException;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.stream.IntStream;
 import dev.sparrow.config.internal.Constraints;
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.Sharding;
+import dev.sparrow.config.internal.Wording;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Tables that are placed as one: a table alone, or a group.
@@ -22,7 +22,9 @@ record Unit(List<Request> requests, List<Sharding> shardings, List<Integer> devi
     static List<Unit> of(List<Request> requests, int deviceCount) {
         Map<Object, List<Request>> groups = new LinkedHashMap<>();
         for (Request request : requests) {
-            Object key = request.constraints().group().isPresent() ? request.constraints().group() : request.table().name();
+            Object key = request.constraints().group().isPresent()
+                    ? request.constraints().group()
+                    : request.table().name();
             groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(request);
         }
         List<Integer> all = IntStream.range(0, deviceCount).boxed().toList();
@@ -34,16 +36,20 @@ record Unit(List<Request> requests, List<Sharding> shardings, List<Integer> devi
         for (Request request : group) {
             requireConsistent(request, all.size());
             List<Integer> pinned = request.constraints().devices();
-            devices = pinned.isEmpty() ? devices : devices.stream().filter(pinned::contains).toList();
+            devices = pinned.isEmpty()
+                    ? devices
+                    : devices.stream().filter(pinned::contains).toList();
         }
         Request first = group.getFirst();
         if (devices.isEmpty()) {
             String pins = group.stream()
                     .filter(request -> !request.constraints().devices().isEmpty())
-                    .map(request -> request.key("devices") + " is " + request.constraints().devices())
+                    .map(request -> request.key("devices") + " is "
+                            + request.constraints().devices())
                     .collect(Collectors.joining(", and "));
-            throw new BadInputException("The tables of the group " + Wording.quote(first.constraints().group().orElseThrow())
-                    + " have to share a device, but " + pins + ". Change one of those, or " + first.key("group") + ".");
+            throw new BadInputException("The tables of the group "
+                    + Wording.quote(first.constraints().group().orElseThrow()) + " have to share a device, but " + pins
+                    + ". Change one of those, or " + first.key("group") + ".");
         }
         return new Unit(group, shardingsOf(first, devices.size(), all.size()), devices);
     }
@@ -57,7 +63,8 @@ record Unit(List<Request> requests, List<Sharding> shardings, List<Integer> devi
         }
         List<Sharding> shardings = new ArrayList<>(List.of(Sharding.TABLE_WISE, Sharding.ROW_WISE));
         // A narrower shard would not fill a vector.
-        if (request.table().optimizer() != Optimizer.ROWWISE_ADAGRAD && request.table().dim() >= 8 * devices) {
+        if (request.table().optimizer() != Optimizer.ROWWISE_ADAGRAD
+                && request.table().dim() >= 8 * devices) {
             shardings.add(Sharding.COLUMN_WISE);
         }
         if (devices == allDevices) {
@@ -72,20 +79,25 @@ record Unit(List<Request> requests, List<Sharding> shardings, List<Integer> devi
         Sharding sharding = constraints.sharding().orElse(Sharding.TABLE_WISE);
         List<Integer> pinned = constraints.devices();
         if (!pinned.isEmpty() && pinned.getLast() >= deviceCount) {
-            throw new BadInputException(table + " is pinned to device " + pinned.getLast() + ", but devices count from 0, and the last is "
-                    + (deviceCount - 1) + ". Change " + request.key("devices") + ", or raise devices.");
+            throw new BadInputException(
+                    table + " is pinned to device " + pinned.getLast() + ", but devices count from 0, and the last is "
+                            + (deviceCount - 1) + ". Change " + request.key("devices") + ", or raise devices.");
         }
         if (constraints.group().isPresent() && sharding != Sharding.TABLE_WISE) {
-            throw new BadInputException(table + " is in a group, which stays whole on one device, so it cannot be " + Wording.spelling(sharding)
-                    + ". Leave out " + request.key("group") + " or " + request.key("sharding") + ".");
+            throw new BadInputException(table + " is in a group, which stays whole on one device, so it cannot be "
+                    + Wording.spelling(sharding) + ". Leave out " + request.key("group") + " or "
+                    + request.key("sharding") + ".");
         }
         if (sharding == Sharding.REPLICATED && !pinned.isEmpty() && pinned.size() < deviceCount) {
-            throw new BadInputException(table + " is replicated, which takes all " + deviceCount + " devices, but is pinned to " + pinned
-                    + ". Leave out " + request.key("devices") + " or " + request.key("sharding") + ".");
+            throw new BadInputException(
+                    table + " is replicated, which takes all " + deviceCount + " devices, but is pinned to " + pinned
+                            + ". Leave out " + request.key("devices") + " or " + request.key("sharding") + ".");
         }
         if (sharding == Sharding.COLUMN_WISE && request.table().optimizer() == Optimizer.ROWWISE_ADAGRAD) {
-            throw new BadInputException(table + " cannot be column-wise: rowwise-adagrad needs the mean over all " + request.table().dim()
-                    + " columns of a row, and a shard would see only its own. Change " + request.key("sharding") + ", or set "
+            throw new BadInputException(table + " cannot be column-wise: rowwise-adagrad needs the mean over all "
+                    + request.table().dim()
+                    + " columns of a row, and a shard would see only its own. Change " + request.key("sharding")
+                    + ", or set "
                     + request.key("optimizer") + " = adagrad.");
         }
     }

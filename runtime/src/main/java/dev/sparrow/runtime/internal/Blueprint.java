@@ -1,40 +1,40 @@
 package dev.sparrow.runtime.internal;
 
-import dev.sparrow.model.internal.dense.Dlrm;
-import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.actors.internal.behavior.DeviceParts;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.FeatureSettings;
+import dev.sparrow.config.internal.ModelSettings;
+import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.TableLoad;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.TrainSettings;
+import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.batch.Feature;
-import dev.sparrow.engine.internal.count.Counters;
-import java.util.List;
-import dev.sparrow.planner.internal.Request;
-import dev.sparrow.engine.internal.device.Device;
-import dev.sparrow.config.BadInputException;
-import java.util.stream.Collectors;
-import dev.sparrow.actors.internal.behavior.DeviceParts;
-import dev.sparrow.engine.internal.pipeline.NoDense;
-import java.util.function.BiFunction;
-import dev.sparrow.config.internal.TableLoad;
-import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.batch.ShardLayout;
-import dev.sparrow.planner.internal.Plan;
-import dev.sparrow.planner.internal.Job;
-import dev.sparrow.engine.internal.cpu.CpuDevice;
-import dev.sparrow.planner.internal.Planner;
-import java.util.ArrayList;
-import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.config.internal.ModelSettings;
-import java.util.function.Supplier;
-import dev.sparrow.config.internal.TrainSettings;
-import dev.sparrow.config.internal.FeatureSettings;
-import java.util.Collections;
-import dev.sparrow.model.internal.dense.DlrmShape;
 import dev.sparrow.engine.internal.batch.Topology;
 import dev.sparrow.engine.internal.cache.Backing;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.cpu.CpuDevice;
+import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.pipeline.DenseStage;
-import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.engine.internal.pipeline.NoDense;
 import dev.sparrow.engine.internal.table.ShardSetup;
+import dev.sparrow.model.internal.dense.Dlrm;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.planner.internal.Job;
+import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.planner.internal.Planner;
+import dev.sparrow.planner.internal.Request;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * All that a runtime is built from, besides the settings.
@@ -42,14 +42,24 @@ import java.util.Map;
  * @param dense makes a device's dense stage, for a share of that format
  */
 public record Blueprint(
-        List<TableSpec> tables, List<Feature> features, Map<String, TableLoad> loads, BatchFormat format, long seed,
-        BiFunction<Device, BatchFormat, DenseStage> dense, ModelSettings learning) {
+        List<TableSpec> tables,
+        List<Feature> features,
+        Map<String, TableLoad> loads,
+        BatchFormat format,
+        long seed,
+        BiFunction<Device, BatchFormat, DenseStage> dense,
+        ModelSettings learning) {
     /** A table with no load gets a guess. */
     static Blueprint of(ModelSpec model, Map<String, TableLoad> loads, Settings settings) {
         DlrmShape shape = DlrmShape.of(model);
         return new Blueprint(
-                model.tables(), model.features(), loads, model.batchFormat(settings.train()), model.seed(),
-                (device, format) -> new Dlrm(device, shape, format), model.dense());
+                model.tables(),
+                model.features(),
+                loads,
+                model.batchFormat(settings.train()),
+                model.seed(),
+                (device, format) -> new Dlrm(device, shape, format),
+                model.dense());
     }
 
     /** The tables that the settings name, with one id an example for each column that is set to use them, and no dense model. */
@@ -57,24 +67,38 @@ public record Blueprint(
         Map<String, Long> users = settings.data().features().entrySet().stream()
                 .filter(column -> column.getValue() instanceof FeatureSettings.Category)
                 .collect(Collectors.groupingBy(
-                        column -> ((FeatureSettings.Category) column.getValue()).table().orElse(column.getKey()), Collectors.counting()));
+                        column -> ((FeatureSettings.Category) column.getValue())
+                                .table()
+                                .orElse(column.getKey()),
+                        Collectors.counting()));
         List<TableSpec> tables = new ArrayList<>();
         List<Feature> features = new ArrayList<>();
         settings.namedTables().forEach((name, table) -> {
-            features.addAll(Collections.nCopies(users.getOrDefault(name, 1L).intValue(), new Feature(tables.size(), Pooling.SUM)));
+            features.addAll(Collections.nCopies(
+                    users.getOrDefault(name, 1L).intValue(), new Feature(tables.size(), Pooling.SUM)));
             tables.add(table.toSpec(name, () -> {
-                throw new BadInputException("With no data file, a table's rows cannot be inferred. Set " + Wording.key("tables", name, "rows") + ", or give a file.");
+                throw new BadInputException("With no data file, a table's rows cannot be inferred. Set "
+                        + Wording.key("tables", name, "rows") + ", or give a file.");
             }));
         });
         if (tables.isEmpty()) {
-            throw new BadInputException("There is nothing to plan. Name a table, as in --set tables.user.rows=1000000, or give a data file.");
+            throw new BadInputException(
+                    "There is nothing to plan. Name a table, as in --set tables.user.rows=1000000, or give a data file.");
         }
         int examples = settings.train().batchSize();
-        int maxIds = settings.train().maxIdsPerBatch().orElse((int) Math.min(TrainSettings.MAX_IDS_PER_BATCH, (long) examples * features.size()));
-        int columns = features.stream().mapToInt(feature -> tables.get(feature.table()).dim()).sum();
+        int maxIds = settings.train().maxIdsPerBatch().orElse((int)
+                Math.min(TrainSettings.MAX_IDS_PER_BATCH, (long) examples * features.size()));
+        int columns = features.stream()
+                .mapToInt(feature -> tables.get(feature.table()).dim())
+                .sum();
         return new Blueprint(
-                tables, features, Map.of(), new BatchFormat(0, features.size(), examples, maxIds), settings.train().seed(),
-                (device, format) -> new NoDense(device, format.maxExamples(), columns), settings.model());
+                tables,
+                features,
+                Map.of(),
+                new BatchFormat(0, features.size(), examples, maxIds),
+                settings.train().seed(),
+                (device, format) -> new NoDense(device, format.maxExamples(), columns),
+                settings.model());
     }
 
     public Plan plan(Settings settings) {
@@ -85,16 +109,29 @@ public record Blueprint(
             TableLoad load = loads.getOrDefault(table.name(), TableLoad.guess(table, users[requests.size()]));
             requests.add(new Request(table, settings.table(table.name()).constraints(), load));
         }
-        return Planner.plan(requests, new Job(settings.devices(), settings.store(), format.maxExamples(), format.maxIds(), fixedBytes(settings)));
+        return Planner.plan(
+                requests,
+                new Job(
+                        settings.devices(),
+                        settings.store(),
+                        format.maxExamples(),
+                        format.maxIds(),
+                        fixedBytes(settings)));
     }
 
     DeviceParts allocate(Device device, ShardSetup shard, Settings settings) {
-        return DeviceParts.allocate(device, shard, dense.apply(device, shard.topology().deviceFormat()), learning, settings.prefetchDepth());
+        return DeviceParts.allocate(
+                device,
+                shard,
+                dense.apply(device, shard.topology().deviceFormat()),
+                learning,
+                settings.prefetchDepth());
     }
 
     /** Builds a device that has no table, in memory that is never touched, and counts it. */
     private long fixedBytes(Settings settings) {
-        var empty = new Topology(Collections.nCopies(settings.devices().size(), new ShardLayout(List.of(), tables, features)), format);
+        var empty = new Topology(
+                Collections.nCopies(settings.devices().size(), new ShardLayout(List.of(), tables, features)), format);
         try (var device = new CpuDevice(1, Long.MAX_VALUE)) {
             Supplier<Backing> none = () -> {
                 throw new IllegalStateException("A shard with no table has no store");

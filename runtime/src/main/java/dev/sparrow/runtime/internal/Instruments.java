@@ -1,8 +1,8 @@
 package dev.sparrow.runtime.internal;
 
+import dev.sparrow.engine.internal.cache.RowStore;
 import dev.sparrow.engine.internal.device.Device;
 import java.util.function.UnaryOperator;
-import dev.sparrow.engine.internal.cache.RowStore;
 
 /** Lets a benchmark or a test watch the devices of a run, or stand between it and its row stores. */
 public record Instruments(UnaryOperator<Device> device, UnaryOperator<RowStore> store) {

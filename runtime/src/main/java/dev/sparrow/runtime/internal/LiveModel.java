@@ -1,19 +1,19 @@
 package dev.sparrow.runtime.internal;
 
-import dev.sparrow.data.internal.input.BatchReader;
-import dev.sparrow.model.internal.schema.ModelSpec;
-import dev.sparrow.config.internal.Settings;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.data.internal.input.InputOrder;
-import dev.sparrow.engine.internal.memory.HostAllocator;
-import dev.sparrow.data.internal.input.BlockEncoder;
 import dev.sparrow.actors.internal.StepResult;
-import dev.sparrow.model.internal.metrics.Metrics;
-import dev.sparrow.data.internal.input.Log;
-import java.util.function.Consumer;
+import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableLoad;
+import dev.sparrow.data.internal.input.BatchReader;
+import dev.sparrow.data.internal.input.BlockEncoder;
+import dev.sparrow.data.internal.input.InputOrder;
+import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.data.internal.input.Split;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.HostAllocator;
+import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.model.internal.schema.ModelSpec;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** A DLRM on its devices, fed from logs. For one thread. */
 final class LiveModel implements AutoCloseable {
@@ -45,7 +45,13 @@ final class LiveModel implements AutoCloseable {
         return weights;
     }
 
-    void train(Log log, Split split, InputOrder order, InputOrder.Cursor start, Consumer<StepResult> onStep, StepLoop.Pause pause) {
+    void train(
+            Log log,
+            Split split,
+            InputOrder order,
+            InputOrder.Cursor start,
+            Consumer<StepResult> onStep,
+            StepLoop.Pause pause) {
         try (var reader = reader(new BlockEncoder(log, spec, true, split), order, start)) {
             new StepLoop(shards.actors(), reader, prefetchDepth, true, onStep).run(pause);
         }
@@ -58,14 +64,16 @@ final class LiveModel implements AutoCloseable {
                 scores.accept(Metrics.requireFinite(step.logit(example)), step.label(example) > 0);
             }
         };
-        try (var reader = reader(new BlockEncoder(log, spec, withLabel, split), InputOrder.once(log), InputOrder.Cursor.START)) {
+        try (var reader =
+                reader(new BlockEncoder(log, spec, withLabel, split), InputOrder.once(log), InputOrder.Cursor.START)) {
             new StepLoop(shards.actors(), reader, prefetchDepth, false, onStep).run(StepLoop.Pause.NEVER);
         }
     }
 
     /** Reads the whole log as evaluation will, so that a fault in it costs no training time. */
     void check(Log log) {
-        try (var reader = reader(new BlockEncoder(log, spec, true, Split.ALL), InputOrder.once(log), InputOrder.Cursor.START)) {
+        try (var reader =
+                reader(new BlockEncoder(log, spec, true, Split.ALL), InputOrder.once(log), InputOrder.Cursor.START)) {
             boolean more = true;
             while (more) {
                 more = reader.next().isPresent();

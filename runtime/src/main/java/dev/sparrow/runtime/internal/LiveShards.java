@@ -1,27 +1,27 @@
 package dev.sparrow.runtime.internal;
 
-import dev.sparrow.planner.internal.Plan;
-import dev.sparrow.config.internal.Settings;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.sparrow.engine.internal.cpu.CpuDevice;
-import dev.sparrow.engine.internal.count.Counters;
-import java.util.List;
-import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.actors.internal.ActorRuntime;
-import dev.sparrow.engine.internal.device.Device;
-import java.util.concurrent.Executor;
-import java.util.ArrayList;
-import dev.sparrow.config.internal.DeviceSettings;
-import dev.sparrow.actors.internal.behavior.DeviceParts;
-import java.util.function.Supplier;
-import dev.sparrow.engine.internal.batch.TableSlice;
-import dev.sparrow.store.internal.StoreFolder;
-import dev.sparrow.actors.internal.behavior.Topologies;
 import dev.sparrow.actors.internal.behavior.Crew;
+import dev.sparrow.actors.internal.behavior.DeviceParts;
+import dev.sparrow.actors.internal.behavior.Topologies;
+import dev.sparrow.config.internal.DeviceSettings;
+import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.batch.Topology;
-import dev.sparrow.store.internal.Backings;
-import dev.sparrow.engine.internal.table.ShardSetup;
 import dev.sparrow.engine.internal.cache.Backing;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.cpu.CpuDevice;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.table.ShardSetup;
+import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.store.internal.Backings;
+import dev.sparrow.store.internal.StoreFolder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** A plan at work: its devices, their stores, and the actors that run them. For one thread. */
 public final class LiveShards implements AutoCloseable {
@@ -43,7 +43,9 @@ public final class LiveShards implements AutoCloseable {
     public LiveShards(Blueprint blueprint, Settings settings, Start start) {
         plan = blueprint.plan(settings);
         topology = Topologies.of(plan, blueprint.features(), blueprint.format());
-        long tiered = topology.shards().stream().filter(shard -> shard.tables().stream().anyMatch(TableSlice::isCached)).count();
+        long tiered = topology.shards().stream()
+                .filter(shard -> shard.tables().stream().anyMatch(TableSlice::isCached))
+                .count();
         backings = new Backings(settings.store(), start.storeFolder(), (int) tiered, counters);
         try {
             List<DeviceParts> parts = new ArrayList<>();
@@ -76,7 +78,9 @@ public final class LiveShards implements AutoCloseable {
     /** Runs short host tasks on the threads of each device in turn. */
     Executor hostExecutor() {
         var turn = new AtomicInteger();
-        return task -> devices.get(Math.floorMod(turn.getAndIncrement(), devices.size())).hostExecutor().execute(task);
+        return task -> devices.get(Math.floorMod(turn.getAndIncrement(), devices.size()))
+                .hostExecutor()
+                .execute(task);
     }
 
     @Override
@@ -94,10 +98,13 @@ public final class LiveShards implements AutoCloseable {
         Device device = instruments.device().apply(new CpuDevice(threads, own.memory()));
         devices.add(device);
         Supplier<Backing> backing = () -> {
-            Backing real = backings.open(topology.shards().get(index), device.allocateHost(settings.store().memoryOn(own)));
+            Backing real = backings.open(
+                    topology.shards().get(index),
+                    device.allocateHost(settings.store().memoryOn(own)));
             return new Backing(instruments.store().apply(real.store()), real.io(), real.l2Memory(), real.l2Bytes());
         };
-        return blueprint.allocate(device, new ShardSetup(topology, index, blueprint.seed(), backing, counters), settings);
+        return blueprint.allocate(
+                device, new ShardSetup(topology, index, blueprint.seed(), backing, counters), settings);
     }
 
     /** The store's threads write into the devices' memory, so they end before it goes. */

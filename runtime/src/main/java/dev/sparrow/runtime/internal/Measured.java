@@ -1,32 +1,41 @@
 package dev.sparrow.runtime.internal;
 
 import dev.sparrow.config.internal.Json;
-import java.util.EnumMap;
-import java.util.OptionalDouble;
-import java.util.List;
-import java.util.Locale;
-import java.util.ArrayList;
-import java.util.EnumSet;
 import dev.sparrow.config.internal.Section;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.count.Count;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /** How the training of a run went. A finished model keeps it, so that a resume can print it again. */
 record Measured(double examplesPerSecond, double stallFraction, double stallSeconds, Map<Count, Long> counts) {
-    private static final List<Count> TIERS = List.of(Count.L1_HITS, Count.SCRATCH_PAD_HITS, Count.L2_HITS, Count.STORE_HITS, Count.NEW_ROWS);
+    private static final List<Count> TIERS =
+            List.of(Count.L1_HITS, Count.SCRATCH_PAD_HITS, Count.L2_HITS, Count.STORE_HITS, Count.NEW_ROWS);
 
     static Measured read(Section json) {
         Section counters = json.section("counters");
         Map<Count, Long> counts = new EnumMap<>(Count.class);
-        EnumSet.allOf(Count.class).forEach(count -> counts.put(count, counters.has(keyOf(count)) ? counters.whole(keyOf(count), 0, Long.MAX_VALUE) : 0));
-        return new Measured(json.number("examples_per_second"), json.number("stall_fraction"), counters.number("stall_seconds"), counts);
+        EnumSet.allOf(Count.class)
+                .forEach(count -> counts.put(
+                        count, counters.has(keyOf(count)) ? counters.whole(keyOf(count), 0, Long.MAX_VALUE) : 0));
+        return new Measured(
+                json.number("examples_per_second"),
+                json.number("stall_fraction"),
+                counters.number("stall_seconds"),
+                counts);
     }
 
     /** The share of the rows that steps used which were in device memory already. Empty if no table is on SSD. */
     OptionalDouble cacheHitRate() {
-        return rowsUsed() == 0 ? OptionalDouble.empty() : OptionalDouble.of((double) of(Count.L1_HITS) / (double) rowsUsed());
+        return rowsUsed() == 0
+                ? OptionalDouble.empty()
+                : OptionalDouble.of((double) of(Count.L1_HITS) / (double) rowsUsed());
     }
 
     Map<String, @Nullable Object> toJson() {
@@ -44,13 +53,20 @@ record Measured(double examplesPerSecond, double stallFraction, double stallSeco
         if (rowsUsed() > 0) {
             notes.add(Wording.format(
                     "Rows came from L1 %.1f%%, a scratch pad %.1f%%, L2 %.1f%% and SSD %.1f%%; %.1f%% were new.",
-                    TIERS.stream().map(tier -> 100.0 * (double) of(tier) / (double) rowsUsed()).toArray()));
+                    TIERS.stream()
+                            .map(tier -> 100.0 * (double) of(tier) / (double) rowsUsed())
+                            .toArray()));
             notes.add(Wording.format(
                     "The store read %s and wrote %s. %,d rows found no free line. Compute waited for rows %.0f%% of the time.",
-                    Wording.bytes((double) of(Count.BYTES_READ)), Wording.bytes((double) of(Count.BYTES_WRITTEN)), of(Count.CONFLICT_MISSES), 100 * stallFraction));
+                    Wording.bytes((double) of(Count.BYTES_READ)),
+                    Wording.bytes((double) of(Count.BYTES_WRITTEN)),
+                    of(Count.CONFLICT_MISSES),
+                    100 * stallFraction));
         }
         if (collisionFree) {
-            notes.add(Wording.format("Collision-free tables evicted %,d ids, and had no row for an id %,d times.", of(Count.EVICTIONS), of(Count.COLLISIONS)));
+            notes.add(Wording.format(
+                    "Collision-free tables evicted %,d ids, and had no row for an id %,d times.",
+                    of(Count.EVICTIONS), of(Count.COLLISIONS)));
         }
         return notes;
     }

@@ -1,7 +1,7 @@
 package dev.sparrow.runtime.internal;
 
-import java.util.function.LongSupplier;
 import dev.sparrow.engine.internal.count.Counters;
+import java.util.function.LongSupplier;
 
 /** Counts the steps of a run, and times those after the first fifth, when the JIT and the caches have settled. */
 final class Pace {

@@ -1,12 +1,12 @@
 package dev.sparrow.runtime.internal;
 
-import dev.sparrow.data.internal.input.Log;
-import dev.sparrow.data.internal.infer.Inference;
 import dev.sparrow.config.internal.Overrides;
-import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.config.internal.Settings;
-import java.util.List;
+import dev.sparrow.data.internal.infer.Inference;
+import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.planner.internal.Plan;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Makes the plan that a run would, from settings alone or with its data. */
 public record PlanningRun(Overrides overrides, List<Path> inputs) {

@@ -1,15 +1,22 @@
 package dev.sparrow.runtime.internal;
 
-import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.config.internal.Json;
-import java.util.OptionalDouble;
+import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.runtime.TrainingResult;
-import org.jspecify.annotations.Nullable;
 import java.util.Map;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /** The result of a run. */
 record RunSummary(
-        long examples, long steps, double seconds, OptionalDouble auc, OptionalDouble logLoss, String weightsDigest, Measured measured, Plan plan)
+        long examples,
+        long steps,
+        double seconds,
+        OptionalDouble auc,
+        OptionalDouble logLoss,
+        String weightsDigest,
+        Measured measured,
+        Plan plan)
         implements TrainingResult {
     @Override
     public double examplesPerSecond() {

@@ -1,26 +1,26 @@
 package dev.sparrow.runtime.internal;
 
 import dev.sparrow.config.internal.Overrides;
-import dev.sparrow.config.internal.Settings;
-import dev.sparrow.model.internal.export.ExportScorer;
-import java.util.function.DoubleConsumer;
-import dev.sparrow.data.internal.input.BlockEncoder;
+import dev.sparrow.config.internal.Recipe;
 import dev.sparrow.config.internal.Schedule;
-import java.util.List;
-import java.nio.file.Path;
+import dev.sparrow.config.internal.Settings;
 import dev.sparrow.data.internal.csv.CsvFile;
+import dev.sparrow.data.internal.input.BlockEncoder;
+import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.data.internal.input.Split;
+import dev.sparrow.engine.internal.kernel.FrozenKernels;
+import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.export.ExportFile;
+import dev.sparrow.model.internal.export.ExportScorer;
 import dev.sparrow.model.internal.metrics.Metrics;
 import dev.sparrow.model.internal.saved.Manifest;
-import dev.sparrow.data.internal.input.Log;
-import dev.sparrow.engine.internal.kernel.FrozenKernels;
 import dev.sparrow.model.internal.saved.SavedModel;
-import java.util.function.Consumer;
 import java.nio.file.Files;
-import dev.sparrow.data.internal.input.Split;
-import dev.sparrow.model.internal.encoding.EncodedRows;
-import dev.sparrow.config.internal.Recipe;
-import dev.sparrow.model.internal.export.ExportFile;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 
 /** Scores files with a saved model, through the actors and kernels that trained it, or with an export, as a scorer does. */
 public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Consumer<String> note) {
@@ -49,8 +49,13 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Con
                 var log = Log.open(inputs)) {
             Manifest manifest = saved.manifest();
             manifest.caveat().ifPresent(note);
-            Settings settings = overrides.over(Recipe.budgetsOf(manifest.settings())).settings();
-            var start = new LiveShards.Start(Schedule.CONSTANT, 0, StoreFolders.forScoring(settings.store()), Instruments.NONE);
+            Settings settings =
+                    overrides.over(Recipe.budgetsOf(manifest.settings())).settings();
+            var start = new LiveShards.Start(
+                    Schedule.CONSTANT,
+                    0,
+                    StoreFolders.forScoring(settings.store(), manifest.settings(), model),
+                    Instruments.NONE);
             try (var live = new LiveModel(manifest.model().withoutState(), Map.of(), settings, start)) {
                 live.weights().load(saved);
                 live.score(log, Split.ALL, withLabel, scores);

@@ -1,14 +1,14 @@
 package dev.sparrow.runtime.internal;
 
-import java.util.Optional;
-import java.util.ArrayDeque;
-import dev.sparrow.data.internal.input.BatchReader;
-import java.util.Deque;
-import dev.sparrow.data.internal.input.InputOrder;
-import java.util.function.Consumer;
-import dev.sparrow.actors.internal.StepResult;
-import dev.sparrow.engine.internal.batch.Batch;
 import dev.sparrow.actors.internal.ActorRuntime;
+import dev.sparrow.actors.internal.StepResult;
+import dev.sparrow.data.internal.input.BatchReader;
+import dev.sparrow.data.internal.input.InputOrder;
+import dev.sparrow.engine.internal.batch.Batch;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** One pass of batches through the actors. It keeps as many steps enqueued as there are slots, so that no stream waits for this thread. */
 final class StepLoop {

@@ -1,11 +1,16 @@
 package dev.sparrow.runtime.internal;
 
-import dev.sparrow.config.internal.StoreSettings;
-import dev.sparrow.store.internal.StoreFolder;
-import dev.sparrow.model.internal.saved.ModelFolder;
+import com.typesafe.config.Config;
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Section;
+import dev.sparrow.config.internal.StoreSettings;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.model.internal.saved.ModelFolder;
+import dev.sparrow.store.internal.StoreFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** Chooses the folder of a run's row store. */
@@ -17,8 +22,9 @@ final class StoreFolders {
         Path own = modelFolder.resolve(ModelFolder.STORE);
         Path chosen = store.directory().orElse(own);
         if (!absolute(chosen).equals(absolute(own)) && absolute(chosen).startsWith(absolute(modelFolder))) {
-            throw new BadInputException("store.directory is " + chosen + ", but the model's folder has to hold nothing else. Choose a folder outside "
-                    + modelFolder + ", or leave the setting out.");
+            throw new BadInputException("store.directory is " + chosen
+                    + ", but the model's folder has to hold nothing else. Choose a folder outside " + modelFolder
+                    + ", or leave the setting out.");
         }
         if (Files.isDirectory(own)) {
             StoreFolder.remove(own);
@@ -26,9 +32,20 @@ final class StoreFolders {
         return () -> StoreFolder.claim(chosen);
     }
 
-    /** A model's folder may be read-only, and many may score with it at once. */
-    static Supplier<StoreFolder> forScoring(StoreSettings store) {
-        return () -> store.directory().map(StoreFolder::claim).orElseGet(StoreFolder::temporary);
+    /** The temporary folder may be in memory, so it comes last, after the disks that held the rows in training. */
+    static Supplier<StoreFolder> forScoring(StoreSettings store, Config trained, Path modelFolder) {
+        List<Path> disks = new ArrayList<>(List.of(modelFolder));
+        Section.root(trained.root())
+                .section("store")
+                .optionalPath("directory")
+                .filter(Path::isAbsolute)
+                .ifPresent(disks::addFirst);
+        return () -> store.directory()
+                .map(StoreFolder::claim)
+                .orElseGet(() -> StoreFolder.inside(disks.stream()
+                        .filter(folder -> Files.isDirectory(folder) && Files.isWritable(folder))
+                        .findFirst()
+                        .orElse(FileIo.temporaryFolder())));
     }
 
     private static Path absolute(Path path) {

@@ -1,30 +1,31 @@
 package dev.sparrow.runtime.internal;
 
-import java.util.HashMap;
-import dev.sparrow.model.internal.schema.ModelSpec;
-import dev.sparrow.engine.internal.memory.Buffer;
-import java.util.stream.IntStream;
-import dev.sparrow.model.internal.saved.SegmentWriter;
-import java.util.List;
-import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.actors.internal.ActorRuntime;
-import dev.sparrow.model.internal.safetensors.InitialWeights;
-import java.util.ArrayList;
-import dev.sparrow.engine.internal.table.RowTransfer;
-import dev.sparrow.model.internal.saved.Segment;
-import dev.sparrow.model.internal.saved.WeightsDigest;
-import dev.sparrow.engine.internal.batch.TableSlice;
-import java.io.IOException;
-import java.util.function.LongFunction;
-import dev.sparrow.model.internal.saved.SavedModel;
-import dev.sparrow.model.internal.saved.ModelFolder;
-import dev.sparrow.engine.internal.pipeline.StateView;
-import dev.sparrow.model.internal.dense.DlrmShape;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.sparrow.engine.internal.batch.ShardLayout;
-import dev.sparrow.engine.internal.batch.RowBlock;
 import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.actors.internal.ActorRuntime;
+import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
+import dev.sparrow.engine.internal.pipeline.StateView;
+import dev.sparrow.engine.internal.table.RowTransfer;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.model.internal.safetensors.InitialWeights;
+import dev.sparrow.model.internal.saved.ModelFolder;
+import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.model.internal.saved.Segment;
+import dev.sparrow.model.internal.saved.SegmentWriter;
+import dev.sparrow.model.internal.saved.WeightsDigest;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 
 /** Moves a live model's weights to and from files, a block at a time. */
 final class Weights {
@@ -55,7 +56,9 @@ final class Weights {
         for (int device = 0; device < shards.size(); device++) {
             List<TableSlice> slices = shards.get(device).tables();
             for (int place = 0; place < slices.size(); place++) {
-                holdersByTable.computeIfAbsent(slices.get(place).index(), _ -> new ArrayList<>()).add(new Holder(device, place, slices.get(place)));
+                holdersByTable
+                        .computeIfAbsent(slices.get(place).index(), _ -> new ArrayList<>())
+                        .add(new Holder(device, place, slices.get(place)));
             }
         }
     }
@@ -103,7 +106,8 @@ final class Weights {
         return new Saved(denseSegment, rows, digest.hex());
     }
 
-    private void saveRows(int device, boolean changedOnly, SegmentWriter segment, WeightsDigest digest) throws IOException {
+    private void saveRows(int device, boolean changedOnly, SegmentWriter segment, WeightsDigest digest)
+            throws IOException {
         List<TableSlice> slices = shards.get(device).tables();
         for (int table = 0; table < slices.size(); table++) {
             for (boolean more = slices.get(table).isCached(); more; more = block.isFull()) {

@@ -1,22 +1,22 @@
 package dev.sparrow.store.internal;
 
-import java.util.concurrent.ExecutorService;
-import java.util.stream.Collectors;
-import java.util.TreeSet;
-import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.config.internal.StoreSettings;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import org.jspecify.annotations.Nullable;
-import dev.sparrow.engine.internal.cache.Backing;
 import dev.sparrow.engine.internal.batch.ShardLayout;
-import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.cache.Backing;
 import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.engine.internal.memory.Buffer;
-import java.util.Queue;
-import java.util.concurrent.Executors;
-import java.util.Set;
 import dev.sparrow.engine.internal.memory.HostAllocator;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stores, L2 memory and I/O threads of one process. Nothing is claimed until a shard asks. Close it once the
@@ -39,7 +39,10 @@ public final class Backings implements AutoCloseable {
         this.shards = shards;
         this.counters = counters;
         io = Executors.newFixedThreadPool(settings.threads(), task -> {
-            Thread thread = Thread.ofPlatform().daemon().name("sparrow-store-" + threads.size()).unstarted(task);
+            Thread thread = Thread.ofPlatform()
+                    .daemon()
+                    .name("sparrow-store-" + threads.size())
+                    .unstarted(task);
             threads.add(thread);
             return thread;
         });
@@ -55,7 +58,11 @@ public final class Backings implements AutoCloseable {
                 .map(TableSlice::recordBytes)
                 .collect(Collectors.toCollection(TreeSet::new));
         var options = new FileStore.Options(Math.ceilDiv(settings.threads(), shards), settings.directIo());
-        return new Backing(new FileStore(folder, recordSizes, memory, options, counters), io, l2Memory::allocate, settings.l2Bytes() / shards);
+        return new Backing(
+                new FileStore(folder, recordSizes, memory, options, counters),
+                io,
+                l2Memory::allocate,
+                settings.l2Bytes() / shards);
     }
 
     @Override

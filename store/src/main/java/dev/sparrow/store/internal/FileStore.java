@@ -1,22 +1,23 @@
 package dev.sparrow.store.internal;
 
-import java.util.List;
-import dev.sparrow.engine.internal.cache.RowStore;
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.config.BadInputException;
-import java.util.Map;
-import java.util.stream.LongStream;
-import java.util.HashMap;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.count.Counters;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.cache.RowStore;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.LongStream;
 
 /** A row store in plain files. All its buffers and indexes lie in the memory that it is given. */
 public final class FileStore implements RowStore {
     private record Group(List<FileStripe> stripes, SlotSorter sorter) {}
 
-    /** @param stripes how many each record size gets, if the memory is enough */
+    /** Each record size gets so many stripes, if the memory is enough. */
     public record Options(int stripes, boolean directIo) {}
 
     private final Map<Integer, Group> groups = new HashMap<>();
@@ -28,15 +29,25 @@ public final class FileStore implements RowStore {
             long sorting = Math.max(SlotSorter.leastMemory(recordBytes), each / 4);
             long count = Math.min(options.stripes(), (each - sorting) / FileStripe.leastMemory(recordBytes));
             if (count < 1) {
-                long needed = 2 * recordSizes.size() * (SlotSorter.leastMemory(recordBytes) + FileStripe.leastMemory(recordBytes));
+                long needed = 2L
+                        * recordSizes.size()
+                        * (SlotSorter.leastMemory(recordBytes) + FileStripe.leastMemory(recordBytes));
                 throw new BadInputException("The row store has " + Wording.bytes((double) memory.bytes())
-                        + " of memory, which is too little for these tables. Raise store.memory to " + Math.ceilDiv(needed, 1 << 20) + "M.");
+                        + " of memory, which is too little for these tables. Raise store.memory to "
+                        + Math.ceilDiv(needed, 1 << 20) + "M.");
             }
             long stripeBytes = (each - sorting) / count;
             List<FileStripe> stripes = LongStream.range(0, count)
-                    .mapToObj(stripe -> new FileStripe(folder, recordBytes, own.slice(sorting + stripe * stripeBytes, stripeBytes), options.directIo(), counters))
+                    .mapToObj(stripe -> new FileStripe(
+                            folder,
+                            recordBytes,
+                            own.slice(sorting + stripe * stripeBytes, stripeBytes),
+                            options.directIo(),
+                            counters))
                     .toList();
-            groups.put(recordBytes, new Group(stripes, new SlotSorter(folder, recordBytes, own.slice(0, sorting), counters)));
+            groups.put(
+                    recordBytes,
+                    new Group(stripes, new SlotSorter(folder, recordBytes, own.slice(0, sorting), counters)));
         }
     }
 

@@ -1,12 +1,12 @@
 package dev.sparrow.store.internal;
 
-import dev.sparrow.engine.internal.cache.RowStore;
-import java.util.OptionalInt;
-import java.util.function.LongConsumer;
 import dev.sparrow.config.BadInputException;
-import dev.sparrow.engine.internal.memory.Memory;
+import dev.sparrow.engine.internal.cache.RowStore;
 import dev.sparrow.engine.internal.count.Counters;
 import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.OptionalInt;
+import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
 
 /**
@@ -40,7 +40,9 @@ final class FileStripe implements RowStore.Stripe {
         bufferSlots = Math.max(1, BUFFER_BYTES / slotBytes);
         buffer = space.take(bufferSlots * slotBytes);
         single = space.take(slotBytes);
-        OptionalInt bounce = direct ? OptionalInt.of(space.take(StoreFile.bounceBytes(bufferSlots * slotBytes))) : OptionalInt.empty();
+        OptionalInt bounce = direct
+                ? OptionalInt.of(space.take(StoreFile.bounceBytes(bufferSlots * slotBytes)))
+                : OptionalInt.empty();
         int changedBytes = Math.max(1, space.freePages() / 16) * Workspace.PAGE;
         changed = new ChangedSlots(space.address(space.take(changedBytes)), changedBytes);
         file = new StoreFile(folder, "rows", space, bounce, counters);
@@ -50,6 +52,11 @@ final class FileStripe implements RowStore.Stripe {
     static long leastMemory(int recordBytes) {
         int slot = Workspace.wholePages(Slot.HEADER_BYTES + recordBytes);
         return slot + 2L * Math.max(BUFFER_BYTES, slot) + 5L * Workspace.PAGE;
+    }
+
+    @Override
+    public void expect(long key) {
+        index.touch(key);
     }
 
     @Override

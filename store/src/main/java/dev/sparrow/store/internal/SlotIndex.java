@@ -2,8 +2,8 @@ package dev.sparrow.store.internal;
 
 import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.engine.internal.memory.Memory;
-import java.util.BitSet;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.UUID;
 
 /**
@@ -50,6 +50,16 @@ final class SlotIndex {
         long hash = Hashes.at(salt, key);
         long entry = entryOf(load(pageOf(hash)), hash, key);
         return Memory.longAt(entry, 0) == 0 ? ABSENT : Integer.toUnsignedLong(Memory.intAt(entry, 2));
+    }
+
+    /** Reads where the key's entry would be if its page is in memory. The store keeps the JIT from dropping the read. */
+    void touch(long key) {
+        long hash = Hashes.at(salt, key);
+        long page = space.address(offsetOf(pageOf(hash) % pageOfFrame.length));
+        Memory.setInt(
+                space.address(spare),
+                0,
+                Memory.intAt(page + HEADER_BYTES + Hashes.below(hash, ENTRIES) * ENTRY_BYTES, 0));
     }
 
     /** The key is not there yet. */

@@ -1,17 +1,16 @@
 package dev.sparrow.store.internal;
 
-import java.util.List;
 import dev.sparrow.engine.internal.cache.RowStore;
-import java.util.Arrays;
-import java.util.OptionalInt;
-import dev.sparrow.config.BadInputException;
-import java.util.ArrayList;
-import dev.sparrow.engine.internal.memory.Memory;
-import java.util.Comparator;
-import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.count.Counters;
-import java.util.Queue;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalInt;
 import java.util.PriorityQueue;
+import java.util.Queue;
 
 /** Puts slots in order of key, in fixed memory: it writes sorted runs to a file, and merges them as they are read. */
 final class SlotSorter implements RowStore.Cursor {
@@ -19,6 +18,9 @@ final class SlotSorter implements RowStore.Cursor {
     private static final int MOST_RUN_SLOTS = 1 << 19;
 
     private static final int OUTPUT_BYTES = 64 << 10;
+
+    /** Runs that would each be read in smaller pieces are first merged into longer ones. */
+    private static final int LEAST_WINDOW_SLOTS = 16;
 
     /** A sorted stretch of the file, and the window of the workspace through which it is read. */
     private final class Run {
@@ -64,6 +66,7 @@ final class SlotSorter implements RowStore.Cursor {
     private final List<Run> runs = new ArrayList<>();
     private final Queue<Run> heads = new PriorityQueue<>(Comparator.comparingLong(run -> run.key));
     private int count;
+    private int emitted;
     private long written;
 
     SlotSorter(StoreFolder folder, int recordBytes, Buffer memory, Counters counters) {
@@ -90,18 +93,18 @@ final class SlotSorter implements RowStore.Cursor {
     /** Call it after the last slot, and before the cursor's methods. */
     void finish() {
         writeRun();
-        if (runs.size() > capacity) {
-            throw new BadInputException("The row store has too many rows to sort in its memory. Raise store.memory.");
-        }
-        int windowBytes = Math.min(capacity / runs.size(), 16 * outputSlots) * slotBytes;
-        for (int index = 0; index < runs.size(); index++) {
-            Run run = runs.get(index);
-            run.window = held + index * windowBytes;
-            run.windowBytes = windowBytes;
-            if (run.next()) {
-                heads.add(run);
+        int width = Math.max(2, capacity / LEAST_WINDOW_SLOTS);
+        while (runs.size() > width) {
+            open(runs.subList(0, width));
+            long start = written;
+            while (!heads.isEmpty()) {
+                Run run = heads.element();
+                emit(space.address(run.window + run.at));
+                moveOn();
             }
+            endRun(start);
         }
+        open(runs);
     }
 
     @Override
@@ -111,11 +114,9 @@ final class SlotSorter implements RowStore.Cursor {
 
     @Override
     public void take(long address) {
-        Run run = heads.remove();
+        Run run = heads.element();
         Memory.copy(space.address(run.window + run.at + Slot.HEADER_BYTES), address, slotBytes - Slot.HEADER_BYTES);
-        if (run.next()) {
-            heads.add(run);
-        }
+        moveOn();
     }
 
     void reset() {
@@ -123,23 +124,58 @@ final class SlotSorter implements RowStore.Cursor {
         runs.clear();
         heads.clear();
         count = 0;
+        emitted = 0;
         written = 0;
+    }
+
+    /** Takes the runs out of their list, and starts to merge them. */
+    private void open(List<Run> merged) {
+        int windowBytes = Math.min(capacity / merged.size(), 16 * outputSlots) * slotBytes;
+        for (int index = 0; index < merged.size(); index++) {
+            Run run = merged.get(index);
+            run.window = held + index * windowBytes;
+            run.windowBytes = windowBytes;
+            if (run.next()) {
+                heads.add(run);
+            }
+        }
+        merged.clear();
+    }
+
+    private void moveOn() {
+        Run run = heads.remove();
+        if (run.next()) {
+            heads.add(run);
+        }
     }
 
     private void writeRun() {
         long start = written;
-        int[] order = order();
-        for (int first = 0; first < count; first += outputSlots) {
-            int slots = Math.min(outputSlots, count - first);
-            for (int i = 0; i < slots; i++) {
-                Memory.copy(heldSlot(order[first + i]), space.address(output + i * slotBytes), slotBytes);
-                space.seal(output + i * slotBytes, slotBytes, written + (long) i * slotBytes);
-            }
-            file.write(written, output, slots * slotBytes);
-            written += (long) slots * slotBytes;
+        for (int index : order()) {
+            emit(heldSlot(index));
         }
-        runs.add(new Run(start, written));
+        endRun(start);
         count = 0;
+    }
+
+    private void emit(long slot) {
+        if (emitted == outputSlots * slotBytes) {
+            writeOutput();
+        }
+        Memory.copy(slot, space.address(output + emitted), slotBytes);
+        space.seal(output + emitted, slotBytes, written + emitted);
+        emitted += slotBytes;
+    }
+
+    private void endRun(long start) {
+        writeOutput();
+        runs.add(new Run(start, written));
+    }
+
+    private void writeOutput() {
+        file.write(written, output, emitted);
+        written += emitted;
+        emitted = 0;
     }
 
     /** Keys are distinct, so each has one place among the sorted ones. */

@@ -1,13 +1,13 @@
 package dev.sparrow.store.internal;
 
 import dev.sparrow.config.BadInputException;
-import java.nio.channels.FileChannel;
-import dev.sparrow.engine.internal.count.Counters;
-import dev.sparrow.engine.internal.memory.Memory;
-import java.io.IOException;
 import dev.sparrow.engine.internal.count.Count;
+import dev.sparrow.engine.internal.count.Counters;
 import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.engine.internal.memory.Memory;
 import java.io.EOFException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.util.OptionalInt;
 
 /** A file that is read and written at any position, through the system's cache or past it. For one thread at a time. */

@@ -1,23 +1,23 @@
 package dev.sparrow.store.internal;
 
-import java.util.List;
 import com.sun.nio.file.ExtendedOpenOption;
-import java.nio.channels.FileChannel;
-import java.util.regex.Pattern;
-import java.io.Closeable;
-import java.nio.file.OpenOption;
-import java.nio.file.Files;
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
-import java.util.HashSet;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.engine.internal.file.FolderLock;
+import dev.sparrow.engine.internal.file.PrivateFolder;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import dev.sparrow.config.BadInputException;
 import java.util.ArrayList;
-import java.io.IOException;
-import dev.sparrow.engine.internal.file.PrivateFolder;
-import dev.sparrow.engine.internal.file.FolderLock;
-import dev.sparrow.engine.internal.file.FileIo;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The locked folder of a run's row stores, with their open files. It clears what dead runs left, and leaves nothing itself. */
 public final class StoreFolder implements AutoCloseable {
@@ -38,9 +38,10 @@ public final class StoreFolder implements AutoCloseable {
             boolean created = !Files.isDirectory(folder);
             Files.createDirectories(folder);
             FolderLock lock = FolderLock.tryAcquire(folder)
-                    .orElseThrow(() -> new BadInputException(
-                            "Another run holds the row store in " + folder + ". Wait for it, or set store.directory to another folder."));
-            try { clear(folder);
+                    .orElseThrow(() -> new BadInputException("Another run holds the row store in " + folder
+                            + ". Wait for it, or set store.directory to another folder."));
+            try {
+                clear(folder);
             } catch (IOException e) {
                 lock.close();
                 throw e;
@@ -49,7 +50,7 @@ public final class StoreFolder implements AutoCloseable {
                 try (lock) {
                     clear(folder);
                     Files.deleteIfExists(folder.resolve(FolderLock.FILE_NAME));
-                    if (created  && FileIo.list(folder).isEmpty()) {
+                    if (created && FileIo.list(folder).isEmpty()) {
                         Files.delete(folder);
                     }
                 }
@@ -60,20 +61,24 @@ public final class StoreFolder implements AutoCloseable {
     }
 
     /** Clears a folder that a dead run may have left, and removes it if nothing else is in it. */
-public static void remove(Path folder) {
-claim(folder).close();
-try {
-if (!Files.isSymbolicLink(folder) && FileIo.list(folder).isEmpty()) { Files.delete(folder); }
-} catch (IOException e) { throw cannot("clear", folder, e); }
-}
-
-/** A new folder among the temporary files. */
-    public static StoreFolder temporary() {
+    public static void remove(Path folder) {
+        claim(folder).close();
         try {
-            PrivateFolder folder = PrivateFolder.claim(FileIo.temporaryFolder(), "sparrow-store-");
+            if (!Files.isSymbolicLink(folder) && FileIo.list(folder).isEmpty()) {
+                Files.delete(folder);
+            }
+        } catch (IOException e) {
+            throw cannot("clear", folder, e);
+        }
+    }
+
+    /** A new folder inside this one, which many runs may share. */
+    public static StoreFolder inside(Path root) {
+        try {
+            PrivateFolder folder = PrivateFolder.claim(root, "sparrow-store-");
             return new StoreFolder(folder.path(), folder);
         } catch (IOException e) {
-            throw cannot("write to", FileIo.temporaryFolder(), e);
+            throw cannot("write to", root, e);
         }
     }
 
@@ -89,7 +94,8 @@ if (!Files.isSymbolicLink(folder) && FileIo.list(folder).isEmpty()) { Files.dele
     }
 
     FileChannel create(String suffix, boolean direct) {
-        Set<OpenOption> options = new HashSet<>(List.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE));
+        Set<OpenOption> options = new HashSet<>(
+                List.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE));
         if (direct) {
             options.add(ExtendedOpenOption.DIRECT);
         }
@@ -99,7 +105,8 @@ if (!Files.isSymbolicLink(folder) && FileIo.list(folder).isEmpty()) { Files.dele
         } catch (IOException e) {
             throw cannot(direct ? "open, with store.direct-io," : "write to", e);
         } catch (UnsupportedOperationException e) {
-            throw new BadInputException("The file system of " + path + " has no direct I/O. Set store.direct-io = false.", e);
+            throw new BadInputException(
+                    "The file system of " + path + " has no direct I/O. Set store.direct-io = false.", e);
         }
     }
 
@@ -113,7 +120,8 @@ if (!Files.isSymbolicLink(folder) && FileIo.list(folder).isEmpty()) { Files.dele
     }
 
     private static BadInputException cannot(String verb, Path folder, IOException cause) {
-        String message = Wording.cannot(verb + " the row store in", folder, cause).getMessage();
+        String message =
+                Wording.cannot(verb + " the row store in", folder, cause).getMessage();
         return new BadInputException(message + " The setting store.directory chooses the folder.", cause);
     }
 

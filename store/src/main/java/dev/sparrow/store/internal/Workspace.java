@@ -1,12 +1,12 @@
 package dev.sparrow.store.internal;
 
-import dev.sparrow.engine.internal.memory.Memory;
+import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.engine.internal.memory.Buffer;
-import java.util.zip.CRC32C;
-import java.util.UUID;
+import dev.sparrow.engine.internal.memory.Memory;
 import java.nio.ByteBuffer;
 import java.util.Objects;
-import dev.sparrow.engine.internal.hash.Hashes;
+import java.util.UUID;
+import java.util.zip.CRC32C;
 
 /** Host memory that files are read into and written from, known by offsets. It is cut up once, for one thread at a time. */
 final class Workspace {
@@ -24,7 +24,9 @@ final class Workspace {
     Workspace(Buffer memory) {
         Buffer aligned = memory.from(Math.floorMod(-memory.address(), PAGE));
         address = aligned.address();
-        bytes = aligned.slice(0, Math.min(aligned.bytes(), Integer.MAX_VALUE - PAGE)).onHost().asByteBuffer();
+        bytes = aligned.slice(0, Math.min(aligned.bytes(), Integer.MAX_VALUE - PAGE))
+                .onHost()
+                .asByteBuffer();
     }
 
     static int wholePages(int length) {

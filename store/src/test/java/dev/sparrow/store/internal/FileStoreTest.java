@@ -1,34 +1,35 @@
 package dev.sparrow.store.internal;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sparrow.engine.internal.count.Counters;
-import java.util.stream.LongStream;
-import dev.sparrow.engine.internal.cache.RowStore;
-import java.io.IOException;
-import dev.sparrow.config.BadInputException;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import dev.sparrow.engine.internal.hash.Hashes;
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.lang.foreign.ValueLayout;
-import java.util.TreeMap;
-import java.util.Random;
-import java.util.stream.IntStream;
-import dev.sparrow.engine.internal.file.FileIo;
-import java.util.List;
-import java.nio.file.Path;
-import dev.sparrow.engine.internal.memory.Buffer;
-import java.util.Map;
-import dev.sparrow.engine.internal.count.Count;
-import dev.sparrow.engine.internal.memory.Memory;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.ArrayList;
-import dev.sparrow.engine.internal.memory.HostAllocator;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.engine.internal.cache.RowStore;
+import dev.sparrow.engine.internal.count.Count;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.engine.internal.hash.Hashes;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.HostAllocator;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.io.IOException;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FileStoreTest {
     private static final int RECORD = 68;
@@ -80,7 +81,8 @@ class FileStoreTest {
     @Test
     void aRecordOfZerosIsNotAnUnwrittenOne() {
         try (var folder = StoreFolder.claim(path)) {
-            RowStore.Stripe stripe = open(folder, LITTLE_MEMORY, false).stripes(RECORD).getFirst();
+            RowStore.Stripe stripe =
+                    open(folder, LITTLE_MEMORY, false).stripes(RECORD).getFirst();
             write(stripe, 0, 0);
             stripe.endBatch();
             record.onHost().fill((byte) 7);
@@ -100,7 +102,10 @@ class FileStoreTest {
                 LongStream.range(0, rows).forEach(row -> write(stripe, row * 20_000, 1));
             }
             stripe.endBatch();
-            assertThat(FileIo.list(path).stream().mapToLong(file -> file.toFile().length()).sum()).isBetween((long) rows * RECORD, 2L * rows * RECORD);
+            assertThat(FileIo.list(path).stream()
+                            .mapToLong(file -> file.toFile().length())
+                            .sum())
+                    .isBetween((long) rows * RECORD, 2L * rows * RECORD);
 
             store.markUnchanged();
             List.of(0L, 25_000L, 49_999L).forEach(row -> write(stripe, row * 20_000, 2));
@@ -111,15 +116,33 @@ class FileStoreTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"rows, flip", "rows, zero", "rows, cut", "rows, swap", "index, flip", "index, zero", "index, cut", "index, swap"})
+    @CsvSource({
+        "rows, flip",
+        "rows, zero",
+        "rows, cut",
+        "rows, swap",
+        "index, flip",
+        "index, zero",
+        "index, cut",
+        "index, swap"
+    })
     void damageIsNamedAndGivesNoWrongRecord(String suffix, String how) throws IOException {
         int rows = 20_000;
         try (var folder = StoreFolder.claim(path)) {
-            RowStore.Stripe stripe = open(folder, LITTLE_MEMORY, false).stripes(RECORD).getFirst();
+            RowStore.Stripe stripe =
+                    open(folder, LITTLE_MEMORY, false).stripes(RECORD).getFirst();
             IntStream.range(0, rows).forEach(key -> write(stripe, key, key));
             stripe.endBatch();
-            Path file = FileIo.list(path).stream().filter(entry -> entry.toString().endsWith(suffix)).findFirst().orElseThrow();
-            Files.write(file, damaged(Files.readAllBytes(file), how, suffix.equals("rows") ? Slot.HEADER_BYTES + RECORD : Workspace.PAGE));
+            Path file = FileIo.list(path).stream()
+                    .filter(entry -> entry.toString().endsWith(suffix))
+                    .findFirst()
+                    .orElseThrow();
+            Files.write(
+                    file,
+                    damaged(
+                            Files.readAllBytes(file),
+                            how,
+                            suffix.equals("rows") ? Slot.HEADER_BYTES + RECORD : Workspace.PAGE));
 
             assertThatThrownBy(() -> IntStream.range(0, rows).forEach(key -> {
                         assertThat(stripe.read(key, record.address())).isTrue();
@@ -136,7 +159,8 @@ class FileStoreTest {
         Path foreign = Files.writeString(path.resolve("notes.rows"), "mine");
         try (var _ = StoreFolder.claim(path)) {
             assertThat(dead).doesNotExist();
-            assertThatThrownBy(() -> StoreFolder.claim(path)).hasMessageContaining("Another run holds the row store in " + path);
+            assertThatThrownBy(() -> StoreFolder.claim(path))
+                    .hasMessageContaining("Another run holds the row store in " + path);
         }
         assertThat(FileIo.list(path)).containsExactly(foreign);
     }
@@ -149,7 +173,8 @@ class FileStoreTest {
     }
 
     private RowStore open(StoreFolder folder, int bytes, boolean direct) {
-        return new FileStore(folder, Set.of(RECORD), memory.allocate(bytes), new FileStore.Options(1, direct), counters);
+        return new FileStore(
+                folder, Set.of(RECORD), memory.allocate(bytes), new FileStore.Options(1, direct), counters);
     }
 
     private void write(RowStore.Stripe stripe, long key, int value) {

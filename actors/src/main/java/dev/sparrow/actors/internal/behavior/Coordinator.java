@@ -1,26 +1,26 @@
 package dev.sparrow.actors.internal.behavior;
 
-import akka.actor.typed.DispatcherSelector;
-
-import akka.actor.typed.javadsl.Behaviors;
-import dev.sparrow.actors.internal.protocol.DeviceCommand;
-import java.util.concurrent.CompletableFuture;
-import akka.actor.typed.javadsl.ActorContext;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import dev.sparrow.engine.internal.exchange.Link;
-import akka.actor.typed.Terminated;
-import java.util.List;
-import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
-import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
-import akka.actor.typed.ActorRef;
-import dev.sparrow.actors.internal.protocol.OptimizerCommand;
-import akka.actor.typed.Behavior;
-import java.util.function.Consumer;
-import akka.actor.typed.ChildFailed;
-import dev.sparrow.actors.internal.protocol.ShardCommand;
 import static java.util.Objects.requireNonNull;
+
+import akka.actor.typed.ActorRef;
+import akka.actor.typed.Behavior;
+import akka.actor.typed.ChildFailed;
+import akka.actor.typed.DispatcherSelector;
+import akka.actor.typed.Terminated;
+import akka.actor.typed.javadsl.ActorContext;
+import akka.actor.typed.javadsl.Behaviors;
+import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
+import dev.sparrow.actors.internal.protocol.DeviceCommand;
+import dev.sparrow.actors.internal.protocol.OptimizerCommand;
+import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
+import dev.sparrow.actors.internal.protocol.ShardCommand;
+import dev.sparrow.engine.internal.exchange.Link;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** Owns the step count and the other actors. When one of them fails, it fails with the same cause. */
 public final class Coordinator extends Actor<CoordinatorCommand> {
@@ -38,16 +38,20 @@ public final class Coordinator extends Actor<CoordinatorCommand> {
     /** The steps that were prefetched to learn. The id maps tell time by it. */
     private long turns;
 
-    private Coordinator(ActorContext<CoordinatorCommand> context, Crew crew, Link link, CompletableFuture<Addresses> started) {
+    private Coordinator(
+            ActorContext<CoordinatorCommand> context, Crew crew, Link link, CompletableFuture<Addresses> started) {
         super(context);
         updates = crew.updates();
         turns = crew.updates();
         List<ActorRef<PrefetcherCommand>> prefetchers = new ArrayList<>();
         for (DeviceParts parts : crew.devices()) {
             int index = shards.size();
-            ActorRef<DeviceCommand> device = child(context, DeviceActor.create(parts.compute(), parts.prefetch()), "device-" + index);
-            prefetchers.add(child(context, Prefetcher.create(parts.tables(), parts.slots(), device), "prefetcher-" + index));
-            optimizers.add(child(context, OptimizerManager.create(parts, crew.schedule(), device), "optimizer-" + index));
+            ActorRef<DeviceCommand> device =
+                    child(context, DeviceActor.create(parts.compute(), parts.prefetch()), "device-" + index);
+            prefetchers.add(
+                    child(context, Prefetcher.create(parts.tables(), parts.slots(), device), "prefetcher-" + index));
+            optimizers.add(
+                    child(context, OptimizerManager.create(parts, crew.schedule(), device), "optimizer-" + index));
             var peers = new Shard.Peers(context.getSelf(), device, prefetchers.getLast(), optimizers.getLast(), link);
             shards.add(child(context, Shard.create(parts, peers), "shard-" + index));
         }
@@ -55,9 +59,13 @@ public final class Coordinator extends Actor<CoordinatorCommand> {
     }
 
     /** The coordinator, under a parent that reports why it stopped. */
-    public static Behavior<Void> guarded(Crew crew, Link link, CompletableFuture<Addresses> started, Consumer<Throwable> onFailure) {
+    public static Behavior<Void> guarded(
+            Crew crew, Link link, CompletableFuture<Addresses> started, Consumer<Throwable> onFailure) {
         return Behaviors.setup(context -> {
-            child(context, Behaviors.<CoordinatorCommand>setup(own -> new Coordinator(own, crew, link, started)), "coordinator");
+            child(
+                    context,
+                    Behaviors.<CoordinatorCommand>setup(own -> new Coordinator(own, crew, link, started)),
+                    "coordinator");
             return Behaviors.receiveSignal((_, signal) -> {
                 if (signal instanceof ChildFailed failed) {
                     onFailure.accept(failed.getCause());
@@ -70,13 +78,18 @@ public final class Coordinator extends Actor<CoordinatorCommand> {
     @Override
     void on(CoordinatorCommand command) {
         switch (command) {
-            case CoordinatorCommand.Prefetch prefetch -> tellShards(new ShardCommand.Prefetch(prefetch.step(), prefetch.learns() ? ++turns : 0, prefetch.examples()));
+            case CoordinatorCommand.Prefetch prefetch ->
+                tellShards(new ShardCommand.Prefetch(
+                        prefetch.step(), prefetch.learns() ? ++turns : 0, prefetch.examples()));
             case CoordinatorCommand.Forward _ -> tellShards(new ShardCommand.Forward());
-            case CoordinatorCommand.Backward backward -> end(new ShardCommand.Backward(step, ++updates), backward.done());
+            case CoordinatorCommand.Backward backward ->
+                end(new ShardCommand.Backward(step, ++updates), backward.done());
             case CoordinatorCommand.Release release -> end(new ShardCommand.Release(), release.done());
             case CoordinatorCommand.Finished finished -> finish(finished.step());
-            case CoordinatorCommand.MoveRows move -> shards.get(move.device()).tell(new ShardCommand.Move(move.transfer(), move.done()));
-            case CoordinatorCommand.AskOptimizer ask -> optimizers.get(ask.device()).tell(ask.request());
+            case CoordinatorCommand.MoveRows move ->
+                shards.get(move.device()).tell(new ShardCommand.Move(move.transfer(), move.done()));
+            case CoordinatorCommand.AskOptimizer ask ->
+                optimizers.get(ask.device()).tell(ask.request());
         }
     }
 

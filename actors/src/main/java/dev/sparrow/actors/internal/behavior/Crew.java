@@ -1,8 +1,8 @@
 package dev.sparrow.actors.internal.behavior;
 
-import java.util.List;
-import dev.sparrow.engine.internal.batch.Topology;
 import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.engine.internal.batch.Topology;
+import java.util.List;
 
 /**
  * All that the actors of a run are started with.

@@ -1,7 +1,5 @@
 package dev.sparrow.actors.internal.behavior;
 
-import dev.sparrow.engine.internal.device.Device;
-
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.ActorContext;
@@ -9,6 +7,7 @@ import akka.actor.typed.javadsl.Behaviors;
 import dev.sparrow.actors.internal.protocol.DeviceCommand;
 import dev.sparrow.actors.internal.protocol.ShardCommand;
 import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Event;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.device.Stream;
@@ -38,7 +37,8 @@ public final class DeviceActor extends Actor<DeviceCommand> {
             case DeviceCommand.RunStage run -> runStage(run);
             case DeviceCommand.Run run ->
                 onSuccess(
-                        enqueue(stream(run.stream()), List.of(), run.ops()), () -> run.done().complete(null));
+                        enqueue(stream(run.stream()), List.of(), run.ops()),
+                        () -> run.done().complete(null));
             case DeviceCommand.StreamFailed failed -> throw Threads.unchecked(failed.cause());
         }
     }
@@ -54,9 +54,11 @@ public final class DeviceActor extends Actor<DeviceCommand> {
         });
     }
 
-    private Stream stream(Device.Priority priority) { return priority == Device.Priority.COMPUTE ? compute : prefetch; }
+    private Stream stream(Device.Priority priority) {
+        return priority == Device.Priority.COMPUTE ? compute : prefetch;
+    }
 
-private static Event enqueue(Stream stream, List<Event> after, List<Op> ops) {
+    private static Event enqueue(Stream stream, List<Event> after, List<Op> ops) {
         after.forEach(stream::await);
         ops.forEach(stream::submit);
         return stream.record();

@@ -1,20 +1,28 @@
 package dev.sparrow.actors.internal.behavior;
 
-import dev.sparrow.engine.internal.table.ShardSetup;
-import dev.sparrow.engine.internal.table.ShardTables;
-import dev.sparrow.engine.internal.device.Stream;
-import dev.sparrow.engine.internal.pipeline.DenseStage;
+import dev.sparrow.config.internal.ModelSettings;
+import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Stream;
 import dev.sparrow.engine.internal.exchange.Exchange;
 import dev.sparrow.engine.internal.pipeline.DenseOptimizer;
-import dev.sparrow.engine.internal.batch.ShardLayout;
-import dev.sparrow.config.internal.ModelSettings;
+import dev.sparrow.engine.internal.pipeline.DenseStage;
+import dev.sparrow.engine.internal.table.ShardSetup;
+import dev.sparrow.engine.internal.table.ShardTables;
 
 /** What one device's actors are given. It is all allocated before they start, so that none of them has to wait. */
 public record DeviceParts(
-        Device device, Stream compute, Stream prefetch, ShardLayout layout, ShardTables tables, Exchange exchange, DenseStage dense,
-        DenseOptimizer optimizer, StepSlots slots) {
-    public static DeviceParts allocate(Device device, ShardSetup shard, DenseStage dense, ModelSettings learning, int prefetchDepth) {
+        Device device,
+        Stream compute,
+        Stream prefetch,
+        ShardLayout layout,
+        ShardTables tables,
+        Exchange exchange,
+        DenseStage dense,
+        DenseOptimizer optimizer,
+        StepSlots slots) {
+    public static DeviceParts allocate(
+            Device device, ShardSetup shard, DenseStage dense, ModelSettings learning, int prefetchDepth) {
         var exchange = new Exchange(device, shard.topology(), shard.device(), dense);
         return new DeviceParts(
                 device,

@@ -1,12 +1,12 @@
 package dev.sparrow.actors.internal.behavior;
 
-import java.util.List;
-import dev.sparrow.actors.internal.transport.Receiver;
-import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
-import java.util.concurrent.CompletableFuture;
 import dev.sparrow.actors.internal.transport.Frame;
+import dev.sparrow.actors.internal.transport.Receiver;
 import dev.sparrow.engine.internal.exchange.Payload;
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Takes each payload to its place on its device, and says that it is there. */
 public record Inbox(List<DeviceParts> devices, CompletableFuture<Coordinator.Addresses> addresses) implements Receiver {

@@ -1,22 +1,22 @@
 package dev.sparrow.actors.internal.behavior;
 
-import java.util.List;
-import akka.actor.typed.javadsl.Behaviors;
-import dev.sparrow.config.internal.Schedule;
-import dev.sparrow.actors.internal.protocol.DeviceCommand;
 import akka.actor.typed.ActorRef;
-import dev.sparrow.engine.internal.pipeline.DenseOptimizer;
-import dev.sparrow.engine.internal.device.Device;
-import java.util.LinkedHashMap;
-import akka.actor.typed.javadsl.ActorContext;
-import dev.sparrow.actors.internal.protocol.OptimizerCommand;
 import akka.actor.typed.Behavior;
-import java.util.Collections;
-import java.util.Map;
-import dev.sparrow.engine.internal.pipeline.StateView;
+import akka.actor.typed.javadsl.ActorContext;
+import akka.actor.typed.javadsl.Behaviors;
+import dev.sparrow.actors.internal.protocol.DeviceCommand;
+import dev.sparrow.actors.internal.protocol.OptimizerCommand;
 import dev.sparrow.actors.internal.protocol.ShardCommand;
-import dev.sparrow.engine.internal.pipeline.Work;
+import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.pipeline.DenseOptimizer;
+import dev.sparrow.engine.internal.pipeline.StateView;
+import dev.sparrow.engine.internal.pipeline.Work;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Owns the dense optimizer's state, the names of the tables' state, and the rates of every update. */
 public final class OptimizerManager extends Actor<OptimizerCommand> {
@@ -25,7 +25,11 @@ public final class OptimizerManager extends Actor<OptimizerCommand> {
     private final ActorRef<DeviceCommand> device;
     private final Map<String, StateView> views = new LinkedHashMap<>();
 
-    private OptimizerManager(ActorContext<OptimizerCommand> context, DeviceParts parts, Schedule schedule, ActorRef<DeviceCommand> device) {
+    private OptimizerManager(
+            ActorContext<OptimizerCommand> context,
+            DeviceParts parts,
+            Schedule schedule,
+            ActorRef<DeviceCommand> device) {
         super(context);
         this.schedule = schedule;
         this.device = device;
@@ -33,7 +37,8 @@ public final class OptimizerManager extends Actor<OptimizerCommand> {
         parts.layout().tables().forEach(slice -> StateView.of(slice).forEach(view -> views.put(view.name(), view)));
     }
 
-    public static Behavior<OptimizerCommand> create(DeviceParts parts, Schedule schedule, ActorRef<DeviceCommand> device) {
+    public static Behavior<OptimizerCommand> create(
+            DeviceParts parts, Schedule schedule, ActorRef<DeviceCommand> device) {
         return Behaviors.setup(context -> new OptimizerManager(context, parts, schedule, device));
     }
 
@@ -45,10 +50,13 @@ public final class OptimizerManager extends Actor<OptimizerCommand> {
                 // The rates go first: the shard needs them as soon as it hears of the dense update's event.
                 update.shard().tell(new ShardCommand.UseRates(update.step(), rates));
                 var work = new Work(Work.Stage.DENSE_UPDATE, update.step());
-                device.tell(new DeviceCommand.RunStage(work, update.after(), List.of(dense.update(rates)), update.shard()));
+                device.tell(
+                        new DeviceCommand.RunStage(work, update.after(), List.of(dense.update(rates)), update.shard()));
             }
-            case OptimizerCommand.ReadDense read -> device.tell(new DeviceCommand.Run(Device.Priority.COMPUTE, dense.read(read.host()), read.done()));
-            case OptimizerCommand.WriteDense write -> device.tell(new DeviceCommand.Run(Device.Priority.COMPUTE, dense.write(write.host()), write.done()));
+            case OptimizerCommand.ReadDense read ->
+                device.tell(new DeviceCommand.Run(Device.Priority.COMPUTE, dense.read(read.host()), read.done()));
+            case OptimizerCommand.WriteDense write ->
+                device.tell(new DeviceCommand.Run(Device.Priority.COMPUTE, dense.write(write.host()), write.done()));
             case OptimizerCommand.ListState list -> list.views().complete(Collections.unmodifiableMap(views));
         }
     }

@@ -1,23 +1,23 @@
 package dev.sparrow.actors.internal.behavior;
 
-import dev.sparrow.engine.internal.device.Op;
-import dev.sparrow.engine.internal.batch.InputLists;
-import java.util.List;
+import akka.actor.typed.ActorRef;
+import akka.actor.typed.Behavior;
+import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
-import dev.sparrow.engine.internal.table.ShardTables;
 import dev.sparrow.actors.internal.protocol.DeviceCommand;
 import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
-import akka.actor.typed.ActorRef;
-import dev.sparrow.engine.internal.device.Device;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.CompletableFuture;
-import dev.sparrow.engine.internal.device.Event;
-import akka.actor.typed.javadsl.ActorContext;
-import akka.actor.typed.Behavior;
-import java.util.HashSet;
 import dev.sparrow.actors.internal.protocol.ShardCommand;
-import java.util.Set;
+import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Event;
+import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.pipeline.Work;
+import dev.sparrow.engine.internal.table.ShardTables;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Owns the caches and scratch pads of a shard. It issues P for a step once both the shard's request and the batch itself
@@ -35,14 +35,19 @@ public final class Prefetcher extends Actor<PrefetcherCommand> {
     private long lastPrefetched = -1;
     private long lastReadAhead = -1;
 
-    private Prefetcher(ActorContext<PrefetcherCommand> context, ShardTables tables, StepSlots slots, ActorRef<DeviceCommand> device) {
+    private Prefetcher(
+            ActorContext<PrefetcherCommand> context,
+            ShardTables tables,
+            StepSlots slots,
+            ActorRef<DeviceCommand> device) {
         super(context);
         this.tables = tables;
         this.slots = slots;
         this.device = device;
     }
 
-    public static Behavior<PrefetcherCommand> create(ShardTables tables, StepSlots slots, ActorRef<DeviceCommand> device) {
+    public static Behavior<PrefetcherCommand> create(
+            ShardTables tables, StepSlots slots, ActorRef<DeviceCommand> device) {
         return Behaviors.setup(context -> new Prefetcher(context, tables, slots, device));
     }
 
@@ -52,7 +57,8 @@ public final class Prefetcher extends Actor<PrefetcherCommand> {
             case PrefetcherCommand.Prefetch prefetch -> request = prefetch;
             case PrefetcherCommand.Arrived arrived -> arrivals.add(arrived.step());
             case PrefetcherCommand.WriteBack(long step, List<Event> after, ActorRef<ShardCommand> shard) ->
-                device.tell(new DeviceCommand.RunStage(new Work(Work.Stage.WRITE_BACK, step), after, tables.writeBack(step), shard));
+                device.tell(new DeviceCommand.RunStage(
+                        new Work(Work.Stage.WRITE_BACK, step), after, tables.writeBack(step), shard));
         }
         if (request != null && arrivals.remove(request.step())) {
             prefetch(request);
@@ -66,14 +72,16 @@ public final class Prefetcher extends Actor<PrefetcherCommand> {
     private void prefetch(PrefetcherCommand.Prefetch asked) {
         lastPrefetched = asked.step();
         List<Op> ops = tables.prefetch(asked.step(), asked.turn(), listsOf(asked.step()), asked.examples());
-        device.tell(new DeviceCommand.RunStage(new Work(Work.Stage.PREFETCH, asked.step()), asked.after(), ops, asked.shard()));
+        device.tell(new DeviceCommand.RunStage(
+                new Work(Work.Stage.PREFETCH, asked.step()), asked.after(), ops, asked.shard()));
     }
 
     /** It stands before the step's own P in the stream, so the batch is still in its slot. */
     private void readAhead() {
         lastReadAhead = Math.max(lastReadAhead, lastPrefetched);
         while (lastReadAhead < lastPrefetched + slots.stepsAhead() && arrivals.contains(lastReadAhead + 1)) {
-            device.tell(new DeviceCommand.Run(Device.Priority.PREFETCH, tables.readAhead(listsOf(++lastReadAhead)), new CompletableFuture<>()));
+            device.tell(new DeviceCommand.Run(
+                    Device.Priority.PREFETCH, tables.readAhead(listsOf(++lastReadAhead)), new CompletableFuture<>()));
         }
     }
 

@@ -1,43 +1,49 @@
 package dev.sparrow.actors.internal.behavior;
 
-import dev.sparrow.engine.internal.device.Op;
-import akka.actor.typed.javadsl.Behaviors;
-import dev.sparrow.engine.internal.table.ShardTables;
-import dev.sparrow.actors.internal.protocol.DeviceCommand;
-import dev.sparrow.engine.internal.exchange.Exchange;
-import akka.actor.typed.javadsl.ActorContext;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.HashMap;
-import dev.sparrow.engine.internal.pipeline.DenseStage;
-import dev.sparrow.engine.internal.exchange.Link;
-import java.util.List;
-import dev.sparrow.engine.internal.batch.Batch;
-import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
-import dev.sparrow.engine.internal.pipeline.StepOrder;
-import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
-import akka.actor.typed.ActorRef;
-import org.jspecify.annotations.Nullable;
-import dev.sparrow.engine.internal.device.Event;
-import dev.sparrow.actors.internal.protocol.OptimizerCommand;
-import akka.actor.typed.Behavior;
-import dev.sparrow.actors.internal.protocol.ShardCommand;
-import dev.sparrow.engine.internal.pipeline.Work;
-import dev.sparrow.engine.internal.device.Rates;
 import static java.util.Objects.requireNonNull;
+
+import akka.actor.typed.ActorRef;
+import akka.actor.typed.Behavior;
+import akka.actor.typed.javadsl.ActorContext;
+import akka.actor.typed.javadsl.Behaviors;
+import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
+import dev.sparrow.actors.internal.protocol.DeviceCommand;
+import dev.sparrow.actors.internal.protocol.OptimizerCommand;
+import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
+import dev.sparrow.actors.internal.protocol.ShardCommand;
+import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.engine.internal.device.Event;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.exchange.Exchange;
+import dev.sparrow.engine.internal.exchange.Link;
+import dev.sparrow.engine.internal.pipeline.DenseStage;
+import dev.sparrow.engine.internal.pipeline.StepOrder;
+import dev.sparrow.engine.internal.pipeline.Work;
+import dev.sparrow.engine.internal.table.ShardTables;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Owns one device's part of every table. It runs the step order, and asks for each stage as its turn comes. */
 public final class Shard extends Actor<ShardCommand> {
     public record Peers(
-            ActorRef<CoordinatorCommand> coordinator, ActorRef<DeviceCommand> device, ActorRef<PrefetcherCommand> prefetcher,
-            ActorRef<OptimizerCommand> optimizer, Link link) {}
+            ActorRef<CoordinatorCommand> coordinator,
+            ActorRef<DeviceCommand> device,
+            ActorRef<PrefetcherCommand> prefetcher,
+            ActorRef<OptimizerCommand> optimizer,
+            Link link) {}
 
     /** What is known of a step that is under way. */
     private static final class Step {
         final long turn;
         final int examples;
         long update;
-        @Nullable Rates rates;
+
+        @Nullable
+        Rates rates;
 
         Step(long turn, int examples) {
             this.turn = turn;
@@ -95,14 +101,23 @@ public final class Shard extends Actor<ShardCommand> {
         long number = work.step();
         ActorRef<ShardCommand> self = getContext().getSelf();
         switch (work.stage()) {
-            case PREFETCH -> peers.prefetcher().tell(new PrefetcherCommand.Prefetch(number, step(number).turn, step(number).examples, after, self));
+            case PREFETCH ->
+                peers.prefetcher()
+                        .tell(new PrefetcherCommand.Prefetch(
+                                number, step(number).turn, step(number).examples, after, self));
             case FORWARD -> run(work, after, forward(number, step(number).examples));
             case DENSE_BACKWARD -> run(work, after, gradients(number, step(number).examples));
-            case DENSE_UPDATE -> peers.optimizer().tell(new OptimizerCommand.Update(number, step(number).update, after, self));
+            case DENSE_UPDATE ->
+                peers.optimizer().tell(new OptimizerCommand.Update(number, step(number).update, after, self));
             case BACKWARD -> run(work, after, tables.update(number, requireNonNull(step(number).rates)));
             case RELEASE -> run(work, after, tables.release(number));
             case WRITE_BACK -> peers.prefetcher().tell(new PrefetcherCommand.WriteBack(number, after, self));
-            case TRANSFER -> run(work, after, tables.transfers().opsOf(requireNonNull(moves.get(number)).transfer(), order.prefetched()));
+            case TRANSFER ->
+                run(
+                        work,
+                        after,
+                        tables.transfers()
+                                .opsOf(requireNonNull(moves.get(number)).transfer(), order.prefetched()));
         }
     }
 
@@ -118,7 +133,8 @@ public final class Shard extends Actor<ShardCommand> {
     private List<Op> forward(long step, int examples) {
         List<Op> ops = new ArrayList<>(tables.resetEvicted(step));
         ops.addAll(exchange.lookup(peers.link(), tables, step, examples));
-        ops.addAll(dense.forward(new Batch(slots.payload(step), slots.share().count(examples)), examples, slots.output(step)));
+        ops.addAll(dense.forward(
+                new Batch(slots.payload(step), slots.share().count(examples)), examples, slots.output(step)));
         return ops;
     }
 
@@ -130,7 +146,8 @@ public final class Shard extends Actor<ShardCommand> {
     }
 
     private void run(Work work, List<Event> after, List<Op> ops) {
-        peers.device().tell(new DeviceCommand.RunStage(work, after, ops, getContext().getSelf()));
+        peers.device()
+                .tell(new DeviceCommand.RunStage(work, after, ops, getContext().getSelf()));
     }
 
     private Step step(long number) {

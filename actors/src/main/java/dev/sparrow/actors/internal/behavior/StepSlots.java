@@ -1,13 +1,13 @@
 package dev.sparrow.actors.internal.behavior;
 
-import java.util.List;
-import java.util.ArrayList;
+import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.batch.Share;
+import dev.sparrow.engine.internal.batch.Topology;
+import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.pipeline.StepOutput;
-import dev.sparrow.engine.internal.batch.BatchFormat;
-import dev.sparrow.engine.internal.device.Device;
-import dev.sparrow.engine.internal.batch.Topology;
+import java.util.ArrayList;
+import java.util.List;
 
 /** One device's host buffers for the batches and results of the steps under way. They are reused in a ring. */
 public final class StepSlots {

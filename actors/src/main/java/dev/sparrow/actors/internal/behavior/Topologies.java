@@ -1,33 +1,47 @@
 package dev.sparrow.actors.internal.behavior;
 
-import java.util.List;
-import java.util.ArrayList;
-import dev.sparrow.planner.internal.Plan;
-import dev.sparrow.engine.internal.batch.BatchFormat;
-import dev.sparrow.engine.internal.batch.TableSlice;
-import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.config.internal.Sharding;
-import dev.sparrow.engine.internal.batch.Topology;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.batch.Feature;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.batch.Topology;
+import dev.sparrow.planner.internal.Plan;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Turns a plan into the shards that run it. */
 public final class Topologies {
     private Topologies() {}
 
     public static Topology of(Plan plan, List<Feature> features, BatchFormat format) {
-        List<TableSpec> tables = plan.tables().stream().map(Plan.TablePlan::table).toList();
-        List<List<TableSlice>> slices = plan.devices().stream().<List<TableSlice>>map(_ -> new ArrayList<>()).toList();
+        List<TableSpec> tables =
+                plan.tables().stream().map(Plan.TablePlan::table).toList();
+        List<List<TableSlice>> slices = plan.devices().stream()
+                .<List<TableSlice>>map(_ -> new ArrayList<>())
+                .toList();
         for (int index = 0; index < tables.size(); index++) {
             Plan.TablePlan table = plan.tables().get(index);
             for (Plan.Placement shard : table.shards()) {
                 if (!shard.isEmpty()) {
-                    slices.get(shard.device()).add(new TableSlice(
-                            table.table(), index, shard.rowOffset(), shard.rows(), shard.columnOffset(), shard.columns(),
-                            table.sharding() == Sharding.REPLICATED, shard.cacheRows()));
+                    slices.get(shard.device())
+                            .add(new TableSlice(
+                                    table.table(),
+                                    index,
+                                    shard.rowOffset(),
+                                    shard.rows(),
+                                    shard.columnOffset(),
+                                    shard.columns(),
+                                    table.sharding() == Sharding.REPLICATED,
+                                    shard.cacheRows()));
                 }
             }
         }
-        return new Topology(slices.stream().map(own -> new ShardLayout(own, tables, features)).toList(), format);
+        return new Topology(
+                slices.stream()
+                        .map(own -> new ShardLayout(own, tables, features))
+                        .toList(),
+                format);
     }
 }

@@ -1,11 +1,11 @@
 package dev.sparrow.actors.internal.protocol;
 
-import java.util.List;
-import dev.sparrow.engine.internal.device.Op;
-import dev.sparrow.engine.internal.pipeline.Work;
 import akka.actor.typed.ActorRef;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Event;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.pipeline.Work;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Asks of a device. */
@@ -14,7 +14,8 @@ public sealed interface DeviceCommand {
      * Enqueues a stage behind events. Its own event goes to the shard at once, and so, later, does the end of a step or
      * of a transfer.
      */
-    record RunStage(Work work, List<Event> after, List<Op> ops, ActorRef<ShardCommand> shard) implements DeviceCommand {}
+    record RunStage(Work work, List<Event> after, List<Op> ops, ActorRef<ShardCommand> shard)
+            implements DeviceCommand {}
 
     /** Enqueues work that no stage waits for, behind all that is on its stream. */
     record Run(Device.Priority stream, List<Op> ops, CompletableFuture<Void> done) implements DeviceCommand {}

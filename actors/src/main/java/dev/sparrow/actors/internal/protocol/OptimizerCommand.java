@@ -1,17 +1,18 @@
 package dev.sparrow.actors.internal.protocol;
 
-import java.util.List;
-import java.util.Map;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.pipeline.StateView;
 import akka.actor.typed.ActorRef;
 import dev.sparrow.engine.internal.device.Event;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.pipeline.StateView;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** Asks of an optimizer manager. */
 public sealed interface OptimizerCommand {
     /** Updates the dense weights, and tells the shard the rates for its rows. Updates count from 1. */
-    record Update(long step, long update, List<Event> after, ActorRef<ShardCommand> shard) implements OptimizerCommand {}
+    record Update(long step, long update, List<Event> after, ActorRef<ShardCommand> shard)
+            implements OptimizerCommand {}
 
     /** What the caller may ask between two steps. */
     sealed interface Request extends OptimizerCommand {}

@@ -1,13 +1,14 @@
 package dev.sparrow.actors.internal.protocol;
 
-import java.util.List;
-import dev.sparrow.engine.internal.device.Event;
 import akka.actor.typed.ActorRef;
+import dev.sparrow.engine.internal.device.Event;
+import java.util.List;
 
 /** Asks of a prefetcher. A step's request and its payload may come in either order. */
 public sealed interface PrefetcherCommand {
-    /** @param turn the number of the training step, from 1, or 0 if the step only scores */
-    record Prefetch(long step, long turn, int examples, List<Event> after, ActorRef<ShardCommand> shard) implements PrefetcherCommand {}
+    /** {@code turn} is the number of the training step, from 1, or 0 if the step only scores. */
+    record Prefetch(long step, long turn, int examples, List<Event> after, ActorRef<ShardCommand> shard)
+            implements PrefetcherCommand {}
 
     /** Empties the scratch pad of a step that has ended. */
     record WriteBack(long step, List<Event> after, ActorRef<ShardCommand> shard) implements PrefetcherCommand {}

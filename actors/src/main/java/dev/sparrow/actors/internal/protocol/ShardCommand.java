@@ -1,10 +1,10 @@
 package dev.sparrow.actors.internal.protocol;
 
-import dev.sparrow.engine.internal.table.RowTransfer;
 import dev.sparrow.engine.internal.device.Event;
-import java.util.concurrent.CompletableFuture;
-import dev.sparrow.engine.internal.pipeline.Work;
 import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.pipeline.Work;
+import dev.sparrow.engine.internal.table.RowTransfer;
+import java.util.concurrent.CompletableFuture;
 
 /** Asks of a shard, and the answers to its own. */
 public sealed interface ShardCommand {

@@ -1,13 +1,11 @@
 package dev.sparrow.actors.internal.transport;
 
+import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.engine.internal.exchange.Link;
 import dev.sparrow.engine.internal.exchange.Payload;
-
-import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import io.aeron.Aeron;
-import io.aeron.ExclusivePublication;
 import io.aeron.Publication;
 import io.aeron.Subscription;
 import io.aeron.driver.MediaDriver;
@@ -42,7 +40,7 @@ public final class DataPlane implements Link, AutoCloseable {
     private final RunId id;
     private final Consumer<Throwable> onFailure;
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
-    
+
     private final Publication publication;
     private final Thread thread;
     private volatile @Nullable Throwable failure;
@@ -69,8 +67,9 @@ public final class DataPlane implements Link, AutoCloseable {
     }
 
     /** Blocks while the receiver is behind. */
-@Override public void send(Payload kind, int source, int target, long step, Buffer payload) {
-var claim = new BufferClaim();
+    @Override
+    public void send(Payload kind, int source, int target, long step, Buffer payload) {
+        var claim = new BufferClaim();
         int room = publication.maxPayloadLength() - Frame.BYTES;
         long offset = 0;
         do {

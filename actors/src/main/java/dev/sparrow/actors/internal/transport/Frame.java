@@ -1,9 +1,8 @@
 package dev.sparrow.actors.internal.transport;
 
-import java.util.List;
 import dev.sparrow.engine.internal.exchange.Payload;
-
 import java.nio.ByteOrder;
+import java.util.List;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 
@@ -13,13 +12,23 @@ import org.agrona.MutableDirectBuffer;
  * @param offset where this piece's bytes belong in the payload
  * @param total the length of the whole payload
  */
-public record Frame(long run, int generation, long step, Payload kind, int source, int target, long offset, int length, long total) {
+public record Frame(
+        long run,
+        int generation,
+        long step,
+        Payload kind,
+        int source,
+        int target,
+        long offset,
+        int length,
+        long total) {
     static final int BYTES = 48;
 
     private static final ByteOrder ORDER = ByteOrder.LITTLE_ENDIAN;
 
-/** A kind's code is its place here. */
-private static final List<Payload> KINDS = List.of(Payload.BATCH, Payload.POOLED, Payload.GRADIENT, Payload.TERM, Payload.SUM);
+    /** A kind's code is its place here. */
+    private static final List<Payload> KINDS =
+            List.of(Payload.BATCH, Payload.POOLED, Payload.GRADIENT, Payload.TERM, Payload.SUM);
 
     void write(MutableDirectBuffer buffer, int at) {
         buffer.putLong(at, run, ORDER);
@@ -27,7 +36,9 @@ private static final List<Payload> KINDS = List.of(Payload.BATCH, Payload.POOLED
         buffer.putLong(at + 16, offset, ORDER);
         buffer.putLong(at + 24, total, ORDER);
         buffer.putInt(at + 32, generation, ORDER);
-        buffer.putInt(at + 36, KINDS.indexOf(kind), ORDER); buffer.putChar(at + 40, (char) source, ORDER); buffer.putChar(at + 42, (char) target, ORDER);
+        buffer.putInt(at + 36, KINDS.indexOf(kind), ORDER);
+        buffer.putChar(at + 40, (char) source, ORDER);
+        buffer.putChar(at + 42, (char) target, ORDER);
         buffer.putInt(at + 44, length, ORDER);
     }
 
@@ -37,12 +48,16 @@ private static final List<Payload> KINDS = List.of(Payload.BATCH, Payload.POOLED
             throw new IllegalStateException("A message of " + bytes + " bytes is not a whole frame");
         }
         int kind = buffer.getInt(at + 36, ORDER);
-if (kind < 0 || kind >= KINDS.size()) { throw new IllegalStateException("A frame has the unknown kind " + kind); }
-return new Frame(
+        if (kind < 0 || kind >= KINDS.size()) {
+            throw new IllegalStateException("A frame has the unknown kind " + kind);
+        }
+        return new Frame(
                 buffer.getLong(at, ORDER),
                 buffer.getInt(at + 32, ORDER),
                 buffer.getLong(at + 8, ORDER),
-                KINDS.get(kind), buffer.getChar(at + 40, ORDER), buffer.getChar(at + 42, ORDER),
+                KINDS.get(kind),
+                buffer.getChar(at + 40, ORDER),
+                buffer.getChar(at + 42, ORDER),
                 buffer.getLong(at + 16, ORDER),
                 bytes - BYTES,
                 buffer.getLong(at + 24, ORDER));

@@ -1,24 +1,23 @@
 package dev.sparrow.actors.internal.transport;
 
 import dev.sparrow.engine.internal.exchange.Payload;
-import java.util.Objects;
-
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import io.aeron.logbuffer.FragmentHandler;
 import io.aeron.logbuffer.Header;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.agrona.DirectBuffer;
 
 /** Copies frames straight from Aeron's log to their place in a payload, once they have been checked. For one thread. */
 final class Reassembler implements FragmentHandler {
     private record Route(Payload kind, int source, int target) {}
 
-private final RunId id;
+    private final RunId id;
     private final Receiver receiver;
     /** The payloads that are part of the way there. */
-private final Map<Route, Long> receivedByRoute = new HashMap<>();
+    private final Map<Route, Long> receivedByRoute = new HashMap<>();
 
     Reassembler(RunId id, Receiver receiver) {
         this.id = id;
@@ -32,14 +31,17 @@ private final Map<Route, Long> receivedByRoute = new HashMap<>();
             return;
         }
         var route = new Route(frame.kind(), frame.source(), frame.target());
-if (frame.offset() != Objects.requireNonNullElse(receivedByRoute.remove(route), 0L)) {
+        if (frame.offset() != Objects.requireNonNullElse(receivedByRoute.remove(route), 0L)) {
             throw new IllegalStateException("A frame is out of sequence: " + frame);
         }
         Buffer target = receiver.destination(frame).slice(0, frame.total()).slice(frame.offset(), frame.length());
         Memory.copy(buffer.addressOffset() + offset + Frame.BYTES, target.address(), frame.length());
         long received = frame.offset() + frame.length();
-        
+
         if (received == frame.total()) {
-            receiver.arrived(frame); } else { receivedByRoute.put(route, received); }
+            receiver.arrived(frame);
+        } else {
+            receivedByRoute.put(route, received);
+        }
     }
 }

@@ -1,10 +1,10 @@
 package dev.sparrow.actors.internal.transport;
 
-import java.io.IOException;
-import dev.sparrow.engine.internal.file.PrivateFolder;
-import java.nio.file.Files;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.engine.internal.file.PrivateFolder;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Where Aeron's files go. */

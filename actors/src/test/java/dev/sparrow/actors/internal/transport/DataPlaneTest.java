@@ -1,10 +1,9 @@
 package dev.sparrow.actors.internal.transport;
 
-import dev.sparrow.engine.internal.exchange.Payload;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sparrow.engine.internal.exchange.Payload;
 import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.engine.internal.memory.Buffer;
 import java.io.IOException;
@@ -73,10 +72,7 @@ class DataPlaneTest {
         try (var live = SharedMemory.claim(root);
                 var next = SharedMemory.claim(root)) {
             assertThat(FileIo.list(root))
-                    .containsExactlyInAnyOrder(
-                            foreign,
-                            live.path(),
-                            next.path())
+                    .containsExactlyInAnyOrder(foreign, live.path(), next.path())
                     .doesNotContain(dead);
         }
     }

@@ -22,7 +22,7 @@ public final class CsvFile implements AutoCloseable {
     private final CsvSyntax syntax;
     private final long headerEntry;
     private final long rows;
-private final long checksum;
+    private final long checksum;
     private final List<String> columns;
 
     private CsvFile(Path path, FileChannel channel, BlockIndex index) throws IOException {
@@ -44,7 +44,7 @@ private final long checksum;
             }
         }
         rows = count;
-checksum = scanner.checksum();
+        checksum = scanner.checksum();
         index.add(scanner.offset(), scanner.line());
         index.flush();
         columns = readHeader();
@@ -84,9 +84,11 @@ checksum = scanner.checksum();
     }
 
     /** The CRC-32C of its bytes, after any decompression. */
-public long checksum() { return checksum; }
+    public long checksum() {
+        return checksum;
+    }
 
-public long blocks() {
+    public long blocks() {
         return Math.ceilDiv(rows, BLOCK_ROWS);
     }
 

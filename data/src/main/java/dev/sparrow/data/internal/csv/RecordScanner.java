@@ -1,7 +1,5 @@
 package dev.sparrow.data.internal.csv;
 
-import java.util.zip.CRC32C;
-
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.file.FileIo;
@@ -10,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.zip.CRC32C;
 
 /** Walks once through a file, from record to record, without looking at cells. Blank lines are passed over. */
 final class RecordScanner {
@@ -22,7 +21,7 @@ final class RecordScanner {
     private final long size;
     private final byte[] text = new byte[2 * MAX_RECORD_BYTES + Bytes.PADDING];
     private final CsvSyntax syntax;
-private final CRC32C checksum = new CRC32C();
+    private final CRC32C checksum = new CRC32C();
     private long textOffset;
     private int limit;
     private int start;
@@ -52,9 +51,11 @@ private final CRC32C checksum = new CRC32C();
     }
 
     /** Of all bytes read so far. */
-long checksum() { return checksum.getValue(); }
+    long checksum() {
+        return checksum.getValue();
+    }
 
-/** Where the current record starts; after the last one, where the file ends. */
+    /** Where the current record starts; after the last one, where the file ends. */
     long offset() {
         return textOffset + start;
     }
@@ -121,7 +122,7 @@ long checksum() { return checksum.getValue(); }
         System.arraycopy(text, start, text, 0, kept);
         limit = (int) Math.min(size - textOffset, 2 * MAX_RECORD_BYTES);
         FileIo.readFully(channel, textOffset + kept, ByteBuffer.wrap(text, kept, limit - kept));
-checksum.update(text, kept, limit - kept);
-start = 0;
+        checksum.update(text, kept, limit - kept);
+        start = 0;
     }
 }

@@ -16,7 +16,7 @@ final class ColumnSample {
 
     private static final int COMMON = 5;
 
-private final byte[] separator;
+    private final byte[] separator;
     private final LongStream.Builder idBuilder = LongStream.builder();
     private final DoubleStream.Builder numberBuilder = DoubleStream.builder();
     private double[] numbers = new double[0];
@@ -30,7 +30,7 @@ private final byte[] separator;
     private int longestList;
     private int distinctIds;
     private int idsSeenOnce;
-private double skew;
+    private double skew;
 
     /** Cells are split at the separator, unless it is empty. */
     ColumnSample(String separator) {
@@ -69,15 +69,19 @@ private double skew;
         Arrays.sort(ids);
         keptItems = ids.length;
         int[] counts = new int[ids.length];
-for (int i = 0; i < ids.length; i++) {
-distinctIds += i == 0 || ids[i] != ids[i - 1] ? 1 : 0;
-counts[distinctIds - 1]++;
-}
-Arrays.sort(counts, 0, distinctIds);
-idsSeenOnce = (int) Arrays.stream(counts).filter(count -> count == 1).count();
-// The slope from the commonest id to the last whose count is more than noise.
-int common = (int) Arrays.stream(counts).filter(count -> count >= COMMON).count();
-skew = common < 2 ? 0 : StrictMath.log((double) counts[distinctIds - 1] / counts[distinctIds - common]) / StrictMath.log(common);
+        for (int i = 0; i < ids.length; i++) {
+            distinctIds += i == 0 || ids[i] != ids[i - 1] ? 1 : 0;
+            counts[distinctIds - 1]++;
+        }
+        Arrays.sort(counts, 0, distinctIds);
+        idsSeenOnce = (int) Arrays.stream(counts).filter(count -> count == 1).count();
+        // The slope from the commonest id to the last whose count is more than noise.
+        int common =
+                (int) Arrays.stream(counts).filter(count -> count >= COMMON).count();
+        skew = common < 2
+                ? 0
+                : StrictMath.log((double) counts[distinctIds - 1] / counts[distinctIds - common])
+                        / StrictMath.log(common);
     }
 
     /** The cells that are numbers, ascending. */
@@ -103,12 +107,16 @@ skew = common < 2 ? 0 : StrictMath.log((double) counts[distinctIds - 1] / counts
         return distinctIds;
     }
 
-    double idsPerCell() { return (double) allItems / cells; }
+    double idsPerCell() {
+        return (double) allItems / cells;
+    }
 
-/** The exponent of the power law that the ids follow, roughly. */
-double skew() { return skew; }
+    /** The exponent of the power law that the ids follow, roughly. */
+    double skew() {
+        return skew;
+    }
 
-boolean isConstant() {
+    boolean isConstant() {
         return empty == cells || (empty == 0 && distinctIds == 1 && longestList == 1);
     }
 

@@ -1,14 +1,12 @@
 package dev.sparrow.data.internal.infer;
 
-import java.util.HashMap;
-import dev.sparrow.config.internal.TableLoad;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.FeatureSettings;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.config.internal.TableSettings;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Transform;
@@ -20,6 +18,7 @@ import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.Schema;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,9 +70,9 @@ public final class Inference {
     }
 
     /** A model, and how the log uses each of its tables. */
-public record Result(ModelSpec model, Map<String, TableLoad> loads) {}
+    public record Result(ModelSpec model, Map<String, TableLoad> loads) {}
 
-public static Result infer(Log log, Settings settings) {
+    public static Result infer(Log log, Settings settings) {
         var inference = new Inference(log, settings);
         inference.sample();
         return inference.describe();
@@ -135,8 +134,11 @@ public static Result infer(Log log, Settings settings) {
                 : tables.getFirst().dim();
         var schema = new Schema(labels.toLabel(settings.data().positive()), columns);
         Map<String, TableLoad> loads = new HashMap<>();
-byTable.forEach((name, users) -> loads.put(name, loadOf(users)));
-return new Result(new ModelSpec(schema, tables, dim, settings.model(), settings.train().seed()), loads);
+        byTable.forEach((name, users) -> loads.put(name, loadOf(users)));
+        return new Result(
+                new ModelSpec(
+                        schema, tables, dim, settings.model(), settings.train().seed()),
+                loads);
     }
 
     private Column column(String name) {
@@ -191,11 +193,16 @@ return new Result(new ModelSpec(schema, tables, dim, settings.model(), settings.
         return Long.highestOneBit(2 * rows - 1);
     }
 
-private TableLoad loadOf(List<Column> users) {
-List<ColumnSample> own = users.stream().map(user -> requireNonNull(samples.get(user.name()))).toList();
-return new TableLoad(users.size(),
-own.stream().mapToDouble(ColumnSample::idsPerCell).sum(),
-own.stream().mapToDouble(sample -> sample.estimateDistinct(log.rows())).sum(),
-own.stream().mapToDouble(ColumnSample::skew).average().orElseThrow());
-}
+    private TableLoad loadOf(List<Column> users) {
+        List<ColumnSample> own = users.stream()
+                .map(user -> requireNonNull(samples.get(user.name())))
+                .toList();
+        return new TableLoad(
+                users.size(),
+                own.stream().mapToDouble(ColumnSample::idsPerCell).sum(),
+                own.stream()
+                        .mapToDouble(sample -> sample.estimateDistinct(log.rows()))
+                        .sum(),
+                own.stream().mapToDouble(ColumnSample::skew).average().orElseThrow());
+    }
 }

@@ -34,7 +34,11 @@ public record BatchFormat(int numbers, int features, int maxExamples, int maxIds
         return batch.floats(examples, (long) examples * numbers);
     }
 
-public InputLists lists(Buffer batch) { return new InputLists(batch.from(listsOffset())); }
+    public InputLists lists(Buffer batch) {
+        return new InputLists(batch.from(listsOffset()));
+    }
 
-public long listsOffset() { return Math.ceilDiv((long) maxExamples * (1 + numbers) * Float.BYTES, Long.BYTES) * Long.BYTES; }
+    public long listsOffset() {
+        return Math.ceilDiv((long) maxExamples * (1 + numbers) * Float.BYTES, Long.BYTES) * Long.BYTES;
+    }
 }

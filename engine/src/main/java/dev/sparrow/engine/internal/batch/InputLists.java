@@ -1,7 +1,6 @@
 package dev.sparrow.engine.internal.batch;
 
 import dev.sparrow.config.BadInputException;
-
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import java.util.Arrays;
@@ -32,24 +31,30 @@ public record InputLists(Buffer buffer) {
 
     /** One list. {@code weights} is empty unless the form is weighted. */
     public record Entry(Form form, Buffer ids, Buffer bounds, Buffer weights) {
-public long id(int index) { return form.idBytes() == Long.BYTES ? Memory.longAt(ids.address(), index) : Memory.intAt(ids.address(), index); }
+        public long id(int index) {
+            return form.idBytes() == Long.BYTES
+                    ? Memory.longAt(ids.address(), index)
+                    : Memory.intAt(ids.address(), index);
+        }
 
-public float weight(int index) { return form.weighted() ? Memory.floatAt(weights.address(), index) : 1; }
+        public float weight(int index) {
+            return form.weighted() ? Memory.floatAt(weights.address(), index) : 1;
+        }
 
-/** Where the bag ends that starts at this id, checked to lie inside the list. */
-public int bagEnd(int bag, int start) {
-boolean last = bag == form.bags() - 1;
-long end = switch (form.bounds()) {
-case LENGTHS -> (long) start + Memory.intAt(bounds.address(), bag);
-case OFFSETS -> last ? form.ids() : Memory.intAt(bounds.address(), bag + 1);
-case OFFSETS_WITH_END -> Memory.intAt(bounds.address(), bag + 1);
-};
-if (end < start || end > form.ids() || (last && end < form.ids())) {
-throw new BadInputException("The bags of a list do not add up to its " + form.ids() + " ids.");
-}
-return (int) end;
-}
-}
+        /** Where the bag ends that starts at this id, checked to lie inside the list. */
+        public int bagEnd(int bag, int start) {
+            boolean last = bag == form.bags() - 1;
+            long end = switch (form.bounds()) {
+                case LENGTHS -> (long) start + Memory.intAt(bounds.address(), bag);
+                case OFFSETS -> last ? form.ids() : Memory.intAt(bounds.address(), bag + 1);
+                case OFFSETS_WITH_END -> Memory.intAt(bounds.address(), bag + 1);
+            };
+            if (end < start || end > form.ids() || (last && end < form.ids())) {
+                throw new BadInputException("The bags of a list do not add up to its " + form.ids() + " ids.");
+            }
+            return (int) end;
+        }
+    }
 
     /** The room that the lists can take at most. */
     public static long maxBytes(int lists, long bags, long ids) {

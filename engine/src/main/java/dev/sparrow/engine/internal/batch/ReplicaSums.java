@@ -32,7 +32,8 @@ public final class ReplicaSums {
         long[] firsts = new long[layout.tables().size() + 1];
         for (int table = 0; table < layout.tables().size(); table++) {
             TableSlice slice = layout.tables().get(table);
-            firsts[table + 1] = firsts[table] + (slice.replicated() ? Math.min(slice.rows(), maxIds) * slice.columns() : 0);
+            firsts[table + 1] =
+                    firsts[table] + (slice.replicated() ? Math.min(slice.rows(), maxIds) * slice.columns() : 0);
         }
         return firsts;
     }

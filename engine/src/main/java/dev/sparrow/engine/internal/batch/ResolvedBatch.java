@@ -17,7 +17,8 @@ import java.util.function.LongFunction;
  */
 public record ResolvedBatch(
         JaggedBatch bags, RowList distinct, Buffer entryOfId, Buffer useEnds, Buffer useGradients, Buffer useFactors) {
-    public static ResolvedBatch allocate(LongFunction<Buffer> allocator, int tables, long maxBags, int maxIds, Buffer zeros) {
+    public static ResolvedBatch allocate(
+            LongFunction<Buffer> allocator, int tables, long maxBags, int maxIds, Buffer zeros) {
         var batch = new ResolvedBatch(
                 JaggedBatch.allocate(allocator, maxBags, maxIds),
                 RowList.allocate(allocator, tables, maxIds + 1L),

@@ -1,11 +1,12 @@
 package dev.sparrow.engine.internal.batch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import java.util.Objects;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Some rows of one table slice in host memory, on their way to or from a file. Its owner leaves it alone while the

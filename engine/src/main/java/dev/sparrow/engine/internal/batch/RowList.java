@@ -37,24 +37,28 @@ public record RowList(Buffer starts, Buffer counts, Buffer rows, Buffer addresse
         return Memory.longAt(addresses.address(), entry);
     }
 
-    public int end(int table) { return start(table) + count(table); }
+    public int end(int table) {
+        return start(table) + count(table);
+    }
 
-public void setRange(int table, int start, int end) {
-Memory.setInt(starts.address(), table, start);
-setCount(table, end - start);
-}
+    public void setRange(int table, int start, int end) {
+        Memory.setInt(starts.address(), table, start);
+        setCount(table, end - start);
+    }
 
-public void set(int entry, long row, long address) {
-Memory.setLong(rows.address(), entry, row);
-setAddress(entry, address);
-}
+    public void set(int entry, long row, long address) {
+        Memory.setLong(rows.address(), entry, row);
+        setAddress(entry, address);
+    }
 
-public void append(int table, long row, long address) {
-set(end(table), row, address);
-setCount(table, count(table) + 1);
-}
+    public void append(int table, long row, long address) {
+        set(end(table), row, address);
+        setCount(table, count(table) + 1);
+    }
 
-public void setAddress(int entry, long address) { Memory.setLong(addresses.address(), entry, address); }
+    public void setAddress(int entry, long address) {
+        Memory.setLong(addresses.address(), entry, address);
+    }
 
     public void setCount(int table, int count) {
         Memory.setInt(counts.address(), table, count);

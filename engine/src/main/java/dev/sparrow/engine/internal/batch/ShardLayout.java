@@ -1,12 +1,12 @@
 package dev.sparrow.engine.internal.batch;
 
-import java.util.Collections;
-import java.util.HashMap;
 import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.TableSpec;
 import java.util.ArrayList;
-import java.util.Map;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The table slices of one shard, and the features that they serve, fused. */
 public final class ShardLayout {
@@ -19,7 +19,8 @@ public final class ShardLayout {
      * @param modelColumn where its columns start among the pooled vectors of all features
      * @param shardColumn where they start among those that this shard sends to other devices
      */
-    public record Piece(int index, int table, Pooling pooling, Pooling modelPooling, int modelColumn, int shardColumn) {}
+    public record Piece(
+            int index, int table, Pooling pooling, Pooling modelPooling, int modelColumn, int shardColumn) {}
 
     private final List<TableSlice> tables;
     private final List<Piece> features = new ArrayList<>();
@@ -40,7 +41,8 @@ public final class ShardLayout {
             if (place != null) {
                 add(index, place, feature.pooling(), modelColumn);
             }
-            modelColumn = Math.addExact(modelColumn, modelTables.get(feature.table()).dim());
+            modelColumn =
+                    Math.addExact(modelColumn, modelTables.get(feature.table()).dim());
         }
     }
 
@@ -69,7 +71,13 @@ public final class ShardLayout {
     private void add(int index, int place, Pooling pooling, int modelColumn) {
         TableSlice slice = tables.get(place);
         featuresByTable.get(place).add(features.size());
-        features.add(new Piece(index, place, slice.hasAllRows() ? pooling : Pooling.SUM, pooling, modelColumn + slice.columnOffset(), sentColumns));
+        features.add(new Piece(
+                index,
+                place,
+                slice.hasAllRows() ? pooling : Pooling.SUM,
+                pooling,
+                modelColumn + slice.columnOffset(),
+                sentColumns));
         sentColumns += slice.replicated() ? 0 : slice.columns();
     }
 }

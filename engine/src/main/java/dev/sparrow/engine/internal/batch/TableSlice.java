@@ -1,8 +1,8 @@
 package dev.sparrow.engine.internal.batch;
 
-import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.memory.Memory;
 
 /**
  * The rows and columns of a table that one shard holds.
@@ -12,7 +12,14 @@ import dev.sparrow.config.internal.Optimizer;
  * @param cacheRows the rows in device memory if the rest are on SSD; 0 if all are in memory
  */
 public record TableSlice(
-        TableSpec table, int index, long rowOffset, long rows, int columnOffset, int columns, boolean replicated, long cacheRows) {
+        TableSpec table,
+        int index,
+        long rowOffset,
+        long rows,
+        int columnOffset,
+        int columns,
+        boolean replicated,
+        long cacheRows) {
     public static TableSlice whole(TableSpec table, int index) {
         return new TableSlice(table, index, 0, table.rows(), 0, table.dim(), false, 0);
     }
@@ -47,7 +54,7 @@ public record TableSlice(
         int first = Math.max(columnOffset, target.columnOffset);
         int count = Math.min(columnOffset + columns, target.columnOffset + target.columns) - first;
         // State for a whole row is never cut into columns, so here each part of it is as wide as the weights.
-        long parts = 1 + (withState ? optimizer.stateNames().size() : 0);
+        long parts = 1L + (withState ? optimizer.stateNames().size() : 0);
         for (long part = 0; part < parts && count > 0; part++) {
             Memory.copy(
                     record + (part * columns + first - columnOffset) * Float.BYTES,

@@ -1,10 +1,10 @@
 package dev.sparrow.engine.internal.cache;
 
-import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.config.internal.Constraints;
-import java.util.function.LongFunction;
+import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
+import java.util.function.LongFunction;
 
 /**
  * Which keys a set-associative cache holds, and where. It knows nothing of its callers, and is for one thread at a time.
@@ -40,6 +40,9 @@ final class CacheDirectory {
     private final long recordBytes;
     private int recordsUsed;
 
+    /** Where reads that only warm the cache are stored, so that the JIT keeps them. */
+    private final int[] touched = new int[1];
+
     /** A capacity that is no whole number of sets is rounded up. */
     CacheDirectory(long capacity, int recordBytes, LongFunction<Buffer> hostMemory, LongFunction<Buffer> recordMemory) {
         sets = Math.max(1, Math.ceilDiv(Math.min(capacity, Constraints.MAX_CACHE_ROWS), WAYS));
@@ -59,6 +62,12 @@ final class CacheDirectory {
     /** The address of the key's set. A caller may read it early, so that many cache misses are under way at once. */
     long setOf(long key) {
         return first + Hashes.below(Hashes.at(key, 1), sets) * SET_BYTES;
+    }
+
+    /** Brings the key's set into the processor's cache. */
+    void touch(long key) {
+        long set = setOf(key);
+        touched[0] |= Memory.intAt(set, 0) | Memory.intAt(state(set), 0);
     }
 
     /** The key's line, or {@link #NONE}. */

@@ -1,9 +1,9 @@
 package dev.sparrow.engine.internal.cache;
 
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.engine.internal.count.Count;
 import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
 import java.util.function.LongFunction;
 
 /** One stripe of L2: a write-back cache in front of one stripe of the store. For one thread at a time. */
@@ -22,6 +22,12 @@ final class HostCache {
         this.recordBytes = recordBytes;
         this.counters = counters;
         lines = new CacheDirectory(capacity, recordBytes, memory, memory);
+    }
+
+    /** Called for all keys of a batch first, so that their cache misses overlap. */
+    void expect(long key) {
+        lines.touch(key);
+        store.expect(key);
     }
 
     /** Returns false for a row that was never written. One that is read from the store goes on to L1, and takes no line here. */

@@ -1,29 +1,29 @@
 package dev.sparrow.engine.internal.cache;
 
-import java.util.Arrays;
-import java.util.function.ObjIntConsumer;
 import dev.sparrow.config.internal.TableSpec;
-import java.util.TreeMap;
-import dev.sparrow.engine.internal.batch.TableSlice;
-import java.util.function.LongFunction;
-import org.jspecify.annotations.Nullable;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.batch.RowList;
-import java.util.ArrayList;
-import dev.sparrow.engine.internal.count.Counters;
-import java.util.Map;
-import java.util.List;
-import java.util.function.IntPredicate;
-import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.batch.RowList;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.count.Counters;
 import dev.sparrow.engine.internal.device.Device;
-import java.util.HashMap;
-import dev.sparrow.engine.internal.hash.Hashes;
-import java.util.function.Consumer;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.engine.internal.device.HostEvent;
+import dev.sparrow.engine.internal.hash.Hashes;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.function.LongFunction;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * L2 and the store of one shard, as batches that run on all stripes at once. Only the prefetch stream calls it, and it
@@ -62,6 +62,12 @@ final class HostTier {
                 Memory.setLong(keys, entry, key);
                 Memory.setInt(next, entry, heads[stripe]);
                 heads[stripe] = entry;
+            }
+        }
+
+        void expect(int stripe, HostCache cache) {
+            for (int entry = heads[stripe]; entry != END; entry = Memory.intAt(next, entry)) {
+                cache.expect(Memory.longAt(keys, entry));
             }
         }
 
@@ -116,7 +122,12 @@ final class HostTier {
         reads.deal(wanted);
         writes.deal(leaving);
         return onBusyStripes((cache, stripe) -> {
-            reads.forEach(stripe, (entry, key) -> Memory.setInt(found.address(), entry, cache.read(key, wanted.address(entry)) ? 1 : 0));
+            reads.expect(stripe, cache);
+            writes.expect(stripe, cache);
+            reads.forEach(
+                    stripe,
+                    (entry, key) ->
+                            Memory.setInt(found.address(), entry, cache.read(key, wanted.address(entry)) ? 1 : 0));
             writes.forEach(stripe, (entry, key) -> cache.write(key, leaving.address(entry)));
         });
     }
@@ -124,13 +135,15 @@ final class HostTier {
     HostEvent write(RowList leaving) {
         clear();
         writes.deal(leaving);
-        return onBusyStripes((cache, stripe) -> writes.forEach(stripe, (entry, key) -> cache.write(key, leaving.address(entry))));
+        return onBusyStripes(
+                (cache, stripe) -> writes.forEach(stripe, (entry, key) -> cache.write(key, leaving.address(entry))));
     }
 
     HostEvent write(int table, RowBlock block) {
         clear();
         writes.deal(table, block.rows(), 0, block.count());
-        return onBusyStripes((cache, stripe) -> writes.forEach(stripe, (entry, key) -> cache.write(key, block.record(entry))));
+        return onBusyStripes(
+                (cache, stripe) -> writes.forEach(stripe, (entry, key) -> cache.write(key, block.record(entry))));
     }
 
     /** Notes a row for {@link #readAhead}. Any thread of the stream may call it. */
@@ -153,9 +166,13 @@ final class HostTier {
         return on(_ -> true, (cache, _) -> cache.flush());
     }
 
-    /** Fills the block with the table's next rows. Tables are listed in order, each to its end. */
+    /** Fills the empty block with the table's next rows. Tables are listed in order, and any may be passed over. */
     void list(int table, boolean changedOnly, RowBlock block) {
-        RowStore.Cursor cursor = cursors.computeIfAbsent(layout.tables().get(table).recordBytes(), size -> store.list(size, changedOnly));
+        RowStore.Cursor cursor = cursors.computeIfAbsent(
+                layout.tables().get(table).recordBytes(), size -> store.list(size, changedOnly));
+        while (cursor.key() >>> ROW_BITS < table) {
+            cursor.take(block.record(0));
+        }
         while (!block.isFull() && cursor.key() >>> ROW_BITS == table) {
             cursor.take(block.record(block.add(cursor.key() & (TableSpec.MAX_ROWS - 1))));
         }
@@ -199,10 +216,13 @@ final class HostTier {
             int stripe = index;
             if (chosen.test(stripe)) {
                 unfinished.incrementAndGet();
-                stripes.get(stripe).submit(cache -> {
-                    work.accept(cache, stripe);
-                    cache.endBatch();
-                }, done);
+                stripes.get(stripe)
+                        .submit(
+                                cache -> {
+                                    work.accept(cache, stripe);
+                                    cache.endBatch();
+                                },
+                                done);
             }
         }
         done.accept(null);

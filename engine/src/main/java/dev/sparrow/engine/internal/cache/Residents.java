@@ -1,9 +1,9 @@
 package dev.sparrow.engine.internal.cache;
 
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.engine.internal.batch.RowList;
 import dev.sparrow.engine.internal.hash.Hashes;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
 
 /** Finds a row among one table's residents in a scratch pad. */
 final class Residents {

@@ -1,13 +1,13 @@
 package dev.sparrow.engine.internal.cache;
 
-import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.engine.internal.count.Count;
-import dev.sparrow.engine.internal.batch.RowMoves;
-import dev.sparrow.engine.internal.batch.RowList;
 import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.batch.RowList;
+import dev.sparrow.engine.internal.batch.RowMoves;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.count.Count;
 import dev.sparrow.engine.internal.count.Counters;
 import dev.sparrow.engine.internal.device.Device;
-import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.memory.Memory;
 import java.util.stream.LongStream;
 
 /**
@@ -66,7 +66,8 @@ final class RowCache {
                 traffic.wanted().set(wanted++, row, slot, distinct.address(entry));
             } else {
                 Memory.setLong(traffic.carriedStates().address(), carried, pad.stateOf(entry));
-                traffic.carried().set(carried++, resident, before.residents().address(resident), distinct.address(entry));
+                traffic.carried()
+                        .set(carried++, resident, before.residents().address(resident), distinct.address(entry));
             }
         }
         traffic.wanted().from().setRange(table, start, wanted);
@@ -172,7 +173,9 @@ final class RowCache {
     }
 
     private void evict(long line, int start, int move) {
-        long target = traffic.evictedRecords().address() + (long) start * traffic.largestRecord() + (long) (move - start) * recordBytes;
+        long target = traffic.evictedRecords().address()
+                + (long) start * traffic.largestRecord()
+                + (long) (move - start) * recordBytes;
         traffic.evicted().set(move, CacheDirectory.key(line), lines.record(line), target);
     }
 

@@ -9,6 +9,9 @@ import java.util.List;
 public interface RowStore {
     /** For one thread at a time. A fault is an exception that names the folder; no call gives a wrong record. */
     interface Stripe {
+        /** Says that the key is about to be read or written, so that the cache misses of a batch can overlap. */
+        default void expect(long key) {}
+
         /** Copies the record to the address. Returns false if it was never written. */
         boolean read(long key, long address);
 

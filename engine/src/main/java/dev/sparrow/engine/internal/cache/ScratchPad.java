@@ -1,8 +1,8 @@
 package dev.sparrow.engine.internal.cache;
 
+import dev.sparrow.engine.internal.batch.RowList;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.engine.internal.batch.RowList;
 import java.util.function.LongFunction;
 
 /**

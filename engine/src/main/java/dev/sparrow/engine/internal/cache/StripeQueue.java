@@ -1,9 +1,9 @@
 package dev.sparrow.engine.internal.cache;
 
-import java.util.Queue;
-import java.util.function.Consumer;
 import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**

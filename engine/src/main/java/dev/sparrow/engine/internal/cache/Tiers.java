@@ -1,23 +1,24 @@
 package dev.sparrow.engine.internal.cache;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import dev.sparrow.engine.internal.batch.ShardLayout;
-import dev.sparrow.engine.internal.device.Op;
-import dev.sparrow.engine.internal.batch.RowBlock;
-import java.util.function.Consumer;
-import dev.sparrow.engine.internal.batch.TableSlice;
-import dev.sparrow.engine.internal.device.Device;
-import java.util.HashMap;
-import dev.sparrow.engine.internal.pipeline.StepOrder;
-import dev.sparrow.engine.internal.device.HostEvent;
-import dev.sparrow.engine.internal.batch.RowList;
-import java.util.ArrayList;
-import dev.sparrow.engine.internal.count.Counters;
-import dev.sparrow.engine.internal.batch.RowMoves;
-import java.util.Map;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.batch.RowList;
+import dev.sparrow.engine.internal.batch.RowMoves;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.HostEvent;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.pipeline.StepOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * The tables of a shard that are on SSD, as the operations that carry out rules 4 to 6 of {@link StepOrder}. Methods
@@ -37,8 +38,13 @@ public final class Tiers {
     public Tiers(Device device, ShardLayout layout, Backing backing, int maxIds, Counters counters) {
         this.layout = layout;
         List<TableSlice> slices = layout.tables();
-        cached = IntStream.range(0, slices.size()).filter(table -> slices.get(table).isCached()).toArray();
-        int largestRecord = Arrays.stream(cached).map(table -> slices.get(table).recordBytes()).max().orElseThrow();
+        cached = IntStream.range(0, slices.size())
+                .filter(table -> slices.get(table).isCached())
+                .toArray();
+        int largestRecord = Arrays.stream(cached)
+                .map(table -> slices.get(table).recordBytes())
+                .max()
+                .orElseThrow();
         traffic = Traffic.allocate(device::allocateHost, slices.size(), maxIds, largestRecord);
         for (int i = 0; i < StepOrder.LIVE_STEPS; i++) {
             pads.add(new ScratchPad(device::allocateHost, slices.size(), maxIds, largestRecord));
@@ -58,7 +64,12 @@ public final class Tiers {
     public List<Op> fetch(RowList unwritten) {
         return List.of(
                 new Op.MoveRows(layout.tables(), traffic.evicted()),
-                new Op.Wait("fetch", () -> below.exchange(traffic.wanted().from(), traffic.found(), traffic.evicted().moved())),
+                new Op.Wait(
+                        "fetch",
+                        () -> below.exchange(
+                                traffic.wanted().from(),
+                                traffic.found(),
+                                traffic.evicted().moved())),
                 forEachCache("sort arrivals", cache -> cache.sortArrivals(unwritten)),
                 new Op.MoveRows(layout.tables(), traffic.wanted()));
     }
@@ -134,7 +145,9 @@ public final class Tiers {
     public long held(long lastStep) {
         return Arrays.stream(cached)
                 .mapToLong(table -> cache(table).lockedLines((int) lastStep, (int) (lastStep + 1 - unlocked))
-                        + pads.stream().mapToLong(pad -> pad.residents().count(table)).sum())
+                        + pads.stream()
+                                .mapToLong(pad -> pad.residents().count(table))
+                                .sum())
                 .sum();
     }
 

@@ -1,7 +1,7 @@
 package dev.sparrow.engine.internal.cache;
 
-import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.batch.RowMoves;
+import dev.sparrow.engine.internal.memory.Buffer;
 import java.util.function.LongFunction;
 
 /**
@@ -15,8 +15,14 @@ import java.util.function.LongFunction;
  * @param hashSlots ints, for finding the residents of the step before
  */
 record Traffic(
-        RowMoves wanted, Buffer found, RowMoves evicted, Buffer evictedRecords, int largestRecord, RowMoves carried,
-        Buffer carriedStates, Buffer hashSlots) {
+        RowMoves wanted,
+        Buffer found,
+        RowMoves evicted,
+        Buffer evictedRecords,
+        int largestRecord,
+        RowMoves carried,
+        Buffer carriedStates,
+        Buffer hashSlots) {
     /** Slots are a power of two, and at least twice the residents, so fewer than four times. */
     static final int SLOTS_PER_RESIDENT = 4;
 

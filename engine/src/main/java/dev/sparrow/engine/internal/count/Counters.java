@@ -1,10 +1,11 @@
 package dev.sparrow.engine.internal.count;
 
-import java.util.concurrent.atomic.LongAdder;
+import static java.util.Objects.requireNonNull;
+
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Map;
-import java.util.EnumMap;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.atomic.LongAdder;
 
 /** The counts of a run. Thread-safe. */
 public final class Counters {

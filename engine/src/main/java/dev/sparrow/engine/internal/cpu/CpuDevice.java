@@ -36,11 +36,19 @@ public final class CpuDevice implements Device {
         return workers;
     }
 
-    @Override public long allocatedBytes() { return memory.allocated(); }
+    @Override
+    public long allocatedBytes() {
+        return memory.allocated();
+    }
 
-@Override public void stop() { workers.close(); }
+    @Override
+    public void stop() {
+        workers.close();
+    }
 
-@Override public void close() { stop();
+    @Override
+    public void close() {
+        stop();
         memory.close();
     }
 }

@@ -1,8 +1,7 @@
 package dev.sparrow.engine.internal.cpu;
 
-import dev.sparrow.engine.internal.device.HostEvent;
-
 import dev.sparrow.engine.internal.device.Event;
+import dev.sparrow.engine.internal.device.HostEvent;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.device.Stream;
 import dev.sparrow.engine.internal.kernel.Kernels;
@@ -71,10 +70,10 @@ final class CpuStream implements Stream {
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final AtomicLong stalledNanos = new AtomicLong();
     private final AtomicInteger queuedWaits = new AtomicInteger();
-private volatile @Nullable Running running;
+    private volatile @Nullable Running running;
 
-/** The event of the work outside the device that the stream last started. */
-private volatile @Nullable HostEvent outside;
+    /** The event of the work outside the device that the stream last started. */
+    private volatile @Nullable HostEvent outside;
 
     private Iterator<Task> tasks = Collections.emptyIterator();
     private boolean stalled;
@@ -88,8 +87,10 @@ private volatile @Nullable HostEvent outside;
 
     @Override
     public void submit(Op op) {
-        if (op instanceof Op.Wait) { queuedWaits.incrementAndGet(); }
-add(new Run(op));
+        if (op instanceof Op.Wait) {
+            queuedWaits.incrementAndGet();
+        }
+        add(new Run(op));
     }
 
     @Override
@@ -114,9 +115,11 @@ add(new Run(op));
     }
 
     /** Whether some of the queued work only leads up to a wait for something outside the device. */
-boolean leadsToWait() { return queuedWaits.get() > 0; }
+    boolean leadsToWait() {
+        return queuedWaits.get() > 0;
+    }
 
-boolean hasWork() {
+    boolean hasWork() {
         Running current = running;
         return current == null ? !busy.get() && headIsDue() : current.hasUnclaimed();
     }
@@ -144,7 +147,9 @@ boolean hasWork() {
     private boolean headIsDue() {
         Entry head = entries.peek();
         HostEvent started = outside;
-return head != null && (started == null || started.isDone()) && !(head instanceof Wait wait && !wait.event().isDone());
+        return head != null
+                && (started == null || started.isDone())
+                && !(head instanceof Wait wait && !wait.event().isDone());
     }
 
     private boolean runPart(Running current, int part, Scratch scratch) {
@@ -176,7 +181,7 @@ return head != null && (started == null || started.isDone()) && !(head instanceo
                 take(entries.remove());
             } else {
                 HostEvent started = outside;
-if (!stalled && !entries.isEmpty() && (started == null || started.isDone())) {
+                if (!stalled && !entries.isEmpty() && (started == null || started.isDone())) {
                     stalled = true;
                     stalledSince = System.nanoTime();
                 }
@@ -210,9 +215,13 @@ if (!stalled && !entries.isEmpty() && (started == null || started.isDone())) {
             stalled = false;
         }
         HostEvent started = outside;
-if (started != null) { failure.compareAndSet(null, started.failure()); outside = null; }
-try { switch (entry) {
-case Run(Op.Wait wait) -> startOutside(wait);
+        if (started != null) {
+            failure.compareAndSet(null, started.failure());
+            outside = null;
+        }
+        try {
+            switch (entry) {
+                case Run(Op.Wait wait) -> startOutside(wait);
                 case Run run ->
                     tasks = failure.get() == null ? kernels.tasksOf(run.op()).iterator() : Collections.emptyIterator();
                 case Wait wait -> failure.compareAndSet(null, wait.event().failure());
@@ -223,12 +232,12 @@ case Run(Op.Wait wait) -> startOutside(wait);
         }
     }
 
-private void startOutside(Op.Wait wait) {
-queuedWaits.decrementAndGet();
-if (failure.get() == null) {
-HostEvent event = wait.start().get();
-outside = event;
-event.whenDone(_ -> onWork.run());
-}
-}
+    private void startOutside(Op.Wait wait) {
+        queuedWaits.decrementAndGet();
+        if (failure.get() == null) {
+            HostEvent event = wait.start().get();
+            outside = event;
+            event.whenDone(_ -> onWork.run());
+        }
+    }
 }

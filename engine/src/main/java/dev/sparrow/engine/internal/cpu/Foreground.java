@@ -1,12 +1,12 @@
 package dev.sparrow.engine.internal.cpu;
 
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Stream;
 import dev.sparrow.engine.internal.memory.Buffer;
 import java.util.List;
-import dev.sparrow.engine.internal.device.Device;
-import dev.sparrow.engine.internal.device.Stream;
-import dev.sparrow.engine.internal.device.Op;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** Runs operations on all cores, and waits for them. For one thread. */
 public final class Foreground implements AutoCloseable {

@@ -22,9 +22,11 @@ public final class SteppedDevice implements Device {
         return requireNonNull(streams.get(priority)).help(scratch, false);
     }
 
-    public boolean hasWork(Priority priority) { return requireNonNull(streams.get(priority)).hasWork(); }
+    public boolean hasWork(Priority priority) {
+        return requireNonNull(streams.get(priority)).hasWork();
+    }
 
-/** Steps the stream until it is empty or waits for an event. */
+    /** Steps the stream until it is empty or waits for an event. */
     public void drain(Priority priority) {
         boolean moved = true;
         while (moved) {
@@ -53,11 +55,16 @@ public final class SteppedDevice implements Device {
         return Runnable::run;
     }
 
-    @Override public long allocatedBytes() { return memory.allocated(); }
+    @Override
+    public long allocatedBytes() {
+        return memory.allocated();
+    }
 
-@Override public void stop() {}
+    @Override
+    public void stop() {}
 
-@Override public void close() {
+    @Override
+    public void close() {
         memory.close();
     }
 }

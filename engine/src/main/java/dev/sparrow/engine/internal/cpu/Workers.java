@@ -68,22 +68,27 @@ final class Workers implements Executor, AutoCloseable {
         }
     }
 
-private Runnable worker(int index, int count) {
-var scratch = new Scratch();
-return () -> work(index == 0, index == count - 1, index % 2 == 1, scratch);
-}
+    private Runnable worker(int index, int count) {
+        var scratch = new Scratch();
+        return () -> work(index == 0, index >= count / 2, index % 2 == 1, scratch);
+    }
 
-private void work(boolean hostFirst, boolean readsFirst, boolean fromBack, Scratch scratch) {
-while (!closed) {
-if (!((readsFirst && helpToStore(scratch)) || (hostFirst && runHostTask()) || helpStream(scratch, fromBack) || runHostTask())) { idle(); }
-}
-}
+    private void work(boolean hostFirst, boolean readsFirst, boolean fromBack, Scratch scratch) {
+        while (!closed) {
+            if (!((readsFirst && helpToStore(scratch))
+                    || (hostFirst && runHostTask())
+                    || helpStream(scratch, fromBack)
+                    || runHostTask())) {
+                idle();
+            }
+        }
+    }
 
-/** One thread hurries the prefetch stream to its reads, or the store would start only when the compute stream had ended. */
-private boolean helpToStore(Scratch scratch) {
-CpuStream[] all = streams;
-return all.length > 1 && all[all.length - 1].leadsToWait() && all[all.length - 1].help(scratch, false);
-}
+    /** Half of the threads hurry the prefetch stream to its reads, or the store would start only when the compute stream had ended. */
+    private boolean helpToStore(Scratch scratch) {
+        CpuStream[] all = streams;
+        return all.length > 1 && all[all.length - 1].leadsToWait() && all[all.length - 1].help(scratch, false);
+    }
 
     private boolean helpStream(Scratch scratch, boolean fromBack) {
         for (CpuStream stream : streams) {

@@ -24,12 +24,12 @@ public interface Device extends AutoCloseable {
     Executor hostExecutor();
 
     /** The bytes handed out so far. */
-long allocatedBytes();
+    long allocatedBytes();
 
-/** Drops the work that has not started, and waits for the rest. */
-void stop();
+    /** Drops the work that has not started, and waits for the rest. */
+    void stop();
 
-/** Stops, and frees all memory. */
+    /** Stops, and frees all memory. */
     @Override
     void close();
 }

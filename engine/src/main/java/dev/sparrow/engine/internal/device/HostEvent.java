@@ -1,9 +1,9 @@
 package dev.sparrow.engine.internal.device;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** An event that host code completes: a CPU stream, a store that has done a batch, or a payload that is whole. */
 public final class HostEvent implements Event {

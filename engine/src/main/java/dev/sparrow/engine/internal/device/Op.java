@@ -1,22 +1,20 @@
 package dev.sparrow.engine.internal.device;
 
-import dev.sparrow.engine.internal.batch.PackedRows;
-
-import java.util.function.Supplier;
-import dev.sparrow.engine.internal.batch.ReplicaSums;
-import dev.sparrow.engine.internal.batch.RowMoves;
-import java.util.List;
-import dev.sparrow.engine.internal.batch.TableSlice;
-
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.engine.internal.batch.InputLists;
 import dev.sparrow.engine.internal.batch.JaggedBatch;
+import dev.sparrow.engine.internal.batch.PackedRows;
+import dev.sparrow.engine.internal.batch.ReplicaSums;
 import dev.sparrow.engine.internal.batch.ResolvedBatch;
 import dev.sparrow.engine.internal.batch.RowList;
+import dev.sparrow.engine.internal.batch.RowMoves;
 import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
+import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 
 /** All that a device can do. Models only compose these, so they run on any device. Contents are read at run time. */
 public sealed interface Op {
@@ -29,13 +27,15 @@ public sealed interface Op {
 
     record Clear(Buffer buffer) implements Op {}
 
-/** Host code at its place in a stream. Parts may run in parallel and in any order. */
-record Host(String name, int parts, IntConsumer part) implements Op {
-public Host(String name, Runnable code) { this(name, 1, _ -> code.run()); }
-}
+    /** Host code at its place in a stream. Parts may run in parallel and in any order. */
+    record Host(String name, int parts, IntConsumer part) implements Op {
+        public Host(String name, Runnable code) {
+            this(name, 1, _ -> code.run());
+        }
+    }
 
-/** Starts work outside the device, such as a read from the store. The stream goes on after its event, and no thread waits. */
-record Wait(String name, Supplier<HostEvent> start) implements Op {}
+    /** Starts work outside the device, such as a read from the store. The stream goes on after its event, and no thread waits. */
+    record Wait(String name, Supplier<HostEvent> start) implements Op {}
 
     /** Joins lists, which hold this many bags in all, into one batch. */
     record Combine(InputLists lists, int bags, JaggedBatch result) implements Op {
@@ -48,32 +48,35 @@ record Wait(String name, Supplier<HostEvent> start) implements Op {}
     record InitRows(ShardLayout layout, long seed, RowList rows) implements Op {}
 
     /** Copies whole records. */
-record MoveRows(List<TableSlice> tables, RowMoves moves) implements Op {}
+    record MoveRows(List<TableSlice> tables, RowMoves moves) implements Op {}
 
-/** Copies or adds the first {@code rows} rows of some matrices to others, in order. */
-record MoveColumns(List<Columns> moves, int rows) implements Op {}
+    /** Copies or adds the first {@code rows} rows of some matrices to others, in order. */
+    record MoveColumns(List<Columns> moves, int rows) implements Op {}
 
-record Columns(Matrix from, Matrix to, boolean add) {}
+    record Columns(Matrix from, Matrix to, boolean add) {}
 
-/** Adds arrays of floats, in order. The result may be one of them. */
-record Sum(List<Buffer> terms, Buffer result) implements Op {}
+    /** Adds arrays of floats, in order. The result may be one of them. */
+    record Sum(List<Buffer> terms, Buffer result) implements Op {}
 
-/**
- * Pools the bags of every table, for as many examples from {@code firstExample} on as {@code pooled} has rows.
- *
- * @param local whether {@code pooled} has the model's columns; else it has those that the shard sends
- */
-record Lookup(ShardLayout layout, ResolvedBatch batch, int examples, int firstExample, Matrix pooled, boolean local) implements Op {
-public Lookup { require(firstExample + pooled.rows() <= examples && (local || pooled.columns() == layout.sentColumns())); }
-}
+    /**
+     * Pools the bags of every table, for as many examples from {@code firstExample} on as {@code pooled} has rows.
+     *
+     * @param local whether {@code pooled} has the model's columns; else it has those that the shard sends
+     */
+    record Lookup(ShardLayout layout, ResolvedBatch batch, int examples, int firstExample, Matrix pooled, boolean local)
+            implements Op {
+        public Lookup {
+            require(firstExample + pooled.rows() <= examples && (local || pooled.columns() == layout.sentColumns()));
+        }
+    }
 
-/** Sums the gradient of each used row of the replicated tables. */
-record SumUses(ShardLayout layout, ResolvedBatch batch, ReplicaSums sums) implements Op {}
+    /** Sums the gradient of each used row of the replicated tables. */
+    record SumUses(ShardLayout layout, ResolvedBatch batch, ReplicaSums sums) implements Op {}
 
-/** Sums each used row's gradient from those of the pooled vectors, unless it has a replica's sum, and updates the row once. */
-record Update(ShardLayout layout, ResolvedBatch batch, ReplicaSums sums, Rates rates) implements Op {}
+    /** Sums each used row's gradient from those of the pooled vectors, unless it has a replica's sum, and updates the row once. */
+    record Update(ShardLayout layout, ResolvedBatch batch, ReplicaSums sums, Rates rates) implements Op {}
 
-/** {@code result = epilogue(a × b)}. */
+    /** {@code result = epilogue(a × b)}. */
     record MatMul(Matrix a, Matrix b, Matrix result, Epilogue epilogue) implements Op {
         public MatMul {
             require(a.columns() == b.rows()
@@ -118,7 +121,7 @@ record Update(ShardLayout layout, ResolvedBatch batch, ReplicaSums sums, Rates r
     record InteractBackward(Interact forward, Matrix resultGradient, Matrix vectorGradient) implements Op {}
 
     /** These logits' part of the mean binary cross-entropy of a batch of {@code examples}, and its gradient. */
-record Loss(Buffer logits, Buffer labels, int examples, Buffer meanLoss, Buffer gradient) implements Op {
+    record Loss(Buffer logits, Buffer labels, int examples, Buffer meanLoss, Buffer gradient) implements Op {
         public Loss {
             require(labels.bytes() == logits.bytes() && gradient.bytes() == logits.bytes());
         }
@@ -126,15 +129,21 @@ record Loss(Buffer logits, Buffer labels, int examples, Buffer meanLoss, Buffer 
 
     /** Updates all dense weights. {@code state} holds one whole array after another. */
     record DenseUpdate(
-            Buffer weights, Buffer gradient, Buffer state, Optimizer optimizer, float learningRate, float weightDecay, Rates rates)
+            Buffer weights,
+            Buffer gradient,
+            Buffer state,
+            Optimizer optimizer,
+            float learningRate,
+            float weightDecay,
+            Rates rates)
             implements Op {}
 
     /** Packs rows of floats. It fails at a row that the width cannot hold. */
-record Quantize(PackedRows floats, PackedRows packed, int rows) implements Op {}
+    record Quantize(PackedRows floats, PackedRows packed, int rows) implements Op {}
 
-record Dequantize(PackedRows packed, PackedRows floats, int rows) implements Op {}
+    record Dequantize(PackedRows packed, PackedRows floats, int rows) implements Op {}
 
-private static void require(boolean shapesAgree) {
+    private static void require(boolean shapesAgree) {
         if (!shapesAgree) {
             throw new IllegalArgumentException("The shapes of an operation's buffers do not agree");
         }

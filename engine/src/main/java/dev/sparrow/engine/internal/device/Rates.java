@@ -15,9 +15,7 @@ public record Rates(float scale, float firstMomentFactor, float secondMomentFact
 
     /** The rates of update {@code t}, counted from 1. */
     public static Rates ofUpdate(long t, Schedule schedule) {
-        return new Rates(
-                (float) schedule.factor(t),
-                (float) (1 / (1 - StrictMath.pow(BETA1, (double) t))),
-                (float) (1 / (1 - StrictMath.pow(BETA2, (double) t))));
+        return new Rates((float) schedule.factor(t), (float) (1 / (1 - StrictMath.pow(BETA1, (double) t))), (float)
+                (1 / (1 - StrictMath.pow(BETA2, (double) t))));
     }
 }

@@ -1,8 +1,8 @@
 package dev.sparrow.engine.internal.exchange;
 
-import java.util.Map;
-import java.util.HashMap;
 import dev.sparrow.engine.internal.device.HostEvent;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Turns the arrival of a payload from every other device into an event. Thread-safe. */
 final class Arrivals {

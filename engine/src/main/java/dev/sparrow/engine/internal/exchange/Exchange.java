@@ -1,22 +1,22 @@
 package dev.sparrow.engine.internal.exchange;
 
-import dev.sparrow.engine.internal.batch.Topology;
-import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.HashSet;
-import dev.sparrow.engine.internal.batch.Share;
-import dev.sparrow.engine.internal.device.Op;
-import dev.sparrow.engine.internal.batch.ShardLayout;
-import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.batch.Gradients;
-import java.util.function.IntFunction;
 import dev.sparrow.engine.internal.batch.ReplicaSums;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.Share;
+import dev.sparrow.engine.internal.batch.Topology;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.pipeline.DenseStage;
 import dev.sparrow.engine.internal.table.ShardTables;
-import dev.sparrow.engine.internal.memory.Matrix;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * One device's part in the traffic of a step, as operations for its compute stream. With one device there are none.
@@ -33,7 +33,7 @@ public final class Exchange {
     private final int device;
     private final int[] others;
     private final DenseStage dense;
-    
+
     private final Arrivals arrivals;
 
     /** What this shard pooled for the other devices, by example, and later its gradient. */
@@ -52,8 +52,10 @@ public final class Exchange {
         this.topology = topology;
         this.device = device;
         this.dense = dense;
-        
-        others = IntStream.range(0, topology.devices()).filter(other -> other != device).toArray();
+
+        others = IntStream.range(0, topology.devices())
+                .filter(other -> other != device)
+                .toArray();
         arrivals = new Arrivals(others.length);
         ShardLayout layout = topology.shards().get(device);
         outbound = hostMatrix(memory, others.length == 0 ? 0 : topology.format().maxExamples(), layout.sentColumns());
@@ -61,7 +63,8 @@ public final class Exchange {
             inbound.add(inbound(memory));
         }
         long denseBytes = others.length == 0 ? 0 : dense.weightGradient().bytes();
-        summed = memory.allocateHost(denseBytes + ReplicaSums.floatsFor(layout, topology.format().maxIds()) * Float.BYTES);
+        summed = memory.allocateHost(
+                denseBytes + ReplicaSums.floatsFor(layout, topology.format().maxIds()) * Float.BYTES);
         replicaSums = new ReplicaSums(layout, topology.format().maxIds(), summed.from(denseBytes));
         stretchFloats = Math.ceilDiv(summed.bytes() / Float.BYTES, topology.devices());
         terms = memory.allocateHost(others.length == 0 ? 0 : stretchFloats * topology.devices() * Float.BYTES);
@@ -106,7 +109,11 @@ public final class Exchange {
                 new Op.Copy(dense.weightGradient(), summed),
                 send(link, Payload.TERM, step, this::stretchOf),
                 new Op.MoveColumns(returning.scatter(), own),
-                send(link, Payload.GRADIENT, step, other -> returning.bySource().get(other).firstRows(own).bytes()),
+                send(
+                        link,
+                        Payload.GRADIENT,
+                        step,
+                        other -> returning.bySource().get(other).firstRows(own).bytes()),
                 receive(Payload.TERM, step),
                 new Op.Sum(allTerms, stretchOf(device)),
                 send(link, Payload.SUM, step, _ -> stretchOf(device)),
@@ -131,7 +138,8 @@ public final class Exchange {
     }
 
     private Op send(Link link, Payload kind, long step, IntFunction<Buffer> payloadFor) {
-        return new Op.Host("send", others.length, i -> link.send(kind, device, others[i], step, payloadFor.apply(others[i])));
+        return new Op.Host(
+                "send", others.length, i -> link.send(kind, device, others[i], step, payloadFor.apply(others[i])));
     }
 
     private Op receive(Payload kind, long step) {
@@ -178,7 +186,8 @@ public final class Exchange {
     }
 
     private Buffer termOf(int source) {
-        return terms.floats(source * stretchFloats, stretchFloats).slice(0, stretchOf(device).bytes());
+        return terms.floats(source * stretchFloats, stretchFloats)
+                .slice(0, stretchOf(device).bytes());
     }
 
     private Share share() {

@@ -1,14 +1,14 @@
 package dev.sparrow.engine.internal.exchange;
 
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.batch.BatchFormat;
-import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.engine.internal.hash.Rows;
-import dev.sparrow.engine.internal.batch.Topology;
 import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.batch.InputLists;
 import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.batch.Topology;
+import dev.sparrow.engine.internal.hash.Rows;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
 import java.util.function.LongFunction;
 
 /** Cuts a batch into what each device needs: its share of the labels and numbers, and the ids of its shard. For one thread. */
@@ -30,7 +30,8 @@ public final class Router {
         int count = topology.share(device).count(examples);
         copy(whole.labels(batch.payload(), examples).floats(first, count), part.labels(staging, count));
         copy(
-                whole.numbers(batch.payload(), examples).floats((long) first * whole.numbers(), (long) count * whole.numbers()),
+                whole.numbers(batch.payload(), examples)
+                        .floats((long) first * whole.numbers(), (long) count * whole.numbers()),
                 part.numbers(staging, count));
 
         InputLists lists = whole.lists(batch.payload());
@@ -59,7 +60,8 @@ public final class Router {
             held += slice.holds(Rows.home(slice.table(), list.id(i))) ? 1 : 0;
         }
         boolean weighted = mean || form.weighted();
-        InputLists.Entry kept = target.add(new InputLists.Form(form.bags(), held, Long.BYTES, InputLists.Bounds.OFFSETS, weighted));
+        InputLists.Entry kept =
+                target.add(new InputLists.Form(form.bags(), held, Long.BYTES, InputLists.Bounds.OFFSETS, weighted));
         int next = 0;
         int from = 0;
         for (int bag = 0; bag < form.bags(); bag++) {

@@ -3,6 +3,7 @@ package dev.sparrow.engine.internal.file;
 import dev.sparrow.config.internal.Wording;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -13,6 +14,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 
 /** Whole reads, whole writes, and files that appear at once or not at all. */
 public final class FileIo {
@@ -47,7 +50,8 @@ public final class FileIo {
         createFolders(folderOf(target));
         Path draft = target.resolveSibling(target.getFileName() + "." + randomName() + ".draft");
         try {
-            try (var channel = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+            try (var channel = FileChannel.open(
+                    draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
                 content.writeTo(channel);
                 channel.force(true);
             }
@@ -59,14 +63,18 @@ public final class FileIo {
     }
 
     /** A new folder outlasts a crash only once its parent has been synced. */
-public static void createFolders(Path folder) throws IOException {
-Path existing = folder.toAbsolutePath();
-while (!Files.exists(existing)) { existing = folderOf(existing); }
-Files.createDirectories(folder);
-for (Path made = folder.toAbsolutePath(); !made.equals(existing); made = folderOf(made)) { sync(folderOf(made)); }
-}
+    public static void createFolders(Path folder) throws IOException {
+        Path existing = folder.toAbsolutePath();
+        while (!Files.exists(existing)) {
+            existing = folderOf(existing);
+        }
+        Files.createDirectories(folder);
+        for (Path made = folder.toAbsolutePath(); !made.equals(existing); made = folderOf(made)) {
+            sync(folderOf(made));
+        }
+    }
 
-/** Says so before anything is written, if the file would not fit. */
+    /** Says so before anything is written, if the file would not fit. */
     public static void requireRoom(Path target, long bytes) throws IOException {
         Path existing = folderOf(target);
         while (!Files.exists(existing)) {
@@ -94,13 +102,27 @@ for (Path made = folder.toAbsolutePath(); !made.equals(existing); made = folderO
     }
 
     public static void writeFully(FileChannel channel, long position, ByteBuffer source) throws IOException {
-long start = position - source.position();
-while (source.hasRemaining()) { channel.write(source, start + source.position()); }
-}
+        long start = position - source.position();
+        while (source.hasRemaining()) {
+            channel.write(source, start + source.position());
+        }
+    }
 
-public static String nameOf(Path path) { return String.valueOf(path.getFileName()); }
+    /** The CRC-32C of a whole file, in hex. */
+    public static String checksumOf(Path file) {
+        try (var input = new CheckedInputStream(Files.newInputStream(file), new CRC32C())) {
+            input.transferTo(OutputStream.nullOutputStream());
+            return HexFormat.of().toHexDigits((int) input.getChecksum().getValue());
+        } catch (IOException e) {
+            throw Wording.cannot("read", file, e);
+        }
+    }
 
-public static List<Path> list(Path folder) throws IOException {
+    public static String nameOf(Path path) {
+        return String.valueOf(path.getFileName());
+    }
+
+    public static List<Path> list(Path folder) throws IOException {
         try (var entries = Files.list(folder)) {
             return entries.sorted().toList();
         }
@@ -119,5 +141,9 @@ public static List<Path> list(Path folder) throws IOException {
         return Objects.requireNonNullElse(file.toAbsolutePath().getParent(), file);
     }
 
-private static void sync(Path folder) throws IOException { try (var channel = FileChannel.open(folder)) { channel.force(true); } }
+    private static void sync(Path folder) throws IOException {
+        try (var channel = FileChannel.open(folder)) {
+            channel.force(true);
+        }
+    }
 }

@@ -1,12 +1,12 @@
 package dev.sparrow.engine.internal.file;
 
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.io.Closeable;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.io.IOException;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** A locked folder with a name of its own. It goes when the run ends, or, after a kill, when the next of its kind starts. */
 public final class PrivateFolder implements Closeable {
@@ -26,7 +26,8 @@ public final class PrivateFolder implements Closeable {
                 .filter(entry -> kind.matcher(FileIo.nameOf(entry)).matches())
                 .forEach(PrivateFolder::clearIfDead);
         // It gets the name that other runs look for only once it is locked.
-        FolderLock lock = FolderLock.tryAcquire(Files.createTempDirectory(root, "sparrow-starting-")).orElseThrow();
+        FolderLock lock = FolderLock.tryAcquire(Files.createTempDirectory(root, "sparrow-starting-"))
+                .orElseThrow();
         return new PrivateFolder(lock.rename(prefix + ProcessHandle.current().pid() + "-" + FileIo.randomName()), lock);
     }
 
@@ -54,7 +55,9 @@ public final class PrivateFolder implements Closeable {
 
     private static void clearIfDead(Path folder) {
         try {
-            Optional<FolderLock> lock = Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS) ? FolderLock.tryAcquire(folder) : Optional.empty();
+            Optional<FolderLock> lock = Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)
+                    ? FolderLock.tryAcquire(folder)
+                    : Optional.empty();
             if (lock.isPresent()) {
                 try (var _ = lock.get()) {
                     delete(folder);

@@ -1,9 +1,9 @@
 package dev.sparrow.engine.internal.hash;
 
-import dev.sparrow.config.internal.IdMapping;
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.IdMapping;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.Wording;
 
 /** Where an id belongs in a table. These rules are part of the saved format. */
 public final class Rows {

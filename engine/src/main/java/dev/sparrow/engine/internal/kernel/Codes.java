@@ -1,13 +1,13 @@
 package dev.sparrow.engine.internal.kernel;
 
-import jdk.incubator.vector.VectorShuffle;
-import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.FloatVector;
-import java.nio.ByteOrder;
 import dev.sparrow.engine.internal.memory.Memory;
-import jdk.incubator.vector.VectorSpecies;
+import java.nio.ByteOrder;
 import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorShuffle;
+import jdk.incubator.vector.VectorSpecies;
 
 /** The vectors that quantised rows are worked on with. They have at most eight lanes, whose codes fill one long. */
 final class Codes {
@@ -21,7 +21,8 @@ final class Codes {
 
     private static final int VALUES_PER_PART = 1 << 16;
     private static final VectorSpecies<Byte> HALF_BYTES = LANES == 8 ? ByteVector.SPECIES_128 : ByteVector.SPECIES_64;
-    private static final VectorShuffle<Byte> BY_VECTOR = VectorShuffle.fromOp(FLOATS.withLanes(byte.class), code -> code % LANES * 4 + code / LANES);
+    private static final VectorShuffle<Byte> BY_VECTOR =
+            VectorShuffle.fromOp(FLOATS.withLanes(byte.class), code -> code % LANES * 4 + code / LANES);
 
     /** Adding this leaves a float's nearest whole number, ties to even, in its lowest bits. */
     private static final float ROUNDER = 0x1.8p23f;
@@ -55,15 +56,20 @@ final class Codes {
     static void packQuarters(long floats, long packed, int count, float base, float inverse) {
         for (int i = 0; i < count; i += GROUP) {
             IntVector fours = ofGroup(floats, i, base, inverse).reinterpretAsInts();
-            lowBytes(fours.mul(0x01041040).lanewise(VectorOperators.LSHR, 24)).intoMemorySegment(Memory.ALL, packed + (i >> 2), ORDER);
+            lowBytes(fours.mul(0x01041040).lanewise(VectorOperators.LSHR, 24))
+                    .intoMemorySegment(Memory.ALL, packed + (i >> 2), ORDER);
         }
     }
 
     /** The codes of one vector of values, each cut to its bits, side by side. */
     static long clamped(long floats, int index, int bits, float base, float inverse) {
         int top = (1 << bits) - 1;
-        IntVector codes = rounded(floats, index, base, inverse).max(ROUNDER_BITS).min(ROUNDER_BITS + top);
-        long bytes = lowBytes(codes).reinterpretShape(ByteVector.SPECIES_128, 0).reinterpretAsLongs().lane(0);
+        IntVector codes =
+                rounded(floats, index, base, inverse).max(ROUNDER_BITS).min(ROUNDER_BITS + top);
+        long bytes = lowBytes(codes)
+                .reinterpretShape(ByteVector.SPECIES_128, 0)
+                .reinterpretAsLongs()
+                .lane(0);
         return Long.compress(bytes, top * 0x0101010101010101L);
     }
 
@@ -79,7 +85,11 @@ final class Codes {
     }
 
     private static IntVector rounded(long floats, int index, float base, float inverse) {
-        return FloatVector.fromMemorySegment(FLOATS, Memory.ALL, floats + (long) index * Float.BYTES, ORDER).sub(base).mul(inverse).add(ROUNDER).reinterpretAsInts();
+        return FloatVector.fromMemorySegment(FLOATS, Memory.ALL, floats + (long) index * Float.BYTES, ORDER)
+                .sub(base)
+                .mul(inverse)
+                .add(ROUNDER)
+                .reinterpretAsInts();
     }
 
     private static ByteVector lowBytes(IntVector values) {

@@ -1,9 +1,9 @@
 package dev.sparrow.engine.internal.kernel;
 
+import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import java.util.Arrays;
-import dev.sparrow.engine.internal.device.Op;
 
 /** Moves and sums what devices exchange. */
 final class ColumnKernels {
@@ -17,9 +17,15 @@ final class ColumnKernels {
             for (Op.Columns move : op.moves()) {
                 for (int row = from; row < to; row++) {
                     if (move.add()) {
-                        add(move.from().address(row, 0), move.to().address(row, 0), move.to().columns());
+                        add(
+                                move.from().address(row, 0),
+                                move.to().address(row, 0),
+                                move.to().columns());
                     } else {
-                        Lanes.copy(move.from().address(row, 0), move.to().address(row, 0), move.to().columns());
+                        Lanes.copy(
+                                move.from().address(row, 0),
+                                move.to().address(row, 0),
+                                move.to().columns());
                     }
                 }
             }

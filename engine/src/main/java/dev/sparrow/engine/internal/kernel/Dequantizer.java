@@ -1,17 +1,17 @@
 package dev.sparrow.engine.internal.kernel;
 
-import jdk.incubator.vector.IntVector;
-import dev.sparrow.engine.internal.device.Op;
-import jdk.incubator.vector.FloatVector;
-import dev.sparrow.engine.internal.batch.PackedRows;
-import jdk.incubator.vector.ByteVector;
-import jdk.incubator.vector.VectorOperators;
-import dev.sparrow.engine.internal.memory.Memory;
-
 import static dev.sparrow.engine.internal.kernel.Codes.FLOATS;
 import static dev.sparrow.engine.internal.kernel.Codes.INTS;
 import static dev.sparrow.engine.internal.kernel.Codes.LANES;
 import static dev.sparrow.engine.internal.kernel.Codes.ORDER;
+
+import dev.sparrow.engine.internal.batch.PackedRows;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.memory.Memory;
+import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorOperators;
 
 /** Turns packed rows back into floats. Thread-safe. */
 public final class Dequantizer {
@@ -20,7 +20,10 @@ public final class Dequantizer {
     private Dequantizer() {}
 
     static Task task(Op.Dequantize op) {
-        return Task.ranges(op.rows(), Codes.rowsPerPart(op.packed().dim()), (from, to, _) -> unpack(op.packed(), op.floats(), from, to));
+        return Task.ranges(
+                op.rows(),
+                Codes.rowsPerPart(op.packed().dim()),
+                (from, to, _) -> unpack(op.packed(), op.floats(), from, to));
     }
 
     /** On the caller's thread. */
@@ -48,7 +51,8 @@ public final class Dequantizer {
         float bias = Memory.floatAt(packed + dim, 1);
         int i = 0;
         for (; i < (dim & -LANES); i += LANES) {
-            var codes = (IntVector) ByteVector.fromMemorySegment(ByteVector.SPECIES_64, Memory.ALL, packed + i, ORDER).convertShape(VectorOperators.B2I, INTS, 0);
+            var codes = (IntVector) ByteVector.fromMemorySegment(ByteVector.SPECIES_64, Memory.ALL, packed + i, ORDER)
+                    .convertShape(VectorOperators.B2I, INTS, 0);
             store(codes.and(0xff), scale, bias, floats, i);
         }
         for (; i < dim; i++) {
@@ -68,7 +72,13 @@ public final class Dequantizer {
             store(word.lanewise(VectorOperators.LSHR, shifts).and(top), scale, bias, floats, i);
         }
         for (; i < dim; i++) {
-            Memory.setFloat(floats, i, Math.fma((Memory.byteAt(packed, i * bits / Byte.SIZE) >> (i * bits % Byte.SIZE)) & top, scale, bias));
+            Memory.setFloat(
+                    floats,
+                    i,
+                    Math.fma(
+                            (Memory.byteAt(packed, i * bits / Byte.SIZE) >> (i * bits % Byte.SIZE)) & top,
+                            scale,
+                            bias));
         }
     }
 

@@ -1,10 +1,10 @@
 package dev.sparrow.engine.internal.kernel;
 
-import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.device.Op;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.sparrow.engine.internal.memory.Matrix;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Runs a network whose weights never change, on the caller's thread. Each weight matrix is packed once, for all threads. */
 public final class FrozenKernels {
@@ -22,7 +22,8 @@ public final class FrozenKernels {
 
     private Task taskOf(Op operation, Scratch scratch) {
         return switch (operation) {
-            case Op.MatMul op -> new MatMulKernel(op, packed.computeIfAbsent(op.b(), weights -> pack(weights, scratch)), 1).multiply();
+            case Op.MatMul op ->
+                new MatMulKernel(op, packed.computeIfAbsent(op.b(), weights -> pack(weights, scratch)), 1).multiply();
             case Op.Interact op -> new InteractionKernel(op).forward();
             default -> throw new IllegalArgumentException("A frozen network cannot run " + operation);
         };

@@ -24,29 +24,30 @@ public final class Kernels {
             case Op.Copy op ->
                 once(() -> Memory.copy(
                         op.from().address(), op.to().address(), op.from().bytes()));
-            case Op.Clear op -> once(() -> Memory.clear(op.buffer().address(), op.buffer().bytes()));
-case Op.Wait op -> throw new IllegalArgumentException("Only a stream can wait for " + op.name());
-case Op.Host op ->
+            case Op.Clear op ->
+                once(() -> Memory.clear(op.buffer().address(), op.buffer().bytes()));
+            case Op.Wait op -> throw new IllegalArgumentException("Only a stream can wait for " + op.name());
+            case Op.Host op ->
                 List.of(new Task(op.parts(), (part, _) -> op.part().accept(part)));
             case Op.Combine op -> List.of(new CombineKernel(op).task());
             case Op.InitRows op -> List.of(RowKernels.init(op));
             case Op.MoveRows op -> List.of(RowKernels.move(op));
             case Op.Lookup op -> List.of(new LookupKernel(op).task());
             case Op.SumUses op -> List.of(new UpdateKernel(op.layout(), op.batch(), op.sums()).sumReplicas());
-case Op.Update op -> List.of(new UpdateKernel(op.layout(), op.batch(), op.sums()).update(op.rates()));
-case Op.MoveColumns op -> List.of(ColumnKernels.move(op));
-case Op.Sum op -> List.of(ColumnKernels.sum(op));
+            case Op.Update op -> List.of(new UpdateKernel(op.layout(), op.batch(), op.sums()).update(op.rates()));
+            case Op.MoveColumns op -> List.of(ColumnKernels.move(op));
+            case Op.Sum op -> List.of(ColumnKernels.sum(op));
             case Op.MatMul op -> {
-var panels = new Panels(op.b(), shared);
-yield List.of(panels.pack(), new MatMulKernel(op, panels, threads).multiply());
-}
+                var panels = new Panels(op.b(), shared);
+                yield List.of(panels.pack(), new MatMulKernel(op, panels, threads).multiply());
+            }
             case Op.SumColumns op -> List.of(DenseKernels.sumColumns(op));
             case Op.Interact op -> List.of(new InteractionKernel(op).forward());
             case Op.InteractBackward op ->
                 List.of(new InteractionKernel(op.forward()).backward(op.resultGradient(), op.vectorGradient()));
             case Op.Quantize op -> List.of(Quantizer.task(op));
-case Op.Dequantize op -> List.of(Dequantizer.task(op));
-case Op.Loss op -> once(() -> DenseKernels.loss(op));
+            case Op.Dequantize op -> List.of(Dequantizer.task(op));
+            case Op.Loss op -> once(() -> DenseKernels.loss(op));
             case Op.DenseUpdate op -> List.of(DenseKernels.update(op));
         };
     }

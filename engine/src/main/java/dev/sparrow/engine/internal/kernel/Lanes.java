@@ -58,12 +58,16 @@ final class Lanes {
     }
 
     static void copy(long from, long to, int count) {
-int i = 0;
-for (; i < whole(count); i += COUNT) { store(to, i, load(from, i)); }
-for (; i < count; i++) { Memory.setInt(to, i, Memory.intAt(from, i)); }
-}
+        int i = 0;
+        for (; i < whole(count); i += COUNT) {
+            store(to, i, load(from, i));
+        }
+        for (; i < count; i++) {
+            Memory.setInt(to, i, Memory.intAt(from, i));
+        }
+    }
 
-/** Like {@link #write}, but gives zero wherever the float at {@code gate} is not positive. */
+    /** Like {@link #write}, but gives zero wherever the float at {@code gate} is not positive. */
     static void writeGated(float[] from, int offset, long gate, long to, int count) {
         int i = 0;
         for (; i < whole(count); i += COUNT) {

@@ -1,7 +1,6 @@
 package dev.sparrow.engine.internal.kernel;
 
 import dev.sparrow.config.internal.Pooling;
-import dev.sparrow.engine.internal.batch.Feature;
 import dev.sparrow.engine.internal.batch.JaggedBatch;
 import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.device.Op;
@@ -15,7 +14,7 @@ final class LookupKernel {
     private static final int SHORT_ROW = 32;
 
     private final Op.Lookup op;
-private final ShardLayout layout;
+    private final ShardLayout layout;
     private final JaggedBatch bags;
     private final Matrix pooled;
     private final long entryOfId;
@@ -24,7 +23,8 @@ private final ShardLayout layout;
     private final boolean weighted;
 
     LookupKernel(Op.Lookup op) {
-        this.op = op; layout = op.layout();
+        this.op = op;
+        layout = op.layout();
         bags = op.batch().bags();
         pooled = op.pooled();
         entryOfId = op.batch().entryOfId().address();
@@ -43,23 +43,20 @@ private final ShardLayout layout;
 
     private void poolFeature(int index, int fromExample, int toExample, Scratch scratch) {
         ShardLayout.Piece feature = layout.features().get(index);
-if (!op.local() && layout.sliceOf(feature).replicated()) { return; }
-int dim = layout.sliceOf(feature).columns();
-int column = op.local() ? feature.modelColumn() : feature.shardColumn();
-boolean mean = feature.pooling() == Pooling.MEAN;
-int firstBag = index * op.examples() + op.firstExample();
-int from = bags.offset(firstBag + fromExample);
+        if (!op.local() && layout.sliceOf(feature).replicated()) {
+            return;
+        }
+        int dim = layout.sliceOf(feature).columns();
+        int column = op.local() ? feature.modelColumn() : feature.shardColumn();
+        boolean mean = feature.pooling() == Pooling.MEAN;
+        int firstBag = index * op.examples() + op.firstExample();
+        int from = bags.offset(firstBag + fromExample);
         if (dim <= SHORT_ROW) {
             scratch.keep(touch(from, bags.offset(firstBag + toExample), dim - 1));
         }
         for (int example = fromExample; example < toExample; example++) {
             int to = bags.offset(firstBag + example + 1);
-            poolBag(
-                    from,
-                    to,
-                    mean && to - from > 1 ? 1f / (to - from) : 1,
-                    dim,
-                    pooled.address(example, column));
+            poolBag(from, to, mean && to - from > 1 ? 1f / (to - from) : 1, dim, pooled.address(example, column));
             from = to;
         }
     }

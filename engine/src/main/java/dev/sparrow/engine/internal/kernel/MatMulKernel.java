@@ -3,7 +3,6 @@ package dev.sparrow.engine.internal.kernel;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.memory.Memory;
-import java.util.List;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorOperators;
 
@@ -43,8 +42,10 @@ final class MatMulKernel {
         blockColumns = columns;
     }
 
-/** To run once the panels have been packed. */
-Task multiply() { return new Task(blocks(blockRows, blockColumns), this::multiplyBlock); }
+    /** To run once the panels have been packed. */
+    Task multiply() {
+        return new Task(blocks(blockRows, blockColumns), this::multiplyBlock);
+    }
 
     private static int wholePanels(int columns) {
         return Math.ceilDiv(columns, Tile.COLUMNS) * Tile.COLUMNS;

@@ -1,13 +1,13 @@
 package dev.sparrow.engine.internal.kernel;
 
-import jdk.incubator.vector.IntVector;
-import dev.sparrow.engine.internal.device.Op;
-import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.engine.internal.batch.PackedRows;
-import jdk.incubator.vector.VectorOperators;
-
 import static dev.sparrow.engine.internal.kernel.Codes.GROUP;
 import static dev.sparrow.engine.internal.kernel.Codes.LANES;
+
+import dev.sparrow.engine.internal.batch.PackedRows;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.memory.Memory;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorOperators;
 
 /**
  * Packs rows, to the byte as PyTorch's {@code embedding_bag_*_prepack} does. A few rows at a time go through each pass,
@@ -57,7 +57,10 @@ public final class Quantizer {
     }
 
     static Task task(Op.Quantize op) {
-        return Task.ranges(op.rows(), Codes.rowsPerPart(op.packed().dim()), (from, to, _) -> pack(op.floats(), op.packed(), from, to));
+        return Task.ranges(
+                op.rows(),
+                Codes.rowsPerPart(op.packed().dim()),
+                (from, to, _) -> pack(op.floats(), op.packed(), from, to));
     }
 
     /** On the caller's thread. */
@@ -133,7 +136,8 @@ public final class Quantizer {
             }
             bases[row] = mins[row];
             inverses[row] = 255 / (range + 1e-8f);
-            tails[row] = (long) Float.floatToRawIntBits(mins[row]) << Integer.SIZE | Integer.toUnsignedLong(Float.floatToRawIntBits(range / 255));
+            tails[row] = (long) Float.floatToRawIntBits(mins[row]) << Integer.SIZE
+                    | Integer.toUnsignedLong(Float.floatToRawIntBits(range / 255));
             grouped[row] = dim & -GROUP;
         }
     }
@@ -149,9 +153,10 @@ public final class Quantizer {
             float inverse = 1 / Float.float16ToFloat(scale);
             bases[row] = base;
             inverses[row] = inverse;
-            tails[row] = bias << Short.SIZE | Short.toUnsignedInt(scale);
+            tails[row] = (long) bias << Short.SIZE | Short.toUnsignedInt(scale);
             // Rounding the bias and the scale can push codes out of range, but hardly ever does.
-            boolean inRange = inverse > 0 && (mins[row] - base) * inverse > -0.5f && (maxes[row] - base) * inverse < top + 0.5f;
+            boolean inRange =
+                    inverse > 0 && (mins[row] - base) * inverse > -0.5f && (maxes[row] - base) * inverse < top + 0.5f;
             grouped[row] = inRange ? dim & -GROUP : 0;
         }
     }
@@ -164,13 +169,15 @@ public final class Quantizer {
 
     private void packNibbles() {
         for (int row = 0; row < count; row++) {
-            Codes.packNibbles(floats.row(first + row), packed.row(first + row), grouped[row], bases[row], inverses[row]);
+            Codes.packNibbles(
+                    floats.row(first + row), packed.row(first + row), grouped[row], bases[row], inverses[row]);
         }
     }
 
     private void packQuarters() {
         for (int row = 0; row < count; row++) {
-            Codes.packQuarters(floats.row(first + row), packed.row(first + row), grouped[row], bases[row], inverses[row]);
+            Codes.packQuarters(
+                    floats.row(first + row), packed.row(first + row), grouped[row], bases[row], inverses[row]);
         }
     }
 
@@ -220,7 +227,8 @@ public final class Quantizer {
     }
 
     private static IntVector ordered(IntVector raw) {
-        return raw.lanewise(VectorOperators.XOR, raw.lanewise(VectorOperators.ASHR, 31).lanewise(VectorOperators.LSHR, 1));
+        return raw.lanewise(
+                VectorOperators.XOR, raw.lanewise(VectorOperators.ASHR, 31).lanewise(VectorOperators.LSHR, 1));
     }
 
     private static IntVector bitsAt(long values, int index) {

@@ -1,8 +1,7 @@
 package dev.sparrow.engine.internal.kernel;
 
-import dev.sparrow.engine.internal.batch.RowMoves;
-
 import dev.sparrow.engine.internal.batch.RowList;
+import dev.sparrow.engine.internal.batch.RowMoves;
 import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.hash.InitialValues;
@@ -31,14 +30,16 @@ final class RowKernels {
         });
     }
 
-static Task move(Op.MoveRows op) {
-RowMoves moves = op.moves();
-return Task.rows(moves.from(), op.tables().size(), ROWS_PER_PART, (table, from, to, scratch) -> {
-int recordBytes = op.tables().get(table).recordBytes();
-touch(moves.from(), from, to, recordBytes, scratch);
-for (int entry = from; entry < to; entry++) { Lanes.copy(moves.from().address(entry), moves.target(entry), recordBytes / Float.BYTES); }
-});
-}
+    static Task move(Op.MoveRows op) {
+        RowMoves moves = op.moves();
+        return Task.rows(moves.from(), op.tables().size(), ROWS_PER_PART, (table, from, to, scratch) -> {
+            int recordBytes = op.tables().get(table).recordBytes();
+            touch(moves.from(), from, to, recordBytes, scratch);
+            for (int entry = from; entry < to; entry++) {
+                Lanes.copy(moves.from().address(entry), moves.target(entry), recordBytes / Float.BYTES);
+            }
+        });
+    }
 
     /** Brings both ends of each record into the cache. So tight a loop has many misses under way at once. */
     static void touch(RowList rows, int from, int to, int recordBytes, Scratch scratch) {

@@ -1,14 +1,14 @@
 package dev.sparrow.engine.internal.kernel;
 
-import dev.sparrow.engine.internal.batch.ResolvedBatch;
 import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.batch.ReplicaSums;
+import dev.sparrow.engine.internal.batch.ResolvedBatch;
+import dev.sparrow.engine.internal.batch.RowList;
 import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.batch.TableSlice;
-import dev.sparrow.engine.internal.batch.ReplicaSums;
 import dev.sparrow.engine.internal.device.Rates;
 import dev.sparrow.engine.internal.memory.Memory;
 import jdk.incubator.vector.FloatVector;
-import dev.sparrow.engine.internal.batch.RowList;
 
 /** The fused backward. Each row's gradient is summed in batch order by one thread, and applied at once. */
 final class UpdateKernel {
@@ -48,7 +48,11 @@ final class UpdateKernel {
         return Task.rows(rows, layout.tables().size(), ROWS_PER_PART, (table, from, to, _) -> {
             TableSlice slice = layout.tables().get(table);
             for (int entry = from; entry < to && slice.replicated(); entry++) {
-                sumUses(firstUse(table, entry), Memory.intAt(useEnds, entry), slice.columns(), replicaSum(table, entry));
+                sumUses(
+                        firstUse(table, entry),
+                        Memory.intAt(useEnds, entry),
+                        slice.columns(),
+                        replicaSum(table, entry));
             }
         });
     }
@@ -75,7 +79,10 @@ final class UpdateKernel {
     }
 
     private long replicaSum(int table, int entry) {
-        return replicaSums.address(table) + (long) (entry - rows.start(table)) * layout.tables().get(table).columns() * Float.BYTES;
+        return replicaSums.address(table)
+                + (long) (entry - rows.start(table))
+                        * layout.tables().get(table).columns()
+                        * Float.BYTES;
     }
 
     private int firstUse(int table, int entry) {

@@ -20,19 +20,21 @@ record UpdateRule(Optimizer optimizer, float rate, float kept, Rates rates) {
     private static final float NEGLIGIBLE = 1e-30f;
 
     static UpdateRule of(Optimizer optimizer, float learningRate, float weightDecay, Rates rates) {
-float rate = learningRate * rates.scale();
-return new UpdateRule(optimizer, rate, 1 - rate * weightDecay, rates);
-}
+        float rate = learningRate * rates.scale();
+        return new UpdateRule(optimizer, rate, 1 - rate * weightDecay, rates);
+    }
 
-void applyToRecord(long record, long gradient, int dim) {
-long rowBytes = (long) dim * Float.BYTES;
-apply(record, gradient, record + rowBytes, record + 2 * rowBytes, dim);
-}
+    void applyToRecord(long record, long gradient, int dim) {
+        long rowBytes = (long) dim * Float.BYTES;
+        apply(record, gradient, record + rowBytes, record + 2 * rowBytes, dim);
+    }
 
-/** All but the count are addresses. The row-wise optimizer uses one vector's room after the gradient. */
+    /** All but the count are addresses. The row-wise optimizer uses one vector's room after the gradient. */
     void apply(long weights, long gradient, long firstState, long secondState, int count) {
-        if (kept != 1) { shrink(weights, count); }
-switch (optimizer) {
+        if (kept != 1) {
+            shrink(weights, count);
+        }
+        switch (optimizer) {
             case SGD -> subtract(weights, gradient, rate, count);
             case ADAGRAD -> adagrad(weights, gradient, firstState, count);
             case ROWWISE_ADAGRAD -> rowwiseAdagrad(weights, gradient, firstState, count);
@@ -45,18 +47,18 @@ switch (optimizer) {
     }
 
     private void shrink(long weights, int count) {
-int i = 0;
-for (; i < Lanes.whole(count); i += Lanes.COUNT) {
-FloatVector w = Lanes.load(weights, i).mul(kept);
-Lanes.store(weights, i, w.blend(0f, w.abs().compare(VectorOperators.LT, NEGLIGIBLE)));
-}
-for (; i < count; i++) {
-float w = Memory.floatAt(weights, i) * kept;
-Memory.setFloat(weights, i, Math.abs(w) < NEGLIGIBLE ? 0 : w);
-}
-}
+        int i = 0;
+        for (; i < Lanes.whole(count); i += Lanes.COUNT) {
+            FloatVector w = Lanes.load(weights, i).mul(kept);
+            Lanes.store(weights, i, w.blend(0f, w.abs().compare(VectorOperators.LT, NEGLIGIBLE)));
+        }
+        for (; i < count; i++) {
+            float w = Memory.floatAt(weights, i) * kept;
+            Memory.setFloat(weights, i, Math.abs(w) < NEGLIGIBLE ? 0 : w);
+        }
+    }
 
-private static void subtract(long weights, long gradient, float factor, int count) {
+    private static void subtract(long weights, long gradient, float factor, int count) {
         int i = 0;
         for (; i < Lanes.whole(count); i += Lanes.COUNT) {
             Lanes.store(

@@ -58,9 +58,12 @@ public final class HostAllocator implements AutoCloseable {
         return buffer;
     }
 
-    public synchronized long allocated() { return allocated; }
+    public synchronized long allocated() {
+        return allocated;
+    }
 
-@Override public synchronized void close() {
+    @Override
+    public synchronized void close() {
         blocks.forEach(block -> call(FREE, block));
         blocks.clear();
         slab = new Buffer(0, 0);

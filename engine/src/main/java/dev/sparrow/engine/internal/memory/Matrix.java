@@ -39,14 +39,17 @@ public record Matrix(Buffer buffer, int rows, int columns, int stride, boolean t
     }
 
     /** Only for a matrix that is not transposed. */
-public Matrix rowRange(int first, int count) {
-return new Matrix(buffer.from(count == 0 ? 0 : address(first, 0) - buffer.address()), count, columns, stride, false);
-}
+    public Matrix rowRange(int first, int count) {
+        return new Matrix(
+                buffer.from(count == 0 ? 0 : address(first, 0) - buffer.address()), count, columns, stride, false);
+    }
 
-/** The rows, back to back, of a matrix that has no padding. */
-public Buffer bytes() { return buffer.floats(0, (long) rows * stride); }
+    /** The rows, back to back, of a matrix that has no padding. */
+    public Buffer bytes() {
+        return buffer.floats(0, (long) rows * stride);
+    }
 
-public Matrix columnRange(int first, int count) {
+    public Matrix columnRange(int first, int count) {
         return new Matrix(buffer.from(address(0, first) - buffer.address()), rows, count, stride, transposed);
     }
 

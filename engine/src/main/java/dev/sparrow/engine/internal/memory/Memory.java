@@ -21,15 +21,23 @@ public final class Memory {
 
     private Memory() {}
 
-    public static byte byteAt(long array, long index) { return RAW.getByte(array + index); }
+    public static byte byteAt(long array, long index) {
+        return RAW.getByte(array + index);
+    }
 
-public static void setByte(long array, long index, byte value) { RAW.putByte(array + index, value); }
+    public static void setByte(long array, long index, byte value) {
+        RAW.putByte(array + index, value);
+    }
 
-public static short shortAt(long array, long index) { return RAW.getShort(array + index * Short.BYTES); }
+    public static short shortAt(long array, long index) {
+        return RAW.getShort(array + index * Short.BYTES);
+    }
 
-public static void setShort(long array, long index, short value) { RAW.putShort(array + index * Short.BYTES, value); }
+    public static void setShort(long array, long index, short value) {
+        RAW.putShort(array + index * Short.BYTES, value);
+    }
 
-public static int intAt(long array, long index) {
+    public static int intAt(long array, long index) {
         return RAW.getInt(array + index * Integer.BYTES);
     }
 

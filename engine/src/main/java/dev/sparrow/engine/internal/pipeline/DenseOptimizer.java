@@ -1,8 +1,6 @@
 package dev.sparrow.engine.internal.pipeline;
 
 import dev.sparrow.config.internal.ModelSettings;
-
-import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.device.Rates;
@@ -28,7 +26,14 @@ public final class DenseOptimizer {
     }
 
     public Op update(Rates rates) {
-        return new Op.DenseUpdate(dense.weights(), dense.weightGradient(), state, settings.optimizer(), settings.learningRate(), settings.weightDecay(), rates);
+        return new Op.DenseUpdate(
+                dense.weights(),
+                dense.weightGradient(),
+                state,
+                settings.optimizer(),
+                settings.learningRate(),
+                settings.weightDecay(),
+                rates);
     }
 
     public List<Op> read(Buffer host) {

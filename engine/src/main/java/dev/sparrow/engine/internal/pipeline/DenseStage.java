@@ -16,7 +16,7 @@ public interface DenseStage {
     Matrix pooledGradient(int examples);
 
     /** {@code batch} is this device's share of one of {@code examplesInAll}. It may be empty. */
-List<Op> forward(Batch batch, int examplesInAll, StepOutput output);
+    List<Op> forward(Batch batch, int examplesInAll, StepOutput output);
 
     List<Op> backward(int examples);
 

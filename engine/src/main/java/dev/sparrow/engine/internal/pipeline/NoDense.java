@@ -1,11 +1,11 @@
 package dev.sparrow.engine.internal.pipeline;
 
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.memory.Matrix;
-import java.util.List;
 import dev.sparrow.engine.internal.batch.Batch;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import java.util.List;
 
 /** The stage of a runtime that has only tables. The pooled vectors stay where they are, and are their own gradient. */
 public final class NoDense implements DenseStage {

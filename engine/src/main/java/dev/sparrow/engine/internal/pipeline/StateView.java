@@ -1,10 +1,10 @@
 package dev.sparrow.engine.internal.pipeline;
 
-import java.util.List;
-import java.util.ArrayList;
 import dev.sparrow.config.internal.Optimizer;
-import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * One named part of a table's optimizer state, such as {@code user.momentum1}, as it lies in the records of a slice.
@@ -17,8 +17,10 @@ public record StateView(String name, TableSlice slice, int offset, int width) {
         Optimizer optimizer = slice.table().optimizer();
         List<StateView> views = new ArrayList<>();
         for (String part : optimizer.stateNames()) {
-            int width = optimizer.stateFloats(slice.columns()) / optimizer.stateNames().size();
-            views.add(new StateView(slice.table().name() + "." + part, slice, slice.columns() + views.size() * width, width));
+            int width = optimizer.stateFloats(slice.columns())
+                    / optimizer.stateNames().size();
+            views.add(new StateView(
+                    slice.table().name() + "." + part, slice, slice.columns() + views.size() * width, width));
         }
         return views;
     }
@@ -26,6 +28,8 @@ public record StateView(String name, TableSlice slice, int offset, int width) {
     /** The shape of the whole table's tensor. */
     public List<Long> shape() {
         TableSpec table = slice.table();
-        return table.optimizer() == Optimizer.ROWWISE_ADAGRAD ? List.of(table.rows()) : List.of(table.rows(), (long) table.dim());
+        return table.optimizer() == Optimizer.ROWWISE_ADAGRAD
+                ? List.of(table.rows())
+                : List.of(table.rows(), (long) table.dim());
     }
 }

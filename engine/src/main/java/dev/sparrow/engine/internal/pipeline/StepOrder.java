@@ -1,8 +1,5 @@
 package dev.sparrow.engine.internal.pipeline;
 
-import dev.sparrow.engine.internal.cache.Tiers;
-import java.util.stream.LongStream;
-
 import static dev.sparrow.engine.internal.pipeline.Work.Stage.BACKWARD;
 import static dev.sparrow.engine.internal.pipeline.Work.Stage.DENSE_BACKWARD;
 import static dev.sparrow.engine.internal.pipeline.Work.Stage.DENSE_UPDATE;
@@ -11,6 +8,7 @@ import static dev.sparrow.engine.internal.pipeline.Work.Stage.PREFETCH;
 import static dev.sparrow.engine.internal.pipeline.Work.Stage.RELEASE;
 import static java.util.Objects.requireNonNull;
 
+import dev.sparrow.engine.internal.cache.Tiers;
 import dev.sparrow.engine.internal.device.Event;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +16,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,8 +40,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The waits are here. The work of the last three rules is in {@link Tiers}.
  */
 public final class StepOrder {
-/** P(i+2) waits for B(i), so two steps have rows at a time. */
-public static final int LIVE_STEPS = 2;
+    /** P(i+2) waits for B(i), so two steps have rows at a time. */
+    public static final int LIVE_STEPS = 2;
 
     /** The event of one piece of work, once it has been recorded. */
     private static final class Mark {
@@ -60,7 +59,7 @@ public static final int LIVE_STEPS = 2;
 
     private @Nullable Mark lastEnd;
     private @Nullable Mark lastWriteBack;
-private @Nullable Mark openForward;
+    private @Nullable Mark openForward;
     private long step;
 
     public StepOrder(BiConsumer<Work, List<Event>> issue) {
@@ -94,16 +93,18 @@ private @Nullable Mark openForward;
     }
 
     /** Rows move to or from the host only after all that was asked for, and not within a step. */
-public void transfer(long number) {
-expect(openForward == null, "A transfer", "it comes between two steps");
-hold(new Work(Work.Stage.TRANSFER, number), lastWriteBack, prefetches.isEmpty() ? null : prefetches.getLast());
-issueReady();
-}
+    public void transfer(long number) {
+        expect(openForward == null, "A transfer", "it comes between two steps");
+        hold(new Work(Work.Stage.TRANSFER, number), lastWriteBack, prefetches.isEmpty() ? null : prefetches.getLast());
+        issueReady();
+    }
 
-/** The steps that have been prefetched and not ended, oldest first. */
-public List<Long> prefetched() { return LongStream.range(step, step + prefetches.size()).boxed().toList(); }
+    /** The steps that have been prefetched and not ended, oldest first. */
+    public List<Long> prefetched() {
+        return LongStream.range(step, step + prefetches.size()).boxed().toList();
+    }
 
-public void recorded(Work work, Event event) {
+    public void recorded(Work work, Event event) {
         requireNonNull(unrecorded.remove(work), "The work was never issued").event = event;
         issueReady();
     }
@@ -112,7 +113,7 @@ public void recorded(Work work, Event event) {
     private void end(Work.Stage stage, @Nullable Mark before) {
         prefetches.removeFirst();
         lastEnd = hold(new Work(stage, step), before, prefetches.isEmpty() ? null : prefetches.getFirst());
-lastWriteBack = hold(new Work(Work.Stage.WRITE_BACK, step++), lastEnd);
+        lastWriteBack = hold(new Work(Work.Stage.WRITE_BACK, step++), lastEnd);
         openForward = null;
         issueReady();
     }

@@ -11,7 +11,7 @@ public record Work(Stage stage, long step) {
     public enum Stage {
         /** P. */
         PREFETCH(Device.Priority.PREFETCH),
-        
+
         /** F, and the dense forward. */
         FORWARD(Device.Priority.COMPUTE),
         DENSE_BACKWARD(Device.Priority.COMPUTE),

@@ -1,15 +1,15 @@
 package dev.sparrow.engine.internal.table;
 
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.engine.internal.batch.ResolvedBatch;
-import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.config.internal.Pooling;
-import dev.sparrow.engine.internal.batch.JaggedBatch;
-import dev.sparrow.engine.internal.batch.RowList;
-import dev.sparrow.engine.internal.batch.Share;
-import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.batch.Gradients;
+import dev.sparrow.engine.internal.batch.JaggedBatch;
+import dev.sparrow.engine.internal.batch.ResolvedBatch;
+import dev.sparrow.engine.internal.batch.RowList;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.Share;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.memory.Memory;
 
 /** Finds the distinct rows of a batch and, for each, its uses in batch order. Tables may be done in parallel. */
 final class Deduplicator {
@@ -116,7 +116,8 @@ final class Deduplicator {
     /** A replica sums the gradients of its own share alone. */
     private void countOwnUses(int table) {
         Share share = gradients.share();
-        Memory.clear(useEnds + (long) distinct.start(table) * Integer.BYTES, (long) distinct.count(table) * Integer.BYTES);
+        Memory.clear(
+                useEnds + (long) distinct.start(table) * Integer.BYTES, (long) distinct.count(table) * Integer.BYTES);
         for (int feature : layout.featuresOf(table)) {
             int to = bags.offset(feature * examples + share.to(examples));
             for (int id = bags.offset(feature * examples + share.from(examples)); id < to; id++) {
@@ -145,7 +146,12 @@ final class Deduplicator {
         if (!ownShareOnly) {
             listUses(feature, 0, from, remote.address(0, piece.shardColumn()), remote.stride());
         }
-        listUses(feature, from, to, gradients.local().address(0, piece.modelColumn()), gradients.local().stride());
+        listUses(
+                feature,
+                from,
+                to,
+                gradients.local().address(0, piece.modelColumn()),
+                gradients.local().stride());
         if (!ownShareOnly) {
             listUses(feature, to, examples, remote.address(to, piece.shardColumn()), remote.stride());
         }
@@ -161,7 +167,10 @@ final class Deduplicator {
             int to = bags.offset(feature * examples + example + 1);
             float scale = mean && to - from > 1 ? 1f / (to - from) : 1;
             for (int id = from; id < to; id++) {
-                addUse(id, gradient, weighted ? scale * Memory.floatAt(bags.weights().address(), id) : scale);
+                addUse(
+                        id,
+                        gradient,
+                        weighted ? scale * Memory.floatAt(bags.weights().address(), id) : scale);
             }
             from = to;
         }

@@ -1,16 +1,16 @@
 package dev.sparrow.engine.internal.table;
 
+import dev.sparrow.config.internal.Eviction;
 import dev.sparrow.engine.internal.batch.RowBlock;
-import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.batch.RowList;
 import dev.sparrow.engine.internal.batch.TableSlice;
-import java.util.function.LongFunction;
+import dev.sparrow.engine.internal.count.Count;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.hash.Rows;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.engine.internal.hash.Rows;
-import dev.sparrow.config.internal.Eviction;
-import dev.sparrow.engine.internal.count.Count;
-import dev.sparrow.engine.internal.batch.RowList;
-import dev.sparrow.engine.internal.count.Counters;
+import java.util.function.LongFunction;
 
 /**
  * Which id has each row of a collision-free table slice. A row's owner is two longs: the id, and its use, which is the
@@ -30,7 +30,9 @@ final class IdMap {
     record Changes(RowList touched, Buffer before, RowList evicted) {
         static Changes allocate(LongFunction<Buffer> memory, int tables, long maxIds) {
             return new Changes(
-                    RowList.allocate(memory, tables, maxIds), memory.apply(maxIds * RowBlock.OWNER_BYTES), RowList.allocate(memory, tables, maxIds));
+                    RowList.allocate(memory, tables, maxIds),
+                    memory.apply(maxIds * RowBlock.OWNER_BYTES),
+                    RowList.allocate(memory, tables, maxIds));
         }
     }
 
@@ -45,7 +47,8 @@ final class IdMap {
         this.table = table;
         this.slice = slice;
         this.counters = counters;
-        owners = device.allocateHost(Math.multiplyExact(slice.rows(), RowBlock.OWNER_BYTES)).address();
+        owners = device.allocateHost(Math.multiplyExact(slice.rows(), RowBlock.OWNER_BYTES))
+                .address();
         bucketRows = slice.table().bucketRows();
         probes = Rows.probes(slice.table());
     }

@@ -1,23 +1,24 @@
 package dev.sparrow.engine.internal.table;
 
-import dev.sparrow.engine.internal.batch.ResolvedBatch;
+import static java.util.Objects.requireNonNull;
+
 import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.batch.JaggedBatch;
+import dev.sparrow.engine.internal.batch.ResolvedBatch;
 import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.batch.RowList;
 import dev.sparrow.engine.internal.batch.ShardLayout;
-import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.batch.TableSlice;
-import java.util.HashMap;
-import java.util.function.IntConsumer;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.hash.Rows;
 import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.engine.internal.pipeline.StepOrder;
-import dev.sparrow.engine.internal.hash.Rows;
-import dev.sparrow.engine.internal.batch.JaggedBatch;
-import dev.sparrow.engine.internal.batch.RowList;
 import java.util.ArrayList;
-import dev.sparrow.engine.internal.count.Counters;
-import java.util.Map;
+import java.util.HashMap;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
+import java.util.Map;
+import java.util.function.IntConsumer;
 
 /** Turns the ids of a shard's batch into rows. Only collision-free tables keep state for that. Tables may be done in parallel. */
 final class IdMaps {
@@ -36,7 +37,8 @@ final class IdMaps {
             }
         }
         for (int i = 0; i < StepOrder.LIVE_STEPS && !maps.isEmpty(); i++) {
-            changes.add(IdMap.Changes.allocate(device::allocateHost, layout.tables().size(), maxIds));
+            changes.add(
+                    IdMap.Changes.allocate(device::allocateHost, layout.tables().size(), maxIds));
         }
     }
 
@@ -87,7 +89,9 @@ final class IdMaps {
         if (maps.containsKey(table)) {
             RowList evicted = evicted(step);
             for (int entry = evicted.start(table); entry < evicted.end(table); entry++) {
-                evicted.setAddress(entry, batch.distinct().address(Memory.intAt(batch.entryOfId().address(), evicted.address(entry))));
+                evicted.setAddress(
+                        entry,
+                        batch.distinct().address(Memory.intAt(batch.entryOfId().address(), evicted.address(entry))));
             }
         }
     }

@@ -1,9 +1,9 @@
 package dev.sparrow.engine.internal.table;
 
-import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.engine.internal.batch.RowList;
-import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.memory.Memory;
 
 /**
  * A table slice in device memory: one record for each row, and on the host the bits that say which were written and
@@ -31,7 +31,8 @@ final class MemoryTable {
         words = Math.ceilDiv(slice.rows(), Long.SIZE);
         records = device.allocate(Math.multiplyExact(slice.rows(), recordBytes)).address();
         bits = device.allocateHost(2 * words * Long.BYTES).address();
-        changedWords = device.allocateHost(Math.ceilDiv(words, Long.SIZE) * Long.BYTES).address();
+        changedWords =
+                device.allocateHost(Math.ceilDiv(words, Long.SIZE) * Long.BYTES).address();
     }
 
     long addressOf(long row) {

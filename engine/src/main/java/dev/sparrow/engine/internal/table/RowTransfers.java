@@ -1,17 +1,17 @@
 package dev.sparrow.engine.internal.table;
 
-import java.util.Objects;
-import java.util.Optional;
 import dev.sparrow.engine.internal.batch.RowBlock;
-import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.batch.RowMoves;
 import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.batch.TableSlice;
-import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.cache.Tiers;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Op;
 import java.util.ArrayList;
-import dev.sparrow.engine.internal.batch.RowMoves;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 
 /** The operations of each {@link RowTransfer}, for the prefetch stream while no step is between F and its end. */
 public final class RowTransfers {
@@ -23,7 +23,8 @@ public final class RowTransfers {
     private boolean changedOnly;
     private long nextRow;
 
-    RowTransfers(Device device, ShardLayout layout, Map<Integer, MemoryTable> inMemory, Optional<Tiers> tiers, IdMaps ids) {
+    RowTransfers(
+            Device device, ShardLayout layout, Map<Integer, MemoryTable> inMemory, Optional<Tiers> tiers, IdMaps ids) {
         this.layout = layout;
         this.inMemory = inMemory;
         this.tiers = tiers;

@@ -1,10 +1,10 @@
 package dev.sparrow.engine.internal.table;
 
-import java.util.function.Supplier;
+import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.batch.Topology;
 import dev.sparrow.engine.internal.cache.Backing;
-import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.count.Counters;
+import java.util.function.Supplier;
 
 /**
  * What a shard's tables are made from.

@@ -1,25 +1,25 @@
 package dev.sparrow.engine.internal.table;
 
-import dev.sparrow.engine.internal.batch.ResolvedBatch;
 import dev.sparrow.config.internal.TableSpec;
-import java.util.Optional;
-import dev.sparrow.engine.internal.batch.ShardLayout;
-import dev.sparrow.engine.internal.device.Op;
-import dev.sparrow.engine.internal.device.Device;
-import dev.sparrow.engine.internal.batch.TableSlice;
-import java.util.HashMap;
 import dev.sparrow.engine.internal.batch.Gradients;
-import dev.sparrow.engine.internal.batch.ReplicaSums;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.pipeline.StepOrder;
-import dev.sparrow.engine.internal.device.Rates;
-import dev.sparrow.engine.internal.cache.Tiers;
 import dev.sparrow.engine.internal.batch.InputLists;
-import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.batch.ReplicaSums;
+import dev.sparrow.engine.internal.batch.ResolvedBatch;
 import dev.sparrow.engine.internal.batch.RowList;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.cache.Tiers;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.pipeline.StepOrder;
 import java.util.ArrayList;
-import java.util.Map;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * All tables of one shard, as the operations that take a step through them. Its methods only describe work, so any
@@ -46,7 +46,8 @@ public final class ShardTables {
         seed = setup.seed();
         int maxIds = setup.maxIds();
         List<TableSlice> slices = layout.tables();
-        long maxBags = (long) setup.topology().format().maxExamples() * layout.features().size();
+        long maxBags = (long) setup.topology().format().maxExamples()
+                * layout.features().size();
         Buffer zeros = device.allocate((long) TableSpec.MAX_DIM * Float.BYTES);
         for (int i = 0; i < StepOrder.LIVE_STEPS; i++) {
             steps.add(new StepRows(
@@ -84,7 +85,8 @@ public final class ShardTables {
         StepRows rows = rowsOf(step);
         var deduplicator = new Deduplicator(layout, gradients, rows.batch(), examples, hashSlots);
         List<Op> ops = new ArrayList<>();
-        ops.add(new Op.Combine(lists, examples * layout.features().size(), rows.batch().bags()));
+        ops.add(new Op.Combine(
+                lists, examples * layout.features().size(), rows.batch().bags()));
         ops.add(new Op.Host("partition", deduplicator::partition));
         ops.add(new Op.Host("resolve", layout.tables().size(), table -> {
             ids.map(step, turn, table, rows.batch(), examples);
@@ -100,7 +102,10 @@ public final class ShardTables {
     /** Has L2 read the rows of a later batch. It maps no id, so it changes no result. */
     public List<Op> readAhead(InputLists lists) {
         return tiers.map(cached -> List.of(
-                        new Op.Host("hint", layout.features().size(), feature -> hint(cached, feature, lists.entry(feature))),
+                        new Op.Host(
+                                "hint",
+                                layout.features().size(),
+                                feature -> hint(cached, feature, lists.entry(feature))),
                         cached.readAhead()))
                 .orElse(List.of());
     }
@@ -119,7 +124,9 @@ public final class ShardTables {
     public List<Op> sumReplicas(long step) {
         return replicaSums.floats().bytes() == 0
                 ? List.of()
-                : List.of(new Op.Clear(replicaSums.floats()), new Op.SumUses(layout, rowsOf(step).batch(), replicaSums));
+                : List.of(
+                        new Op.Clear(replicaSums.floats()),
+                        new Op.SumUses(layout, rowsOf(step).batch(), replicaSums));
     }
 
     /** B. */

@@ -1,7 +1,5 @@
 package dev.sparrow.engine.internal.cpu;
 
-import dev.sparrow.engine.internal.device.HostEvent;
-
 import static dev.sparrow.engine.internal.device.Device.Priority.COMPUTE;
 import static dev.sparrow.engine.internal.device.Device.Priority.PREFETCH;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.engine.internal.device.Event;
+import dev.sparrow.engine.internal.device.HostEvent;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.device.Stream;
 import java.lang.foreign.ValueLayout;
@@ -65,43 +64,49 @@ class StreamTest {
     }
 
     @Test
-void aWaitHoldsItsStreamButNoThreadAndPassesOnItsFailure() {
-var outside = new HostEvent();
-var cause = new IllegalStateException("the store");
-try (var device = new CpuDevice(1, 0)) {
-Stream compute = device.newStream(COMPUTE);
-Stream prefetch = device.newStream(PREFETCH);
-prefetch.submit(new Op.Wait("read", () -> outside));
-prefetch.submit(note("skipped"));
-compute.submit(note("meanwhile"));
-assertThat(outcome(compute)).isEmpty();
-outside.complete(cause);
-assertThat(outcome(prefetch)).containsSame(cause);
-assertThat(ran).containsExactly("meanwhile");
-} }
+    void aWaitHoldsItsStreamButNoThreadAndPassesOnItsFailure() {
+        var outside = new HostEvent();
+        var cause = new IllegalStateException("the store");
+        try (var device = new CpuDevice(1, 0)) {
+            Stream compute = device.newStream(COMPUTE);
+            Stream prefetch = device.newStream(PREFETCH);
+            prefetch.submit(new Op.Wait("read", () -> outside));
+            prefetch.submit(note("skipped"));
+            compute.submit(note("meanwhile"));
+            assertThat(outcome(compute)).isEmpty();
+            outside.complete(cause);
+            assertThat(outcome(prefetch)).containsSame(cause);
+            assertThat(ran).containsExactly("meanwhile");
+        }
+    }
 
-@Test
-void thePrefetchStreamYieldsToComputeUnlessItIsOnItsWayToTheStore() {
-for (boolean toStore : List.of(false, true)) {
-ran.clear();
-var gate = new HostEvent();
-var busy = new CompletableFuture<Void>();
-var release = new CompletableFuture<Void>();
-try (var device = new CpuDevice(1, 0)) {
-Stream compute = device.newStream(COMPUTE);
-Stream prefetch = device.newStream(PREFETCH);
-compute.submit(meet(busy, release));
-busy.join();
-compute.submit(note("compute"));
-prefetch.submit(note("prefetch"));
-if (toStore) { prefetch.submit(new Op.Wait("read", () -> gate)); }
-gate.complete(null);
-release.complete(null);
-assertThat(List.of(outcome(compute), outcome(prefetch))).allMatch(Optional::isEmpty);
-assertThat(ran.getFirst()).isEqualTo(toStore ? "prefetch" : "compute");
-} } }
+    @Test
+    void thePrefetchStreamYieldsToComputeUnlessItIsOnItsWayToTheStore() {
+        for (boolean toStore : List.of(false, true)) {
+            ran.clear();
+            var gate = new HostEvent();
+            var busy = new CompletableFuture<Void>();
+            var release = new CompletableFuture<Void>();
+            try (var device = new CpuDevice(1, 0)) {
+                Stream compute = device.newStream(COMPUTE);
+                Stream prefetch = device.newStream(PREFETCH);
+                compute.submit(meet(busy, release));
+                busy.join();
+                compute.submit(note("compute"));
+                prefetch.submit(note("prefetch"));
+                if (toStore) {
+                    prefetch.submit(new Op.Wait("read", () -> gate));
+                }
+                gate.complete(null);
+                release.complete(null);
+                assertThat(List.of(outcome(compute), outcome(prefetch))).allMatch(Optional::isEmpty);
+                assertThat(ran.getFirst()).isEqualTo(toStore ? "prefetch" : "compute");
+            }
+        }
+    }
 
-@Test void twoStreamsRunAtOnce() {
+    @Test
+    void twoStreamsRunAtOnce() {
         var prefetching = new CompletableFuture<Void>();
         var computing = new CompletableFuture<Void>();
         try (var device = new CpuDevice(2, 0)) {
@@ -122,7 +127,9 @@ assertThat(ran.getFirst()).isEqualTo(toStore ? "prefetch" : "compute");
                 int expected = turn;
                 Stream stream = streams.get(turn % 2);
                 stream.await(streams.get(1 - turn % 2).record());
-                stream.submit(new Op.Host("count", parts,
+                stream.submit(new Op.Host(
+                        "count",
+                        parts,
                         _ -> assertThat(finished.getAndIncrement() / parts).isEqualTo(expected)));
                 if (turn % 10 == 9) {
                     assertThat(outcome(stream)).isEmpty();

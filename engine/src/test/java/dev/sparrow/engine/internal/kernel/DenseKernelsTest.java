@@ -1,10 +1,9 @@
 package dev.sparrow.engine.internal.kernel;
 
-import dev.sparrow.config.internal.Schedule;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.device.Rates;
 import dev.sparrow.engine.internal.memory.Buffer;
@@ -127,7 +126,8 @@ class DenseKernelsTest {
             Buffer logits =
                     rig.matrix(new float[][] {{0, 1000, -1000, 1000}}).buffer().floats(0, 4);
             Buffer labels = rig.matrix(new float[][] {{1, 1, 0, 0}}).buffer().floats(0, 4);
-            rig.run(new Op.Loss(logits, labels, 4, loss.buffer(), gradient.buffer().floats(0, 4)));
+            rig.run(new Op.Loss(
+                    logits, labels, 4, loss.buffer(), gradient.buffer().floats(0, 4)));
             assertThat(Rig.read(loss)[0][0]).isEqualTo((float) ((Math.log(2) + 1000) / 4));
             assertThat(Rig.read(gradient)[0]).containsExactly(-0.125f, 0, 0, 0.25f);
         }
@@ -151,7 +151,9 @@ class DenseKernelsTest {
                         rig.matrix(gradient).buffer(),
                         deviceState,
                         optimizer,
-                        0.1f, 0, Rates.ofUpdate(t, Schedule.CONSTANT)));
+                        0.1f,
+                        0,
+                        Rates.ofUpdate(t, Schedule.CONSTANT)));
             }
             Rig.assertClose(Rig.read(weights), expected);
         }

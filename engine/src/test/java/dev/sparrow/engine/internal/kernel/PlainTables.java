@@ -4,7 +4,6 @@ import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.engine.internal.batch.Feature;
 import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.engine.internal.hash.InitialValues;

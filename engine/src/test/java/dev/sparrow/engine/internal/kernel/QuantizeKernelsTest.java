@@ -1,25 +1,26 @@
 package dev.sparrow.engine.internal.kernel;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.sparrow.engine.internal.device.Op;
-import java.lang.foreign.Arena;
-import java.util.Random;
-import net.jqwik.api.ForAll;
-import java.lang.foreign.MemorySegment;
-import java.util.List;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.memory.Memory;
-import net.jqwik.api.Property;
-import java.lang.foreign.ValueLayout;
-import dev.sparrow.engine.internal.cpu.Foreground;
-import dev.sparrow.engine.internal.batch.PackedRows;
-import java.util.Arrays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+
+import dev.sparrow.engine.internal.batch.PackedRows;
+import dev.sparrow.engine.internal.cpu.Foreground;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The fixtures come from {@code it/src/test/python/make_quantised_fixtures.py}, which packs with PyTorch. */
 class QuantizeKernelsTest {
@@ -60,19 +61,32 @@ class QuantizeKernelsTest {
             assertThat(Arrays.copyOfRange(restored, dim, dim + 8)).containsOnly(0);
             assertThat(packed.asSlice(rowBytes).toArray(ValueLayout.JAVA_BYTE)).containsOnly(-1);
             if (dim * bits % 8 != 0) {
-                assertThat(Memory.byteAt(packed.address(), dim * bits / 8) >> (dim * bits % 8)).as("padding").isZero();
+                assertThat(Memory.byteAt(packed.address(), dim * bits / 8) >> (dim * bits % 8))
+                        .as("padding")
+                        .isZero();
             }
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"NaN, 8, 3", "NaN, 32, 10", "Infinity, 8, 10", "-Infinity, 4, 3", "70000, 16, 3", "70000, 4, 10", "-70000, 2, 3"})
+    @CsvSource({
+        "NaN, 8, 3",
+        "NaN, 32, 10",
+        "Infinity, 8, 10",
+        "-Infinity, 4, 3",
+        "70000, 16, 3",
+        "70000, 4, 10",
+        "-70000, 2, 3"
+    })
     void aValueThatTheWidthCannotHoldIsRefusedWithItsRow(float value, int bits, int column) {
         try (var cores = new Foreground(1)) {
             Buffer values = cores.allocate(1000);
             Memory.setFloat(values.address(), 2L * 11 + column, value);
             var pack = new Op.Quantize(rowsOf(values, 11, 32), rowsOf(cores.allocate(1000), 11, bits), 4);
-            assertThatThrownBy(() -> cores.run(List.of(pack))).isInstanceOfSatisfying(Quantizer.UnfitRowException.class, e -> assertThat(e.index()).isEqualTo(2));
+            assertThatThrownBy(() -> cores.run(List.of(pack)))
+                    .isInstanceOfSatisfying(
+                            Quantizer.UnfitRowException.class,
+                            e -> assertThat(e.index()).isEqualTo(2));
         }
     }
 

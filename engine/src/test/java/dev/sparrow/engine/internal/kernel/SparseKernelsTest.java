@@ -1,16 +1,5 @@
 package dev.sparrow.engine.internal.kernel;
 
-import dev.sparrow.engine.internal.batch.Gradients;
-import dev.sparrow.config.internal.Schedule;
-import dev.sparrow.engine.internal.batch.ReplicaSums;
-import dev.sparrow.engine.internal.batch.Topology;
-import dev.sparrow.engine.internal.batch.BatchFormat;
-import dev.sparrow.engine.internal.table.RowTransfer;
-import dev.sparrow.engine.internal.count.Counters;
-import dev.sparrow.engine.internal.table.ShardSetup;
-
-import dev.sparrow.engine.internal.batch.RowBlock;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,18 +7,27 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.batch.Feature;
+import dev.sparrow.engine.internal.batch.Gradients;
 import dev.sparrow.engine.internal.batch.InputLists;
 import dev.sparrow.engine.internal.batch.JaggedBatch;
+import dev.sparrow.engine.internal.batch.ReplicaSums;
+import dev.sparrow.engine.internal.batch.RowBlock;
 import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.batch.Topology;
+import dev.sparrow.engine.internal.count.Counters;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.device.Rates;
 import dev.sparrow.engine.internal.kernel.PlainTables.Use;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.memory.Memory;
+import dev.sparrow.engine.internal.table.RowTransfer;
+import dev.sparrow.engine.internal.table.ShardSetup;
 import dev.sparrow.engine.internal.table.ShardTables;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -140,7 +138,8 @@ class SparseKernelsTest {
                         random.nextInt(1, 45),
                         IdMapping.HASH,
                         List.of(Optimizer.values()).get(t),
-                        0.01f, 0.5f))
+                        0.01f,
+                        0.5f))
                 .toList();
         List<Feature> features = IntStream.range(0, 5)
                 .mapToObj(_ -> new Feature(random.nextInt(4), random.nextBoolean() ? Pooling.SUM : Pooling.MEAN))
@@ -159,8 +158,13 @@ class SparseKernelsTest {
         float[][] pooled = null;
         try (var rig = new Rig(threads)) {
             Matrix gradients = rig.matrix(new float[300][layout.sentColumns()]);
-var topology = new Topology(List.of(layout), new BatchFormat(0, layout.features().size(), 300, MAX_IDS));
-var tables = new ShardTables(rig.device, new ShardSetup(topology, 0, 9, null, new Counters()), new Gradients(topology.share(0), gradients, gradients), new ReplicaSums(layout, MAX_IDS, rig.device.allocate(0)));
+            var topology = new Topology(
+                    List.of(layout), new BatchFormat(0, layout.features().size(), 300, MAX_IDS));
+            var tables = new ShardTables(
+                    rig.device,
+                    new ShardSetup(topology, 0, 9, null, new Counters()),
+                    new Gradients(topology.share(0), gradients, gradients),
+                    new ReplicaSums(layout, MAX_IDS, rig.device.allocate(0)));
             for (int step = 0; step <= STEPS; step++) {
                 Use[][][] bags = batches.get();
                 float[][] gradient = Rig.random(random, bags[0].length, layout.sentColumns(), 1);
@@ -171,7 +175,7 @@ var tables = new ShardTables(rig.device, new ShardSetup(topology, 0, 9, null, ne
                 Rig.assertClose(pooled, plain.lookup(bags));
                 if (step < STEPS) {
                     rig.run(new Op.Copy(rig.matrix(gradient).buffer(), gradients.buffer()));
-rig.run(tables.update(step, Rates.ofUpdate(step + 1, Schedule.CONSTANT)));
+                    rig.run(tables.update(step, Rates.ofUpdate(step + 1, Schedule.CONSTANT)));
                     plain.update(bags, gradient, step + 1);
                 }
             }
@@ -193,10 +197,15 @@ rig.run(tables.update(step, Rates.ofUpdate(step + 1, Schedule.CONSTANT)));
     }
 
     private static ShardLayout layoutOf(List<TableSpec> tables, List<Feature> features) {
-return new ShardLayout(IntStream.range(0, tables.size()).mapToObj(index -> TableSlice.whole(tables.get(index), index)).toList(), tables, features);
-}
+        return new ShardLayout(
+                IntStream.range(0, tables.size())
+                        .mapToObj(index -> TableSlice.whole(tables.get(index), index))
+                        .toList(),
+                tables,
+                features);
+    }
 
-private static Use[][] bags(Random random, int count, LongSupplier ids) {
+    private static Use[][] bags(Random random, int count, LongSupplier ids) {
         boolean weighted = random.nextInt(6) == 0;
         Use[][] bags = new Use[count][];
         Arrays.setAll(

@@ -49,7 +49,7 @@ class StepOrderTest {
         assertThat(waits.get("DENSE_UPDATE 1")).containsExactly("DENSE_BACKWARD 1");
         assertThat(waits.get("BACKWARD 0")).containsExactlyInAnyOrder("DENSE_UPDATE 0", "PREFETCH 1");
         assertThat(waits.get("WRITE_BACK 0")).containsExactly("BACKWARD 0");
-assertThat(waits.get("PREFETCH 2")).containsExactlyInAnyOrder("WRITE_BACK 0", "PREFETCH 1");
+        assertThat(waits.get("PREFETCH 2")).containsExactlyInAnyOrder("WRITE_BACK 0", "PREFETCH 1");
     }
 
     @Test

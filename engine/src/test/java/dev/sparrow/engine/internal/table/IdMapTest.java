@@ -1,23 +1,24 @@
 package dev.sparrow.engine.internal.table;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sparrow.engine.internal.count.Counters;
-import dev.sparrow.config.internal.Optimizer;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
-import dev.sparrow.engine.internal.hash.Rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sparrow.config.internal.Eviction;
 import dev.sparrow.config.internal.IdMapping;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.engine.internal.count.Count;
-import dev.sparrow.engine.internal.cpu.SteppedDevice;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.AfterEach;
-import dev.sparrow.engine.internal.hash.Hashes;
-import java.util.Arrays;
 import dev.sparrow.engine.internal.batch.TableSlice;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.sparrow.engine.internal.count.Count;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.cpu.SteppedDevice;
+import dev.sparrow.engine.internal.hash.Hashes;
+import dev.sparrow.engine.internal.hash.Rows;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class IdMapTest {
     private final SteppedDevice device = new SteppedDevice();
@@ -34,10 +35,13 @@ class IdMapTest {
     void withRowsForTwiceTheIdsEachHasItsOwnInTheBucketThatItHashesTo() {
         TableSpec table = table(200_000, 100, Eviction.LEAST_RECENT);
         IdMap map = mapOf(table);
-        long[] ids = LongStream.range(0, 100_000).map(id -> Hashes.text("user" + id)).toArray();
+        long[] ids =
+                LongStream.range(0, 100_000).map(id -> Hashes.text("user" + id)).toArray();
         long[] rows = step(map, ids);
-        assertThat(Arrays.stream(rows).filter(row -> row >= 0).distinct().count()).isEqualTo(ids.length);
-        assertThat(IntStream.range(0, ids.length)).allMatch(i -> map.find(ids[i]) == rows[i] && rows[i] / 2000 == Rows.home(table, ids[i]) / 2000);
+        assertThat(Arrays.stream(rows).filter(row -> row >= 0).distinct().count())
+                .isEqualTo(ids.length);
+        assertThat(IntStream.range(0, ids.length))
+                .allMatch(i -> map.find(ids[i]) == rows[i] && rows[i] / 2000 == Rows.home(table, ids[i]) / 2000);
     }
 
     @ParameterizedTest

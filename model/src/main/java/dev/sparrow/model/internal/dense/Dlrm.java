@@ -63,13 +63,21 @@ public final class Dlrm implements DenseStage {
     }
 
     @Override
-    public List<Op> forward(Batch batch, int examplesInAll, StepOutput output) { int examples = batch.examples();
-if (examples == 0) { return List.of(new Op.Clear(output.meanLoss())); }
+    public List<Op> forward(Batch batch, int examplesInAll, StepOutput output) {
+        int examples = batch.examples();
+        if (examples == 0) {
+            return List.of(new Op.Clear(output.meanLoss()));
+        }
         List<Op> ops = new ArrayList<>();
         ops.add(new Op.Copy(format.labels(batch.payload(), examples), labels));
         ops.add(new Op.Copy(format.numbers(batch.payload(), examples), numbers));
         ops.addAll(examples == format.maxExamples() ? wholeForward : toLogits(examples));
-ops.add(new Op.Loss(logits.value().buffer().floats(0, examples), labels.floats(0, examples), examplesInAll, meanLoss, logits.gradient().buffer().floats(0, examples)));
+        ops.add(new Op.Loss(
+                logits.value().buffer().floats(0, examples),
+                labels.floats(0, examples),
+                examplesInAll,
+                meanLoss,
+                logits.gradient().buffer().floats(0, examples)));
         ops.add(new Op.Copy(logits.value().buffer().floats(0, examples), output.logits()));
         ops.add(new Op.Copy(meanLoss, output.meanLoss()));
         return ops;
@@ -77,7 +85,9 @@ ops.add(new Op.Loss(logits.value().buffer().floats(0, examples), labels.floats(0
 
     @Override
     public List<Op> backward(int examples) {
-if (examples == 0) { return List.of(new Op.Clear(gradients)); }
+        if (examples == 0) {
+            return List.of(new Op.Clear(gradients));
+        }
         return examples == format.maxExamples() ? wholeBackward : fromLoss(examples);
     }
 
@@ -96,7 +106,8 @@ if (examples == 0) { return List.of(new Op.Clear(gradients)); }
         List<Op> ops = new ArrayList<>();
         bottom.forward(numbers(examples), true, ops);
         ops.add(interaction);
-        top.forward(interaction.result(), false, ops); return List.copyOf(ops);
+        top.forward(interaction.result(), false, ops);
+        return List.copyOf(ops);
     }
 
     private List<Op> fromLoss(int examples) {

@@ -1,16 +1,16 @@
 package dev.sparrow.model.internal.dense;
 
-import java.util.HashMap;
-import dev.sparrow.engine.internal.memory.Buffer;
-import java.util.List;
-import dev.sparrow.engine.internal.kernel.Scratch;
-import dev.sparrow.engine.internal.memory.Memory;
-import java.util.ArrayList;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.kernel.FrozenKernels;
-import java.util.function.LongFunction;
+import dev.sparrow.engine.internal.kernel.Scratch;
+import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 
 /** The forward pass of a DLRM's dense half, with buffers of its own and shared weights. For one thread at a time. */
 public final class FrozenDlrm {
@@ -25,7 +25,8 @@ public final class FrozenDlrm {
     private final List<Matrix> top = new ArrayList<>();
     private final Map<Integer, Runnable> passes = new HashMap<>();
 
-    public FrozenDlrm(DlrmShape shape, Buffer weights, FrozenKernels kernels, int maxExamples, LongFunction<Buffer> memory) {
+    public FrozenDlrm(
+            DlrmShape shape, Buffer weights, FrozenKernels kernels, int maxExamples, LongFunction<Buffer> memory) {
         this.shape = shape;
         this.weights = weights;
         this.kernels = kernels;
@@ -64,7 +65,8 @@ public final class FrozenDlrm {
             Matrix input = k == 0 ? numbers : bottom.get(k - 1);
             ops.add(Mlp.linear(shape.bottom().get(k), weights, input.firstRows(examples), bottom.get(k), true));
         }
-        ops.add(new Op.Interact(vectors.firstRows(examples), shape.dim(), !bottom.isEmpty(), products.firstRows(examples)));
+        ops.add(new Op.Interact(
+                vectors.firstRows(examples), shape.dim(), !bottom.isEmpty(), products.firstRows(examples)));
         for (int k = 0; k < top.size(); k++) {
             Matrix input = k == 0 ? products : top.get(k - 1);
             ops.add(Mlp.linear(shape.top().get(k), weights, input.firstRows(examples), top.get(k), k < top.size() - 1));

@@ -47,12 +47,22 @@ final class Mlp {
 
     void forward(Matrix input, boolean lastRelu, List<Op> ops) {
         for (int k = 0; k < layers.size(); k++) {
-            ops.add(linear(layers.get(k), weights, inputOf(k, input), outputs.get(k).value(), lastRelu || k < layers.size() - 1));
-} }
+            ops.add(linear(
+                    layers.get(k),
+                    weights,
+                    inputOf(k, input),
+                    outputs.get(k).value(),
+                    lastRelu || k < layers.size() - 1));
+        }
+    }
 
-static Op linear(DlrmShape.Layer layer, Buffer weights, Matrix input, Matrix output, boolean relu) {
-return new Op.MatMul(input, matrix(layer, weights).transpose(), output.firstRows(input.rows()), new Op.Epilogue.Bias(layer.bias().in(weights), relu));
-}
+    static Op linear(DlrmShape.Layer layer, Buffer weights, Matrix input, Matrix output, boolean relu) {
+        return new Op.MatMul(
+                input,
+                matrix(layer, weights).transpose(),
+                output.firstRows(input.rows()),
+                new Op.Epilogue.Bias(layer.bias().in(weights), relu));
+    }
 
     /** Starts from the gradient of the last layer's output, from before its ReLU if it has one. */
     void backward(Matrix input, @Nullable Matrix inputGradient, List<Op> ops) {

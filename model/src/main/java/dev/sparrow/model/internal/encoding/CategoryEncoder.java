@@ -1,10 +1,9 @@
 package dev.sparrow.model.internal.encoding;
 
-import dev.sparrow.engine.internal.hash.Hashes;
-
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.model.internal.schema.Column;
 import java.nio.charset.StandardCharsets;
 
@@ -41,14 +40,16 @@ final class CategoryEncoder implements ColumnEncoder {
     }
 
     /** Does what {@link #encode} would with a run of digits, if that is always one hashed id. Returns whether it did. */
-boolean encodeDigits(byte[] text, int from, int to, EncodedRows rows) {
-if (separator.length > 0 || table.ids() == IdMapping.IDENTITY) { return false; }
-rows.addId(Hashes.text(text, from, to));
-rows.endBag();
-return true;
-}
+    boolean encodeDigits(byte[] text, int from, int to, EncodedRows rows) {
+        if (separator.length > 0 || table.ids() == IdMapping.IDENTITY) {
+            return false;
+        }
+        rows.addId(Hashes.text(text, from, to));
+        rows.endBag();
+        return true;
+    }
 
-private void add(byte[] text, int from, int to, EncodedRows rows) {
+    private void add(byte[] text, int from, int to, EncodedRows rows) {
         if (from < to) {
             rows.addId(table.ids() == IdMapping.IDENTITY ? row(text, from, to) : CellText.id(text, from, to));
         }

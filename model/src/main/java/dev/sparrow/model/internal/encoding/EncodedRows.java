@@ -85,18 +85,25 @@ public final class EncodedRows {
         return count;
     }
 
-    public float label(int row) { return labels[row]; }
+    public float label(int row) {
+        return labels[row];
+    }
 
-/** Where the ids of a bag start. Bags are numbered row by row, and each ends where the next starts. */
-public int bagStart(int bag) { return bagStarts[bag]; }
+    /** Where the ids of a bag start. Bags are numbered row by row, and each ends where the next starts. */
+    public int bagStart(int bag) {
+        return bagStarts[bag];
+    }
 
-public long id(int index) { return ids[index]; }
+    public long id(int index) {
+        return ids[index];
+    }
 
-public void copyNumbers(int firstRow, int rows, Buffer target) {
-MemorySegment.copy(numbers, firstRow * numberCount, target.onHost(), ValueLayout.JAVA_FLOAT, 0, rows * numberCount);
-}
+    public void copyNumbers(int firstRow, int rows, Buffer target) {
+        MemorySegment.copy(
+                numbers, firstRow * numberCount, target.onHost(), ValueLayout.JAVA_FLOAT, 0, rows * numberCount);
+    }
 
-public void copyDense(Buffer toLabels, Buffer toNumbers) {
+    public void copyDense(Buffer toLabels, Buffer toNumbers) {
         MemorySegment.copy(labels, 0, toLabels.onHost(), ValueLayout.JAVA_FLOAT, 0, size);
         copyNumbers(0, size, toNumbers);
     }

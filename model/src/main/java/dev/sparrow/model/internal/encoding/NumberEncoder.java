@@ -72,16 +72,23 @@ public final class NumberEncoder implements ColumnEncoder {
     }
 
     /** Does what {@link #encode} would with the number's digits, unless it needs them for an id. Returns whether it did. */
-boolean encodeWhole(long value, EncodedRows rows) {
-if (column.embedding() instanceof Column.Embedding.ByValue) { return false; }
-float scaled = scale((double) value);
-if (Float.isInfinite(scaled)) { return false; }
-rows.addNumber(scaled);
-if (column.embedding() instanceof Column.Embedding.Buckets) { rows.addId(bucketOf((double) value)); rows.endBag(); }
-return true;
-}
+    boolean encodeWhole(long value, EncodedRows rows) {
+        if (column.embedding() instanceof Column.Embedding.ByValue) {
+            return false;
+        }
+        float scaled = scale((double) value);
+        if (Float.isInfinite(scaled)) {
+            return false;
+        }
+        rows.addNumber(scaled);
+        if (column.embedding() instanceof Column.Embedding.Buckets) {
+            rows.addId(bucketOf((double) value));
+            rows.endBag();
+        }
+        return true;
+    }
 
-private float scale(double value) {
+    private float scale(double value) {
         double scaled = (compress(column.transform(), value) - column.mean()) / column.deviation();
         return (float) (column.transform() == Transform.AUTO ? Math.clamp(scaled, -AUTO_LIMIT, AUTO_LIMIT) : scaled);
     }

@@ -1,19 +1,18 @@
 package dev.sparrow.model.internal.encoding;
 
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.ModelSpec;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
-
-import dev.sparrow.model.internal.schema.ModelSpec;
-import dev.sparrow.config.BadInputException;
-import java.nio.charset.StandardCharsets;
 import java.math.BigDecimal;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import dev.sparrow.config.internal.Wording;
-import java.util.UUID;
-import dev.sparrow.model.internal.schema.Column;
-import org.jspecify.annotations.Nullable;
 import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Encodes Java values by writing them as the text that a log would hold, so that they meet the very rules of training. For one thread. */
 public final class ValueEncoder {
@@ -22,52 +21,63 @@ public final class ValueEncoder {
 
     private static final float EXACT_FLOAT = 0x1p24f;
     private static final long EIGHT_DIGITS = 100_000_000;
-private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private final ColumnEncoder[] encoders;
     private final Column[] columns;
 
-/** Interned, so that a map whose keys are constants finds them by identity. */
-private final String[] names;
+    /** Interned, so that a map whose keys are constants finds them by identity. */
+    private final String[] names;
 
     private byte[] text = new byte[256];
     private int length;
 
     public ValueEncoder(ModelSpec model) {
         encoders = ColumnEncoder.of(model, false).toArray(ColumnEncoder[]::new);
-        columns = model.schema().columns().stream().filter(column -> !(column instanceof Column.Ignored)).toArray(Column[]::new);
-names = Arrays.stream(columns).map(column -> column.name().intern()).toArray(String[]::new);
+        columns = model.schema().columns().stream()
+                .filter(column -> !(column instanceof Column.Ignored))
+                .toArray(Column[]::new);
+        names = Arrays.stream(columns).map(column -> column.name().intern()).toArray(String[]::new);
     }
 
     /** {@code index} is the row's place in the caller's list, for messages. */
-public void encode(Map<String, ? extends @Nullable Object> row, int index, EncodedRows rows) {
-for (int at = 0; at < names.length; at++) {
-Object value = row.get(names[at]);
-if (value == null && !row.containsKey(names[at])) {
-throw new BadInputException("Row " + index + " has no column " + Wording.quote(names[at]) + "." + Wording.didYouMean(names[at], row.keySet()) + " For a missing value, give null or an empty string.");
-}
-if (!((value instanceof Long || value instanceof Integer) && encodeWhole(at, ((Number) value).longValue(), rows))) { encodeAsText(at, value, index, rows); }
-}
-rows.endRow();
-}
+    public void encode(Map<String, ? extends @Nullable Object> row, int index, EncodedRows rows) {
+        for (int at = 0; at < names.length; at++) {
+            Object value = row.get(names[at]);
+            if (value == null && !row.containsKey(names[at])) {
+                throw new BadInputException("Row " + index + " has no column " + Wording.quote(names[at]) + "."
+                        + Wording.didYouMean(names[at], row.keySet())
+                        + " For a missing value, give null or an empty string.");
+            }
+            if (!((value instanceof Long || value instanceof Integer)
+                    && encodeWhole(at, ((Number) value).longValue(), rows))) {
+                encodeAsText(at, value, index, rows);
+            }
+        }
+        rows.endRow();
+    }
 
-/** The short way for the commonest values. Returns false if the column needs the long one. */
-private boolean encodeWhole(int at, long value, EncodedRows rows) {
-if (encoders[at] instanceof NumberEncoder number) { return number.encodeWhole(value, rows); }
-length = 0;
-writeWhole(value);
-return encoders[at] instanceof CategoryEncoder category && category.encodeDigits(text, 0, length, rows);
-}
+    /** The short way for the commonest values. Returns false if the column needs the long one. */
+    private boolean encodeWhole(int at, long value, EncodedRows rows) {
+        if (encoders[at] instanceof NumberEncoder number) {
+            return number.encodeWhole(value, rows);
+        }
+        length = 0;
+        writeWhole(value);
+        return encoders[at] instanceof CategoryEncoder category && category.encodeDigits(text, 0, length, rows);
+    }
 
-private void encodeAsText(int at, @Nullable Object value, int index, EncodedRows rows) {
-try {
-length = 0;
-write(value, columns[at]);
-int from = CellText.skipSpace(text, 0, length);
-encoders[at].encode(text, from, CellText.dropSpace(text, from, length), rows);
-} catch (BadCellException e) {
-throw new BadInputException("Row " + index + ", column " + Wording.quote(names[at]) + ": " + e.getMessage(), e);
-} }
+    private void encodeAsText(int at, @Nullable Object value, int index, EncodedRows rows) {
+        try {
+            length = 0;
+            write(value, columns[at]);
+            int from = CellText.skipSpace(text, 0, length);
+            encoders[at].encode(text, from, CellText.dropSpace(text, from, length), rows);
+        } catch (BadCellException e) {
+            throw new BadInputException(
+                    "Row " + index + ", column " + Wording.quote(names[at]) + ": " + e.getMessage(), e);
+        }
+    }
 
     private void write(@Nullable Object value, Column column) {
         if (value instanceof String string) {
@@ -89,7 +99,10 @@ throw new BadInputException("Row " + index + ", column " + Wording.quote(names[a
             case Object[] items -> writeList(Arrays.asList(items), column);
             case long[] items -> writeList(Arrays.stream(items).boxed().toList(), column);
             case int[] items -> writeList(Arrays.stream(items).boxed().toList(), column);
-            default -> throw refusal(value.getClass().getName(), "is no kind of value that a log holds. Give text, a number or a list.");
+            default ->
+                throw refusal(
+                        value.getClass().getName(),
+                        "is no kind of value that a log holds. Give text, a number or a list.");
         }
     }
 
@@ -98,7 +111,9 @@ throw new BadInputException("Row " + index + ", column " + Wording.quote(names[a
         if (Math.abs(value) < exact && value == Math.rint(value)) {
             writeWhole((long) value);
         } else if (Math.abs(value) >= exact && column instanceof Column.Category) {
-            throw refusal(number.toString(), "is too large to be an id in floating point, which has lost its last digits. Give a long or text.");
+            throw refusal(
+                    number.toString(),
+                    "is too large to be an id in floating point, which has lost its last digits. Give a long or text.");
         } else if (!Double.isNaN(value)) {
             writeText(number.toString());
         }
@@ -117,19 +132,22 @@ throw new BadInputException("Row " + index + ", column " + Wording.quote(names[a
         }
     }
 
-private void writeWhole(long value) {
-if (value < 0 || value >= EIGHT_DIGITS) { writeText(Long.toString(value)); return; }
-// Splits the number into halves, quarters and digits, each step in all lanes of a long at once.
-long halves = value / 10_000 | (value % 10_000) << 32;
-long hundreds = ((halves * 10_486) >>> 20) & 0x0000007f0000007fL;
-long quarters = hundreds | (halves - 100 * hundreds) << 16;
-long tens = ((quarters * 103) >>> 10) & 0x000f000f000f000fL;
-long digits = tens | (quarters - 10 * tens) << 8;
-int zeros = Long.numberOfTrailingZeros(digits | 1L << 56) / Byte.SIZE;
-makeRoom(Long.BYTES);
-WORDS.set(text, length, (digits | 0x3030303030303030L) >>> (zeros * Byte.SIZE));
-length += Long.BYTES - zeros;
-}
+    private void writeWhole(long value) {
+        if (value < 0 || value >= EIGHT_DIGITS) {
+            writeText(Long.toString(value));
+            return;
+        }
+        // Splits the number into halves, quarters and digits, each step in all lanes of a long at once.
+        long halves = value / 10_000 | (value % 10_000) << 32;
+        long hundreds = ((halves * 10_486) >>> 20) & 0x0000007f0000007fL;
+        long quarters = hundreds | (halves - 100 * hundreds) << 16;
+        long tens = ((quarters * 103) >>> 10) & 0x000f000f000f000fL;
+        long digits = tens | (quarters - 10 * tens) << 8;
+        int zeros = Long.numberOfTrailingZeros(digits | 1L << 56) / Byte.SIZE;
+        makeRoom(Long.BYTES);
+        WORDS.set(text, length, (digits | 0x3030303030303030L) >>> (zeros * Byte.SIZE));
+        length += Long.BYTES - zeros;
+    }
 
     private void writeText(String string) {
         makeRoom(string.length());

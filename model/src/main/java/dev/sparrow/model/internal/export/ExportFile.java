@@ -1,26 +1,26 @@
 package dev.sparrow.model.internal.export;
 
-import dev.sparrow.model.internal.schema.ModelSpec;
-import dev.sparrow.engine.internal.memory.Buffer;
-import java.nio.channels.FileChannel;
-import java.util.List;
 import dev.sparrow.config.BadInputException;
-import java.lang.foreign.Arena;
-import java.nio.charset.StandardCharsets;
-import java.io.IOException;
-import dev.sparrow.model.internal.saved.Damage;
-import java.nio.file.Files;
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.model.internal.saved.ModelSpecJson;
-import dev.sparrow.engine.internal.batch.PackedRows;
 import dev.sparrow.config.internal.Json;
-import dev.sparrow.engine.internal.memory.Memory;
-import java.util.ArrayList;
-import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Section;
-import java.util.zip.CRC32C;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.batch.PackedRows;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.model.internal.saved.Damage;
+import dev.sparrow.model.internal.saved.ModelSpecJson;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.CRC32C;
 
 /** An export, mapped into memory and checked whole. Any number of threads may read it, until it is closed. */
 public final class ExportFile implements AutoCloseable {
@@ -42,14 +42,20 @@ public final class ExportFile implements AutoCloseable {
         this.bytes = bytes;
         long jsonEnd = bytes.bytes() - ExportWriter.TRAILER_BYTES;
         if (jsonEnd < ExportWriter.HEADER_BYTES || Memory.longAt(bytes.address(), 0) != ExportWriter.MAGIC) {
-            throw new BadInputException(file + " is not a Sparrow export, or its start is damaged. Make one with: sparrow export MODEL --out FILE");
+            throw new BadInputException(
+                    file
+                            + " is not a Sparrow export, or its start is damaged. Make one with: sparrow export MODEL --out FILE");
         }
         Damage.checkVersion(file, Memory.intAt(bytes.address(), 2), ExportWriter.VERSION);
         verifyChecksum();
         bits = Memory.intAt(bytes.address(), 3);
         int length = Memory.intAt(bytes.address() + jsonEnd, 0);
         require(length >= 0 && length <= Math.min(MAX_JSON_BYTES, jsonEnd) && PackedRows.WIDTHS.contains(bits));
-        description = Json.parse(StandardCharsets.UTF_8.decode(bytes.slice(jsonEnd - length, length).onHost().asByteBuffer()).toString(), file);
+        description = Json.parse(
+                StandardCharsets.UTF_8
+                        .decode(bytes.slice(jsonEnd - length, length).onHost().asByteBuffer())
+                        .toString(),
+                file);
         model = ModelSpecJson.read(description.section("model"));
         List<Long> entries = description.wholes("entries", 0, TableLayout.MAX_ENTRIES);
         long denseBytes = (long) DlrmShape.of(model).weightCount() * Float.BYTES;
@@ -68,11 +74,13 @@ public final class ExportFile implements AutoCloseable {
 
     public static ExportFile open(Path file) {
         if (Files.isDirectory(file)) {
-            throw new BadInputException(file + " is a folder, not an export. Make one with: sparrow export MODEL --out FILE");
+            throw new BadInputException(
+                    file + " is a folder, not an export. Make one with: sparrow export MODEL --out FILE");
         }
         var arena = Arena.ofShared();
         try (var channel = FileChannel.open(file)) {
-            return new ExportFile(file, arena, Buffer.of(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena)));
+            return new ExportFile(
+                    file, arena, Buffer.of(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena)));
         } catch (IOException e) {
             arena.close();
             throw Wording.cannot("read", file, e);
@@ -124,7 +132,9 @@ public final class ExportFile implements AutoCloseable {
         long end = bytes.bytes() - Integer.BYTES;
         var checksum = new CRC32C();
         for (long at = 0; at < end; at += CHECKED_AT_ONCE) {
-            checksum.update(bytes.slice(at, Math.min(CHECKED_AT_ONCE, end - at)).onHost().asByteBuffer());
+            checksum.update(bytes.slice(at, Math.min(CHECKED_AT_ONCE, end - at))
+                    .onHost()
+                    .asByteBuffer());
         }
         if ((int) checksum.getValue() != Memory.intAt(bytes.address() + end, 0)) {
             throw Damage.in(file, "its checksum does not match, so it was cut short or changed");

@@ -1,13 +1,13 @@
 package dev.sparrow.model.internal.export;
 
-import dev.sparrow.model.internal.encoding.EncodedRows;
-import dev.sparrow.model.internal.metrics.Metrics;
-import java.util.function.LongFunction;
-import dev.sparrow.model.internal.dense.FrozenDlrm;
+import dev.sparrow.engine.internal.kernel.FrozenKernels;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.model.internal.dense.DlrmShape;
-import dev.sparrow.engine.internal.kernel.FrozenKernels;
+import dev.sparrow.model.internal.dense.FrozenDlrm;
+import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.metrics.Metrics;
 import java.lang.foreign.Arena;
+import java.util.function.LongFunction;
 
 /** Takes encoded rows through an export, on the caller's thread. For one thread at a time; many may share the export. */
 public final class ExportScorer implements AutoCloseable {

@@ -1,27 +1,27 @@
 package dev.sparrow.model.internal.export;
 
-import dev.sparrow.model.internal.schema.ModelSpec;
-import dev.sparrow.engine.internal.memory.Buffer;
-import java.nio.channels.FileChannel;
-import java.util.List;
 import dev.sparrow.config.BadInputException;
-import dev.sparrow.engine.internal.file.FileIo;
-import java.nio.charset.StandardCharsets;
-import java.io.IOException;
-import java.nio.file.Files;
-import dev.sparrow.config.internal.Wording;
-import java.nio.ByteBuffer;
-import dev.sparrow.model.internal.saved.ModelSpecJson;
-import dev.sparrow.engine.internal.batch.PackedRows;
 import dev.sparrow.config.internal.Json;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.batch.PackedRows;
+import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.model.internal.saved.ModelSpecJson;
+import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.nio.ByteOrder;
-import dev.sparrow.model.internal.saved.SavedModel;
+import java.util.List;
 import java.util.zip.CRC32C;
-import dev.sparrow.model.internal.dense.DlrmShape;
-import dev.sparrow.engine.internal.batch.RowBlock;
 
 /** Streams a saved model into one file: the dense weights, and only those rows that were written. */
 public final class ExportWriter {
@@ -62,12 +62,17 @@ public final class ExportWriter {
 
     private void writeAll() throws IOException {
         ModelSpec model = saved.manifest().model();
-        put(littleEndian(HEADER_BYTES).putLong(MAGIC).putInt(VERSION).putInt(bits).flip());
+        put(littleEndian(HEADER_BYTES)
+                .putLong(MAGIC)
+                .putInt(VERSION)
+                .putInt(bits)
+                .flip());
         put(saved.dense().floats(0, DlrmShape.of(model).weightCount()).onHost().asByteBuffer());
         hasRows = saved.nextRows();
         List<Long> entries = new ArrayList<>();
         for (int table = 0; table < model.tables().size(); table++) {
-            TableLayout layout = writeEntries(table, new TableLayout(model.tables().get(table), bits, channel.position(), 0));
+            TableLayout layout =
+                    writeEntries(table, new TableLayout(model.tables().get(table), bits, channel.position(), 0));
             writeDirectory(layout);
             entries.add(layout.entries());
         }
@@ -94,12 +99,20 @@ public final class ExportWriter {
                     Memory.copy(block.owner(i), entry + layout.keyBytes(), Long.BYTES);
                 }
             }
-            packer.pack(block, new PackedRows(out.address() + layout.weightsOffset(), layout.entryBytes(), layout.table().dim(), bits));
+            packer.pack(
+                    block,
+                    new PackedRows(
+                            out.address() + layout.weightsOffset(),
+                            layout.entryBytes(),
+                            layout.table().dim(),
+                            bits));
             put(out.onHost().asByteBuffer());
             entries += block.count();
         }
         if (entries > TableLayout.MAX_ENTRIES) {
-            throw new BadInputException("The table " + Wording.quote(layout.table().name()) + " has more written rows than an export holds, which is 2^32 - 1.");
+            throw new BadInputException(
+                    "The table " + Wording.quote(layout.table().name())
+                            + " has more written rows than an export holds, which is 2^32 - 1.");
         }
         return new TableLayout(layout.table(), bits, layout.offset(), entries);
     }
@@ -115,9 +128,14 @@ public final class ExportWriter {
             long inChunk = entry % chunkEntries;
             if (inChunk == 0) {
                 Buffer part = chunk.slice(0, Math.min(chunkEntries, layout.entries() - entry) * entryBytes);
-                FileIo.readFully(channel, layout.offset() + entry * entryBytes, part.onHost().asByteBuffer());
+                FileIo.readFully(
+                        channel,
+                        layout.offset() + entry * entryBytes,
+                        part.onHost().asByteBuffer());
             }
-            long own = entry == layout.entries() ? layout.slots() : TableLayout.keyAt(chunk.address() + inChunk * entryBytes, layout.keyBytes()) >>> shift;
+            long own = entry == layout.entries()
+                    ? layout.slots()
+                    : TableLayout.keyAt(chunk.address() + inChunk * entryBytes, layout.keyBytes()) >>> shift;
             for (; slot <= own; slot++) {
                 if (!firsts.putInt((int) entry).hasRemaining()) {
                     put(firsts.flip());

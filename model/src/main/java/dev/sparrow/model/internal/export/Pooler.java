@@ -1,13 +1,13 @@
 package dev.sparrow.model.internal.export;
 
-import java.util.stream.IntStream;
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.engine.internal.batch.Feature;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import java.util.List;
 import java.util.function.LongFunction;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.config.internal.Pooling;
-import dev.sparrow.engine.internal.batch.Feature;
+import java.util.stream.IntStream;
 
 /**
  * Pools the bags of some rows from an export. The ids go through passes so tight that many cache misses are under way at
@@ -27,7 +27,8 @@ final class Pooler {
         List<Feature> features = export.model().features();
         tables = features.stream().map(feature -> export.table(feature.table())).toArray(PackedTable[]::new);
         means = new boolean[tables.length];
-        IntStream.range(0, means.length).forEach(feature -> means[feature] = features.get(feature).pooling() == Pooling.MEAN);
+        IntStream.range(0, means.length)
+                .forEach(feature -> means[feature] = features.get(feature).pooling() == Pooling.MEAN);
         dim = export.model().dim();
         vector = memory.apply((long) dim * Float.BYTES).address();
     }

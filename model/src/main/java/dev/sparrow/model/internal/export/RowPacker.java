@@ -1,15 +1,15 @@
 package dev.sparrow.model.internal.export;
 
-import dev.sparrow.engine.internal.batch.PackedRows;
-import dev.sparrow.engine.internal.cpu.Foreground;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.config.internal.Wording;
-import java.util.List;
 import dev.sparrow.config.BadInputException;
-import dev.sparrow.engine.internal.kernel.Quantizer;
 import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.batch.PackedRows;
 import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.cpu.Foreground;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.kernel.Quantizer;
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.util.List;
 
 /** Quantises blocks of rows on all cores, and names a row that does not fit. For one thread. */
 public final class RowPacker implements AutoCloseable {
@@ -24,10 +24,16 @@ public final class RowPacker implements AutoCloseable {
     public void pack(RowBlock block, PackedRows target) {
         TableSpec table = block.slice().table();
         try {
-            cores.run(List.of(new Op.Quantize(new PackedRows(block.record(0), table.recordBytes(), table.dim(), Float.SIZE), target, block.count())));
+            cores.run(List.of(new Op.Quantize(
+                    new PackedRows(block.record(0), table.recordBytes(), table.dim(), Float.SIZE),
+                    target,
+                    block.count())));
         } catch (Quantizer.UnfitRowException e) {
-            throw new BadInputException("Row " + block.row(e.index()) + " of the table " + Wording.quote(table.name()) + " holds a value that "
-                    + target.bits() + " bits cannot keep" + (target.bits() == 8 ? "" : ", since float16 ends at 65,504") + ". Export with --bits 32.", e);
+            throw new BadInputException(
+                    "Row " + block.row(e.index()) + " of the table " + Wording.quote(table.name())
+                            + " holds a value that " + target.bits() + " bits cannot keep"
+                            + (target.bits() == 8 ? "" : ", since float16 ends at 65,504") + ". Export with --bits 32.",
+                    e);
         }
     }
 

@@ -1,13 +1,13 @@
 package dev.sparrow.model.internal.export;
 
-import java.util.List;
-import dev.sparrow.model.internal.metrics.Metrics;
-import java.util.Iterator;
 import dev.sparrow.engine.internal.kernel.FrozenKernels;
-import org.jspecify.annotations.Nullable;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.encoding.ValueEncoder;
+import dev.sparrow.model.internal.metrics.Metrics;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** All that one call of a scorer needs for itself. Calls take one from a pool, so they allocate almost nothing. */
 public final class Workbench implements AutoCloseable {

@@ -1,7 +1,6 @@
 package dev.sparrow.model.internal.metrics;
 
 import dev.sparrow.config.BadInputException;
-
 import dev.sparrow.config.internal.Wording;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -26,13 +25,14 @@ public final class Metrics {
     }
 
     public static float requireFinite(float logit) {
-if (!Float.isFinite(logit)) {
-throw new BadInputException("The model's score for a row is not finite. The row's numbers are too large for it: train with transform = log1p.");
-}
-return logit;
-}
+        if (!Float.isFinite(logit)) {
+            throw new BadInputException(
+                    "The model's score for a row is not finite. The row's numbers are too large for it: train with transform = log1p.");
+        }
+        return logit;
+    }
 
-public void add(float logit, boolean positive) {
+    public void add(float logit, boolean positive) {
         double squeezed = logit / (SPREAD + Math.abs(logit));
         int bin = Math.min(BINS - 1, (int) ((squeezed + 1) / 2 * BINS));
         (positive ? positivesByBin : negativesByBin)[bin]++;

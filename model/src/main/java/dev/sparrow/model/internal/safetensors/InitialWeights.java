@@ -1,21 +1,21 @@
 package dev.sparrow.model.internal.safetensors;
 
-import dev.sparrow.model.internal.schema.ModelSpec;
-import dev.sparrow.engine.internal.memory.Buffer;
-import java.util.HashSet;
-import java.util.List;
-import dev.sparrow.engine.internal.memory.Memory;
-import java.util.Set;
 import dev.sparrow.config.internal.TableSpec;
-import java.util.Collection;
+import dev.sparrow.engine.internal.batch.RowBlock;
 import dev.sparrow.engine.internal.batch.TableSlice;
-import java.util.function.LongFunction;
-import java.util.function.Consumer;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.engine.internal.pipeline.StateView;
 import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.model.internal.schema.ModelSpec;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import dev.sparrow.engine.internal.batch.RowBlock;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
 
 /** A safetensors file that holds exactly a model's tensors, and any of the optimizer state of its tables. */
 public final class InitialWeights implements AutoCloseable {
@@ -95,7 +95,10 @@ public final class InitialWeights implements AutoCloseable {
     private void readInto(String tensor, long firstRow, long offset, long width) {
         tensors.read(tensor, firstRow * width, chunk.floats(0, block.count() * width));
         for (int i = 0; i < block.count(); i++) {
-            Memory.copy(chunk.address() + i * width * Float.BYTES, block.record(i) + offset * Float.BYTES, width * Float.BYTES);
+            Memory.copy(
+                    chunk.address() + i * width * Float.BYTES,
+                    block.record(i) + offset * Float.BYTES,
+                    width * Float.BYTES);
         }
     }
 }

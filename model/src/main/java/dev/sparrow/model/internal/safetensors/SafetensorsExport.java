@@ -1,38 +1,39 @@
 package dev.sparrow.model.internal.safetensors;
 
-import java.util.HashMap;
-import dev.sparrow.model.internal.schema.ModelSpec;
-import dev.sparrow.engine.internal.memory.Buffer;
-import java.nio.channels.FileChannel;
-import java.util.List;
-import dev.sparrow.model.internal.export.RowPacker;
+import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.config.internal.Json;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.batch.PackedRows;
+import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.engine.internal.hash.InitialValues;
-import java.nio.charset.StandardCharsets;
-import java.io.IOException;
-import java.util.Comparator;
-import dev.sparrow.engine.internal.pipeline.StateView;
-import dev.sparrow.config.internal.Wording;
-import java.nio.ByteBuffer;
-import dev.sparrow.engine.internal.batch.PackedRows;
-import dev.sparrow.config.internal.Json;
+import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
+import dev.sparrow.engine.internal.pipeline.StateView;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.model.internal.export.RowPacker;
+import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import dev.sparrow.config.internal.TableSpec;
-import java.nio.ByteOrder;
-import dev.sparrow.engine.internal.batch.TableSlice;
-import dev.sparrow.model.internal.saved.SavedModel;
-import dev.sparrow.model.internal.dense.DlrmShape;
-import org.jspecify.annotations.Nullable;
-import java.util.function.IntToLongFunction;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import dev.sparrow.engine.internal.batch.RowBlock;
-import static java.util.Objects.requireNonNull;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a saved model as tensors that have every row. Rows that were never written get their first values. */
 public final class SafetensorsExport {
-    /** @param optimizerState whether the tables' state goes along, in float32 */
+    /** The width of the tables' values, and whether their state goes along, in float32. */
     public record Options(int bits, boolean optimizerState) {}
 
     private record Tensor(String name, String type, int valueBytes, List<Long> shape) {
@@ -53,7 +54,8 @@ public final class SafetensorsExport {
     private boolean hasRows;
     private int nextSaved;
 
-    private SafetensorsExport(SavedModel saved, Options options, Map<String, Long> positions, FileChannel channel, RowPacker packer) {
+    private SafetensorsExport(
+            SavedModel saved, Options options, Map<String, Long> positions, FileChannel channel, RowPacker packer) {
         this.saved = saved;
         this.options = options;
         this.positions = positions;
@@ -65,12 +67,16 @@ public final class SafetensorsExport {
 
     /** Returns the size of the file. If that would not fit the disk, it says so before it writes. */
     public static long write(SavedModel saved, Options options, Path target) {
-        Map<String, @Nullable Object> header = Json.object("__metadata__", Json.object("format", "pt", "bits", String.valueOf(options.bits())));
+        Map<String, @Nullable Object> header =
+                Json.object("__metadata__", Json.object("format", "pt", "bits", String.valueOf(options.bits())));
         Map<String, Long> positions = new HashMap<>();
         long dataBytes = 0;
         for (Tensor tensor : tensorsOf(saved.manifest().model(), options)) {
             long end = Math.addExact(dataBytes, tensor.bytes());
-            header.put(tensor.name(), Json.object("dtype", tensor.type(), "shape", tensor.shape(), "data_offsets", List.of(dataBytes, end)));
+            header.put(
+                    tensor.name(),
+                    Json.object(
+                            "dtype", tensor.type(), "shape", tensor.shape(), "data_offsets", List.of(dataBytes, end)));
             positions.put(tensor.name(), dataBytes);
             dataBytes = end;
         }
@@ -92,17 +98,22 @@ public final class SafetensorsExport {
     /** The widest values first, so that each tensor is aligned. */
     private static List<Tensor> tensorsOf(ModelSpec model, Options options) {
         List<Tensor> tensors = new ArrayList<>();
-        DlrmShape.of(model).tensors().forEach(tensor -> tensors.add(new Tensor(tensor.name(), "F32", Float.BYTES, tensor.shape())));
+        DlrmShape.of(model)
+                .tensors()
+                .forEach(tensor -> tensors.add(new Tensor(tensor.name(), "F32", Float.BYTES, tensor.shape())));
         int bits = options.bits();
         for (TableSpec table : model.tables()) {
             String name = ModelSpec.tensorName(table);
-            tensors.add(bits >= 16
-                    ? new Tensor(name, "F" + bits, bits / Byte.SIZE, List.of(table.rows(), (long) table.dim()))
-                    : new Tensor(name, "U8", 1, List.of(table.rows(), (long) PackedRows.rowBytes(table.dim(), bits))));
+            tensors.add(
+                    bits >= 16
+                            ? new Tensor(name, "F" + bits, bits / Byte.SIZE, List.of(table.rows(), (long) table.dim()))
+                            : new Tensor(name, "U8", 1, List.of(table.rows(), (long)
+                                    PackedRows.rowBytes(table.dim(), bits))));
             if (table.isCollisionFree()) {
                 tensors.add(new Tensor(TensorNames.ids(table), "I64", Long.BYTES, List.of(table.rows())));
             }
-            stateOf(TableSlice.whole(table, 0), options).forEach(view -> tensors.add(new Tensor(TensorNames.of(view), "F32", Float.BYTES, view.shape())));
+            stateOf(TableSlice.whole(table, 0), options)
+                    .forEach(view -> tensors.add(new Tensor(TensorNames.of(view), "F32", Float.BYTES, view.shape())));
         }
         tensors.sort(Comparator.comparingInt(tensor -> -tensor.valueBytes()));
         return tensors;
@@ -116,7 +127,10 @@ public final class SafetensorsExport {
     private static ByteBuffer padded(String json) {
         byte[] text = json.getBytes(StandardCharsets.UTF_8);
         int length = Math.ceilDiv(text.length, Long.BYTES) * Long.BYTES;
-        ByteBuffer start = ByteBuffer.allocate(Long.BYTES + length).order(ByteOrder.LITTLE_ENDIAN).putLong(length).put(text);
+        ByteBuffer start = ByteBuffer.allocate(Long.BYTES + length)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(length)
+                .put(text);
         while (start.hasRemaining()) {
             start.put((byte) ' ');
         }
@@ -167,7 +181,11 @@ public final class SafetensorsExport {
             append(TensorNames.ids(table), gather(block::owner, Long.BYTES));
         }
         for (StateView view : stateOf(block.slice(), options)) {
-            append(TensorNames.of(view), gather(index -> block.record(index) + (long) view.offset() * Float.BYTES, (long) view.width() * Float.BYTES));
+            append(
+                    TensorNames.of(view),
+                    gather(
+                            index -> block.record(index) + (long) view.offset() * Float.BYTES,
+                            (long) view.width() * Float.BYTES));
         }
     }
 

@@ -33,7 +33,9 @@ public final class SafetensorsFile implements AutoCloseable {
         F32(4),
         F64(8),
         F16(2),
-        BF16(2), I64(8), U8(1);
+        BF16(2),
+        I64(8),
+        U8(1);
 
         final int bytes;
 
@@ -47,7 +49,7 @@ public final class SafetensorsFile implements AutoCloseable {
                 case F64 -> (float) values.getDouble();
                 case F16 -> Float.float16ToFloat(values.getShort());
                 case BF16 -> Float.intBitsToFloat(values.getShort() << 16);
-case I64, U8 -> throw new IllegalStateException(this + " is no float");
+                case I64, U8 -> throw new IllegalStateException(this + " is no float");
             };
         }
     }
@@ -104,8 +106,10 @@ case I64, U8 -> throw new IllegalStateException(this + " is no float");
     /** Fills host memory with the tensor's values from the one at {@code first} on. */
     public void read(String name, long first, Buffer target) {
         Tensor tensor = requireNonNull(tensors.get(name));
-        if (tensor.type() == Type.I64 || tensor.type() == Type.U8) { throw wrongType(name, "floats"); }
-long count = target.bytes() / Float.BYTES;
+        if (tensor.type() == Type.I64 || tensor.type() == Type.U8) {
+            throw wrongType(name, "floats");
+        }
+        long count = target.bytes() / Float.BYTES;
         try {
             for (long done = 0; done < count; ) {
                 chunk.clear().limit((int) Math.min(CHUNK_VALUES, count - done) * tensor.type().bytes);
@@ -123,15 +127,23 @@ long count = target.bytes() / Float.BYTES;
     }
 
     /** Likewise, for a tensor of 64-bit integers. */
-public void readLongs(String name, long first, Buffer target) {
-Tensor tensor = requireNonNull(tensors.get(name));
-if (tensor.type() != Type.I64) { throw wrongType(name, "I64"); }
-try {
-FileIo.readFully(channel, tensor.position() + first * Long.BYTES, target.onHost().asByteBuffer());
-} catch (IOException e) { throw Wording.cannot("read", file, e); }
-}
+    public void readLongs(String name, long first, Buffer target) {
+        Tensor tensor = requireNonNull(tensors.get(name));
+        if (tensor.type() != Type.I64) {
+            throw wrongType(name, "I64");
+        }
+        try {
+            FileIo.readFully(
+                    channel,
+                    tensor.position() + first * Long.BYTES,
+                    target.onHost().asByteBuffer());
+        } catch (IOException e) {
+            throw Wording.cannot("read", file, e);
+        }
+    }
 
-@Override public void close() {
+    @Override
+    public void close() {
         try {
             channel.close();
         } catch (IOException e) {
@@ -140,10 +152,11 @@ FileIo.readFully(channel, tensor.position() + first * Long.BYTES, target.onHost(
     }
 
     private BadInputException wrongType(String name, String wanted) {
-return new BadInputException(file + ": " + Wording.printable(name) + " is " + requireNonNull(tensors.get(name)).type() + ", but must be " + wanted + ".");
-}
+        return new BadInputException(file + ": " + Wording.printable(name) + " is "
+                + requireNonNull(tensors.get(name)).type() + ", but must be " + wanted + ".");
+    }
 
-private static Map<String, Tensor> readHeader(Path file, FileChannel channel) throws IOException {
+    private static Map<String, Tensor> readHeader(Path file, FileChannel channel) throws IOException {
         ByteBuffer size = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         FileIo.readFully(channel, 0, size);
         long headerBytes = size.getLong(0);

@@ -1,11 +1,11 @@
 package dev.sparrow.model.internal.safetensors;
 
-import java.util.LinkedHashMap;
-import dev.sparrow.model.internal.schema.ModelSpec;
-import dev.sparrow.model.internal.dense.DlrmShape;
-import dev.sparrow.engine.internal.pipeline.StateView;
-import java.util.List;
 import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.pipeline.StateView;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** What a model's tensors are called, and their shapes. */

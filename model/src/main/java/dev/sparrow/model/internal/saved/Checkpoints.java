@@ -1,14 +1,14 @@
 package dev.sparrow.model.internal.saved;
 
-import java.util.List;
 import dev.sparrow.config.BadInputException;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
+import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.NavigableMap;
 import java.util.function.Consumer;
-import java.nio.file.Path;
+import java.util.stream.Collectors;
 
 /** The checkpoints of one run. Each adds the rows that changed to the segments of the one before. */
 public final class Checkpoints {
@@ -35,11 +35,13 @@ public final class Checkpoints {
                 if (Thread.currentThread().isInterrupted()) {
                     throw e;
                 }
-                note.accept("The checkpoint of step " + ModelFiles.stepOf(file) + " cannot be used, so an earlier one is tried. " + e.getMessage());
+                note.accept("The checkpoint of step " + ModelFiles.stepOf(file)
+                        + " cannot be used, so an earlier one is tried. " + e.getMessage());
             }
         }
         if (!checkpoints.isEmpty()) {
-            throw new BadInputException("No checkpoint in " + folder.path() + " is whole, so the run cannot go on. To start over, delete its checkpoint-*.manifest files.");
+            throw new BadInputException("No checkpoint in " + folder.path()
+                    + " is whole, so the run cannot go on. To start over, delete its checkpoint-*.manifest files.");
         }
         return Optional.empty();
     }
@@ -64,7 +66,8 @@ public final class Checkpoints {
      * no more often than that much has changed.
      */
     private int firstToMerge() {
-        NavigableMap<Long, Long> layers = rows.stream().collect(Collectors.toMap(Segment::step, Segment::bytes, Long::sum, TreeMap::new));
+        NavigableMap<Long, Long> layers =
+                rows.stream().collect(Collectors.toMap(Segment::step, Segment::bytes, Long::sum, TreeMap::new));
         long total = rows.stream().mapToLong(Segment::bytes).sum();
         if (layers.size() > 2 && total > 4 * layers.firstEntry().getValue()) {
             return 0;
@@ -76,7 +79,9 @@ public final class Checkpoints {
         do {
             bytes += layers.pollLastEntry().getValue();
         } while (!layers.isEmpty() && layers.lastEntry().getValue() <= 2 * bytes);
-        return (int) rows.stream().filter(segment -> layers.containsKey(segment.step())).count();
+        return (int) rows.stream()
+                .filter(segment -> layers.containsKey(segment.step()))
+                .count();
     }
 
     /** The old segments stay until the new one has been read back. */

@@ -13,7 +13,8 @@ public final class Damage {
 
     public static void checkVersion(Path file, int version, int known) {
         if (version != known) {
-            throw new BadInputException(file + " has format version " + version + ", but this Sparrow reads version " + known + ". Use a newer Sparrow.");
+            throw new BadInputException(file + " has format version " + version + ", but this Sparrow reads version "
+                    + known + ". Use a newer Sparrow.");
         }
     }
 }

@@ -1,22 +1,22 @@
 package dev.sparrow.model.internal.saved;
 
-import dev.sparrow.model.internal.schema.ModelSpec;
-import java.util.HexFormat;
-import dev.sparrow.config.internal.Json;
-import java.util.List;
-import java.util.ArrayList;
-import dev.sparrow.engine.internal.file.FileIo;
-import java.util.Optional;
-import java.nio.charset.StandardCharsets;
-import java.io.IOException;
-import java.util.regex.Pattern;
-import dev.sparrow.config.internal.Section;
-import java.util.zip.CRC32C;
-import dev.sparrow.config.internal.Wording;
 import com.typesafe.config.Config;
+import dev.sparrow.config.internal.Json;
+import dev.sparrow.config.internal.Section;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.util.regex.Matcher;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
 
 /**
  * The file that makes segments a model or a checkpoint. Its first line holds the format's version and the checksum of
@@ -26,12 +26,19 @@ import java.nio.file.Path;
  * @param settings what the model was trained with
  * @param ending empty for a checkpoint, whose cost must not follow the size of its tables
  */
-public record Manifest(ModelSpec model, long step, Segment dense, List<Segment> rows, Progress progress, Config settings, Optional<Ending> ending) {
+public record Manifest(
+        ModelSpec model,
+        long step,
+        Segment dense,
+        List<Segment> rows,
+        Progress progress,
+        Config settings,
+        Optional<Ending> ending) {
     static final int VERSION = 1;
     private static final Pattern FIRST_LINE = Pattern.compile("sparrow-model (\\d{1,9}) ([0-9a-f]{8})");
     private static final long MAX_BYTES = 64 << 20;
 
-    /** @param measured the figures of the run, for printing them again */
+    /** What only a finished model has. The figures of its run are kept for printing them again. */
     public record Ending(String digest, Section measured) {}
 
     public long bytes() {
@@ -39,11 +46,14 @@ public record Manifest(ModelSpec model, long step, Segment dense, List<Segment> 
     }
 
     /** What a user should be told before scoring with it. */
-public Optional<String> caveat() {
-return ending.isPresent() ? Optional.empty() : Optional.of("The run has not finished, so this is its checkpoint of step " + Wording.count(step) + ".");
-}
+    public Optional<String> caveat() {
+        return ending.isPresent()
+                ? Optional.empty()
+                : Optional.of(
+                        "The run has not finished, so this is its checkpoint of step " + Wording.count(step) + ".");
+    }
 
-public static Manifest read(Path file) {
+    public static Manifest read(Path file) {
         try {
             if (Files.size(file) > MAX_BYTES) {
                 throw Damage.in(file, "it is far too large");

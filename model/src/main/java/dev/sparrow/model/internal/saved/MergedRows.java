@@ -1,16 +1,16 @@
 package dev.sparrow.model.internal.saved;
 
-import dev.sparrow.model.internal.schema.ModelSpec;
-import dev.sparrow.engine.internal.memory.HostAllocator;
-import java.util.List;
-import java.io.UncheckedIOException;
-import java.util.PriorityQueue;
-import java.util.ArrayList;
-import dev.sparrow.engine.internal.batch.TableSlice;
-import java.io.IOException;
-import java.util.Queue;
-import java.nio.file.Path;
 import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.memory.HostAllocator;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
 
 /** The rows of several segments as one run of whole rows, each as its last segment has it, in order of table and row. */
 final class MergedRows implements AutoCloseable {
@@ -60,7 +60,8 @@ final class MergedRows implements AutoCloseable {
         this.model = model;
         try {
             for (Segment segment : segments) {
-                sources.add(new Source(new SegmentReader(folder, model, segment), new RowBlock(memory::allocate), sources.size()));
+                sources.add(new Source(
+                        new SegmentReader(folder, model, segment), new RowBlock(memory::allocate), sources.size()));
             }
         } catch (RuntimeException e) {
             close();

@@ -1,14 +1,14 @@
 package dev.sparrow.model.internal.saved;
 
-import java.io.IOException;
-import java.util.regex.Pattern;
-import java.util.Comparator;
 import dev.sparrow.config.BadInputException;
-import java.nio.file.Files;
-import java.util.List;
 import dev.sparrow.config.internal.Wording;
-import java.nio.file.Path;
 import dev.sparrow.engine.internal.file.FileIo;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /** The manifests in a model's folder: that of a finished model, and the checkpoints of a run that has not finished. */
 public record ModelFiles(Path folder) {
@@ -32,7 +32,9 @@ public record ModelFiles(Path folder) {
                 .sorted(Comparator.comparingLong(ModelFiles::stepOf).reversed())
                 .toList();
         String finishedRun = checkpoints.isEmpty() ? "" : finishedRun();
-        return checkpoints.stream().filter(file -> !part(file, 2).equals(finishedRun)).toList();
+        return checkpoints.stream()
+                .filter(file -> !part(file, 2).equals(finishedRun))
+                .toList();
     }
 
     Path checkpoint(String run, long step) {
@@ -53,6 +55,11 @@ public record ModelFiles(Path folder) {
     }
 
     private static String part(Path checkpoint, int group) {
-        return CHECKPOINT.matcher(FileIo.nameOf(checkpoint)).results().findFirst().orElseThrow().group(group);
+        return CHECKPOINT
+                .matcher(FileIo.nameOf(checkpoint))
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(group);
     }
 }

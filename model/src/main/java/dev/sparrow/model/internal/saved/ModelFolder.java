@@ -1,21 +1,22 @@
 package dev.sparrow.model.internal.saved;
 
-import java.util.function.Predicate;
-import java.util.concurrent.atomic.AtomicReference;
+import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.engine.internal.file.FolderLock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import dev.sparrow.config.BadInputException;
 import java.util.Set;
-import java.util.ArrayList;
-import dev.sparrow.engine.internal.file.FileIo;
-import java.io.IOException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.Comparator;
-import dev.sparrow.engine.internal.file.FolderLock;
-import java.nio.file.Files;
-import dev.sparrow.config.internal.Wording;
-import java.nio.file.Path;
-import static java.util.Objects.requireNonNull;
 
 /** The locked folder that a run saves to. A model that is already there stays until the new one is whole. */
 public final class ModelFolder implements AutoCloseable {
@@ -25,6 +26,10 @@ public final class ModelFolder implements AutoCloseable {
     private static final int CHECKPOINTS_KEPT = 3;
     private static final Pattern OWN_FILE = Pattern.compile("(" + Segment.FILE_NAME + "|" + ModelFiles.CHECKPOINT + "|"
             + Pattern.quote(ModelFiles.FINISHED) + ")(\\.[0-9a-f]{16}\\.draft)?");
+
+    /** The row stores of training, and of runs that score. */
+    private static final Pattern OWN_FOLDER = Pattern.compile(STORE + "|sparrow-(store|starting)-[-0-9a-f]+");
+
     private static final Set<String> HARMLESS = Set.of(FolderLock.FILE_NAME, ".DS_Store", "lost+found");
 
     @FunctionalInterface
@@ -53,13 +58,16 @@ public final class ModelFolder implements AutoCloseable {
             FileIo.createFolders(folder);
             for (Path entry : FileIo.list(folder)) {
                 String name = FileIo.nameOf(entry);
-                if (!OWN_FILE.matcher(name).matches() && !HARMLESS.contains(name) && !(name.equals(STORE) && Files.isDirectory(entry))) {
+                if (!OWN_FILE.matcher(name).matches()
+                        && !HARMLESS.contains(name)
+                        && !(OWN_FOLDER.matcher(name).matches() && Files.isDirectory(entry))) {
                     throw new BadInputException(folder + " holds " + Wording.quote(name)
                             + ", which is no part of a Sparrow model. Choose an empty or new folder for --out.");
                 }
             }
             FolderLock lock = FolderLock.tryAcquire(folder)
-                    .orElseThrow(() -> new BadInputException("Another run is training in " + folder + ". Wait for it, or choose another --out."));
+                    .orElseThrow(() -> new BadInputException(
+                            "Another run is training in " + folder + ". Wait for it, or choose another --out."));
             return new ModelFolder(folder, lock, created);
         } catch (IOException e) {
             throw Wording.cannot("write to", folder, e);
@@ -68,9 +76,11 @@ public final class ModelFolder implements AutoCloseable {
 
     /** Refuses to write some other file into a model's folder, where it could replace a part of the model. */
     public static void requireOutside(Path file) {
-        var beside = new ModelFiles(requireNonNull(file.toAbsolutePath().resolveSibling(ModelFiles.FINISHED).getParent()));
+        var beside = new ModelFiles(requireNonNull(
+                file.toAbsolutePath().resolveSibling(ModelFiles.FINISHED).getParent()));
         if (Files.exists(beside.finished()) || !beside.checkpoints().isEmpty()) {
-            throw new BadInputException(file + " is inside a model's folder, which has to hold nothing else. Choose another --out.");
+            throw new BadInputException(
+                    file + " is inside a model's folder, which has to hold nothing else. Choose another --out.");
         }
     }
 
@@ -80,6 +90,16 @@ public final class ModelFolder implements AutoCloseable {
 
     public ModelFiles files() {
         return files;
+    }
+
+    /** Drops what killed runs left half done. While a manifest cannot be read, any segment may be one of its own. */
+    public void dropLeftovers() {
+        Set<String> kept = new HashSet<>();
+        boolean known = !Files.exists(files.finished()) || keep(files.finished(), kept);
+        for (Path checkpoint : files.checkpoints()) {
+            known &= keep(checkpoint, kept);
+        }
+        drop(known ? name -> !kept.contains(name) : name -> name.endsWith(".draft"));
     }
 
     /** Writes and syncs a new segment of a run. */
@@ -99,14 +119,17 @@ public final class ModelFolder implements AutoCloseable {
         }
     }
 
-    /** Publishes a finished model, and only then drops all else. */
+    /** Reads a finished model back, publishes it, and only then drops all else. */
     public void finish(Manifest manifest) {
+        try (var written = new SavedModel(folder, files.finished(), manifest)) {
+            written.verify();
+        }
         publish(manifest, files.finished());
-dropAllBut(manifest);
-}
+        dropAllBut(manifest);
+    }
 
-/** Keeps only the finished model. */
-public void dropAllBut(Manifest manifest) {
+    /** Keeps only the finished model. */
+    public void dropAllBut(Manifest manifest) {
         Set<String> kept = new HashSet<>(Set.of(ModelFiles.FINISHED));
         manifest.segments().forEach(segment -> kept.add(segment.file()));
         drop(name -> !kept.contains(name));
@@ -150,10 +173,10 @@ public void dropAllBut(Manifest manifest) {
         }
     }
 
-    private static boolean keep(Path checkpoint, Set<String> kept) {
+    private static boolean keep(Path manifest, Set<String> kept) {
         try {
-            Manifest.read(checkpoint).segments().forEach(segment -> kept.add(segment.file()));
-            kept.add(FileIo.nameOf(checkpoint));
+            Manifest.read(manifest).segments().forEach(segment -> kept.add(segment.file()));
+            kept.add(FileIo.nameOf(manifest));
             return true;
         } catch (BadInputException e) {
             if (e.getCause() instanceof IOException) {
@@ -167,7 +190,8 @@ public void dropAllBut(Manifest manifest) {
     private void drop(Predicate<String> unwanted) {
         try {
             List<Path> doomed = FileIo.list(folder).stream()
-                    .filter(file -> OWN_FILE.matcher(FileIo.nameOf(file)).matches() && unwanted.test(FileIo.nameOf(file)))
+                    .filter(file ->
+                            OWN_FILE.matcher(FileIo.nameOf(file)).matches() && unwanted.test(FileIo.nameOf(file)))
                     .sorted(Comparator.comparing(file -> !FileIo.nameOf(file).endsWith(".manifest")))
                     .toList();
             for (Path file : doomed) {

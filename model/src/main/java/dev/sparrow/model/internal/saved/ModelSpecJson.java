@@ -1,7 +1,6 @@
 package dev.sparrow.model.internal.saved;
 
 import dev.sparrow.config.internal.Eviction;
-
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Json;
 import dev.sparrow.config.internal.ModelSettings;
@@ -39,11 +38,18 @@ public final class ModelSpecJson {
                 "tables", model.tables().stream().map(ModelSpecJson::write).toList(),
                 "dense",
                         Json.object(
-                                "kind", "dlrm",
-                                "bottom", dense.bottom(),
-                                "top", dense.top(),
-                                "optimizer", Wording.spelling(dense.optimizer()),
-                                "learning-rate", shortest(dense.learningRate()), "weight-decay", shortest(dense.weightDecay())));
+                                "kind",
+                                "dlrm",
+                                "bottom",
+                                dense.bottom(),
+                                "top",
+                                dense.top(),
+                                "optimizer",
+                                Wording.spelling(dense.optimizer()),
+                                "learning-rate",
+                                shortest(dense.learningRate()),
+                                "weight-decay",
+                                shortest(dense.weightDecay())));
     }
 
     public static ModelSpec read(Section json) {
@@ -61,13 +67,26 @@ public final class ModelSpecJson {
 
     private static Map<String, @Nullable Object> write(TableSpec table) {
         return Json.object(
-                "name", table.name(),
-                "rows", table.rows(),
-                "dim", table.dim(),
-                "ids", Wording.spelling(table.ids()),
-                "optimizer", Wording.spelling(table.optimizer()),
-                "learning-rate", shortest(table.learningRate()),
-                "init-range", shortest(table.initRange()), "weight-decay", shortest(table.weightDecay()), "buckets", table.buckets(), "eviction", Wording.spelling(table.eviction()));
+                "name",
+                table.name(),
+                "rows",
+                table.rows(),
+                "dim",
+                table.dim(),
+                "ids",
+                Wording.spelling(table.ids()),
+                "optimizer",
+                Wording.spelling(table.optimizer()),
+                "learning-rate",
+                shortest(table.learningRate()),
+                "init-range",
+                shortest(table.initRange()),
+                "weight-decay",
+                shortest(table.weightDecay()),
+                "buckets",
+                table.buckets(),
+                "eviction",
+                Wording.spelling(table.eviction()));
     }
 
     private static TableSpec table(Section json) {
@@ -78,7 +97,10 @@ public final class ModelSpecJson {
                 json.choice("ids", IdMapping.class),
                 json.choice("optimizer", Optimizer.class),
                 json.nonNegative("learning-rate"),
-                json.nonNegative("init-range"), json.nonNegative("weight-decay"), json.integer("buckets", 0, TableSpec.MAX_BUCKETS), json.choice("eviction", Eviction.class));
+                json.nonNegative("init-range"),
+                json.nonNegative("weight-decay"),
+                json.integer("buckets", 0, TableSpec.MAX_BUCKETS),
+                json.choice("eviction", Eviction.class));
     }
 
     private static Map<String, @Nullable Object> write(Column column) {

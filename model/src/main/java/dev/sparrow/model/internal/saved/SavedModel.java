@@ -1,16 +1,16 @@
 package dev.sparrow.model.internal.saved;
 
-import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.config.BadInputException;
-import java.lang.foreign.Arena;
-import java.util.function.Supplier;
-import java.io.IOException;
-import dev.sparrow.model.internal.dense.DlrmShape;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import dev.sparrow.engine.internal.batch.RowBlock;
+import java.util.function.Supplier;
 
 /** Reads a saved model or a checkpoint once, front to back, in bounded memory: the dense weights, and then the rows. */
 public final class SavedModel implements AutoCloseable {
@@ -22,10 +22,11 @@ public final class SavedModel implements AutoCloseable {
     private final WeightsDigest digest = new WeightsDigest();
     private final long[] writtenRows;
 
-    private SavedModel(Path folder, Path file) {
+    /** {@code file} is where the manifest is, or is about to be. */
+    SavedModel(Path folder, Path file, Manifest manifest) {
         this.file = file;
+        this.manifest = manifest;
         try {
-            manifest = Manifest.read(file);
             try (var reader = new SegmentReader(folder, manifest.model(), manifest.dense())) {
                 dense = reader.readDense(bytes -> Buffer.of(arena.allocate(bytes, Long.BYTES)));
             } catch (IOException e) {
@@ -53,7 +54,7 @@ public final class SavedModel implements AutoCloseable {
     }
 
     public static SavedModel openManifest(Path folder, Path manifest) {
-        return new SavedModel(folder, manifest);
+        return new SavedModel(folder, manifest, Manifest.read(manifest));
     }
 
     public Manifest manifest() {
@@ -72,7 +73,9 @@ public final class SavedModel implements AutoCloseable {
             writtenRows[rows.block().slice().index()] += rows.block().count();
             return true;
         }
-        if (manifest.ending().filter(ending -> !ending.digest().equals(digest.hex())).isPresent()) {
+        if (manifest.ending()
+                .filter(ending -> !ending.digest().equals(digest.hex()))
+                .isPresent()) {
             throw Damage.in(file, "its segments do not hold the weights that it describes");
         }
         return false;
@@ -112,7 +115,7 @@ public final class SavedModel implements AutoCloseable {
         for (int attempt = 1; ; attempt++) {
             Path file = choice.get();
             try {
-                return new SavedModel(folder, file);
+                return openManifest(folder, file);
             } catch (BadInputException e) {
                 if (!(e.getCause() instanceof NoSuchFileException) || attempt == 3) {
                     throw Files.exists(file) ? e : notAModel(folder);
@@ -122,7 +125,10 @@ public final class SavedModel implements AutoCloseable {
     }
 
     private static BadInputException notAModel(Path folder) {
-        return new BadInputException(folder + (Files.exists(folder) ? " is not a model: it has no " + ModelFiles.FINISHED + " and no checkpoint" : " does not exist")
+        return new BadInputException(folder
+                + (Files.exists(folder)
+                        ? " is not a model: it has no " + ModelFiles.FINISHED + " and no checkpoint"
+                        : " does not exist")
                 + ". Give the folder that train wrote with --out.");
     }
 }

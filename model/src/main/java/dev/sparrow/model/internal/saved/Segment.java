@@ -1,12 +1,12 @@
 package dev.sparrow.model.internal.saved;
 
 import dev.sparrow.config.internal.Json;
-import java.nio.ByteOrder;
-import java.util.regex.Pattern;
 import dev.sparrow.config.internal.Section;
 import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
+import java.nio.ByteOrder;
 import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file of weights, with its size and the checksum of all of it.
@@ -27,7 +27,11 @@ public record Segment(String file, long step, long bytes, long checksum) {
         if (!FILE_NAME.matcher(json.text("file")).matches()) {
             throw json.invalid("file", "the name of a segment");
         }
-        return new Segment(json.text("file"), json.whole("step", 0, Long.MAX_VALUE), json.whole("bytes", 0, Long.MAX_VALUE), json.whole("crc32c", 0, 0xffffffffL));
+        return new Segment(
+                json.text("file"),
+                json.whole("step", 0, Long.MAX_VALUE),
+                json.whole("bytes", 0, Long.MAX_VALUE),
+                json.whole("crc32c", 0, 0xffffffffL));
     }
 
     static ByteBuffer littleEndian(int bytes) {

@@ -1,23 +1,23 @@
 package dev.sparrow.model.internal.saved;
 
-import dev.sparrow.model.internal.schema.ModelSpec;
-import dev.sparrow.engine.internal.memory.Buffer;
-import java.nio.channels.FileChannel;
 import dev.sparrow.config.BadInputException;
-import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.engine.internal.file.FileIo;
-import dev.sparrow.engine.internal.batch.TableSlice;
-import java.io.IOException;
-import java.util.function.LongFunction;
-import java.io.Closeable;
 import dev.sparrow.config.internal.Optimizer;
-import java.io.EOFException;
-import java.util.zip.CRC32C;
-import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
-import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.function.LongFunction;
+import java.util.zip.CRC32C;
 
 /**
  * Reads a segment once, front to back, in bounded memory. A block is handed out only after its checksum has matched,
@@ -50,7 +50,11 @@ final class SegmentReader implements Closeable {
         int weights = DlrmShape.of(model).weightCount();
         long bytes = model.dense().optimizer().recordBytes(weights);
         ByteBuffer header = header(Segment.BLOCK_HEADER_BYTES);
-        if (header.getInt() != Segment.DENSE || header.getInt() != 1 || header.getInt() != 0 || header.getInt() != weights || bytes > segment.bytes()) {
+        if (header.getInt() != Segment.DENSE
+                || header.getInt() != 1
+                || header.getInt() != 0
+                || header.getInt() != weights
+                || bytes > segment.bytes()) {
             throw Damage.in(file, "its dense block has the wrong size");
         }
         Buffer dense = memory.apply(bytes);
@@ -116,7 +120,10 @@ final class SegmentReader implements Closeable {
             throw impossibleHeader();
         }
         TableSpec spec = model.tables().get(index);
-        if (firstColumn < 0 || columns < 1 || columns > spec.dim() - firstColumn || (columns < spec.dim() && spec.optimizer() == Optimizer.ROWWISE_ADAGRAD)) {
+        if (firstColumn < 0
+                || columns < 1
+                || columns > spec.dim() - firstColumn
+                || (columns < spec.dim() && spec.optimizer() == Optimizer.ROWWISE_ADAGRAD)) {
             throw impossibleHeader();
         }
         return new TableSlice(spec, index, 0, spec.rows(), firstColumn, columns, false, 0);

@@ -1,15 +1,15 @@
 package dev.sparrow.model.internal.saved;
 
-import dev.sparrow.engine.internal.batch.TableSlice;
-import java.io.IOException;
-import dev.sparrow.engine.internal.memory.Buffer;
-import java.util.zip.CRC32C;
-import java.nio.channels.FileChannel;
-import dev.sparrow.config.internal.Wording;
-import java.nio.ByteBuffer;
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.zip.CRC32C;
 
 /** Writes the dense weights, or rows in order of table and row number. It refuses a value that is not finite. */
 public final class SegmentWriter {
@@ -18,7 +18,10 @@ public final class SegmentWriter {
 
     SegmentWriter(FileChannel channel) throws IOException {
         this.channel = channel;
-        put(Segment.littleEndian(Long.BYTES + Integer.BYTES).putLong(Segment.MAGIC).putInt(Segment.VERSION).flip());
+        put(Segment.littleEndian(Long.BYTES + Integer.BYTES)
+                .putLong(Segment.MAGIC)
+                .putInt(Segment.VERSION)
+                .flip());
     }
 
     /** {@code dense} holds so many weights, and then their optimizer state. */
@@ -30,8 +33,16 @@ public final class SegmentWriter {
     public void writeRows(RowBlock block) throws IOException {
         TableSlice slice = block.slice();
         if (block.count() > 0) {
-            requireFinite(block.records(), "The table " + Wording.quote(slice.table().name()));
-            block(slice.index(), block.count(), slice.columnOffset(), slice.columns(), block.rows(), block.records(), block.owners());
+            requireFinite(
+                    block.records(), "The table " + Wording.quote(slice.table().name()));
+            block(
+                    slice.index(),
+                    block.count(),
+                    slice.columnOffset(),
+                    slice.columns(),
+                    block.rows(),
+                    block.records(),
+                    block.owners());
         }
     }
 
@@ -41,11 +52,20 @@ public final class SegmentWriter {
 
     /** A block ends with the checksum of the whole file so far, so blocks cannot trade places unnoticed. */
     private void block(int table, int count, int firstColumn, int columns, Buffer... parts) throws IOException {
-        put(Segment.littleEndian(Segment.BLOCK_HEADER_BYTES).putInt(table).putInt(count).putInt(firstColumn).putInt(columns).flip());
+        put(Segment.littleEndian(Segment.BLOCK_HEADER_BYTES)
+                .putInt(table)
+                .putInt(count)
+                .putInt(firstColumn)
+                .putInt(columns)
+                .flip());
         for (Buffer part : parts) {
             put(part.onHost().asByteBuffer());
         }
-        FileIo.writeFully(channel, Segment.littleEndian(Integer.BYTES).putInt((int) checksum.getValue()).flip());
+        FileIo.writeFully(
+                channel,
+                Segment.littleEndian(Integer.BYTES)
+                        .putInt((int) checksum.getValue())
+                        .flip());
     }
 
     private void put(ByteBuffer bytes) throws IOException {
@@ -55,7 +75,8 @@ public final class SegmentWriter {
 
     private static void requireFinite(Buffer floats, String owner) {
         if (!floats.holdsFiniteFloats()) {
-            throw new BadInputException(owner + " holds a value that is not finite, so it was not saved. Lower its learning-rate.");
+            throw new BadInputException(
+                    owner + " holds a value that is not finite, so it was not saved. Lower its learning-rate.");
         }
     }
 }

@@ -1,14 +1,14 @@
 package dev.sparrow.model.internal.saved;
 
+import dev.sparrow.engine.internal.batch.RowBlock;
 import dev.sparrow.engine.internal.batch.TableSlice;
-import dev.sparrow.model.internal.schema.ModelSpec;
-import java.util.HexFormat;
 import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
-import dev.sparrow.model.internal.dense.DlrmShape;
 import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.util.HexFormat;
 
 /** A sum of one hash for each written cell, so neither order nor sharding changes it. Optimizer state is left out. */
 public final class WeightsDigest {
@@ -43,7 +43,8 @@ public final class WeightsDigest {
     private void add(long rowKey, long address, long firstColumn, int columns) {
         long rowSum = 0;
         for (int column = 0; column < columns; column++) {
-            rowSum += Hashes.at(rowKey, (firstColumn + column) << 32 | Integer.toUnsignedLong(Memory.intAt(address, column)));
+            rowSum += Hashes.at(
+                    rowKey, (firstColumn + column) << 32 | Integer.toUnsignedLong(Memory.intAt(address, column)));
         }
         sum += rowSum;
     }

@@ -52,6 +52,8 @@ public record ModelSpec(Schema schema, List<TableSpec> tables, int dim, ModelSet
                 train.maxIdsPerBatch().orElse((int) auto));
     }
 
-/** The shape of one example, for rows that are encoded and never sent. */
-public BatchFormat rowFormat() { return new BatchFormat(schema.numberCount(), schema.bags().size(), 1, 0); }
+    /** The shape of one example, for rows that are encoded and never sent. */
+    public BatchFormat rowFormat() {
+        return new BatchFormat(schema.numberCount(), schema.bags().size(), 1, 0);
+    }
 }

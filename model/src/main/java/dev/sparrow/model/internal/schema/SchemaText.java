@@ -2,7 +2,6 @@ package dev.sparrow.model.internal.schema;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
@@ -68,8 +67,13 @@ public final class SchemaText {
 
     private static String table(TableSpec table, Column column) {
         String shared = table.name().equals(column.name()) ? "" : " in " + Wording.quote(table.name());
-        return Wording.count(table.rows()) + switch (table.ids()) { case HASH -> " hashed"; case IDENTITY -> ""; case ZCH -> " collision-free"; } + " rows x " + table.dim()
-                + shared;
+        return Wording.count(table.rows())
+                + switch (table.ids()) {
+                    case HASH -> " hashed";
+                    case IDENTITY -> "";
+                    case ZCH -> " collision-free";
+                }
+                + " rows x " + table.dim() + shared;
     }
 
     private static String line(String name, int width, String kind, String detail) {

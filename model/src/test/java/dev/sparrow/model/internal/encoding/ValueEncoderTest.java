@@ -1,49 +1,59 @@
 package dev.sparrow.model.internal.encoding;
 
-import dev.sparrow.config.internal.TableSpec;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sparrow.config.internal.IdMapping;
-import dev.sparrow.model.internal.schema.Label;
+import dev.sparrow.config.internal.ModelSettings;
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.Transform;
+import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.Label;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.Schema;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import dev.sparrow.config.internal.Optimizer;
-import java.util.List;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.config.internal.Transform;
-import dev.sparrow.model.internal.schema.ModelSpec;
-import java.util.stream.LongStream;
-import dev.sparrow.model.internal.schema.Schema;
-import dev.sparrow.config.internal.ModelSettings;
-import java.util.Random;
-import java.util.Map;
-import dev.sparrow.config.internal.Pooling;
-import org.junit.jupiter.api.Test;
 import java.lang.foreign.ValueLayout;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 
 class ValueEncoderTest {
     private static final ModelSpec MODEL = new ModelSpec(
-            new Schema(new Label("y", "1", "0"), List.of(
-                    new Column.Category("id", "t", "", Pooling.SUM, 1),
-                    new Column.Numeric("t", Transform.AUTO, 1, 2, new Column.Embedding.Buckets(List.of(0.0, 7.0, 1e9))))),
-            List.of(new TableSpec("t", 10, 1, IdMapping.HASH, Optimizer.SGD, 0, 0)), 1, new ModelSettings(List.of(), List.of(), Optimizer.SGD, 0, 0), 1);
+            new Schema(
+                    new Label("y", "1", "0"),
+                    List.of(
+                            new Column.Category("id", "t", "", Pooling.SUM, 1),
+                            new Column.Numeric(
+                                    "t", Transform.AUTO, 1, 2, new Column.Embedding.Buckets(List.of(0.0, 7.0, 1e9))))),
+            List.of(new TableSpec("t", 10, 1, IdMapping.HASH, Optimizer.SGD, 0, 0)),
+            1,
+            new ModelSettings(List.of(), List.of(), Optimizer.SGD, 0, 0),
+            1);
 
     @Test
     void aLongOfAnyLengthIsEncodedAsItsDigitsAre() {
         var random = new Random(1);
         var encoder = new ValueEncoder(MODEL);
         var rows = new EncodedRows(MODEL.rowFormat(), 2);
-        LongStream edges = LongStream.iterate(1, power -> power * 10).limit(19).flatMap(power -> LongStream.of(power - 1, power, -power));
+        LongStream edges = LongStream.iterate(1, power -> power * 10)
+                .limit(19)
+                .flatMap(power -> LongStream.of(power - 1, power, -power));
         try (var arena = Arena.ofConfined()) {
             MemorySegment numbers = arena.allocate(ValueLayout.JAVA_FLOAT, 2);
-            LongStream.concat(edges, random.longs(50_000).map(value -> value >> random.nextInt(64))).forEach(value -> {
-                rows.clear();
-                encoder.encode(Map.of("id", value, "t", value), 0, rows);
-                encoder.encode(Map.of("id", Long.toString(value), "t", Long.toString(value)), 1, rows);
-                rows.copyNumbers(0, 2, Buffer.of(numbers));
-                assertThat(new long[] {rows.id(0), rows.id(1), numbers.get(ValueLayout.JAVA_INT, 0)})
-                        .containsExactly(rows.id(2), rows.id(3), numbers.get(ValueLayout.JAVA_INT, 4));
-            });
+            LongStream.concat(edges, random.longs(50_000).map(value -> value >> random.nextInt(64)))
+                    .forEach(value -> {
+                        rows.clear();
+                        encoder.encode(Map.of("id", value, "t", value), 0, rows);
+                        encoder.encode(Map.of("id", Long.toString(value), "t", Long.toString(value)), 1, rows);
+                        rows.copyNumbers(0, 2, Buffer.of(numbers));
+                        assertThat(new long[] {rows.id(0), rows.id(1), numbers.get(ValueLayout.JAVA_INT, 0)})
+                                .containsExactly(rows.id(2), rows.id(3), numbers.get(ValueLayout.JAVA_INT, 4));
+                    });
         }
     }
 }
