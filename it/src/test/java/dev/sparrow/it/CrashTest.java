@@ -88,6 +88,31 @@ class CrashTest {
         }
     }
 
+    @Test
+    void anExportThatIsStoppedOrKilledLeavesNoDraftForLong() throws Exception {
+        Path model = folder.resolve("model");
+        Path exports = Files.createDirectory(folder.resolve("exports"));
+        Sparrow.run(command("train.epochs=0", "tables.C2.rows=100000000"), "--out", model)
+                .succeeded();
+        List<Object> export = List.of("export", model, "--out", exports.resolve("weights"));
+        for (boolean killed : List.of(false, true)) {
+            try (var watcher = exports.getFileSystem().newWatchService()) {
+                exports.register(watcher, StandardWatchEventKinds.ENTRY_MODIFY);
+                Process process = Sparrow.start(Sparrow.jvmOptions(), export, "--format", "safetensors");
+                watcher.take();
+                if (killed) {
+                    process.destroyForcibly();
+                } else {
+                    process.destroy();
+                }
+                process.waitFor();
+            }
+            assertThat(FileIo.list(exports)).hasSize(killed ? 1 : 0);
+        }
+        Sparrow.run(export).succeeded();
+        assertThat(FileIo.list(exports)).containsExactly(exports.resolve("weights"));
+    }
+
     private List<Object> command(String... settings) {
         return List.of(
                 "train",

@@ -68,6 +68,12 @@ class PlanCommandTest {
     }
 
     @Test
+    void aPlanForALargerMachineSaysSo() {
+        assertThat(plan("device.memory=900T", "tables.t.rows=1e12").succeeded().err())
+                .contains("this machine has");
+    }
+
+    @Test
     void withDataItIsThePlanThatRunsAndKnowsTheLengthOfLists(@TempDir Path folder) throws IOException {
         Path log = Files.write(
                 folder.resolve("log.csv"),

@@ -103,7 +103,7 @@ class ScorerTest {
             misspelt.put("prize", misspelt.remove("price"));
             Map.of(
                             misspelt,
-                            "no column \"price\". Did you mean \"prize\"?",
+                            "no column \"price\". Is \"prize\" misspelt?",
                             row(1, "a", "b", "cheap", true),
                             "column \"price\": \"cheap\" is not a number",
                             row(1e17, "a", "b", 1, true),
@@ -142,6 +142,23 @@ class ScorerTest {
                 assertThat(end.get()).hasMessage("The scorer is closed.");
             }
         }
+    }
+
+    @Test
+    void aModelWithNoNumbersScoresAlike(@TempDir Path elsewhere) {
+        Path saved = elsewhere.resolve("model");
+        Sparrow.run(
+                        "train",
+                        log,
+                        "--label",
+                        "y",
+                        "--out",
+                        saved,
+                        Sparrow.set("data.features.price.kind=ignore", "model.top=[5]", "tables.default.dim=3"))
+                .succeeded();
+        Sparrow.run("export", saved, "--out", elsewhere.resolve("export")).succeeded();
+        assertThat(Sparrow.run("predict", elsewhere.resolve("export"), log).scores())
+                .containsExactly(Sparrow.run("predict", saved, log).scores(), within(1e-6));
     }
 
     @Test
@@ -191,6 +208,15 @@ class ScorerTest {
                             "tables.new.weight"));
             assertThat(file.shapes().get("tables.user.weight")).containsExactly(16_384L, 6L + 4);
         }
+    }
+
+    @Test
+    void anExportInTheWrongPlaceSaysWhichOneFits(@TempDir Path elsewhere) {
+        Path packed = Tensors.export(model, "--bits", 8);
+        Sparrow.run("eval", packed, log).refusedWith("--format sparrow");
+        Sparrow.run("train", log, "--label", "y", "--init", packed, "--out", elsewhere)
+                .refusedWith("--bits 32");
+        Sparrow.run("export", export, "--out", elsewhere.resolve("again")).refusedWith("is a file", "Give the folder");
     }
 
     @Test

@@ -61,11 +61,13 @@ final class ExportCommand implements Runnable {
         try (var saved = SavedModel.open(model)) {
             saved.manifest().caveat().ifPresent(output.err()::println);
             long bytes = tensors
-                    ? SafetensorsExport.write(saved, new SafetensorsExport.Options(bits, optimizerState), out)
+                    ? SafetensorsExport.write(
+                            saved, new SafetensorsExport.Options(bits, optimizerState), out, this::announce)
                     : ExportWriter.write(saved, bits, out);
             output.result(
                     Json.render(Json.object("path", out.toString(), "bytes", bytes)),
-                    List.of("Wrote " + Wording.bytes((double) bytes) + " to " + out + "."));
+                    List.of("Wrote " + Wording.bytes((double) bytes) + " to " + out + ", in the format "
+                            + (tensors ? "safetensors." : "sparrow.")));
         }
     }
 
@@ -75,5 +77,12 @@ final class ExportCommand implements Runnable {
                     "--format is " + Wording.quote(format) + ", but must be sparrow or safetensors.");
         }
         return format == null ? out.toString().endsWith(".safetensors") : format.equals("safetensors");
+    }
+
+    private void announce(long bytes) {
+        output.err()
+                .println("Safetensors have every row, written or not, so this one takes "
+                        + Wording.bytes((double) bytes) + ".");
+        output.err().flush();
     }
 }

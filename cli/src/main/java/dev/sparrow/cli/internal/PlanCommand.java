@@ -41,6 +41,7 @@ final class PlanCommand implements Runnable {
                     .println(
                             "With no data file, the dense model is not counted, and each column is taken to hold one id.");
         }
+        PlanText.overMachine(plan).ifPresent(output.err()::println);
         output.result(Json.render(plan.toJson()), PlanText.describe(plan));
     }
 }

@@ -1,10 +1,12 @@
 package dev.sparrow.planner.internal;
 
+import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.Storage;
 import dev.sparrow.config.internal.Wording;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -45,6 +47,18 @@ public final class PlanText {
         lines.add("");
         lines.addAll(aligned(devices));
         return lines;
+    }
+
+    /** A warning if the plan takes more than the machine has. */
+    public static Optional<String> overMachine(Plan plan) {
+        double bytes = plan.devices().stream()
+                .mapToDouble(device -> (double) device.bytes())
+                .sum();
+        double machine = (double) DeviceSettings.machineMemory();
+        return bytes > machine
+                ? Optional.of("The plan may fill " + Wording.bytes(bytes) + ", but this machine has "
+                        + Wording.bytes(machine) + ". To train here, lower the devices' memory.")
+                : Optional.empty();
     }
 
     private static String range(long first, long count) {

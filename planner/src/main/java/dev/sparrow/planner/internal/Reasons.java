@@ -72,17 +72,13 @@ final class Reasons {
             }
         }
         String buffers = "The dense model and the buffers take " + Wording.bytes(needed - tableBytes);
-        if (largest == null) {
-            return new BadInputException(
-                    start + buffers + ". Lower train.batch-size or train.max-ids-per-batch, or " + raise);
+        if (largest == null || needed - tableBytes > budget) {
+            return new BadInputException(start + buffers
+                    + " of that, whatever the tables. Lower train.batch-size or train.max-ids-per-batch, or " + raise);
         }
         String table = "The table " + Wording.quote(largest.table().name()) + " needs " + Wording.bytes(largestBytes)
                 + " there, and " + Wording.bytes(Math.max(0, budget - needed + largestBytes)) + " are free for it. ";
-        return new BadInputException(start + table
-                + (needed - tableBytes > budget
-                        ? buffers + ": lower train.batch-size, train.max-ids-per-batch or store.memory"
-                        : remedy(largest, onSsd))
-                + ", or " + raise);
+        return new BadInputException(start + table + remedy(largest, onSsd) + ", or " + raise);
     }
 
     private static String remedy(Request request, boolean onSsd) {

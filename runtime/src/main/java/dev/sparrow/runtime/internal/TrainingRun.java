@@ -16,6 +16,7 @@ import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.SchemaText;
 import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.planner.internal.PlanText;
 import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.TrainingResult;
 import java.nio.file.Path;
@@ -155,6 +156,7 @@ public record TrainingRun(
 
     /** One device with all in memory needs no word. */
     private void describePlan(Plan plan) {
+        PlanText.overMachine(plan).ifPresent(listener::note);
         long onSsd = plan.tables().stream()
                 .filter(table -> table.shards().stream().anyMatch(shard -> shard.storage() == Storage.SSD))
                 .count();

@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Makes a model's description from the settings and from blocks spread evenly over the log. The seed plays no part. */
 public final class Inference {
@@ -123,7 +124,11 @@ public final class Inference {
         for (String named : settings.namedTables().keySet()) {
             if (!byTable.containsKey(named)) {
                 throw new BadInputException(Wording.key("tables", named) + " is set, but no column uses that table."
-                        + Wording.didYouMean(named, byTable.keySet()));
+                        + Wording.didYouMean(named, byTable.keySet()) + " The tables are "
+                        + byTable.keySet().stream()
+                                .limit(20)
+                                .map(Wording::quote)
+                                .collect(Collectors.joining(", ")) + (byTable.size() > 20 ? " and more." : "."));
             }
         }
         List<TableSpec> tables = byTable.entrySet().stream()

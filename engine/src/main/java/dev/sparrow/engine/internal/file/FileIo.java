@@ -42,23 +42,20 @@ public final class FileIo {
         }
     }
 
-    /** Writes a draft beside the target, syncs it, and renames it. On failure the target is as it was. */
+    /**
+     * Writes a draft beside the target, syncs it, and renames it. On failure the target is as it was. The draft goes when the
+     * process is stopped, or, after a kill, with the next write to that target.
+     */
     public static void publish(Path target, Content content) throws IOException {
         if (Files.exists(target) && !Files.isRegularFile(target)) {
             throw new IOException(Files.isDirectory(target) ? "it is a folder" : "it is not a regular file");
         }
         createFolders(folderOf(target));
-        Path draft = target.resolveSibling(target.getFileName() + "." + randomName() + ".draft");
-        try {
-            try (var channel = FileChannel.open(
-                    draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-                content.writeTo(channel);
-                channel.force(true);
-            }
-            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        try (var draft = Draft.beside(target)) {
+            content.writeTo(draft.channel());
+            draft.channel().force(true);
+            Files.move(draft.path(), target, StandardCopyOption.ATOMIC_MOVE);
             sync(folderOf(target));
-        } finally {
-            Files.deleteIfExists(draft);
         }
     }
 
@@ -137,7 +134,7 @@ public final class FileIo {
         return Path.of(System.getProperty("java.io.tmpdir", "/tmp"));
     }
 
-    private static Path folderOf(Path file) {
+    static Path folderOf(Path file) {
         return Objects.requireNonNullElse(file.toAbsolutePath().getParent(), file);
     }
 

@@ -12,12 +12,12 @@ import java.util.regex.Pattern;
 public final class PrivateFolder implements Closeable {
     private final Path path;
     private final FolderLock lock;
-    private final Thread onExit = new Thread(this::deleteQuietly, "sparrow-cleanup");
+    private final OnExit removal;
 
     private PrivateFolder(Path path, FolderLock lock) {
         this.path = path;
         this.lock = lock;
-        Runtime.getRuntime().addShutdownHook(onExit);
+        removal = new OnExit(() -> delete(path));
     }
 
     public static PrivateFolder claim(Path root, String prefix) throws IOException {
@@ -38,18 +38,7 @@ public final class PrivateFolder implements Closeable {
     @Override
     public void close() throws IOException {
         try (lock) {
-            deleteQuietly();
-            Runtime.getRuntime().removeShutdownHook(onExit);
-        } catch (IllegalStateException _) {
-            // The JVM is already shutting down, and the hook finds nothing left to do.
-        }
-    }
-
-    private void deleteQuietly() {
-        try {
-            delete(path);
-        } catch (IOException _) {
-            // The next run clears what is left.
+            removal.close();
         }
     }
 

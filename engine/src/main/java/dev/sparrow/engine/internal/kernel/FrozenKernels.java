@@ -1,6 +1,7 @@
 package dev.sparrow.engine.internal.kernel;
 
 import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,11 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Runs a network whose weights never change, on the caller's thread. Each weight matrix is packed once, for all threads. */
 public final class FrozenKernels {
     private final Map<Matrix, Panels> packed = new ConcurrentHashMap<>();
+    private final Map<Matrix, LanePanel.Layer> layers = new ConcurrentHashMap<>();
+
+    public LanePanel.Layer forLanes(Matrix weights, Buffer bias) {
+        return layers.computeIfAbsent(weights, _ -> new LanePanel.Layer(weights, bias));
+    }
 
     /** The operations, ready to run again and again. The result is for one thread at a time, like its scratch. */
     public Runnable prepare(List<Op> ops, Scratch scratch) {

@@ -105,7 +105,7 @@ public record DlrmShape(int dim, int vectors, List<Layer> bottom, List<Layer> to
         }
     }
 
-    private List<Layer> layers() {
+    List<Layer> layers() {
         List<Layer> layers = new ArrayList<>(bottom);
         layers.addAll(top);
         return layers;

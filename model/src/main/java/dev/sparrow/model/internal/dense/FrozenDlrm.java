@@ -2,6 +2,7 @@ package dev.sparrow.model.internal.dense;
 
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.kernel.FrozenKernels;
+import dev.sparrow.engine.internal.kernel.LanePanel;
 import dev.sparrow.engine.internal.kernel.Scratch;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
@@ -20,7 +21,9 @@ public final class FrozenDlrm {
     private final Scratch scratch = new Scratch();
     private final Matrix numbers;
     private final Matrix vectors;
+    private final Matrix pooled;
     private final Matrix products;
+    private final LaneDlrm lanes;
     private final List<Matrix> bottom = new ArrayList<>();
     private final List<Matrix> top = new ArrayList<>();
     private final Map<Integer, Runnable> passes = new HashMap<>();
@@ -33,6 +36,9 @@ public final class FrozenDlrm {
         int inputs = shape.bottom().isEmpty() ? 0 : shape.bottom().getFirst().in();
         numbers = Matrix.of(memory.apply((long) maxExamples * inputs * Float.BYTES), maxExamples, inputs);
         vectors = Matrix.allocate(memory, maxExamples, shape.vectors() * shape.dim());
+        int denseColumns = shape.bottom().isEmpty() ? 0 : shape.dim();
+        pooled = vectors.columnRange(denseColumns, vectors.columns() - denseColumns);
+        lanes = new LaneDlrm(shape, weights, kernels);
         products = Matrix.allocate(memory, maxExamples, shape.top().getFirst().in());
         for (DlrmShape.Layer layer : shape.bottom()) {
             boolean last = bottom.size() == shape.bottom().size() - 1;
@@ -48,11 +54,18 @@ public final class FrozenDlrm {
 
     /** Where the caller puts an example's pooled vectors. */
     public long pooled(int example) {
-        return vectors.address(example, bottom.isEmpty() ? 0 : shape.dim());
+        return pooled.address(example, 0);
     }
 
+    /** Examples that fill the lanes go one to a lane, and the rest through the kernels of training. Both give the same bits. */
     public void forward(int examples) {
-        passes.computeIfAbsent(examples, this::prepare).run();
+        int rest = examples % LanePanel.EXAMPLES;
+        if (rest > 0) {
+            passes.computeIfAbsent(rest, this::prepare).run();
+        }
+        for (int first = rest; first < examples; first += LanePanel.EXAMPLES) {
+            lanes.forward(numbers, pooled, first, top.getLast());
+        }
     }
 
     public float logit(int example) {

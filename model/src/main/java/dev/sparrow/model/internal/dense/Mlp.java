@@ -86,7 +86,7 @@ final class Mlp {
         return k == 0 ? input : outputs.get(k - 1).value().firstRows(input.rows());
     }
 
-    private static Matrix matrix(DlrmShape.Layer layer, Buffer all) {
+    static Matrix matrix(DlrmShape.Layer layer, Buffer all) {
         return Matrix.of(layer.weight().in(all), layer.out(), layer.in());
     }
 }

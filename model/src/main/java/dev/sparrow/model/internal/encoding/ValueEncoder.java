@@ -47,6 +47,7 @@ public final class ValueEncoder {
             if (value == null && !row.containsKey(names[at])) {
                 throw new BadInputException("Row " + index + " has no column " + Wording.quote(names[at]) + "."
                         + Wording.didYouMean(names[at], row.keySet())
+                                .replaceFirst("Did you mean (.*)\\?", "Is $1 misspelt?")
                         + " For a missing value, give null or an empty string.");
             }
             if (!((value instanceof Long || value instanceof Integer)

@@ -44,7 +44,7 @@ public final class ExportFile implements AutoCloseable {
         if (jsonEnd < ExportWriter.HEADER_BYTES || Memory.longAt(bytes.address(), 0) != ExportWriter.MAGIC) {
             throw new BadInputException(
                     file
-                            + " is not a Sparrow export, or its start is damaged. Make one with: sparrow export MODEL --out FILE");
+                            + " is not an export in the format sparrow, or its start is damaged. Make one with: sparrow export MODEL --format sparrow --out FILE");
         }
         Damage.checkVersion(file, Memory.intAt(bytes.address(), 2), ExportWriter.VERSION);
         verifyChecksum();

@@ -29,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToLongFunction;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a saved model as tensors that have every row. Rows that were never written get their first values. */
@@ -65,8 +66,8 @@ public final class SafetensorsExport {
         chunk = packer.allocate(CHUNK_BYTES);
     }
 
-    /** Returns the size of the file. If that would not fit the disk, it says so before it writes. */
-    public static long write(SavedModel saved, Options options, Path target) {
+    /** Returns the size of the file, which {@code onStart} hears first. If that would not fit the disk, it says so before it writes. */
+    public static long write(SavedModel saved, Options options, Path target, LongConsumer onStart) {
         Map<String, @Nullable Object> header =
                 Json.object("__metadata__", Json.object("format", "pt", "bits", String.valueOf(options.bits())));
         Map<String, Long> positions = new HashMap<>();
@@ -85,6 +86,7 @@ public final class SafetensorsExport {
         long bytes = start.remaining() + dataBytes;
         try (var packer = new RowPacker()) {
             FileIo.requireRoom(target, bytes);
+            onStart.accept(bytes);
             FileIo.publish(target, channel -> {
                 FileIo.writeFully(channel, start);
                 new SafetensorsExport(saved, options, positions, channel, packer).writeTensors();

@@ -88,6 +88,11 @@ public final class SafetensorsFile implements AutoCloseable {
 
     /** Refuses a file that does not hold exactly these tensors, and names each that differs. */
     public void expect(Map<String, List<Long>> wanted) {
+        tensors.forEach((name, tensor) -> {
+            if (tensor.type() == Type.U8) {
+                throw wrongType(name, "floats. Packed rows cannot be trained on: export with --bits 32");
+            }
+        });
         Map<String, List<Long>> found = shapes();
         List<String> faults = new ArrayList<>();
         wanted.forEach((name, shape) -> {

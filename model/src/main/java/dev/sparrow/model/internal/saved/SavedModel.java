@@ -125,6 +125,10 @@ public final class SavedModel implements AutoCloseable {
     }
 
     private static BadInputException notAModel(Path folder) {
+        if (Files.isRegularFile(folder)) {
+            return new BadInputException(
+                    folder + " is a file, such as an export. Give the folder that train wrote with --out.");
+        }
         return new BadInputException(folder
                 + (Files.exists(folder)
                         ? " is not a model: it has no " + ModelFiles.FINISHED + " and no checkpoint"

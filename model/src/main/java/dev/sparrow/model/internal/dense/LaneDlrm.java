@@ -1,0 +1,49 @@
+package dev.sparrow.model.internal.dense;
+
+import dev.sparrow.engine.internal.kernel.FrozenKernels;
+import dev.sparrow.engine.internal.kernel.LanePanel;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The forward pass of a DLRM's dense half for {@link LanePanel#EXAMPLES} examples at once. For one thread at a time. */
+final class LaneDlrm {
+    private final DlrmShape shape;
+    private final List<LanePanel.Layer> layers = new ArrayList<>();
+
+    /** The numbers, and the output of each bottom layer. The last is the panel of all vectors. */
+    private final List<LanePanel> bottom = new ArrayList<>();
+
+    /** The products, and the output of each top layer. */
+    private final List<LanePanel> top = new ArrayList<>();
+
+    LaneDlrm(DlrmShape shape, Buffer weights, FrozenKernels kernels) {
+        this.shape = shape;
+        shape.bottom().forEach(layer -> bottom.add(new LanePanel(layer.in(), 0)));
+        bottom.add(new LanePanel(shape.vectors() * shape.dim(), 3 * shape.dim()));
+        shape.top().forEach(layer -> top.add(new LanePanel(layer.in(), 0)));
+        top.add(new LanePanel(1, 0));
+        shape.layers()
+                .forEach(layer -> layers.add(kernels.forLanes(
+                        Mlp.matrix(layer, weights), layer.bias().in(weights))));
+    }
+
+    /** Takes the examples from {@code first} on out of both inputs, and leaves their logits in the last. */
+    void forward(Matrix numbers, Matrix pooled, int first, Matrix logits) {
+        int bottomLayers = shape.bottom().size();
+        bottom.getFirst().load(numbers, first, 0);
+        for (int k = 0; k < bottomLayers; k++) {
+            bottom.get(k + 1).setLinear(layers.get(k), bottom.get(k), true);
+        }
+        bottom.getLast().load(pooled, first, bottomLayers == 0 ? 0 : shape.dim());
+        top.getFirst().setInteraction(bottom.getLast(), shape.vectors(), shape.dim(), bottomLayers > 0);
+        for (int k = 0; k < top.size() - 1; k++) {
+            top.get(k + 1).setLinear(layers.get(bottomLayers + k), top.get(k), k < top.size() - 2);
+        }
+        for (int example = 0; example < LanePanel.EXAMPLES; example++) {
+            Memory.setFloat(logits.address(first + example, 0), 0, top.getLast().at(0, example));
+        }
+    }
+}
