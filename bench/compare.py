@@ -74,6 +74,8 @@ def startup(runs: int) -> Iterator[Pair]:
         many, few = java("startup", 10_000), java("startup", 1_000)
         note(f"Loading the classes took another {many['first_seconds']:.2f} s.")
         yield Pair("`startup`", "1,000 tables", "ms", 1e3 * many["seconds"], 1e3 * few["seconds"])
+    for memory in ("4G", "64G"):
+        note(f"1,000 tables on 128 devices of {memory}: {java('plan', memory)}")
 
 
 def quantise(runs: int) -> Iterator[Pair]:
@@ -101,7 +103,7 @@ def score(runs: int) -> Iterator[Pair]:
                 yield Pair(f"`score`, batches of {batch}", "PyTorch", "examples/s", *rates)
 
 
-def memory(runs: int) -> Iterator[Pair]:
+def peak_memory(runs: int) -> Iterator[Pair]:
     for _ in range(runs):
         small, large = billion.train(400_000), billion.train(4_000_000)
         note(f"{small}\n{large}")
@@ -114,7 +116,7 @@ MEASUREMENTS: dict[str, Callable[[int], Iterator[Pair]]] = {
     "tiered": tiered,
     "direct": direct,
     "overlap": overlap,
-    "billion": memory,
+    "billion": peak_memory,
     "startup": startup,
     "quantise": quantise,
     "score": score,

@@ -19,6 +19,7 @@ public final class Bench {
                         Integer.parseInt(arguments[3]),
                         Double.parseDouble(arguments[4]));
             case "startup" -> Startup.measure(Integer.parseInt(arguments[1]));
+            case "plan" -> Startup.measurePlanning(arguments[1]);
             case "quantise" -> Quantising.measure();
             case "score" -> Scoring.measure(Path.of(arguments[1]), Path.of(arguments[2]));
             default -> throw new IllegalArgumentException("There is no workload " + arguments[0]);

@@ -4,7 +4,9 @@ import dev.sparrow.config.internal.Json;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.Storage;
 import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.runtime.internal.Blueprint;
 import dev.sparrow.runtime.internal.Instruments;
 import dev.sparrow.runtime.internal.LiveShards;
@@ -12,6 +14,7 @@ import dev.sparrow.store.internal.StoreFolder;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,29 @@ final class Startup {
     static Map<String, @Nullable Object> measure(int tables) {
         double first = secondsToStart(1);
         return Json.object("first_seconds", first, "seconds", secondsToStart(tables));
+    }
+
+    /** Plans 1,000 tables of up to 100 million rows on 128 devices of this size, in a JVM that has only just started. */
+    static Map<String, @Nullable Object> measurePlanning(String memory) {
+        var random = new SplittableRandom(1);
+        String text = IntStream.range(0, 1000)
+                .mapToObj(table -> "t" + table + " { rows = " + Math.round(Math.pow(10, random.nextDouble(3, 8)))
+                        + ", dim = " + (16 << random.nextInt(4)) + " }")
+                .collect(Collectors.joining(", ", "{", "}"));
+        Settings settings = Overrides.NONE
+                .with("tables", text)
+                .with("devices", "128")
+                .with("device.memory", memory)
+                .settings();
+        long start = System.nanoTime();
+        Plan plan = Blueprint.ofNamedTables(settings).plan(settings);
+        return Json.object(
+                "seconds",
+                (double) (System.nanoTime() - start) / 1e9,
+                "on_ssd",
+                plan.tables().stream()
+                        .filter(table -> table.shards().getFirst().storage() == Storage.SSD)
+                        .count());
     }
 
     private static double secondsToStart(int tables) {

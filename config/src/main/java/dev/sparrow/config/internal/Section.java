@@ -17,6 +17,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 
 /** One object of a HOCON or JSON tree, read with checks. Every error names the key and where it was set. */
 public final class Section {
@@ -106,10 +107,16 @@ public final class Section {
     }
 
     public long whole(String key, long min, long max) {
-        String expected = min == Long.MIN_VALUE
+        // Thousands of tables have their numbers read, so the wording waits for a fault.
+        Supplier<String> expected = () -> min == Long.MIN_VALUE
                 ? "a whole number"
                 : "a whole number from " + Wording.count(min) + " to " + Wording.count(max);
-        return wholeIn(read(key, expected, Config::getNumber), min, max).orElseThrow(() -> invalid(key, expected));
+        try {
+            return wholeIn(values.toConfig().getNumber(Wording.key(key)), min, max)
+                    .orElseThrow(() -> invalid(key, expected.get()));
+        } catch (ConfigException e) {
+            throw invalid(key, expected.get());
+        }
     }
 
     public int integer(String key, int min, int max) {

@@ -18,11 +18,12 @@ import java.util.stream.IntStream;
  * same input gives the same plan on any machine.
  */
 final class Partitioner {
+    private static final double GOOD_ENOUGH = 1.03;
     private static final int MOST_PASSES = 8;
     private static final int MOST_SHAKES = 400;
 
     /** In options tried. */
-    private static final long EFFORT = 1_500_000;
+    private static final long EFFORT = 600_000;
 
     private final Enumerator enumerator;
     private final List<Unit> units;
@@ -57,15 +58,17 @@ final class Partitioner {
     List<Candidate> partition() {
         fill(unit -> (double) leastNanos[unit], _ -> true);
         improve();
-        if (ledger.score().overflow() > 0 || isOnSsd()) {
+        if (ledger.score().overflow() > 0 || (isOnSsd() && effort < EFFORT)) {
             // Memory goes first to the tables that are busy for their size.
             tryInstead(() -> fill(unit -> (double) leastNanos[unit] / bytesOf(unit), _ -> true));
+        }
+        if (ledger.score().overflow() > 0 || (isOnSsd() && effort < EFFORT)) {
             // The first table on a device's SSD brings a store and pads along, so moving one alone may free nothing.
             tryInstead(() ->
                     fill(this::bytesOf, option -> option.charges().getFirst().onSsd() > 0));
         }
         var random = new SplittableRandom(1);
-        for (int shake = 0; shake < MOST_SHAKES && effort < EFFORT && !isIdeal(); shake++) {
+        for (int shake = 0; shake < MOST_SHAKES && effort < EFFORT && !isGoodEnough(); shake++) {
             tryInstead(() -> shake(random));
         }
         return List.of(chosen);
@@ -76,9 +79,11 @@ final class Partitioner {
                 .anyMatch(option -> option.charges().getFirst().onSsd() > 0);
     }
 
-    private boolean isIdeal() {
+    /** Whether the plan fits, and no other could be more than a little quicker. */
+    boolean isGoodEnough() {
         return units.isEmpty()
-                || (ledger.score().overflow() == 0 && ledger.score().slowest() <= floor);
+                || (ledger.score().overflow() == 0
+                        && (double) ledger.score().slowest() <= GOOD_ENOUGH * (double) floor);
     }
 
     private void tryInstead(Runnable change) {
@@ -114,7 +119,9 @@ final class Partitioner {
 
     private void improve() {
         boolean improved = true;
-        for (int pass = 0; improved && pass < MOST_PASSES && (pass == 0 || effort < EFFORT); pass++) {
+        for (int pass = 0;
+                improved && pass < MOST_PASSES && (pass == 0 || (effort < EFFORT && !isGoodEnough()));
+                pass++) {
             improved = false;
             for (int unit = 0; unit < chosen.length; unit++) {
                 ledger.remove(chosen[unit]);

@@ -38,14 +38,25 @@ public final class Planner {
 
     /** Most models fit in memory with room to spare, and need no search of the tiers. */
     List<Candidate> choose() {
-        Ledger ledger = newLedger();
-        List<Candidate> chosen = new Partitioner(enumerator, units, options(true), ledger).partition();
-        boolean roomy = IntStream.range(0, job.devices().size())
-                .allMatch(device ->
-                        ledger.free(device) > (double) job.devices().get(device).memory() / 2);
-        return roomy || (job.devices().size() == 1 && ledger.score().overflow() == 0)
-                ? chosen
-                : new Partitioner(enumerator, units, options(false), newLedger()).partition();
+        double tables = requests.stream()
+                .mapToDouble(request ->
+                        (double) request.table().rows() * request.table().recordBytes())
+                .sum();
+        if (tables
+                < job.devices().stream()
+                        .mapToDouble(device -> (double) device.memory())
+                        .sum()) {
+            Ledger ledger = newLedger();
+            var inMemory = new Partitioner(enumerator, units, options(true), ledger);
+            List<Candidate> chosen = inMemory.partition();
+            boolean roomy = IntStream.range(0, job.devices().size())
+                    .allMatch(device -> ledger.free(device)
+                            > (double) job.devices().get(device).memory() / 2);
+            if (roomy || inMemory.isGoodEnough()) {
+                return chosen;
+            }
+        }
+        return new Partitioner(enumerator, units, options(false), newLedger()).partition();
     }
 
     List<List<Candidate>> options(boolean allFit) {

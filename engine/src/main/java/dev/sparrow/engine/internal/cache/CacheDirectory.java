@@ -32,7 +32,7 @@ final class CacheDirectory {
     private static final int SET_BYTES = WAYS * LINE_BYTES;
 
     /** Most rows of a skewed log come once. One that came again may stay this many times longer. */
-    private static final int REUSE_WEIGHT = 8;
+    private static final int REUSE_WEIGHT = 32;
 
     private final long first;
     private final long sets;

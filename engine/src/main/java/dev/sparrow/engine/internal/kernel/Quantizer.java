@@ -28,7 +28,7 @@ public final class Quantizer {
         }
     }
 
-    private static final int ROWS_AT_ONCE = 8;
+    private static final int ROWS_AT_ONCE = 4;
     private static final float LARGEST_HALF = 65_504;
 
     private final PackedRows floats;
