@@ -5,213 +5,210 @@ import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.memory.Memory;
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorOperators;
 
-/** The pairwise dot products of each example's vectors, and their gradient, each as one small product on tiles. */
+/**
+ * The pairwise dot products of each example's vectors, and their gradient. Examples are turned so that each has a lane,
+ * and a line holds one value of them all. Then every sum runs down lines, with no shuffle and hardly a wasted product.
+ */
 final class InteractionKernel {
+    private static final int LANES = Lanes.COUNT;
     private static final int EXAMPLES_PER_PART = 32;
+
+    /** Two vectors against four, or against four values of one, keep eight sums in registers. */
+    private static final int WIDE = 4;
 
     private final Op.Interact op;
     private final int count;
     private final int dim;
-    private final int paddedRows;
     private final int firstProduct;
+
+    /** The line after the result's. It takes the products that are no pair, and gives the zeros of their gradient. */
+    private final int spareLine;
 
     InteractionKernel(Op.Interact op) {
         this.op = op;
         dim = op.dim();
         count = op.vectors().columns() / dim;
-        paddedRows = Math.ceilDiv(count, Tile.ROWS) * Tile.ROWS;
         firstProduct = op.leadingDense() ? dim : 0;
+        spareLine = op.result().columns();
     }
 
     Task forward() {
-        return Task.ranges(op.vectors().rows(), EXAMPLES_PER_PART, this::forward);
+        return Task.ranges(op.vectors().rows(), EXAMPLES_PER_PART, (from, to, scratch) -> {
+            float[] vectors = vectorLines(scratch);
+            float[] products = scratch.floats(Scratch.Use.PRODUCT, (spareLine + 1) * LANES);
+            for (int first = from; first < to; first += LANES) {
+                toLines(op.vectors(), first, vectors);
+                System.arraycopy(vectors, 0, products, 0, firstProduct * LANES);
+                for (int i = 0; i < count - 1; i += 2) {
+                    for (int j = i + 1; j < count; j += WIDE) {
+                        multiply(vectors, i, j, products);
+                    }
+                }
+                fromLines(products, op.result(), first, 0, spareLine);
+            }
+        });
     }
 
+    /** A vector's gradient is the sum of the others, each times the gradient of their product. */
     Task backward(Matrix resultGradient, Matrix vectorGradient) {
-        return Task.ranges(
-                op.vectors().rows(),
-                EXAMPLES_PER_PART,
-                (from, to, scratch) -> backward(resultGradient, vectorGradient, from, to, scratch));
+        return Task.ranges(op.vectors().rows(), EXAMPLES_PER_PART, (from, to, scratch) -> {
+            float[] vectors = vectorLines(scratch);
+            float[] gradients = scratch.floats(Scratch.Use.PRODUCT, (spareLine + 1) * LANES);
+            float[] sums = scratch.floats(Scratch.Use.LINE, (2 * dim + WIDE) * LANES);
+            int[] pairs = new int[2 * count];
+            Lanes.all(0).intoArray(gradients, spareLine * LANES);
+            for (int first = from; first < to; first += LANES) {
+                toLines(op.vectors(), first, vectors);
+                toLines(resultGradient, first, gradients);
+                for (int i = 0; i < count; i += 2) {
+                    sumTwoVectors(vectors, gradients, i, pairs, sums);
+                    fromLines(sums, vectorGradient, first, i * dim, Math.min(2, count - i) * dim);
+                }
+            }
+        });
     }
 
-    private void forward(int from, int to, Scratch scratch) {
-        int stride = Math.ceilDiv(count, Tile.COLUMNS) * Tile.COLUMNS;
-        float[] left = cleared(scratch, Scratch.Use.LEFT, paddedRows * dim);
-        float[] right = cleared(scratch, Scratch.Use.RIGHT, stride * dim);
-        float[] products = scratch.floats(Scratch.Use.PRODUCT, paddedRows * stride + Tile.COLUMNS);
-        float[] line = scratch.floats(Scratch.Use.LINE, op.result().columns() + Tile.COLUMNS);
-        for (int example = from; example < to; example++) {
-            interleave(op.vectors().address(example, 0), left);
-            widen(left, right);
+    /** Sums reach a little past the last vector. Those lines are cleared, or they could hold slow subnormals. */
+    private float[] vectorLines(Scratch scratch) {
+        int length = ((count + WIDE) * dim + WIDE) * LANES;
+        float[] lines = scratch.floats(Scratch.Use.LEFT, length);
+        Arrays.fill(lines, count * dim * LANES, length, 0);
+        return lines;
+    }
 
-            multiplyUpperHalf(left, right, products);
-            Lanes.read(op.vectors().address(example, 0), line, 0, firstProduct);
-            collectUpperHalf(products, line);
-            Lanes.write(line, 0, op.result().address(example, 0), op.result().columns());
+    /** The products of vectors i and i + 1 with the four from j on. */
+    private void multiply(float[] vectors, int i, int j, float[] products) {
+        int length = dim * LANES;
+        int upper = i * length;
+        int others = j * length;
+        FloatVector a0 = Lanes.all(0);
+        FloatVector a1 = a0;
+        FloatVector a2 = a0;
+        FloatVector a3 = a0;
+        FloatVector b0 = a0;
+        FloatVector b1 = a0;
+        FloatVector b2 = a0;
+        FloatVector b3 = a0;
+        for (int k = 0; k < length; k += LANES) {
+            FloatVector a = Lanes.load(vectors, upper + k);
+            FloatVector b = Lanes.load(vectors, upper + length + k);
+            FloatVector v0 = Lanes.load(vectors, others + k);
+            FloatVector v1 = Lanes.load(vectors, others + length + k);
+            FloatVector v2 = Lanes.load(vectors, others + 2 * length + k);
+            FloatVector v3 = Lanes.load(vectors, others + 3 * length + k);
+            a0 = a.fma(v0, a0);
+            a1 = a.fma(v1, a1);
+            a2 = a.fma(v2, a2);
+            a3 = a.fma(v3, a3);
+            b0 = b.fma(v0, b0);
+            b1 = b.fma(v1, b1);
+            b2 = b.fma(v2, b2);
+            b3 = b.fma(v3, b3);
+        }
+        a0.intoArray(products, placeOf(i, j));
+        a1.intoArray(products, placeOf(i, j + 1));
+        a2.intoArray(products, placeOf(i, j + 2));
+        a3.intoArray(products, placeOf(i, j + 3));
+        b0.intoArray(products, placeOf(i + 1, j));
+        b1.intoArray(products, placeOf(i + 1, j + 1));
+        b2.intoArray(products, placeOf(i + 1, j + 2));
+        b3.intoArray(products, placeOf(i + 1, j + 3));
+    }
+
+    /** The gradients of vectors i and i + 1. A leading dense one also gets that of its copy, and goes back through its ReLU. */
+    private void sumTwoVectors(float[] vectors, float[] gradients, int i, int[] pairs, float[] sums) {
+        for (int j = 0; j < count; j++) {
+            pairs[2 * j] = placeOf(Math.min(i, j), Math.max(i, j));
+            pairs[2 * j + 1] = placeOf(Math.min(i + 1, j), Math.max(i + 1, j));
+        }
+        // From the last values down, so that what the first vector writes too much, the second overwrites.
+        for (int k = (dim - 1) & -WIDE; k >= 0; k -= WIDE) {
+            sumFourValues(vectors, gradients, pairs, k * LANES, sums);
+        }
+        for (int at = 0; i == 0 && at < firstProduct * LANES; at += LANES) {
+            FloatVector sum = Lanes.load(sums, at).add(Lanes.load(gradients, at));
+            Lanes.all(0)
+                    .blend(sum, Lanes.load(vectors, at).compare(VectorOperators.GT, 0f))
+                    .intoArray(sums, at);
         }
     }
 
-    /** Interleaves the vectors four at a time. The last tile repeats the last vector in its spare rows. */
-    private void interleave(long vectors, float[] left) {
-        long last = (count - 1L) * dim;
-        for (int i = 0; i < count; i += Tile.ROWS) {
-            long first = (long) i * dim;
-            long second = Math.min(last, first + dim);
-            long third = Math.min(last, second + dim);
-            long fourth = Math.min(last, third + dim);
-            for (int k = 0; k < dim; k++) {
-                int at = i * dim + k * Tile.ROWS;
-                left[at] = Memory.floatAt(vectors, first + k);
-                left[at + 1] = Memory.floatAt(vectors, second + k);
-                left[at + 2] = Memory.floatAt(vectors, third + k);
-                left[at + 3] = Memory.floatAt(vectors, fourth + k);
+    private void sumFourValues(float[] vectors, float[] gradients, int[] pairs, int first, float[] sums) {
+        int length = dim * LANES;
+        FloatVector a0 = Lanes.all(0);
+        FloatVector a1 = a0;
+        FloatVector a2 = a0;
+        FloatVector a3 = a0;
+        FloatVector b0 = a0;
+        FloatVector b1 = a0;
+        FloatVector b2 = a0;
+        FloatVector b3 = a0;
+        for (int j = 0; j < count; j++) {
+            int at = j * length + first;
+            FloatVector a = Lanes.load(gradients, pairs[2 * j]);
+            FloatVector b = Lanes.load(gradients, pairs[2 * j + 1]);
+            FloatVector v0 = Lanes.load(vectors, at);
+            FloatVector v1 = Lanes.load(vectors, at + LANES);
+            FloatVector v2 = Lanes.load(vectors, at + 2 * LANES);
+            FloatVector v3 = Lanes.load(vectors, at + 3 * LANES);
+            a0 = a.fma(v0, a0);
+            a1 = a.fma(v1, a1);
+            a2 = a.fma(v2, a2);
+            a3 = a.fma(v3, a3);
+            b0 = b.fma(v0, b0);
+            b1 = b.fma(v1, b1);
+            b2 = b.fma(v2, b2);
+            b3 = b.fma(v3, b3);
+        }
+        a0.intoArray(sums, first);
+        a1.intoArray(sums, first + LANES);
+        a2.intoArray(sums, first + 2 * LANES);
+        a3.intoArray(sums, first + 3 * LANES);
+        b0.intoArray(sums, length + first);
+        b1.intoArray(sums, length + first + LANES);
+        b2.intoArray(sums, length + first + 2 * LANES);
+        b3.intoArray(sums, length + first + 3 * LANES);
+    }
+
+    /** Where the line of the product of vectors {@code i < j} starts; the spare one for anything else. */
+    private int placeOf(int i, int j) {
+        return (i < j && j < count ? firstProduct + ((i * (2 * count - i - 3)) >> 1) + j - 1 : spareLine) * LANES;
+    }
+
+    /** Lanes past the last example repeat it. */
+    private static void toLines(Matrix matrix, int firstRow, float[] lines) {
+        int last = matrix.rows() - 1;
+        for (int lane = 0; lane < LANES; lane += 4) {
+            long first = matrix.address(Math.min(last, firstRow + lane), 0);
+            long second = matrix.address(Math.min(last, firstRow + lane + 1), 0);
+            long third = matrix.address(Math.min(last, firstRow + lane + 2), 0);
+            long fourth = matrix.address(Math.min(last, firstRow + lane + 3), 0);
+            for (int column = 0; column < matrix.columns(); column++) {
+                int at = column * LANES + lane;
+                lines[at] = Memory.floatAt(first, column);
+                lines[at + 1] = Memory.floatAt(second, column);
+                lines[at + 2] = Memory.floatAt(third, column);
+                lines[at + 3] = Memory.floatAt(fourth, column);
             }
         }
     }
 
-    /** The right side is the same vectors, as the columns of panels. */
-    private void widen(float[] left, float[] right) {
-        for (int i = 0; i < count; i += Tile.ROWS) {
-            int at = (i & -Tile.COLUMNS) * dim + i % Tile.COLUMNS;
-            for (int k = 0; k < dim; k++) {
-                FloatVector.fromArray(Tile.COLUMN, left, i * dim + k * Tile.ROWS)
-                        .intoArray(right, at + k * Tile.COLUMNS);
+    private static void fromLines(float[] lines, Matrix matrix, int firstRow, int firstColumn, int columns) {
+        int last = matrix.rows() - 1;
+        for (int lane = 0; lane < LANES; lane += 4) {
+            long first = matrix.address(Math.min(last, firstRow + lane), firstColumn);
+            long second = matrix.address(Math.min(last, firstRow + lane + 1), firstColumn);
+            long third = matrix.address(Math.min(last, firstRow + lane + 2), firstColumn);
+            long fourth = matrix.address(Math.min(last, firstRow + lane + 3), firstColumn);
+            for (int column = 0; column < columns; column++) {
+                int at = column * LANES + lane;
+                Memory.setFloat(first, column, lines[at]);
+                Memory.setFloat(second, column, lines[at + 1]);
+                Memory.setFloat(third, column, lines[at + 2]);
+                Memory.setFloat(fourth, column, lines[at + 3]);
             }
         }
-    }
-
-    private void multiplyUpperHalf(float[] left, float[] right, float[] products) {
-        for (int row = 0; row < count - 1; row += Tile.ROWS) {
-            for (int column = (row + 1) & -Tile.COLUMNS; column < count; column += Tile.COLUMNS) {
-                Tile.interleaved(
-                        left,
-                        row * dim,
-                        right,
-                        column * dim,
-                        dim,
-                        products,
-                        column * paddedRows + row * Tile.COLUMNS,
-                        true);
-            }
-        }
-    }
-
-    /** Copies whole lines of a panel; what one writes too much, the next overwrites. */
-    private void collectUpperHalf(float[] products, float[] line) {
-        int at = firstProduct;
-        for (int i = 0; i < count - 1; i++) {
-            for (int j = i + 1; j < count; ) {
-                int panel = j & -Tile.COLUMNS;
-                int from = panel * paddedRows + i * Tile.COLUMNS + j - panel;
-                Lanes.load(products, from).intoArray(line, at);
-                Lanes.load(products, from + Lanes.COUNT).intoArray(line, at + Lanes.COUNT);
-                int end = Math.min(count, panel + Tile.COLUMNS);
-                at += end - j;
-                j = end;
-            }
-        }
-    }
-
-    /** The vectors' gradient is the symmetric matrix of the products' gradients, times the vectors. */
-    private void backward(Matrix resultGradient, Matrix vectorGradient, int from, int to, Scratch scratch) {
-        int stride = Math.ceilDiv(dim, Tile.COLUMNS) * Tile.COLUMNS;
-        float[] left = cleared(scratch, Scratch.Use.LEFT, paddedRows * count);
-        float[] right = cleared(scratch, Scratch.Use.RIGHT, stride * count);
-        float[] sums = scratch.floats(Scratch.Use.PRODUCT, paddedRows * stride);
-        float[] line = scratch.floats(Scratch.Use.LINE, stride + resultGradient.columns());
-
-        for (int example = from; example < to; example++) {
-            long vectors = op.vectors().address(example, 0);
-            Lanes.read(resultGradient.address(example, 0), line, 0, resultGradient.columns());
-            for (int top = 0; top < count; top += Tile.ROWS) {
-                mirror(line, top, left);
-            }
-            packVectors(vectors, right);
-            multiplyAll(left, right, sums);
-            long target = vectorGradient.address(example, 0);
-            if (op.leadingDense()) {
-                Panels.readLine(sums, 0, paddedRows, dim, line);
-                Lanes.add(resultGradient.address(example, 0), line, dim);
-                Lanes.writeGated(line, 0, vectors, target, dim);
-            }
-            storeVectors(sums, op.leadingDense() ? 1 : 0, line, target);
-        }
-    }
-
-    /** Fills one tile of the symmetric matrix: left of its diagonal block, inside it, and right of it. */
-    private void mirror(float[] gradients, int top, float[] left) {
-        int at = top * count;
-        for (int j = 0; j < top; j++) {
-            FloatVector.fromArray(Tile.COLUMN, gradients, pairOf(j, top)).intoArray(left, at + j * Tile.ROWS);
-        }
-        int bottom = Math.min(count, top + Tile.ROWS);
-        for (int i = top; i < bottom; i++) {
-            for (int j = i + 1; j < bottom; j++) {
-                left[at + j * Tile.ROWS + i - top] = gradients[pairOf(i, j)];
-                left[at + i * Tile.ROWS + j - top] = gradients[pairOf(i, j)];
-            }
-        }
-        int first = pairOf(top, 0);
-        int second = pairOf(top + 1, 0);
-        int third = pairOf(top + 2, 0);
-        int fourth = pairOf(top + 3, 0);
-        for (int j = bottom; j < count; j++) {
-            left[at + j * Tile.ROWS] = gradients[first + j];
-            left[at + j * Tile.ROWS + 1] = gradients[second + j];
-            left[at + j * Tile.ROWS + 2] = gradients[third + j];
-            left[at + j * Tile.ROWS + 3] = gradients[fourth + j];
-        }
-    }
-
-    /** The place in the result of the product of vectors {@code i < j}. */
-    private int pairOf(int i, int j) {
-        return firstProduct + ((i * (2 * count - i - 3)) >> 1) + j - 1;
-    }
-
-    private void packVectors(long vectors, float[] right) {
-        if (dim == Tile.COLUMNS) {
-            Lanes.read(vectors, right, 0, count * dim);
-            return;
-        }
-        for (int column = 0; column < dim; column += Tile.COLUMNS) {
-            for (int i = 0; i < count; i++) {
-                long source = vectors + ((long) i * dim + column) * Float.BYTES;
-                Lanes.read(source, right, column * count + i * Tile.COLUMNS, Math.min(Tile.COLUMNS, dim - column));
-            }
-        }
-    }
-
-    private void multiplyAll(float[] left, float[] right, float[] sums) {
-        for (int row = 0; row < count; row += Tile.ROWS) {
-            for (int column = 0; column < dim; column += Tile.COLUMNS) {
-                Tile.interleaved(
-                        left,
-                        row * count,
-                        right,
-                        column * count,
-                        count,
-                        sums,
-                        column * paddedRows + row * Tile.COLUMNS,
-                        true);
-            }
-        }
-    }
-
-    private void storeVectors(float[] sums, int first, float[] line, long target) {
-        if (dim == Tile.COLUMNS) {
-            Lanes.write(sums, first * dim, target + (long) first * dim * Float.BYTES, (count - first) * dim);
-            return;
-        }
-        for (int i = first; i < count; i++) {
-            Panels.readLine(sums, i, paddedRows, dim, line);
-            Lanes.write(line, 0, target + (long) i * dim * Float.BYTES, dim);
-        }
-    }
-
-    private static float[] cleared(Scratch scratch, Scratch.Use use, int length) {
-        float[] array = scratch.floats(use, length);
-        Arrays.fill(array, 0, length, 0);
-        return array;
     }
 }
