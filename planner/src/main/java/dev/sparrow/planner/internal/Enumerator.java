@@ -74,8 +74,7 @@ record Enumerator(Estimator estimator) {
     private Set<List<Long>> tiersOf(Unit unit, boolean allFit) {
         List<Request> free = unit.requests().stream()
                 .filter(request -> !allFit && request.constraints().storage().isEmpty())
-                .sorted(Comparator.comparingDouble(request ->
-                        -(double) request.table().rows() * request.table().recordBytes()))
+                .sorted(Comparator.comparingDouble(request -> -request.tableBytes()))
                 .toList();
         Set<List<Long>> choices = new LinkedHashSet<>();
         Set<Request> moved = new HashSet<>();

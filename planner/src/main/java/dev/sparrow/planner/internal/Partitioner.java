@@ -176,8 +176,7 @@ final class Partitioner {
 
     private double bytesOf(int unit) {
         return units.get(unit).requests().stream()
-                .mapToDouble(request ->
-                        (double) request.table().rows() * request.table().recordBytes())
+                .mapToDouble(Request::tableBytes)
                 .sum();
     }
 }

@@ -38,10 +38,7 @@ public final class Planner {
 
     /** Most models fit in memory with room to spare, and need no search of the tiers. */
     List<Candidate> choose() {
-        double tables = requests.stream()
-                .mapToDouble(request ->
-                        (double) request.table().rows() * request.table().recordBytes())
-                .sum();
+        double tables = requests.stream().mapToDouble(Request::tableBytes).sum();
         if (tables
                 < job.devices().stream()
                         .mapToDouble(device -> (double) device.memory())

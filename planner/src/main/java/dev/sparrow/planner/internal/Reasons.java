@@ -18,7 +18,7 @@ final class Reasons {
 
     static String of(Job job, Request request, Sharding sharding, List<Plan.Placement> shards) {
         Constraints constraints = request.constraints();
-        double bytes = (double) request.table().rows() * request.table().recordBytes();
+        double bytes = request.tableBytes();
         List<String> reasons = new ArrayList<>();
         if (constraints.sharding().isPresent()) {
             reasons.add(Wording.spelling(sharding) + " as set");

@@ -10,4 +10,9 @@ public record Request(TableSpec table, Constraints constraints, TableLoad load) 
     String key(String setting) {
         return Wording.key("tables", table.name(), setting);
     }
+
+    /** The whole table with its optimizer state, which can be more than a long holds. */
+    double tableBytes() {
+        return (double) table.rows() * table.recordBytes();
+    }
 }

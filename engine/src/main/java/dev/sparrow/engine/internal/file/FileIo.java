@@ -5,6 +5,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +27,11 @@ public final class FileIo {
     }
 
     private FileIo() {}
+
+    /** An empty buffer in the byte order of every stored format. */
+    public static ByteBuffer littleEndian(int bytes) {
+        return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
 
     public static void readFully(FileChannel channel, long position, ByteBuffer target) throws IOException {
         long start = position - target.position();

@@ -14,7 +14,6 @@ import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -62,7 +61,7 @@ public final class ExportWriter {
 
     private void writeAll() throws IOException {
         ModelSpec model = saved.manifest().model();
-        put(littleEndian(HEADER_BYTES)
+        put(FileIo.littleEndian(HEADER_BYTES)
                 .putLong(MAGIC)
                 .putInt(VERSION)
                 .putInt(bits)
@@ -83,8 +82,8 @@ public final class ExportWriter {
                 "entries", entries)));
         int length = json.remaining();
         put(json);
-        put(littleEndian(Integer.BYTES).putInt(length).flip());
-        put(littleEndian(Integer.BYTES).putInt((int) checksum.getValue()).flip());
+        put(FileIo.littleEndian(Integer.BYTES).putInt(length).flip());
+        put(FileIo.littleEndian(Integer.BYTES).putInt((int) checksum.getValue()).flip());
     }
 
     private TableLayout writeEntries(int table, TableLayout layout) throws IOException {
@@ -119,7 +118,7 @@ public final class ExportWriter {
 
     /** The directory's size follows the count of entries, so it is made from reading them back. */
     private void writeDirectory(TableLayout layout) throws IOException {
-        ByteBuffer firsts = littleEndian(1 << 12);
+        ByteBuffer firsts = FileIo.littleEndian(1 << 12);
         int entryBytes = layout.entryBytes();
         int chunkEntries = CHUNK_BYTES / entryBytes;
         int shift = layout.shift();
@@ -149,9 +148,5 @@ public final class ExportWriter {
     private void put(ByteBuffer bytes) throws IOException {
         checksum.update(bytes.duplicate());
         FileIo.writeFully(channel, bytes);
-    }
-
-    private static ByteBuffer littleEndian(int bytes) {
-        return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 }

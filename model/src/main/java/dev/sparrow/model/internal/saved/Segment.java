@@ -2,8 +2,6 @@ package dev.sparrow.model.internal.saved;
 
 import dev.sparrow.config.internal.Json;
 import dev.sparrow.config.internal.Section;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +30,6 @@ public record Segment(String file, long step, long bytes, long checksum) {
                 json.whole("step", 0, Long.MAX_VALUE),
                 json.whole("bytes", 0, Long.MAX_VALUE),
                 json.whole("crc32c", 0, 0xffffffffL));
-    }
-
-    static ByteBuffer littleEndian(int bytes) {
-        return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     Map<String, @Nullable Object> toJson() {

@@ -134,7 +134,7 @@ final class SegmentReader implements Closeable {
     }
 
     private ByteBuffer header(int bytes) {
-        ByteBuffer header = read(Segment.littleEndian(bytes));
+        ByteBuffer header = read(FileIo.littleEndian(bytes));
         checksum.update(header.duplicate());
         return header;
     }
@@ -143,7 +143,7 @@ final class SegmentReader implements Closeable {
         for (Buffer part : parts) {
             checksum.update(read(part.onHost().asByteBuffer()));
         }
-        if (read(Segment.littleEndian(Integer.BYTES)).getInt() != (int) checksum.getValue()) {
+        if (read(FileIo.littleEndian(Integer.BYTES)).getInt() != (int) checksum.getValue()) {
             throw Damage.in(file, "the checksum of the block before byte " + position + " does not match");
         }
     }

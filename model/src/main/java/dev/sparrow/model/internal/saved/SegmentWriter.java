@@ -18,7 +18,7 @@ public final class SegmentWriter {
 
     SegmentWriter(FileChannel channel) throws IOException {
         this.channel = channel;
-        put(Segment.littleEndian(Long.BYTES + Integer.BYTES)
+        put(FileIo.littleEndian(Long.BYTES + Integer.BYTES)
                 .putLong(Segment.MAGIC)
                 .putInt(Segment.VERSION)
                 .flip());
@@ -52,7 +52,7 @@ public final class SegmentWriter {
 
     /** A block ends with the checksum of the whole file so far, so blocks cannot trade places unnoticed. */
     private void block(int table, int count, int firstColumn, int columns, Buffer... parts) throws IOException {
-        put(Segment.littleEndian(Segment.BLOCK_HEADER_BYTES)
+        put(FileIo.littleEndian(Segment.BLOCK_HEADER_BYTES)
                 .putInt(table)
                 .putInt(count)
                 .putInt(firstColumn)
@@ -63,7 +63,7 @@ public final class SegmentWriter {
         }
         FileIo.writeFully(
                 channel,
-                Segment.littleEndian(Integer.BYTES)
+                FileIo.littleEndian(Integer.BYTES)
                         .putInt((int) checksum.getValue())
                         .flip());
     }
