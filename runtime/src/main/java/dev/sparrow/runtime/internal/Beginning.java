@@ -30,22 +30,25 @@ record Beginning(
         long rows,
         Optional<Resumption> resumed) {
     static Beginning of(
-            Log log, boolean hasTests, Optional<Path> initialWeights, Settings settings, Optional<Resumption> resumed) {
+            Inputs files,
+            boolean hasTests,
+            Optional<Path> initialWeights,
+            Settings settings,
+            Optional<Resumption> resumed) {
         double holdout = hasTests ? 0 : settings.train().holdout();
-        List<Progress.Input> inputs = log.files().stream()
-                .map(file -> new Progress.Input(file.path().toString(), file.rows(), file.checksum()))
-                .toList();
+        Log log = files.training();
+        List<Progress.Input> inputs = files.identities();
         // A resumed run has no more need of the file, which may be gone.
         Optional<String> start = initialWeights.filter(Files::isRegularFile).map(FileIo::checksumOf);
         resumed.ifPresent(earlier -> earlier.requireSame(inputs, start, holdout));
-        Inference.Result inferred = Inference.infer(log, settings);
+        Inference.Result inferred =
+                files.infer(settings, resumed.map(earlier -> earlier.manifest().model()));
         long rows = Split.training(holdout).countIn(log);
         if (rows == 0) {
             throw new BadInputException(
                     "All " + log.rows() + " rows are held out, and none is left to train on. Lower train.holdout.");
         }
-        // A checkpoint's own schema and shuffle hold, whatever a later version would infer.
-        ModelSpec model = resumed.map(earlier -> earlier.manifest().model()).orElse(inferred.model());
+        ModelSpec model = inferred.model();
         int windowBlocks = InputOrder.of(log, settings.train(), model.schema()).maxWindowBlocks();
         Progress progress = resumed.map(earlier -> earlier.manifest().progress())
                 .orElseGet(() -> new Progress(FileIo.randomName(), inputs, start, holdout, windowBlocks, 0, 0, 0, 0));

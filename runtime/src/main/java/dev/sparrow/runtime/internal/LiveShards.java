@@ -11,8 +11,8 @@ import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.batch.Topology;
 import dev.sparrow.engine.internal.cache.Backing;
 import dev.sparrow.engine.internal.count.Counters;
-import dev.sparrow.engine.internal.cpu.CpuDevice;
 import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Devices;
 import dev.sparrow.engine.internal.table.ShardSetup;
 import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.store.internal.Backings;
@@ -95,7 +95,7 @@ public final class LiveShards implements AutoCloseable {
     private DeviceParts addDevice(int index, Blueprint blueprint, Settings settings, Instruments instruments) {
         DeviceSettings own = settings.devices().get(index);
         int threads = Math.max(1, (settings.train().threads() + topology.devices() - 1 - index) / topology.devices());
-        Device device = instruments.device().apply(new CpuDevice(threads, own.memory()));
+        Device device = instruments.device().apply(Devices.open(own, threads));
         devices.add(device);
         Supplier<Backing> backing = () -> {
             Backing real = backings.open(

@@ -44,16 +44,12 @@ public record TrainingRun(
         Settings given = overrides.settings();
         try (var folder = ModelFolder.claim(modelFolder)) {
             Optional<Resumption> resumed = Resumption.find(folder, resume, overrides, listener::note);
-            try (var log = Log.open(inputs);
-                    var testLog = Log.open(tests)) {
-                Beginning beginning = Beginning.of(
-                        log,
-                        !tests.isEmpty(),
-                        initialWeights,
-                        resumed.map(Resumption::settings).orElse(given),
-                        resumed);
+            Settings settings = resumed.map(Resumption::settings).orElse(given);
+            try (var files = Inputs.open(inputs, tests, settings)) {
+                Beginning beginning = Beginning.of(files, !tests.isEmpty(), initialWeights, settings, resumed);
+                files.notes().forEach(listener::note);
                 describeColumns(beginning.model());
-                return run(beginning, folder, log, testLog, startNanos);
+                return run(beginning, folder, files.training(), files.test(), startNanos);
             }
         }
     }

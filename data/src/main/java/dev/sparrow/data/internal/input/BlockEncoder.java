@@ -14,6 +14,7 @@ import dev.sparrow.model.internal.schema.ModelSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 
 /** Reads blocks of a log into examples. Thread-safe. */
 public final class BlockEncoder {
@@ -37,6 +38,15 @@ public final class BlockEncoder {
     String source() {
         return log.files().stream().limit(3).map(file -> file.path().toString()).collect(Collectors.joining(", "))
                 + (log.files().size() > 3 ? " and others" : "");
+    }
+
+    /** How many rows {@link #encode} gives for a block. It reads nothing, so a node knows it of the blocks that others parse. */
+    int rowsIn(long number) {
+        Log.Block block = log.block(number);
+        long count = Math.min(Log.BLOCK_ROWS, block.file().rows() - block.inFile() * Log.BLOCK_ROWS);
+        return (int) LongStream.range(block.firstRow(), block.firstRow() + count)
+                .filter(split::takes)
+                .count();
     }
 
     /** Training encodes the held-out rows too and drops them, so that a bad one is not found only at the very end. */

@@ -1,7 +1,6 @@
 package dev.sparrow.data.internal.input;
 
 import dev.sparrow.config.internal.TrainSettings;
-import dev.sparrow.data.internal.csv.CsvFile;
 import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.model.internal.schema.Schema;
 import java.util.stream.LongStream;
@@ -30,7 +29,7 @@ public record InputOrder(long blocks, int epochs, boolean shuffle, long seed, in
                 (long) Float.BYTES * (1 + schema.numberCount() + schema.bags().size())
                         + Long.BYTES * schema.roomForIds();
         int rows = train.shuffleWindow().orElse((int) Math.min(AUTO_WINDOW_ROWS, AUTO_WINDOW_BYTES / rowBytes));
-        int windowBlocks = train.shuffle() ? Math.max(1, rows / CsvFile.BLOCK_ROWS) : IN_ORDER_WINDOW_BLOCKS;
+        int windowBlocks = train.shuffle() ? Math.max(1, rows / Log.BLOCK_ROWS) : IN_ORDER_WINDOW_BLOCKS;
         return new InputOrder(log.blocks(), train.epochs(), train.shuffle(), train.seed(), windowBlocks);
     }
 

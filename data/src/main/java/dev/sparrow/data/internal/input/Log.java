@@ -19,6 +19,7 @@ import java.util.TreeMap;
 
 /** Files read as one run of rows, in numbered blocks. Thread-safe. */
 public final class Log implements AutoCloseable {
+    public static final int BLOCK_ROWS = CsvFile.BLOCK_ROWS;
 
     /** Up to {@link CsvFile#BLOCK_ROWS} rows of one file. {@code firstRow} counts through all files. */
     public record Block(CsvFile file, long inFile, long firstRow) {}

@@ -2,7 +2,6 @@ package dev.sparrow.data.internal.input;
 
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
-import dev.sparrow.data.internal.csv.CsvFile;
 import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.model.internal.encoding.EncodedRows;
@@ -20,7 +19,7 @@ final class Window {
 
     /** One block and how its parsing went. Reporting a failure allocates nothing, as it may be a full heap. */
     private final class Block {
-        final EncodedRows rows = new EncodedRows(format, CsvFile.BLOCK_ROWS);
+        final EncodedRows rows = new EncodedRows(format, Log.BLOCK_ROWS);
         final Semaphore parsed = new Semaphore(0);
         long countedBytes;
 
@@ -86,7 +85,7 @@ final class Window {
             awaitParsing();
         }
         for (; taken < size && !batch.isFull(); taken++) {
-            batch.add(blocks.get(rows[taken] / CsvFile.BLOCK_ROWS).rows, rows[taken] % CsvFile.BLOCK_ROWS);
+            batch.add(blocks.get(rows[taken] / Log.BLOCK_ROWS).rows, rows[taken] % Log.BLOCK_ROWS);
         }
     }
 
@@ -101,8 +100,8 @@ final class Window {
 
     /** Waits for the blocks in file order, so that the same fault is reported on every run. */
     private void awaitParsing() {
-        if (rows.length < parsing * CsvFile.BLOCK_ROWS) {
-            rows = new int[parsing * CsvFile.BLOCK_ROWS];
+        if (rows.length < parsing * Log.BLOCK_ROWS) {
+            rows = new int[parsing * Log.BLOCK_ROWS];
         }
         size = 0;
         for (int index = 0; index < parsing; index++) {
@@ -112,7 +111,7 @@ final class Window {
                 throw Threads.unchecked(block.failure);
             }
             for (int row = 0; row < block.rows.size(); row++) {
-                rows[size++] = index * CsvFile.BLOCK_ROWS + row;
+                rows[size++] = index * Log.BLOCK_ROWS + row;
             }
         }
         parsing = 0;
