@@ -28,8 +28,24 @@
     </dependency>
     <dependency>
       <groupId>com.typesafe.akka</groupId>
-      <artifactId>akka-actor-typed_2.13</artifactId>
+      <artifactId>akka-cluster-typed_2.13</artifactId>
       <version>${akka.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo</artifactId>
+      <version>5.7.1</version>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.18.0</version>
+    </dependency>
+    <dependency>
+      <!-- Aeron's, in the place of Akka's, which does not run on JDK 25. -->
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
+      <version>2.3.0</version>
     </dependency>
     <dependency>
       <groupId>io.aeron</groupId>

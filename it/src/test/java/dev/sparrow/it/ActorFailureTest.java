@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sparrow.actors.internal.ActorRuntime;
 import dev.sparrow.config.BadInputException;
-import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.engine.internal.batch.Piece;
 import dev.sparrow.engine.internal.cpu.CpuDevice;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.pipeline.DenseStage;
@@ -86,7 +86,7 @@ class ActorFailureTest {
     void inSendingABatchWhoseSlotIsStillInUse() {
         try (var device = new CpuDevice(2, TinyModel.MEMORY);
                 var actors = TinyModel.start(TinyModel.on(device))) {
-            Batch batch = TinyModel.batch(device, 1);
+            Piece batch = TinyModel.batch(device, 1);
             while (actors.hasRoom()) {
                 actors.send(batch);
             }
@@ -101,7 +101,7 @@ class ActorFailureTest {
         }
     }
 
-    private static void step(ActorRuntime actors, Batch batch) {
+    private static void step(ActorRuntime actors, Piece batch) {
         actors.send(batch);
         actors.prefetch(true);
         actors.forward();

@@ -16,7 +16,7 @@ import dev.sparrow.actors.internal.behavior.DeviceParts;
 import dev.sparrow.actors.internal.behavior.OptimizerManager;
 import dev.sparrow.actors.internal.behavior.Prefetcher;
 import dev.sparrow.actors.internal.behavior.Shard;
-import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
+import dev.sparrow.actors.internal.protocol.ConductorCommand;
 import dev.sparrow.actors.internal.protocol.DeviceCommand;
 import dev.sparrow.actors.internal.protocol.OptimizerCommand;
 import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
@@ -127,11 +127,11 @@ class ActorProtocolTest {
 
     @Test
     void theNextPrefetchRunsBeforeThisStepComputesAndTheOneAfterDoesNot() {
-        TestProbe<CoordinatorCommand> coordinator = KIT.createTestProbe();
+        TestProbe<ConductorCommand> conductor = KIT.createTestProbe();
         ActorRef<DeviceCommand> streams = KIT.spawn(DeviceActor.create(parts.compute(), parts.prefetch()));
         ActorRef<PrefetcherCommand> prefetcher = KIT.spawn(Prefetcher.create(parts.tables(), parts.slots(), streams));
         var peers = new Shard.Peers(
-                coordinator.ref(),
+                conductor.ref(),
                 streams,
                 prefetcher,
                 KIT.spawn(OptimizerManager.create(parts, Schedule.CONSTANT, streams)),
@@ -166,10 +166,10 @@ class ActorProtocolTest {
         assertThat(done.get()).containsExactlyInAnyOrder("PREFETCH 0", "PREFETCH 1");
         device.drain(COMPUTE);
         assertThat(done.get()).contains("BACKWARD 0", "DENSE_UPDATE 1").doesNotContain("BACKWARD 1", "PREFETCH 2");
-        coordinator.expectMessage(new CoordinatorCommand.Finished(0));
+        conductor.expectMessage(new ConductorCommand.Finished(0));
         device.drain(PREFETCH);
         device.drain(COMPUTE);
-        coordinator.expectMessage(new CoordinatorCommand.Finished(1));
+        conductor.expectMessage(new ConductorCommand.Finished(1));
         assertThat(parts.slots().output(1).loss())
                 .isLessThan(parts.slots().output(0).loss());
     }

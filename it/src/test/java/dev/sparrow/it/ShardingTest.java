@@ -124,6 +124,7 @@ class ShardingTest {
                             List.of(),
                             Optional.empty(),
                             false,
+                            Optional.empty(),
                             new TrainingListener() {},
                             measure,
                             watch)

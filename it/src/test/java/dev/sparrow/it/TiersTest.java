@@ -16,10 +16,12 @@ import dev.sparrow.config.internal.Settings;
 import dev.sparrow.engine.internal.batch.Batch;
 import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.batch.Piece;
 import dev.sparrow.engine.internal.batch.Topology;
 import dev.sparrow.engine.internal.count.Count;
 import dev.sparrow.engine.internal.count.Counters;
 import dev.sparrow.engine.internal.cpu.CpuDevice;
+import dev.sparrow.engine.internal.exchange.Spread;
 import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.pipeline.NoDense;
@@ -37,6 +39,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -167,11 +170,12 @@ class TiersTest {
             DeviceParts parts = DeviceParts.allocate(device, setup, new NoDense(device, 16, 16), settings.model(), 1);
             Buffer staging = device.allocateHost(blueprint.format().maxBytes());
             long allocated = device.allocatedBytes();
-            try (var actors = new ActorRuntime(new Crew(topology, List.of(parts), Schedule.CONSTANT, 0))) {
+            try (var actors = new ActorRuntime(
+                    new Crew(topology, Spread.alone(1), List.of(parts), Schedule.CONSTANT, 0), Optional.empty())) {
                 var random = new Random(1);
                 for (int step = 0; step <= 10_000; step++) {
                     if (step < 10_000) {
-                        actors.send(batch(blueprint.format(), staging, random));
+                        actors.send(Piece.whole(batch(blueprint.format(), staging, random)));
                         actors.prefetch(false);
                     }
                     if (step > 0) {

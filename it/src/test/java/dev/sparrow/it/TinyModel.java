@@ -13,11 +13,13 @@ import dev.sparrow.config.internal.Transform;
 import dev.sparrow.engine.internal.batch.Batch;
 import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.batch.Piece;
 import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.batch.Topology;
 import dev.sparrow.engine.internal.count.Counters;
 import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.exchange.Spread;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.engine.internal.pipeline.DenseStage;
@@ -29,6 +31,7 @@ import dev.sparrow.model.internal.schema.Label;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.Schema;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** A model of one number and one table, with its parts on a device. */
@@ -66,11 +69,12 @@ final class TinyModel {
     }
 
     static ActorRuntime start(DeviceParts parts) {
-        return new ActorRuntime(new Crew(TOPOLOGY, List.of(parts), Schedule.CONSTANT, 0));
+        return new ActorRuntime(
+                new Crew(TOPOLOGY, Spread.alone(1), List.of(parts), Schedule.CONSTANT, 0), Optional.empty());
     }
 
     /** Clicks of one user, written into the buffer. */
-    static Batch batch(Buffer buffer, long user) {
+    static Piece batch(Buffer buffer, long user) {
         InputLists.Entry list = FORMAT.lists(buffer)
                 .build(1)
                 .add(new InputLists.Form(EXAMPLES, EXAMPLES, Long.BYTES, InputLists.Bounds.LENGTHS, false));
@@ -80,10 +84,10 @@ final class TinyModel {
             Memory.setLong(list.ids().address(), example, user);
             Memory.setInt(list.bounds().address(), example, 1);
         }
-        return new Batch(buffer, EXAMPLES);
+        return Piece.whole(new Batch(buffer, EXAMPLES));
     }
 
-    static Batch batch(Device device, long user) {
+    static Piece batch(Device device, long user) {
         return batch(device.allocateHost(FORMAT.maxBytes()), user);
     }
 }

@@ -1,10 +1,12 @@
 package dev.sparrow.runtime;
 
+import dev.sparrow.actors.internal.cluster.Seeds;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.runtime.internal.Instruments;
 import dev.sparrow.runtime.internal.JvmOptions;
+import dev.sparrow.runtime.internal.Nodes;
 import dev.sparrow.runtime.internal.TrainingRun;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,6 +34,7 @@ public final class Trainer {
     private Overrides overrides = Overrides.NONE;
     private Optional<Path> initialWeights = Optional.empty();
     private boolean resume;
+    private Optional<Nodes> nodes = Optional.empty();
     private BooleanSupplier stopWanted = () -> false;
     private TrainingListener listener = new TrainingListener() {};
 
@@ -86,7 +89,22 @@ public final class Trainer {
         return this;
     }
 
-    /** Asks after each step whether to stop. If so, {@link #train} saves a checkpoint and throws a {@link CancellationException}. */
+    /** Trains on so many new processes on this machine. They get this JVM's class path and options, and end with the run. */
+    public Trainer nodes(int count) {
+        nodes = Optional.of(new Nodes(count, Seeds.NONE));
+        return this;
+    }
+
+    /** Trains on so many of the nodes that are running in the cluster at these seeds, each written as {@code HOST:PORT}. */
+    public Trainer cluster(List<String> seedNodes, int count) {
+        if (seedNodes.isEmpty()) {
+            throw new BadInputException("Give at least one seed node.");
+        }
+        nodes = Optional.of(new Nodes(count, Seeds.parse(seedNodes)));
+        return this;
+    }
+
+    /** Asks between steps whether to stop. If so, {@link #train} saves a checkpoint and throws a {@link CancellationException}. */
     public Trainer stopWhen(BooleanSupplier condition) {
         stopWanted = condition;
         return this;
@@ -114,6 +132,7 @@ public final class Trainer {
                             List.copyOf(tests),
                             initialWeights,
                             resume,
+                            nodes,
                             listener,
                             stopWanted,
                             Instruments.NONE)

@@ -1,17 +1,20 @@
 package dev.sparrow.actors.internal;
 
 import akka.actor.typed.ActorRef;
-import dev.sparrow.actors.internal.behavior.Coordinator;
+import com.typesafe.config.Config;
+import dev.sparrow.actors.internal.behavior.Conductor;
 import dev.sparrow.actors.internal.behavior.Crew;
 import dev.sparrow.actors.internal.behavior.DeviceParts;
 import dev.sparrow.actors.internal.behavior.Inbox;
 import dev.sparrow.actors.internal.behavior.StepSlots;
-import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
+import dev.sparrow.actors.internal.protocol.ConductorCommand;
 import dev.sparrow.actors.internal.protocol.OptimizerCommand;
 import dev.sparrow.actors.internal.transport.DataPlane;
+import dev.sparrow.actors.internal.transport.Network;
 import dev.sparrow.actors.internal.transport.RunId;
+import dev.sparrow.actors.internal.transport.Sent;
 import dev.sparrow.actors.internal.transport.SharedMemory;
-import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.engine.internal.batch.Piece;
 import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.engine.internal.exchange.Payload;
 import dev.sparrow.engine.internal.exchange.Router;
@@ -23,11 +26,12 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /**
- * Drives the actors, from one thread. A step is {@link #send}, {@link #prefetch}, {@link #forward}, then
+ * Drives the actors of one process, from one thread. All processes of a run make the same calls, and each numbers its own devices from 0. A step is {@link #send}, {@link #prefetch}, {@link #forward}, then
  * {@link #backward} or {@link #release}. The next step's prefetch may come at any point after this one's, and batches
  * may be sent further ahead. The calls only enqueue. Once anything has failed, every call and every wait throws that
  * cause. Closing it stops the devices; their owner frees them afterwards.
@@ -35,28 +39,41 @@ import java.util.function.Function;
 public final class ActorRuntime implements AutoCloseable {
     private record OpenStep(long number, int examples, CompletableFuture<Long> done) {}
 
+    private static final Config AKKA = ActorThreads.SETTINGS.resolve();
+
     private final List<DeviceParts> devices;
+    private final int node;
+    private final int allDevices;
     private final List<StepSlots> slots;
     private final Replies replies = new Replies();
     private final ActorThreads threads = new ActorThreads();
     private final HostAllocator staging = new HostAllocator(Long.MAX_VALUE);
     private final Router router;
     private final DataPlane plane;
-    private final ActorRef<CoordinatorCommand> coordinator;
+    private final ActorRef<ConductorCommand> conductor;
     private final Deque<OpenStep> sent = new ArrayDeque<>();
     private final Deque<OpenStep> prefetched = new ArrayDeque<>();
     private final Deque<OpenStep> ending = new ArrayDeque<>();
     private long nextStep;
 
-    public ActorRuntime(Crew crew) {
+    public ActorRuntime(Crew crew, Optional<Network> network) {
         devices = crew.devices();
+        node = crew.spread().node();
+        allDevices = crew.topology().devices();
         slots = devices.stream().map(DeviceParts::slots).toList();
-        CompletableFuture<Coordinator.Addresses> started = replies.expect();
-        plane = new DataPlane(SharedMemory.root(), RunId.fresh(), new Inbox(devices, started), replies::fail);
+        CompletableFuture<Conductor.Addresses> started = replies.expect();
         try {
-            router = new Router(crew.topology(), staging::allocate);
-            threads.start(Coordinator.guarded(crew, plane, started, replies::fail), replies::fail);
-            coordinator = Threads.await(started).coordinator();
+            router = new Router(crew.topology(), crew.spread().nodes(), staging::allocate);
+            RunId id = network.map(Network::id).orElseGet(RunId::fresh);
+            plane = new DataPlane(
+                    SharedMemory.root(), id, network, new Inbox(crew, staging::allocate, started), replies::fail);
+        } catch (RuntimeException | Error e) {
+            staging.close();
+            throw e;
+        }
+        try {
+            threads.start(Conductor.guarded(crew, plane, started, replies::fail), AKKA, replies::fail);
+            conductor = Threads.await(started).conductor();
         } catch (RuntimeException | Error e) {
             close();
             throw e;
@@ -69,38 +86,36 @@ public final class ActorRuntime implements AutoCloseable {
                 < slots.getFirst().count();
     }
 
-    /** Sends each device its part of the batch. The batch's buffer is free again on return. */
-    public void send(Batch batch) {
+    /** Sends every device of the run its part of what this process has of the batch. The buffer is free again on return. */
+    public void send(Piece batch) {
         if (!hasRoom()) {
             throw new IllegalStateException("send is out of order: await the oldest step first.");
         }
-        var step = new OpenStep(nextStep++, batch.examples(), replies.expect());
+        var step = new OpenStep(nextStep++, batch.examplesInAll(), replies.expect());
         sent.add(step);
-        for (int device = 0; device < devices.size(); device++) {
-            plane.send(Payload.BATCH, 0, device, step.number(), router.partOf(batch, device));
+        for (int device = 0; device < allDevices; device++) {
+            plane.send(Payload.BATCH, node, device, step.number(), router.partOf(batch, device));
         }
     }
 
     /** Prefetches the oldest batch that was sent. A step that {@code learns} gives new ids rows in collision-free tables. */
     public void prefetch(boolean learns) {
         OpenStep step = advance(sent, prefetched);
-        coordinator.tell(new CoordinatorCommand.Prefetch(step.number(), step.examples(), learns));
+        conductor.tell(new ConductorCommand.Prefetch(step.number(), step.examples(), learns));
     }
 
     public void forward() {
         replies.throwIfFailed();
-        coordinator.tell(new CoordinatorCommand.Forward());
+        conductor.tell(new ConductorCommand.Forward());
     }
 
     public void backward() {
-        coordinator.tell(
-                new CoordinatorCommand.Backward(advance(prefetched, ending).done()));
+        conductor.tell(new ConductorCommand.Backward(advance(prefetched, ending).done()));
     }
 
     /** Ends the step with no update. */
     public void release() {
-        coordinator.tell(
-                new CoordinatorCommand.Release(advance(prefetched, ending).done()));
+        conductor.tell(new ConductorCommand.Release(advance(prefetched, ending).done()));
     }
 
     /** The steps that were ended and not yet awaited. */
@@ -116,25 +131,35 @@ public final class ActorRuntime implements AutoCloseable {
 
     /** Moves rows between two steps, and waits for it. */
     public void move(int device, RowTransfer transfer) {
-        this.<Void>ask(done -> new CoordinatorCommand.MoveRows(device, transfer, done));
+        this.<Void>ask(done -> new ConductorCommand.MoveRows(device, transfer, done));
     }
 
     /** The dense weights are the same on every device. */
     public void readDense(Buffer host) {
-        this.<Void>ask(done -> new CoordinatorCommand.AskOptimizer(0, new OptimizerCommand.ReadDense(host, done)));
+        this.<Void>ask(done -> new ConductorCommand.AskOptimizer(0, new OptimizerCommand.ReadDense(host, done)));
     }
 
     public void writeDense(Buffer host) {
         for (int index = 0; index < devices.size(); index++) {
             int device = index;
             this.<Void>ask(
-                    done -> new CoordinatorCommand.AskOptimizer(device, new OptimizerCommand.WriteDense(host, done)));
+                    done -> new ConductorCommand.AskOptimizer(device, new OptimizerCommand.WriteDense(host, done)));
         }
     }
 
     /** The optimizer state of one device's tables, by name. */
     public Map<String, StateView> optimizerState(int device) {
-        return ask(views -> new CoordinatorCommand.AskOptimizer(device, new OptimizerCommand.ListState(views)));
+        return ask(views -> new ConductorCommand.AskOptimizer(device, new OptimizerCommand.ListState(views)));
+    }
+
+    public Sent sent() {
+        return plane.sent();
+    }
+
+    /** Ends every wait and every later call with this cause. Any thread may call it. */
+    public void fail(Throwable cause) {
+        replies.fail(cause);
+        plane.halt();
     }
 
     /** How long the compute streams have waited for rows, on average. */
@@ -153,6 +178,7 @@ public final class ActorRuntime implements AutoCloseable {
         try (staging;
                 plane) {
             // Streams write into Aeron's memory, so they stop before it goes.
+            plane.halt();
             devices.forEach(parts -> parts.device().stop());
             threads.stop();
         } finally {
@@ -162,13 +188,13 @@ public final class ActorRuntime implements AutoCloseable {
         }
     }
 
-    private <T> T ask(Function<CompletableFuture<T>, CoordinatorCommand> question) {
+    private <T> T ask(Function<CompletableFuture<T>, ConductorCommand> question) {
         if (!ending.isEmpty()) {
             throw new IllegalStateException(
                     "Weights can be moved only once every step that has ended has been awaited.");
         }
         CompletableFuture<T> answer = replies.expect();
-        coordinator.tell(question.apply(answer));
+        conductor.tell(question.apply(answer));
         return Threads.await(answer);
     }
 

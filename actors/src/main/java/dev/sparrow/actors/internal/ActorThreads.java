@@ -4,38 +4,72 @@ import akka.actor.typed.ActorSystem;
 import akka.actor.typed.Behavior;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
-import dev.sparrow.engine.internal.cpu.Threads;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Starts an actor system of Sparrow's own, and stops it so that none of its threads is left. */
-final class ActorThreads {
-    private static final Config SETTINGS = ConfigFactory.parseResources(ActorThreads.class, "akka.conf")
-            .withFallback(ConfigFactory.defaultReferenceUnresolved(ActorThreads.class.getClassLoader()))
-            .resolve();
+public final class ActorThreads {
+    /** Not yet resolved, so that a cluster's settings reach what refers to them. */
+    public static final Config SETTINGS = ConfigFactory.parseResources(ActorThreads.class, "akka.conf")
+            .withFallback(ConfigFactory.defaultReferenceUnresolved(ActorThreads.class.getClassLoader()));
+
+    private static final Duration WINDING_DOWN = Duration.ofSeconds(5);
     private static final AtomicInteger SYSTEMS = new AtomicInteger();
 
-    private final String name = "sparrow-actors-" + SYSTEMS.incrementAndGet();
-
+    private final String name;
+    private final Set<Thread> older = Thread.getAllStackTraces().keySet();
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private @Nullable ActorSystem<Void> system;
 
+    ActorThreads() {
+        this("sparrow-actors-" + SYSTEMS.incrementAndGet());
+    }
+
+    public ActorThreads(String name) {
+        this.name = name;
+    }
+
     /** {@code onEnd} hears of the system's end, whatever the reason. */
-    void start(Behavior<Void> guardian, Consumer<Throwable> onEnd) {
-        system = ActorSystem.create(guardian, name, SETTINGS);
-        var _ = system.getWhenTerminated()
-                .whenComplete((_, cause) -> onEnd.accept(new IllegalStateException("The actors have stopped.", cause)));
+    public ActorSystem<Void> start(Behavior<Void> guardian, Config settings, Consumer<Throwable> onEnd) {
+        system = ActorSystem.create(guardian, name, settings);
+        var _ = system.getWhenTerminated().whenComplete((_, cause) -> {
+            onEnd.accept(new IllegalStateException("The actors have stopped.", cause));
+            ended.complete(null);
+        });
+        return system;
+    }
+
+    public CompletableFuture<Void> ended() {
+        return ended;
     }
 
     /** Akka reports its end while its pools still wind down. It names their threads after the system. */
-    void stop() {
+    public void stop() {
         if (system == null) {
             return;
         }
         system.terminate();
-        system.getWhenTerminated().toCompletableFuture().handle((_, _) -> true).join();
+        ended.join();
+        long deadline = System.nanoTime() + WINDING_DOWN.toNanos();
         Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> thread.getName().startsWith(name + "-"))
-                .forEach(Threads::joinFully);
+                .filter(thread -> thread.getName().startsWith(name + "-") && !older.contains(thread))
+                .forEach(thread -> joinUntil(thread, deadline));
+    }
+
+    /** The members of all clusters have one name, so a thread may be that of another in this JVM. */
+    private static void joinUntil(Thread thread, long deadline) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            thread.join(Duration.ofNanos(deadline - System.nanoTime()));
+        } catch (InterruptedException _) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * A step that has ended, over all devices. It holds until its slot is needed for another batch.
+ * A step that has ended, over this process's devices. It holds until its slot is needed for another batch.
  *
  * @param updates how many the weights have had, this step's included
  */
@@ -17,6 +17,15 @@ public record StepResult(List<StepSlots> devices, long step, long updates, int e
             loss += slots.output(step).loss();
         }
         return loss;
+    }
+
+    /** The first of the examples that these devices took through the dense model. */
+    public int from() {
+        return devices.getFirst().share().from(examples);
+    }
+
+    public int to() {
+        return devices.getLast().share().to(examples);
     }
 
     public float logit(int example) {
@@ -31,7 +40,7 @@ public record StepResult(List<StepSlots> devices, long step, long updates, int e
     }
 
     private StepSlots holderOf(int example) {
-        return devices.get(Objects.checkIndex(example, examples)
+        return devices.get(Objects.checkIndex(example - from(), to() - from())
                 / devices.getFirst().share().size());
     }
 }

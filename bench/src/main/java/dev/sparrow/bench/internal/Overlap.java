@@ -62,6 +62,7 @@ final class Overlap {
                 List.of(),
                 Optional.empty(),
                 false,
+                Optional.empty(),
                 new TrainingListener() {},
                 () -> delaySeconds == 0 && ++overlap.steps == CALIBRATION_STEPS,
                 new Instruments(overlap::timed, overlap::delayed));

@@ -29,6 +29,7 @@ import picocli.CommandLine.Command;
             ExportCommand.class,
             InspectCommand.class,
             GenerateCommand.class,
+            ServeCommand.class,
             DoctorCommand.class
         })
 public final class Main {

@@ -1,11 +1,13 @@
 package dev.sparrow.cli.internal;
 
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.runtime.Trainer;
 import dev.sparrow.runtime.TrainingResult;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,6 +44,21 @@ final class TrainCommand implements Runnable {
     @Option(names = "--resume", description = "Go on from the last checkpoint in the model's folder, if there is one.")
     boolean resume;
 
+    @Option(names = "--nodes", paramLabel = "N", description = "Train on N new processes on this machine.")
+    @Nullable
+    Integer nodes;
+
+    @Option(
+            names = "--min-nodes",
+            paramLabel = "N",
+            description =
+                    "With --seed-nodes: wait for N nodes, and train on them (default: as many as there are seeds).")
+    @Nullable
+    Integer minNodes;
+
+    @Mixin
+    ClusterOptions cluster;
+
     @Mixin
     SettingOptions settings;
 
@@ -54,7 +71,21 @@ final class TrainCommand implements Runnable {
         tests.forEach(trainer::test);
         Optional.ofNullable(label).ifPresent(trainer::label);
         Optional.ofNullable(init).ifPresent(trainer::initialWeights);
+        place(trainer);
         train(resume ? trainer.resume() : trainer, out, output);
+    }
+
+    private void place(Trainer trainer) {
+        cluster.settings().forEach(trainer::set);
+        if (cluster.seeds.isEmpty() ? minNodes != null : nodes != null) {
+            throw new BadInputException(
+                    "Give either --nodes N, which starts nodes, or --seed-nodes and --min-nodes, which use those that are running.");
+        }
+        if (nodes != null) {
+            trainer.nodes(nodes);
+        } else if (!cluster.seeds.isEmpty()) {
+            trainer.cluster(cluster.seeds, Objects.requireNonNullElse(minNodes, cluster.seeds.size()));
+        }
     }
 
     static void train(Trainer trainer, Path folder, Output output) {

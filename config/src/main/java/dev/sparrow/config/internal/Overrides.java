@@ -72,10 +72,14 @@ public record Overrides(Config files, Config keys) {
         return new Overrides(files.withFallback(base), keys);
     }
 
+    /** All that the user set, as one tree. */
+    public Config given() {
+        return keys.withFallback(files).resolve();
+    }
+
     public Settings settings() {
         try {
-            Config given = keys.withFallback(files).resolve();
-            return Settings.read(Section.root(given.withFallback(Defaults.ALL).root()));
+            return Settings.read(Section.root(given().withFallback(Defaults.ALL).root()));
         } catch (ConfigException e) {
             throw unparsable(e);
         }

@@ -7,6 +7,7 @@ import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigValue;
 import dev.sparrow.config.BadInputException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -137,6 +138,15 @@ public final class Section {
 
     long bytes(String key) {
         return read(key, "a size such as 256M or 4G", Config::getBytes);
+    }
+
+    Duration duration(String key, Duration least) {
+        String expected = "a time such as 30s or 2m, from " + least.toSeconds() + "s to 1d";
+        Duration time = read(key, expected, Config::getDuration);
+        if (time.compareTo(least) < 0 || time.compareTo(Duration.ofDays(1)) > 0) {
+            throw invalid(key, expected);
+        }
+        return time;
     }
 
     public Optional<Path> optionalPath(String key) {

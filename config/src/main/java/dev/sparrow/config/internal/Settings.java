@@ -20,6 +20,8 @@ public record Settings(
         int prefetchDepth,
         StoreSettings store,
         List<DeviceSettings> devices,
+        ClusterSettings cluster,
+        MetricsSettings metrics,
         ConfigObject tree) {
 
     static Settings read(Section root) {
@@ -46,7 +48,15 @@ public record Settings(
                 group(root, "prefetch").integer("depth", 0, 64),
                 StoreSettings.read(group(root, "store")),
                 DeviceSettings.readAll(root),
+                ClusterSettings.read(group(root, "cluster")),
+                MetricsSettings.read(group(root, "metrics")),
                 root.values());
+    }
+
+    /** The tree keeps the devices that it had. */
+    public Settings withDevices(List<DeviceSettings> others) {
+        return new Settings(
+                data, defaultTable, namedTables, model, train, prefetchDepth, store, others, cluster, metrics, tree);
     }
 
     public TableSettings table(String name) {

@@ -6,11 +6,13 @@ import java.util.OptionalLong;
 /**
  * How examples are fed to the model. What is empty is worked out from the schema.
  *
+ * @param epochs at least; more only if it {@code stopsEarly}
  * @param checkpointEvery the steps between two checkpoints, 0 for none, or empty to go by the clock
  */
 public record TrainSettings(
         int batchSize,
         int epochs,
+        boolean stopsEarly,
         long seed,
         boolean shuffle,
         OptionalInt shuffleWindow,
@@ -26,9 +28,14 @@ public record TrainSettings(
         if (!(holdout >= 0 && holdout < 1)) {
             throw train.invalid("holdout", "a share, at least 0 and below 1");
         }
+        Schedule schedule = Schedule.read(train);
+        // A rate that decays over the whole run needs to know its length.
+        boolean needsLength =
+                schedule.decay() != Schedule.Decay.NONE && schedule.decaySteps().isEmpty();
         return new TrainSettings(
                 train.integer("batch-size", 1, 1 << 20),
-                train.integer("epochs", 0, 1_000_000),
+                train.integerOrAuto("epochs", 0, 1_000_000).orElse(1),
+                train.isAuto("epochs") && !needsLength,
                 train.whole("seed", Long.MIN_VALUE, Long.MAX_VALUE),
                 train.flag("shuffle"),
                 train.integerOrAuto("shuffle-window", 1, 1 << 24),
@@ -36,7 +43,7 @@ public record TrainSettings(
                 train.integerOrAuto("max-ids-per-batch", 1, MAX_IDS_PER_BATCH),
                 train.integerOrAuto("threads", 1, 1024)
                         .orElse(Runtime.getRuntime().availableProcessors()),
-                Schedule.read(train),
+                schedule,
                 train.wholeOrAuto("checkpoint-every", 0, Long.MAX_VALUE));
     }
 }

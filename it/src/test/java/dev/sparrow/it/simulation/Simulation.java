@@ -7,17 +7,18 @@ import akka.actor.testkit.typed.javadsl.ActorTestKit;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.DispatcherSelector;
 import akka.actor.typed.javadsl.Adapter;
-import dev.sparrow.actors.internal.behavior.Coordinator;
+import dev.sparrow.actors.internal.behavior.Conductor;
 import dev.sparrow.actors.internal.behavior.Crew;
 import dev.sparrow.actors.internal.behavior.DeviceParts;
 import dev.sparrow.actors.internal.behavior.Inbox;
-import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
+import dev.sparrow.actors.internal.protocol.ConductorCommand;
 import dev.sparrow.actors.internal.transport.Frame;
 import dev.sparrow.config.internal.ModelSettings;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.engine.internal.batch.Batch;
 import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.batch.Piece;
 import dev.sparrow.engine.internal.batch.RowBlock;
 import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.batch.Topology;
@@ -29,6 +30,7 @@ import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.exchange.Payload;
 import dev.sparrow.engine.internal.exchange.Router;
+import dev.sparrow.engine.internal.exchange.Spread;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.HostAllocator;
 import dev.sparrow.engine.internal.memory.Matrix;
@@ -80,7 +82,7 @@ final class Simulation implements AutoCloseable {
     private final List<DeviceParts> devices = new ArrayList<>();
     private final Counters counters = new Counters();
     private final HostAllocator memory = new HostAllocator(Long.MAX_VALUE);
-    private final CompletableFuture<Coordinator.Addresses> started = new CompletableFuture<>();
+    private final CompletableFuture<Conductor.Addresses> started = new CompletableFuture<>();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private final Map<List<Object>, Deque<Runnable>> routes = new HashMap<>();
     private final List<Runnable> deliveries = new ArrayList<>();
@@ -88,6 +90,7 @@ final class Simulation implements AutoCloseable {
     private final List<List<Integer>> pooled = new ArrayList<>();
     private final List<List<String>> saves = new ArrayList<>();
     private final Router router;
+    private final Inbox inbox;
     private final Buffer staging;
     private final RowBlock block;
     private final ActorRef<Void> guardian;
@@ -99,7 +102,7 @@ final class Simulation implements AutoCloseable {
         this.inOrder = inOrder;
         topology = scenario.topology();
         scheduler = new Scheduler(seed);
-        router = new Router(topology, memory::allocate);
+        router = new Router(topology, 1, memory::allocate);
         staging = memory.allocate(topology.format().maxBytes());
         block = new RowBlock(memory::allocate);
         List<Runnable> io = new ArrayList<>();
@@ -110,9 +113,10 @@ final class Simulation implements AutoCloseable {
                     sabotage);
         }
         List.of(io, deliveries, Mailboxes.READY).forEach(scheduler::addPool);
-        var crew = new Crew(topology, devices, Schedule.CONSTANT, 0);
+        var crew = new Crew(topology, Spread.alone(devices.size()), devices, Schedule.CONSTANT, 0);
+        inbox = new Inbox(crew, memory::allocate, started);
         guardian = kit.spawn(
-                Coordinator.guarded(crew, this::send, started, failure::complete),
+                Conductor.guarded(crew, this::send, started, failure::complete),
                 DispatcherSelector.fromConfig(Mailboxes.DISPATCHER));
     }
 
@@ -162,13 +166,13 @@ final class Simulation implements AutoCloseable {
         if (!inOrder && step.next() == Scenario.Timing.BEFORE_FORWARD) {
             prefetchNext();
         }
-        tell(new CoordinatorCommand.Forward());
+        tell(new ConductorCommand.Forward());
         if (!inOrder && step.next() == Scenario.Timing.BEFORE_END) {
             prefetchNext();
         }
         var done = new CompletableFuture<Long>();
         ending.add(new Open(number, done));
-        tell(step.learns() ? new CoordinatorCommand.Backward(done) : new CoordinatorCommand.Release(done));
+        tell(step.learns() ? new ConductorCommand.Backward(done) : new ConductorCommand.Release(done));
         if (!inOrder && step.next() == Scenario.Timing.AFTER_END) {
             prefetchNext();
         }
@@ -189,13 +193,13 @@ final class Simulation implements AutoCloseable {
             }
             Batch batch = batchOf(scenario.steps().get(sent));
             for (int device = 0; device < devices.size(); device++) {
-                send(Payload.BATCH, 0, device, sent, router.partOf(batch, device));
+                send(Payload.BATCH, 0, device, sent, router.partOf(Piece.whole(batch), device));
             }
             sent++;
         }
         if (prefetched < sent) {
             Scenario.Step step = scenario.steps().get(prefetched);
-            tell(new CoordinatorCommand.Prefetch(prefetched++, step.examples(), step.learns()));
+            tell(new ConductorCommand.Prefetch(prefetched++, step.examples(), step.learns()));
         }
     }
 
@@ -236,12 +240,12 @@ final class Simulation implements AutoCloseable {
 
     private void move(int device, RowTransfer transfer) {
         var done = new CompletableFuture<Void>();
-        tell(new CoordinatorCommand.MoveRows(device, transfer, done));
+        tell(new ConductorCommand.MoveRows(device, transfer, done));
         await(done);
     }
 
-    private void tell(CoordinatorCommand command) {
-        started.resultNow().coordinator().tell(command);
+    private void tell(ConductorCommand command) {
+        started.resultNow().conductor().tell(command);
         scheduler.runSome();
     }
 
@@ -256,7 +260,7 @@ final class Simulation implements AutoCloseable {
     private void send(Payload kind, int source, int target, long step, Buffer payload) {
         byte[] bytes = bytesOf(payload);
         var frame = new Frame(0, 0, step, kind, source, target, 0, bytes.length, bytes.length);
-        var inbox = new Inbox(devices, started);
+
         Deque<Runnable> route =
                 routes.computeIfAbsent(List.of(kind == Payload.BATCH, source, target), _ -> new ArrayDeque<>());
         route.add(() -> {

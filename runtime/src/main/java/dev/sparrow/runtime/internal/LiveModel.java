@@ -45,28 +45,27 @@ final class LiveModel implements AutoCloseable {
         return weights;
     }
 
-    void train(
-            Log log,
-            Split split,
-            InputOrder order,
-            InputOrder.Cursor start,
-            Consumer<StepResult> onStep,
-            StepLoop.Pause pause) {
-        try (var reader = reader(new BlockEncoder(log, spec, true, split), order, start)) {
-            new StepLoop(shards.actors(), reader, prefetchDepth, true, onStep).run(pause);
-        }
+    /** The training rows. Close it before this. */
+    BatchReader reader(Log log, Split split, InputOrder order, InputOrder.Cursor start) {
+        return reader(new BlockEncoder(log, spec, true, split), order, start);
     }
 
-    /** Scores the rows in file order, and changes no weight. */
+    /** Trains on the reader's next batches, up to so many. It leaves no step prefetched. */
+    void train(BatchReader reader, long steps, Consumer<StepResult> onStep, StepLoop.Pause pause) {
+        new StepLoop(shards.actors(), reader, steps, prefetchDepth, true, onStep).run(pause);
+    }
+
+    /** Scores this process's share of the rows, in file order, and changes no weight. */
     void score(Log log, Split split, boolean withLabel, Scores scores) {
         Consumer<StepResult> onStep = step -> {
-            for (int example = 0; example < step.examples(); example++) {
+            for (int example = step.from(); example < step.to(); example++) {
                 scores.accept(Metrics.requireFinite(step.logit(example)), step.label(example) > 0);
             }
         };
         try (var reader =
                 reader(new BlockEncoder(log, spec, withLabel, split), InputOrder.once(log), InputOrder.Cursor.START)) {
-            new StepLoop(shards.actors(), reader, prefetchDepth, false, onStep).run(StepLoop.Pause.NEVER);
+            new StepLoop(shards.actors(), reader, Long.MAX_VALUE, prefetchDepth, false, onStep)
+                    .run(StepLoop.Pause.NEVER);
         }
     }
 
@@ -89,6 +88,7 @@ final class LiveModel implements AutoCloseable {
     }
 
     private BatchReader reader(BlockEncoder encoder, InputOrder order, InputOrder.Cursor start) {
-        return new BatchReader(encoder, order, start, shards.topology().format(), staging, shards.hostExecutor());
+        return new BatchReader(
+                encoder, order, start, shards.spread(), shards.topology().format(), staging, shards.hostExecutor());
     }
 }

@@ -4,26 +4,30 @@ import dev.sparrow.actors.internal.ActorRuntime;
 import dev.sparrow.actors.internal.behavior.Crew;
 import dev.sparrow.actors.internal.behavior.DeviceParts;
 import dev.sparrow.actors.internal.behavior.Topologies;
+import dev.sparrow.actors.internal.transport.Network;
 import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.config.internal.Settings;
+import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.batch.Topology;
 import dev.sparrow.engine.internal.cache.Backing;
 import dev.sparrow.engine.internal.count.Counters;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Devices;
+import dev.sparrow.engine.internal.exchange.Spread;
 import dev.sparrow.engine.internal.table.ShardSetup;
 import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.store.internal.Backings;
 import dev.sparrow.store.internal.StoreFolder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
-/** A plan at work: its devices, their stores, and the actors that run them. For one thread. */
+/** One process's part of a plan at work: its devices, their stores, and the actors that run them. For one thread. */
 public final class LiveShards implements AutoCloseable {
     /**
      * What differs from run to run of one model.
@@ -31,10 +35,21 @@ public final class LiveShards implements AutoCloseable {
      * @param updates how many the weights have had already
      * @param storeFolder is asked only if a table is on SSD
      */
-    public record Start(Schedule schedule, long updates, Supplier<StoreFolder> storeFolder, Instruments instruments) {}
+    public record Start(
+            Schedule schedule,
+            long updates,
+            Supplier<StoreFolder> storeFolder,
+            Instruments instruments,
+            Optional<Network> network) {
+        /** With all devices in this process. */
+        public Start(Schedule schedule, long updates, Supplier<StoreFolder> storeFolder, Instruments instruments) {
+            this(schedule, updates, storeFolder, instruments, Optional.empty());
+        }
+    }
 
     private final Plan plan;
     private final Topology topology;
+    private final Spread spread;
     private final Counters counters = new Counters();
     private final List<Device> devices = new ArrayList<>();
     private final Backings backings;
@@ -43,16 +58,18 @@ public final class LiveShards implements AutoCloseable {
     public LiveShards(Blueprint blueprint, Settings settings, Start start) {
         plan = blueprint.plan(settings);
         topology = Topologies.of(plan, blueprint.features(), blueprint.format());
-        long tiered = topology.shards().stream()
+        spread = start.network().map(Network::spread).orElse(Spread.alone(topology.devices()));
+        long tiered = ownShards().stream()
                 .filter(shard -> shard.tables().stream().anyMatch(TableSlice::isCached))
                 .count();
         backings = new Backings(settings.store(), start.storeFolder(), (int) tiered, counters);
         try {
             List<DeviceParts> parts = new ArrayList<>();
-            for (int index = 0; index < topology.devices(); index++) {
+            for (int index = 0; index < ownShards().size(); index++) {
                 parts.add(addDevice(index, blueprint, settings, start.instruments()));
             }
-            actors = new ActorRuntime(new Crew(topology, parts, start.schedule(), start.updates()));
+            actors = new ActorRuntime(
+                    new Crew(topology, spread, parts, start.schedule(), start.updates()), start.network());
         } catch (RuntimeException | Error e) {
             free();
             throw e;
@@ -69,6 +86,14 @@ public final class LiveShards implements AutoCloseable {
 
     Topology topology() {
         return topology;
+    }
+
+    Spread spread() {
+        return spread;
+    }
+
+    List<ShardLayout> ownShards() {
+        return spread.own(topology.shards());
     }
 
     Counters counters() {
@@ -93,18 +118,20 @@ public final class LiveShards implements AutoCloseable {
     }
 
     private DeviceParts addDevice(int index, Blueprint blueprint, Settings settings, Instruments instruments) {
-        DeviceSettings own = settings.devices().get(index);
-        int threads = Math.max(1, (settings.train().threads() + topology.devices() - 1 - index) / topology.devices());
+        DeviceSettings own = spread.own(settings.devices()).get(index);
+        int count = ownShards().size();
+        int threads = Math.max(1, (settings.train().threads() + count - 1 - index) / count);
         Device device = instruments.device().apply(Devices.open(own, threads));
         devices.add(device);
         Supplier<Backing> backing = () -> {
             Backing real = backings.open(
-                    topology.shards().get(index),
-                    device.allocateHost(settings.store().memoryOn(own)));
+                    ownShards().get(index), device.allocateHost(settings.store().memoryOn(own)));
             return new Backing(instruments.store().apply(real.store()), real.io(), real.l2Memory(), real.l2Bytes());
         };
         return blueprint.allocate(
-                device, new ShardSetup(topology, index, blueprint.seed(), backing, counters), settings);
+                device,
+                new ShardSetup(topology, spread.firstDevice() + index, blueprint.seed(), backing, counters),
+                settings);
     }
 
     /** The store's threads write into the devices' memory, so they end before it goes. */

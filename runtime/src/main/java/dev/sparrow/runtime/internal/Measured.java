@@ -1,5 +1,7 @@
 package dev.sparrow.runtime.internal;
 
+import dev.sparrow.actors.internal.protocol.Report;
+import dev.sparrow.actors.internal.transport.Sent;
 import dev.sparrow.config.internal.Json;
 import dev.sparrow.config.internal.Section;
 import dev.sparrow.config.internal.Wording;
@@ -11,24 +13,40 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** How the training of a run went. A finished model keeps it, so that a resume can print it again. */
-record Measured(double examplesPerSecond, double stallFraction, double stallSeconds, Map<Count, Long> counts) {
+record Measured(
+        double examplesPerSecond, double stallFraction, double stallSeconds, Map<Count, Long> counts, Sent sent) {
     private static final List<Count> TIERS =
             List.of(Count.L1_HITS, Count.SCRATCH_PAD_HITS, Count.L2_HITS, Count.STORE_HITS, Count.NEW_ROWS);
+
+    /** The processes of a run step together, so they have one rate. */
+    static Measured of(List<Report.Effort> efforts) {
+        Map<Count, Long> counts = new EnumMap<>(Count.class);
+        efforts.forEach(effort -> effort.counts().forEach((count, value) -> counts.merge(count, value, Long::sum)));
+        return new Measured(
+                efforts.getFirst().examplesPerSecond(),
+                efforts.stream().collect(Collectors.averagingDouble(Report.Effort::stallFraction)),
+                efforts.stream().collect(Collectors.averagingDouble(Report.Effort::stallSeconds)),
+                counts,
+                efforts.stream().map(Report.Effort::sent).reduce(Sent.NOTHING, Sent::plus));
+    }
 
     static Measured read(Section json) {
         Section counters = json.section("counters");
         Map<Count, Long> counts = new EnumMap<>(Count.class);
-        EnumSet.allOf(Count.class)
-                .forEach(count -> counts.put(
-                        count, counters.has(keyOf(count)) ? counters.whole(keyOf(count), 0, Long.MAX_VALUE) : 0));
+        EnumSet.allOf(Count.class).forEach(count -> counts.put(count, countOf(counters, keyOf(count))));
         return new Measured(
                 json.number("examples_per_second"),
                 json.number("stall_fraction"),
                 counters.number("stall_seconds"),
-                counts);
+                counts,
+                new Sent(
+                        countOf(counters, "payloads_sent"),
+                        countOf(counters, "ipc_bytes_sent"),
+                        countOf(counters, "udp_bytes_sent")));
     }
 
     /** The share of the rows that steps used which were in device memory already. Empty if no table is on SSD. */
@@ -39,7 +57,15 @@ record Measured(double examplesPerSecond, double stallFraction, double stallSeco
     }
 
     Map<String, @Nullable Object> toJson() {
-        Map<String, @Nullable Object> counters = Json.object("stall_seconds", stallSeconds);
+        Map<String, @Nullable Object> counters = Json.object(
+                "stall_seconds",
+                stallSeconds,
+                "payloads_sent",
+                sent.payloads(),
+                "ipc_bytes_sent",
+                sent.ipcBytes(),
+                "udp_bytes_sent",
+                sent.udpBytes());
         counts.forEach((count, value) -> counters.put(keyOf(count), value));
         return Json.object(
                 "examples_per_second", examplesPerSecond,
@@ -81,5 +107,9 @@ record Measured(double examplesPerSecond, double stallFraction, double stallSeco
 
     private static String keyOf(Count count) {
         return count.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static long countOf(Section counters, String key) {
+        return counters.has(key) ? counters.whole(key, 0, Long.MAX_VALUE) : 0;
     }
 }

@@ -1,5 +1,7 @@
 package dev.sparrow.runtime.internal;
 
+import dev.sparrow.actors.internal.protocol.Report;
+import dev.sparrow.actors.internal.transport.Sent;
 import dev.sparrow.engine.internal.count.Counters;
 import java.util.function.LongSupplier;
 
@@ -13,12 +15,12 @@ final class Pace {
     private Reading last;
     private long steps;
 
-    /** A resumed run starts with some steps and examples done. */
-    Pace(long stepsDone, long examplesDone, long stepsInAll, LongSupplier stalledNanos) {
+    /** A resumed run starts with some steps done. */
+    Pace(long stepsDone, long stepsInAll, LongSupplier stalledNanos) {
         this.stalledNanos = stalledNanos;
         steps = stepsDone;
         warmUpEnd = stepsDone + (stepsInAll - stepsDone) / 5;
-        start = new Reading(System.nanoTime(), stalledNanos.getAsLong(), examplesDone);
+        start = new Reading(System.nanoTime(), stalledNanos.getAsLong(), 0);
         last = start;
     }
 
@@ -34,16 +36,13 @@ final class Pace {
         return steps;
     }
 
-    long examples() {
-        return last.examples();
-    }
-
-    Measured measured(Counters counters) {
+    Report.Effort effort(Counters counters, Sent sent) {
         double nanos = (double) Math.max(1, last.nanos() - start.nanos());
-        return new Measured(
+        return new Report.Effort(
                 1e9 * (double) (last.examples() - start.examples()) / nanos,
                 Math.min(1, (double) (last.stalledNanos() - start.stalledNanos()) / nanos),
                 (double) last.stalledNanos() / 1e9,
-                counters.snapshot());
+                counters.snapshot(),
+                sent);
     }
 }

@@ -16,7 +16,8 @@ record RunSummary(
         OptionalDouble logLoss,
         String weightsDigest,
         Measured measured,
-        Plan plan)
+        Plan plan,
+        Map<String, @Nullable Object> cluster)
         implements TrainingResult {
     @Override
     public double examplesPerSecond() {
@@ -34,6 +35,7 @@ record RunSummary(
                 "weights_digest", weightsDigest,
                 "plan", plan.toJson());
         json.putAll(measured.toJson());
+        json.putAll(cluster);
         return Json.render(json);
     }
 }

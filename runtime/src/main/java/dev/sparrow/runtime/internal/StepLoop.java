@@ -4,7 +4,7 @@ import dev.sparrow.actors.internal.ActorRuntime;
 import dev.sparrow.actors.internal.StepResult;
 import dev.sparrow.data.internal.input.BatchReader;
 import dev.sparrow.data.internal.input.InputOrder;
-import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.engine.internal.batch.Piece;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
@@ -41,10 +41,18 @@ final class StepLoop {
     private final Deque<InputOrder.Cursor> cursors = new ArrayDeque<>();
 
     private int unprefetched;
+    private long stepsLeft;
 
-    StepLoop(ActorRuntime actors, BatchReader reader, int depth, boolean learns, Consumer<StepResult> onStep) {
+    StepLoop(
+            ActorRuntime actors,
+            BatchReader reader,
+            long mostSteps,
+            int depth,
+            boolean learns,
+            Consumer<StepResult> onStep) {
         this.actors = actors;
         this.reader = reader;
+        stepsLeft = mostSteps;
         this.depth = depth;
         this.learns = learns;
         this.onStep = onStep;
@@ -88,8 +96,9 @@ final class StepLoop {
     }
 
     private boolean sendNext() {
-        Optional<Batch> batch = reader.next();
+        Optional<Piece> batch = stepsLeft > 0 ? reader.next() : Optional.empty();
         if (batch.isPresent()) {
+            stepsLeft--;
             if (!actors.hasRoom()) {
                 onStep.accept(actors.awaitStep());
             }

@@ -4,9 +4,12 @@ import com.typesafe.config.Config;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Section;
 import dev.sparrow.config.internal.StoreSettings;
+import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.model.internal.saved.GenerationFolder;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.store.internal.StoreFolder;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,6 +35,12 @@ final class StoreFolders {
         return () -> StoreFolder.claim(chosen);
     }
 
+    /** A folder of the node's own, since several may share a disk. With none set, it goes with the generation. */
+    static Supplier<StoreFolder> forNode(StoreSettings store, GenerationFolder generation) {
+        return () ->
+                StoreFolder.inside(store.directory().map(StoreFolders::created).orElse(generation.path()));
+    }
+
     /** The temporary folder may be in memory, so it comes last, after the disks that held the rows in training. */
     static Supplier<StoreFolder> forScoring(StoreSettings store, Config trained, Path modelFolder) {
         List<Path> disks = new ArrayList<>(List.of(modelFolder));
@@ -50,5 +59,13 @@ final class StoreFolders {
 
     private static Path absolute(Path path) {
         return path.toAbsolutePath().normalize();
+    }
+
+    private static Path created(Path folder) {
+        try {
+            return Files.createDirectories(folder);
+        } catch (IOException e) {
+            throw Wording.cannot("make store.directory", folder, e);
+        }
     }
 }

@@ -1,7 +1,5 @@
 package dev.sparrow.runtime.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sparrow.actors.internal.ActorRuntime;
 import dev.sparrow.engine.internal.batch.RowBlock;
 import dev.sparrow.engine.internal.batch.ShardLayout;
@@ -12,16 +10,17 @@ import dev.sparrow.engine.internal.pipeline.StateView;
 import dev.sparrow.engine.internal.table.RowTransfer;
 import dev.sparrow.model.internal.dense.DlrmShape;
 import dev.sparrow.model.internal.safetensors.InitialWeights;
-import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.Segment;
 import dev.sparrow.model.internal.saved.SegmentWriter;
+import dev.sparrow.model.internal.saved.Segments;
 import dev.sparrow.model.internal.saved.WeightsDigest;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
@@ -29,8 +28,8 @@ import java.util.stream.IntStream;
 
 /** Moves a live model's weights to and from files, a block at a time. */
 final class Weights {
-    /** The segments of one save, and the digest of what they hold. */
-    record Saved(Segment dense, List<Segment> rows, String digest) {}
+    /** This process's segments of one save, and their term of the digest. The first process's first is the dense model's. */
+    record Saved(List<Segment> segments, long digest) {}
 
     /** A slice, with its device and its place there. */
     private record Holder(int device, int place, TableSlice slice) {}
@@ -39,6 +38,10 @@ final class Weights {
     private final DlrmShape shape;
     private final ActorRuntime actors;
     private final List<ShardLayout> shards;
+    private final List<ShardLayout> allShards;
+    /** The first process saves what all of them hold. */
+    private final boolean first;
+
     private final Map<Integer, List<Holder>> holdersByTable = new HashMap<>();
     private final LongFunction<Buffer> memory;
     private final Buffer dense;
@@ -50,7 +53,9 @@ final class Weights {
         this.memory = memory;
         shape = DlrmShape.of(spec);
         actors = live.actors();
-        shards = live.topology().shards();
+        shards = live.ownShards();
+        allShards = live.topology().shards();
+        first = live.spread().node() == 0;
         dense = memory.apply(spec.dense().optimizer().recordBytes(shape.weightCount()));
         block = new RowBlock(memory);
         for (int device = 0; device < shards.size(); device++) {
@@ -74,6 +79,11 @@ final class Weights {
         for (int device = 0; device < shards.size(); device++) {
             views.putAll(actors.optimizerState(device));
         }
+        // The file also holds the state of tables on other nodes.
+        allShards.stream()
+                .flatMap(shard -> shard.tables().stream())
+                .flatMap(slice -> StateView.of(slice).stream())
+                .forEach(view -> views.putIfAbsent(view.name(), view));
         try (var tensors = new InitialWeights(file, spec, views.values(), memory)) {
             tensors.readDense(dense);
             actors.writeDense(dense);
@@ -95,15 +105,18 @@ final class Weights {
     }
 
     /** Writes a segment of the dense weights, and one of rows for each device: all written rows, or those that changed since the last save. */
-    Saved save(ModelFolder folder, String run, long step, boolean changedOnly) {
+    Saved save(Segments folder, String run, long step, boolean changedOnly) {
         var digest = new WeightsDigest();
-        actors.readDense(dense);
-        digest.addDense(shape, dense);
-        Segment denseSegment = folder.write(run, step, segment -> segment.writeDense(shape.weightCount(), dense));
-        List<Segment> rows = IntStream.range(0, shards.size())
-                .mapToObj(device -> folder.write(run, step, segment -> saveRows(device, changedOnly, segment, digest)))
-                .toList();
-        return new Saved(denseSegment, rows, digest.hex());
+        List<Segment> segments = new ArrayList<>();
+        if (first) {
+            actors.readDense(dense);
+            digest.addDense(shape, dense);
+            segments.add(folder.write(run, step, segment -> segment.writeDense(shape.weightCount(), dense)));
+        }
+        IntStream.range(0, shards.size())
+                .forEach(device -> segments.add(
+                        folder.write(run, step, segment -> saveRows(device, changedOnly, segment, digest))));
+        return new Saved(segments, HexFormat.fromHexDigitsToLong(digest.hex()));
     }
 
     private void saveRows(int device, boolean changedOnly, SegmentWriter segment, WeightsDigest digest)
@@ -116,7 +129,9 @@ final class Weights {
         }
         actors.move(device, new RowTransfer.BeginReading(changedOnly));
         for (int table = 0; table < slices.size(); table++) {
-            for (boolean more = device == 0 || !slices.get(table).replicated(); more; more = block.isFull()) {
+            for (boolean more = (first && device == 0) || !slices.get(table).replicated();
+                    more;
+                    more = block.isFull()) {
                 actors.move(device, new RowTransfer.Read(table, block));
                 segment.writeRows(block);
                 digest.addRows(block);
@@ -126,7 +141,7 @@ final class Weights {
     }
 
     private void write(RowBlock rows) {
-        for (Holder holder : requireNonNull(holdersByTable.get(rows.slice().index()))) {
+        for (Holder holder : holdersByTable.getOrDefault(rows.slice().index(), List.of())) {
             block.cutFrom(rows, holder.slice());
             if (block.count() > 0) {
                 actors.move(holder.device(), new RowTransfer.Write(holder.place(), block));

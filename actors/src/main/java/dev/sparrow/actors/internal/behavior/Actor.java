@@ -8,13 +8,13 @@ import akka.actor.typed.javadsl.Receive;
 import dev.sparrow.engine.internal.cpu.Threads;
 
 /** A behaviour that is one exhaustive switch over its protocol. Any failure stops it and reaches its parent. */
-abstract class Actor<T> extends AbstractBehavior<T> {
+public abstract class Actor<T> extends AbstractBehavior<T> {
 
-    Actor(ActorContext<T> context) {
+    protected Actor(ActorContext<T> context) {
         super(context);
     }
 
-    abstract void on(T message);
+    protected abstract void on(T message);
 
     @Override
     public final Receive<T> createReceive() {

@@ -32,7 +32,7 @@ public final class DeviceActor extends Actor<DeviceCommand> {
     }
 
     @Override
-    void on(DeviceCommand command) {
+    protected void on(DeviceCommand command) {
         switch (command) {
             case DeviceCommand.RunStage run -> runStage(run);
             case DeviceCommand.Run run ->

@@ -4,27 +4,64 @@ import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
 import dev.sparrow.actors.internal.transport.Frame;
 import dev.sparrow.actors.internal.transport.Receiver;
 import dev.sparrow.engine.internal.exchange.Payload;
+import dev.sparrow.engine.internal.exchange.Pieces;
 import dev.sparrow.engine.internal.memory.Buffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongFunction;
 
-/** Takes each payload to its place on its device, and says that it is there. */
-public record Inbox(List<DeviceParts> devices, CompletableFuture<Coordinator.Addresses> addresses) implements Receiver {
-    @Override
-    public Buffer destination(Frame frame) {
-        DeviceParts target = devices.get(frame.target());
-        return frame.kind() == Payload.BATCH
-                ? target.slots().payload(frame.step())
-                : target.exchange().destination(frame.kind(), frame.source(), frame.step());
+/** Takes each payload to its place on a device of this process, and says that it is there. */
+public final class Inbox implements Receiver {
+    private final List<DeviceParts> devices;
+    private final int firstDevice;
+    /** Empty if one process reads all of the input, since a batch then arrives as it is used. */
+    private final List<Pieces> pieces = new ArrayList<>();
+
+    private final CompletableFuture<Conductor.Addresses> addresses;
+
+    public Inbox(Crew crew, LongFunction<Buffer> hostMemory, CompletableFuture<Conductor.Addresses> addresses) {
+        this.addresses = addresses;
+        devices = crew.devices();
+        firstDevice = crew.spread().firstDevice();
+        int sources = crew.spread().nodes();
+        for (int index = 0; index < devices.size() && sources > 1; index++) {
+            pieces.add(new Pieces(
+                    crew.topology(),
+                    firstDevice + index,
+                    sources,
+                    devices.get(index).slots().count(),
+                    hostMemory));
+        }
     }
 
-    /** Nothing is sent before the actors have started. */
+    @Override
+    public Buffer destination(Frame frame) {
+        int index = frame.target() - firstDevice;
+        if (frame.kind() != Payload.BATCH) {
+            return devices.get(index).exchange().destination(frame.kind(), frame.source(), frame.step());
+        }
+        return pieces.isEmpty()
+                ? devices.get(index).slots().payload(frame.step())
+                : pieces.get(index).destination(frame.step(), frame.source(), frame.total());
+    }
+
+    /** A batch is whole only with this process's part, which is not sent before its actors have started. */
     @Override
     public void arrived(Frame last) {
-        if (last.kind() == Payload.BATCH) {
-            addresses.resultNow().prefetchers().get(last.target()).tell(new PrefetcherCommand.Arrived(last.step()));
+        int index = last.target() - firstDevice;
+        if (last.kind() != Payload.BATCH) {
+            devices.get(index).exchange().arrived(last.kind(), last.step());
+        } else if (pieces.isEmpty()) {
+            tell(index, new PrefetcherCommand.Arrived(last.step()));
         } else {
-            devices.get(last.target()).exchange().arrived(last.kind(), last.step());
+            pieces.get(index)
+                    .arrived(last.step(), devices.get(index).slots().payload(last.step()))
+                    .ifPresent(merge -> tell(index, new PrefetcherCommand.ArrivedInPieces(last.step(), merge)));
         }
+    }
+
+    private void tell(int index, PrefetcherCommand news) {
+        addresses.resultNow().prefetchers().get(index).tell(news);
     }
 }

@@ -43,7 +43,7 @@ public final class OptimizerManager extends Actor<OptimizerCommand> {
     }
 
     @Override
-    void on(OptimizerCommand command) {
+    protected void on(OptimizerCommand command) {
         switch (command) {
             case OptimizerCommand.Update update -> {
                 Rates rates = Rates.ofUpdate(update.update(), schedule);

@@ -52,10 +52,14 @@ public final class Prefetcher extends Actor<PrefetcherCommand> {
     }
 
     @Override
-    void on(PrefetcherCommand command) {
+    protected void on(PrefetcherCommand command) {
         switch (command) {
             case PrefetcherCommand.Prefetch prefetch -> request = prefetch;
             case PrefetcherCommand.Arrived arrived -> arrivals.add(arrived.step());
+            case PrefetcherCommand.ArrivedInPieces(long step, Op merge) -> {
+                device.tell(new DeviceCommand.Run(Device.Priority.PREFETCH, List.of(merge), new CompletableFuture<>()));
+                arrivals.add(step);
+            }
             case PrefetcherCommand.WriteBack(long step, List<Event> after, ActorRef<ShardCommand> shard) ->
                 device.tell(new DeviceCommand.RunStage(
                         new Work(Work.Stage.WRITE_BACK, step), after, tables.writeBack(step), shard));

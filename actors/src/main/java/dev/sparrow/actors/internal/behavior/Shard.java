@@ -6,7 +6,7 @@ import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
-import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
+import dev.sparrow.actors.internal.protocol.ConductorCommand;
 import dev.sparrow.actors.internal.protocol.DeviceCommand;
 import dev.sparrow.actors.internal.protocol.OptimizerCommand;
 import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Owns one device's part of every table. It runs the step order, and asks for each stage as its turn comes. */
 public final class Shard extends Actor<ShardCommand> {
     public record Peers(
-            ActorRef<CoordinatorCommand> coordinator,
+            ActorRef<ConductorCommand> conductor,
             ActorRef<DeviceCommand> device,
             ActorRef<PrefetcherCommand> prefetcher,
             ActorRef<OptimizerCommand> optimizer,
@@ -75,7 +75,7 @@ public final class Shard extends Actor<ShardCommand> {
     }
 
     @Override
-    void on(ShardCommand command) {
+    protected void on(ShardCommand command) {
         switch (command) {
             case ShardCommand.Prefetch prefetch -> {
                 steps.put(prefetch.step(), new Step(prefetch.turn(), prefetch.examples()));
@@ -124,7 +124,7 @@ public final class Shard extends Actor<ShardCommand> {
     private void finish(Work work) {
         if (work.endsStep()) {
             steps.remove(work.step());
-            peers.coordinator().tell(new CoordinatorCommand.Finished(work.step()));
+            peers.conductor().tell(new ConductorCommand.Finished(work.step()));
         } else {
             requireNonNull(moves.remove(work.step())).done().complete(null);
         }

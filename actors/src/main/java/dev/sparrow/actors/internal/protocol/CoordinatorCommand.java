@@ -1,24 +1,30 @@
 package dev.sparrow.actors.internal.protocol;
 
-import dev.sparrow.engine.internal.table.RowTransfer;
-import java.util.concurrent.CompletableFuture;
+import akka.actor.typed.ActorRef;
+import dev.sparrow.actors.internal.transport.RunId;
+import org.jspecify.annotations.Nullable;
 
-/** The caller's protocol: prefetch, forward, then backward or release. One batch may be prefetched ahead. */
+/** Asks of the cluster's singleton, by the nodes and by the client, which is the process that started the run. */
 public sealed interface CoordinatorCommand {
-    /** Only a step that {@code learns} gives new ids a row in a collision-free table. */
-    record Prefetch(long step, int examples, boolean learns) implements CoordinatorCommand {}
+    /** The client wants this generation run. Until it has begun, {@code takeFewer} settles for the nodes that there are. */
+    record Submit(ActorRef<ClientCommand> client, RunId id, String folder, int nodes, boolean takeFewer, boolean begun)
+            implements CoordinatorCommand, Remote {}
 
-    record Forward() implements CoordinatorCommand {}
+    record Withdraw(ActorRef<ClientCommand> client) implements CoordinatorCommand, Remote {}
 
-    /** {@code done} gets the count of updates so far, when the step has ended on every device. */
-    record Backward(CompletableFuture<Long> done) implements CoordinatorCommand {}
+    /** The client's answer to a round. */
+    record Decide(RunId id, long round, Verdict verdict) implements CoordinatorCommand, Remote {}
 
-    record Release(CompletableFuture<Long> done) implements CoordinatorCommand {}
+    /** A node says what it is doing. With no {@code busyWith}, it is free. */
+    record Offer(
+            ActorRef<NodeCommand> node,
+            String machine,
+            @Nullable RunId busyWith,
+            @Nullable Fault fault) implements CoordinatorCommand, Remote {}
 
-    record MoveRows(int device, RowTransfer transfer, CompletableFuture<Void> done) implements CoordinatorCommand {}
+    /** A node's part of a round. */
+    record Contribute(ActorRef<NodeCommand> node, RunId id, long round, Report report)
+            implements CoordinatorCommand, Remote {}
 
-    record AskOptimizer(int device, OptimizerCommand.Request request) implements CoordinatorCommand {}
-
-    /** From each shard. */
-    record Finished(long step) implements CoordinatorCommand {}
+    record Tick() implements CoordinatorCommand {}
 }

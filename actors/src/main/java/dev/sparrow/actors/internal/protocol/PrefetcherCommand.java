@@ -2,6 +2,7 @@ package dev.sparrow.actors.internal.protocol;
 
 import akka.actor.typed.ActorRef;
 import dev.sparrow.engine.internal.device.Event;
+import dev.sparrow.engine.internal.device.Op;
 import java.util.List;
 
 /** Asks of a prefetcher. A step's request and its payload may come in either order. */
@@ -15,4 +16,7 @@ public sealed interface PrefetcherCommand {
 
     /** From the data plane: the step's batch is whole. */
     record Arrived(long step) implements PrefetcherCommand {}
+
+    /** Every process's piece of it is there, and this work makes them the batch. */
+    record ArrivedInPieces(long step, Op merge) implements PrefetcherCommand {}
 }

@@ -1,66 +1,83 @@
 package dev.sparrow.actors.internal.transport;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.ClusterSettings;
 import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.engine.internal.exchange.Link;
 import dev.sparrow.engine.internal.exchange.Payload;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
-import io.aeron.Aeron;
 import io.aeron.Publication;
-import io.aeron.Subscription;
-import io.aeron.driver.MediaDriver;
-import io.aeron.driver.ThreadingMode;
+import io.aeron.exceptions.AeronEvent;
+import io.aeron.exceptions.AeronException;
 import io.aeron.logbuffer.BufferClaim;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import org.agrona.CloseHelper;
-import org.agrona.concurrent.NoOpLock;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Carries payloads of any size over Aeron IPC. Any thread may send. One of its own runs the embedded driver and
- * receives; it sleeps until the sender rings, because a spinning poller would take a core from the model.
+ * Carries payloads of any size over Aeron: IPC to the devices of this process and of others on its host, and UDP to the
+ * rest. Every process sends straight to every other. Any thread may send. It lives for one generation.
  */
 public final class DataPlane implements Link, AutoCloseable {
-    static final int TERM_BYTES = 4 << 20;
-
-    private static final int STREAM = 1;
-    private static final int MTU_BYTES = 65_504;
-    private static final int FRAMES_PER_POLL = 64;
-    private static final long IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long BACK_OFF_NANOS = 50_000;
-    /** Driver and client share a thread, so a silence only ever means that the whole process was paused. */
-    private static final Duration NEVER = Duration.ofDays(3650);
+    private static final Duration LEAST_SILENCE = Duration.ofSeconds(15);
+
+    private enum Way {
+        OWN,
+        IPC,
+        UDP
+    }
+
+    private record Route(Publication publication, Way way, String host) {}
 
     private final RunId id;
     private final Consumer<Throwable> onFailure;
+    private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+    private final Driver driver;
+    private final Poller poller;
+    private final List<Route> routesByNode = new ArrayList<>();
+    private final IntUnaryOperator nodeOfDevice;
+    private final AtomicReference<Sent> sent = new AtomicReference<>(Sent.NOTHING);
+    private volatile boolean connected;
 
-    private final Publication publication;
-    private final Thread thread;
-    private volatile @Nullable Throwable failure;
-    private volatile boolean closed;
-
-    public DataPlane(Path root, RunId id, Receiver receiver, Consumer<Throwable> onFailure) {
+    /** With no network, all devices are in this process. With one, it returns once it can reach all of the others. */
+    public DataPlane(Path root, RunId id, Optional<Network> network, Receiver receiver, Consumer<Throwable> onFailure) {
         this.id = id;
         this.onFailure = onFailure;
+        int[] nodes = network.map(all -> all.spread().nodesByDevice()).orElse(new int[0]);
+        nodeOfDevice = device -> nodes.length == 0 ? 0 : nodes[device];
+        // Membership is the one to notice a dead node. This is for a network that drops only UDP.
+        Duration silence = network.map(all -> all.settings().failureTimeout().multipliedBy(3))
+                .orElse(Duration.ZERO)
+                .plus(LEAST_SILENCE);
         try {
-            Path folder = own(SharedMemory.claim(root)).path().resolve("aeron");
-            MediaDriver driver = own(MediaDriver.launch(driverContext(folder)));
-            Aeron aeron = own(Aeron.connect(clientContext(folder, driver)));
-            Subscription subscription = aeron.addSubscription("aeron:ipc", STREAM);
-            publication = aeron.addPublication("aeron:ipc", STREAM);
-            var reassembler = new Reassembler(id, receiver);
-            thread = Thread.ofPlatform()
-                    .daemon()
-                    .name("sparrow-data-plane")
-                    .start(() -> poll(driver, aeron, subscription, reassembler));
+            driver = own(new Driver(root, silence, this::onAeronError));
+            poller = own(new Poller(driver, new Reassembler(id, receiver, this::fail), network.isEmpty(), this::fail));
+            ask(() -> poller.listenTo(driver.client().addSubscription(Driver.IPC, stream())));
+            var own = new Route(ask(() -> driver.client().addPublication(Driver.IPC, stream())), Way.OWN, "");
+            network.ifPresentOrElse(all -> connect(all, own), () -> routesByNode.add(own));
+            connected = true;
         } catch (RuntimeException | Error e) {
+            halt();
             CloseHelper.quietCloseAll(resources);
             throw e;
         }
@@ -69,12 +86,13 @@ public final class DataPlane implements Link, AutoCloseable {
     /** Blocks while the receiver is behind. */
     @Override
     public void send(Payload kind, int source, int target, long step, Buffer payload) {
+        Route route = routesByNode.get(nodeOfDevice.applyAsInt(target));
         var claim = new BufferClaim();
-        int room = publication.maxPayloadLength() - Frame.BYTES;
+        int room = route.publication().maxPayloadLength() - Frame.BYTES;
         long offset = 0;
         do {
             int length = (int) Math.min(room, payload.bytes() - offset);
-            claim(Frame.BYTES + length, claim);
+            claim(route, Frame.BYTES + length, claim);
             new Frame(id.run(), id.generation(), step, kind, source, target, offset, length, payload.bytes())
                     .write(claim.buffer(), claim.offset());
             Memory.copy(
@@ -82,54 +100,140 @@ public final class DataPlane implements Link, AutoCloseable {
             claim.commit();
             offset += length;
         } while (offset < payload.bytes());
-        LockSupport.unpark(thread);
+        if (route.way() != Way.OWN) {
+            long overIpc = route.way() == Way.IPC ? offset : 0;
+            sent.accumulateAndGet(new Sent(1, overIpc, offset - overIpc), Sent::plus);
+        }
+        poller.ring();
+    }
+
+    public Sent sent() {
+        return requireNonNull(sent.get());
+    }
+
+    /** Frees every sender that is blocked, and reports no failure from here on. */
+    public void halt() {
+        failure.complete(new CancellationException("The data plane has been closed."));
     }
 
     @Override
     public void close() {
-        closed = true;
-        LockSupport.unpark(thread);
-        Threads.joinFully(thread);
+        halt();
         CloseHelper.closeAll(resources);
         resources.clear();
     }
 
-    private void claim(int bytes, BufferClaim claim) {
+    private void connect(Network network, Route own) {
+        ClusterSettings settings = network.settings();
+        UdpChannels udp = ask(() -> new UdpChannels(driver.client(), settings, stream()));
+        int port = settings.transport() == ClusterSettings.Transport.IPC
+                ? 0
+                : ask(() -> UdpChannels.portOf(poller.listenTo(
+                        udp.listen(sender -> fail(new LinkLostException("no more data comes from " + sender))))));
+        var self = new Endpoint(
+                Hosts.literal(Hosts.resolve(settings.host(), "cluster.host")),
+                driver.folder().toString(),
+                port);
+        List<Endpoint> all = network.introduce().apply(self);
+        List<Endpoint> distant = all.stream()
+                .filter(peer -> !peer.equals(self) && !isNear(peer, self, settings))
+                .toList();
+        SharedMemory.requireRoomForUdp(driver.folder(), distant.size());
+        for (Endpoint peer : all) {
+            if (peer.equals(self)) {
+                routesByNode.add(own);
+            } else if (distant.contains(peer)) {
+                routesByNode.add(new Route(ask(() -> udp.sendTo(peer)), Way.UDP, peer.host() + ":" + peer.port()));
+            } else {
+                routesByNode.add(new Route(visit(peer, settings.joinTimeout()), Way.IPC, peer.host()));
+            }
+        }
+        long deadline = System.nanoTime() + settings.joinTimeout().toNanos();
+        routesByNode.forEach(route -> awaitAnswer(route, deadline));
+    }
+
+    private static boolean isNear(Endpoint peer, Endpoint self, ClusterSettings settings) {
+        return switch (settings.transport()) {
+            case UDP -> false;
+            case AUTO -> peer.host().equals(self.host()) && Files.isWritable(Path.of(peer.folder()));
+            case IPC -> {
+                if (!Files.isWritable(Path.of(peer.folder()))) {
+                    throw new BadInputException("cluster.transport is ipc, but the node on " + peer.host()
+                            + " does not share its memory with this one. Set it to auto.");
+                }
+                yield true;
+            }
+        };
+    }
+
+    private Publication visit(Endpoint peer, Duration timeout) {
+        try {
+            return own(Driver.visit(Path.of(peer.folder()), timeout, this::fail))
+                    .addPublication(Driver.IPC, stream());
+        } catch (AeronException | UncheckedIOException e) {
+            throw new LinkLostException("a node on this host does not answer: " + e.getMessage());
+        }
+    }
+
+    private void awaitAnswer(Route route, long deadline) {
+        while (!route.publication().isConnected()) {
+            if (System.nanoTime() > deadline) {
+                throw new BadInputException(
+                        "No answer comes from UDP port " + route.host()
+                                + ". Let UDP pass between the nodes; cluster.data-ports fixes the ports, and cluster.mtu the size of a packet.");
+            }
+            backOff();
+        }
+    }
+
+    private void claim(Route route, int bytes, BufferClaim claim) {
         long result;
-        while ((result = publication.tryClaim(bytes, claim)) < 0) {
-            Throwable cause = failure;
-            if (cause != null) {
-                throw Threads.unchecked(cause);
+        while ((result = route.publication().tryClaim(bytes, claim)) < 0) {
+            if (result == Publication.NOT_CONNECTED && route.way() != Way.OWN) {
+                throw new LinkLostException("the node on " + route.host() + " takes no more data");
             }
             if (result == Publication.CLOSED || result == Publication.MAX_POSITION_EXCEEDED) {
                 throw new IllegalStateException("Aeron takes no more data: " + Publication.errorString(result));
             }
             if (result != Publication.ADMIN_ACTION) {
-                LockSupport.unpark(thread);
-                LockSupport.parkNanos(BACK_OFF_NANOS);
+                backOff();
             }
         }
     }
 
-    private void poll(MediaDriver driver, Aeron aeron, Subscription subscription, Reassembler reassembler) {
-        try {
-            while (!closed && failure == null) {
-                int work = subscription.poll(reassembler, FRAMES_PER_POLL);
-                work += driver.sharedAgentInvoker().invoke()
-                        + aeron.conductorAgentInvoker().invoke();
-                if (work == 0) {
-                    LockSupport.parkNanos(IDLE_NANOS);
-                }
-            }
-        } catch (Throwable e) {
-            fail(e);
+    private void backOff() {
+        if (failure.isDone()) {
+            throw Threads.unchecked(failure.resultNow());
+        }
+        if (Thread.currentThread().isInterrupted()) {
+            throw Threads.interrupted();
+        }
+        poller.ring();
+        LockSupport.parkNanos(BACK_OFF_NANOS);
+    }
+
+    private <T> T ask(Supplier<T> errand) {
+        CompletableFuture<T> answer = poller.ask(errand);
+        var _ = failure.thenAccept(answer::completeExceptionally);
+        return Threads.await(answer);
+    }
+
+    /** The driver itself then ignores the packets of other runs and generations. */
+    private int stream() {
+        return id.hashCode();
+    }
+
+    /** A port in use is also thrown where it was asked for, and a stray packet or a failed send is nothing that Aeron does not mend. */
+    private void onAeronError(Throwable cause) {
+        boolean mended =
+                cause instanceof AeronEvent || cause instanceof IOException || cause.getCause() instanceof IOException;
+        if (connected && !mended) {
+            fail(cause);
         }
     }
 
-    /** Stands in for Aeron's own handler, which would exit the JVM. */
     private void fail(Throwable cause) {
-        if (!closed) {
-            failure = cause;
+        if (failure.complete(cause)) {
             onFailure.accept(cause);
         }
     }
@@ -137,32 +241,5 @@ public final class DataPlane implements Link, AutoCloseable {
     private <T extends AutoCloseable> T own(T resource) {
         resources.push(resource);
         return resource;
-    }
-
-    private MediaDriver.Context driverContext(Path folder) {
-        return new MediaDriver.Context()
-                .aeronDirectoryName(folder.toString())
-                .threadingMode(ThreadingMode.INVOKER)
-                .ipcTermBufferLength(TERM_BYTES)
-                .ipcPublicationTermWindowLength(TERM_BYTES / 2)
-                .ipcMtuLength(MTU_BYTES)
-                .termBufferSparseFile(false)
-                .performStorageChecks(false)
-                .counterValuesBufferLength(1 << 20)
-                .clientLivenessTimeoutNs(NEVER.toNanos())
-                .publicationUnblockTimeoutNs(2 * NEVER.toNanos())
-                .untetheredWindowLimitTimeoutNs(NEVER.toNanos())
-                .errorHandler(this::fail);
-    }
-
-    private Aeron.Context clientContext(Path folder, MediaDriver driver) {
-        return new Aeron.Context()
-                .aeronDirectoryName(folder.toString())
-                .useConductorAgentInvoker(true)
-                .driverAgentInvoker(driver.sharedAgentInvoker())
-                .clientLock(NoOpLock.INSTANCE)
-                .driverTimeoutMs(NEVER.toMillis())
-                .errorHandler(this::fail)
-                .subscriberErrorHandler(this::fail);
     }
 }

@@ -42,6 +42,12 @@ public record Frame(
         buffer.putInt(at + 44, length, ORDER);
     }
 
+    static boolean belongsTo(RunId id, DirectBuffer buffer, int at, int bytes) {
+        return bytes >= BYTES
+                && buffer.getLong(at, ORDER) == id.run()
+                && buffer.getInt(at + 32, ORDER) == id.generation();
+    }
+
     /** The header of a message of this many bytes, checked against that size. */
     static Frame read(DirectBuffer buffer, int at, int bytes) {
         if (bytes < BYTES || buffer.getInt(at + 44, ORDER) != bytes - BYTES) {

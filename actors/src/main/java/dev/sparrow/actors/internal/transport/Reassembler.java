@@ -8,6 +8,7 @@ import io.aeron.logbuffer.Header;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.agrona.DirectBuffer;
 
 /** Copies frames straight from Aeron's log to their place in a payload, once they have been checked. For one thread. */
@@ -16,20 +17,28 @@ final class Reassembler implements FragmentHandler {
 
     private final RunId id;
     private final Receiver receiver;
+    private final Consumer<Throwable> onFailure;
     /** The payloads that are part of the way there. */
     private final Map<Route, Long> receivedByRoute = new HashMap<>();
 
-    Reassembler(RunId id, Receiver receiver) {
+    Reassembler(RunId id, Receiver receiver, Consumer<Throwable> onFailure) {
+        this.onFailure = onFailure;
         this.id = id;
         this.receiver = receiver;
     }
 
     @Override
     public void onFragment(DirectBuffer buffer, int offset, int length, Header header) {
-        Frame frame = Frame.read(buffer, offset, length);
-        if (frame.run() != id.run() || frame.generation() != id.generation()) {
-            return;
+        try {
+            if (Frame.belongsTo(id, buffer, offset, length)) {
+                take(Frame.read(buffer, offset, length), buffer, offset);
+            }
+        } catch (RuntimeException e) {
+            onFailure.accept(e);
         }
+    }
+
+    private void take(Frame frame, DirectBuffer buffer, int offset) {
         var route = new Route(frame.kind(), frame.source(), frame.target());
         if (frame.offset() != Objects.requireNonNullElse(receivedByRoute.remove(route), 0L)) {
             throw new IllegalStateException("A frame is out of sequence: " + frame);

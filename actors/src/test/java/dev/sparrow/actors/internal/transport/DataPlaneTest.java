@@ -12,6 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -39,7 +40,7 @@ class DataPlaneTest {
     @Test
     void payloadsOfAnySizeArriveWholeAndNothingIsLeftBehind() throws Exception {
         MemorySegment inbox = arena.allocate(20 << 20);
-        try (var plane = new DataPlane(root, RUN, into(inbox), failure::complete)) {
+        try (var plane = new DataPlane(root, RUN, Optional.empty(), into(inbox), failure::complete)) {
             long step = 0;
             // The largest is more than all of Aeron's terms together.
             for (int bytes : new int[] {0, 1, 65_424, 65_425, 20 << 20, 100}) {
@@ -57,7 +58,7 @@ class DataPlaneTest {
 
     @Test
     void aPayloadTooLargeForItsPlaceFailsTheSenderInsteadOfBlockingIt() {
-        try (var plane = new DataPlane(root, RUN, into(arena.allocate(100)), failure::complete)) {
+        try (var plane = new DataPlane(root, RUN, Optional.empty(), into(arena.allocate(100)), failure::complete)) {
             assertThatThrownBy(() -> plane.send(Payload.BATCH, 0, 0, 0, Buffer.of(arena.allocate(20 << 20))))
                     .isInstanceOf(IndexOutOfBoundsException.class);
             assertThat(failure.join()).isInstanceOf(IndexOutOfBoundsException.class);
@@ -80,7 +81,7 @@ class DataPlaneTest {
     @Test
     void framesOfAnotherRunOrGenerationAreDropped() {
         MemorySegment inbox = arena.allocate(8);
-        var reassembler = new Reassembler(RUN, into(inbox));
+        var reassembler = new Reassembler(RUN, into(inbox), failure::complete);
         deliver(reassembler, new Frame(41, 3, 0, Payload.BATCH, 0, 0, 0, 8, 8), 8);
         deliver(reassembler, new Frame(42, 2, 0, Payload.BATCH, 0, 0, 0, 8, 8), 8);
         assertThat(arrivals).isEmpty();
@@ -91,7 +92,9 @@ class DataPlaneTest {
 
     @Test
     void aFrameWithAWrongLengthOrOffsetIsRefused() {
-        var reassembler = new Reassembler(RUN, into(arena.allocate(16)));
+        var reassembler = new Reassembler(RUN, into(arena.allocate(16)), e -> {
+            throw (RuntimeException) e;
+        });
         assertThatThrownBy(() -> deliver(reassembler, new Frame(42, 3, 0, Payload.BATCH, 0, 0, 0, 8, 8), 4))
                 .hasMessageContaining("not a whole frame");
         assertThatThrownBy(() -> deliver(reassembler, new Frame(42, 3, 0, Payload.BATCH, 0, 0, 8, 8, 16), 8))

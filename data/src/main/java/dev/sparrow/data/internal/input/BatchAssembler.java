@@ -3,6 +3,7 @@ package dev.sparrow.data.internal.input;
 import dev.sparrow.engine.internal.batch.Batch;
 import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.batch.Piece;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 
@@ -14,22 +15,34 @@ final class BatchAssembler {
     /** Copying a row reads its cache lines together, where a walk by feature would miss them one by one. */
     private final EncodedRows rows;
 
+    /** Where each of those rows stands in the batch. */
+    private final int[] places;
+
+    private int examples;
+
     BatchAssembler(String source, BatchFormat format, Buffer buffer) {
         this.source = source;
+        places = new int[format.maxExamples()];
         this.format = format;
         this.buffer = buffer.slice(0, format.maxBytes());
         rows = new EncodedRows(format, format.maxExamples());
     }
 
     boolean isFull() {
-        return rows.size() == format.maxExamples();
+        return examples == format.maxExamples();
     }
 
     boolean isEmpty() {
-        return rows.size() == 0;
+        return examples == 0;
+    }
+
+    /** Leaves a place for a row that another process reads. */
+    void skip() {
+        examples++;
     }
 
     void add(EncodedRows block, int row) {
+        places[rows.size()] = examples++;
         rows.append(block, row);
         if (rows.idCount() > format.maxIds()) {
             throw BatchFormat.tooManyIds("A batch from " + source, rows.idCount(), format.maxIds());
@@ -37,7 +50,7 @@ final class BatchAssembler {
     }
 
     /** The batch stays valid until the next one is finished. */
-    Batch finish() {
+    Piece finish() {
         int size = rows.size();
 
         rows.copyDense(format.labels(buffer, size), format.numbers(buffer, size));
@@ -48,6 +61,9 @@ final class BatchAssembler {
             rows.copyFeature(feature, list.ids().address(), list.bounds().address());
         }
         rows.clear();
-        return new Batch(buffer.slice(0, format.listsOffset() + lists.bytes()), size);
+        var piece = new Piece(
+                new Batch(buffer.slice(0, format.listsOffset() + lists.bytes()), size), row -> places[row], examples);
+        examples = 0;
+        return piece;
     }
 }

@@ -1,14 +1,15 @@
 package dev.sparrow.data.internal.input;
 
-import dev.sparrow.engine.internal.batch.Batch;
 import dev.sparrow.engine.internal.batch.BatchFormat;
+import dev.sparrow.engine.internal.batch.Piece;
+import dev.sparrow.engine.internal.exchange.Spread;
 import dev.sparrow.engine.internal.memory.Buffer;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 
 /**
  * The batches of a log, for one thread. While it hands out one window, the executor parses the next, so two windows are
- * all that it holds. The last batch of an epoch may be short.
+ * all that it holds. The last batch of an epoch may be short. Of several processes, each parses its own blocks, and gets its piece of every batch.
  */
 public final class BatchReader implements AutoCloseable {
     private final BlockEncoder encoder;
@@ -24,6 +25,7 @@ public final class BatchReader implements AutoCloseable {
             BlockEncoder encoder,
             InputOrder order,
             InputOrder.Cursor start,
+            Spread spread,
             BatchFormat format,
             Buffer staging,
             Executor executor) {
@@ -31,14 +33,14 @@ public final class BatchReader implements AutoCloseable {
         this.order = order;
         this.executor = executor;
         batch = new BatchAssembler(encoder.source(), format, staging);
-        current = new Window(order, format);
-        coming = new Window(order, format);
+        current = new Window(order, spread, format);
+        coming = new Window(order, spread, format);
         parse(start);
         moveTo(start);
     }
 
     /** The next batch, which stays valid until the one after it is asked for. */
-    public Optional<Batch> next() {
+    public Optional<Piece> next() {
         while (end.isEmpty()) {
             current.fill(batch);
             if (batch.isFull()) {

@@ -4,21 +4,27 @@ import dev.sparrow.engine.internal.hash.Hashes;
 import java.util.stream.LongStream;
 
 /** Which rows a pass takes. A hash of a row's position decides whether it is held out, whatever the seed. */
-public record Split(double holdout, boolean takesHeldOut) {
-    public static final Split ALL = new Split(0, false);
-
+public record Split(double from, double to, boolean takesHeldOut) {
+    public static final Split ALL = training(0);
     private static final long KEY = Hashes.text("holdout");
 
-    public static Split training(double holdout) {
-        return new Split(holdout, false);
+    /** {@code heldOut} counts the validation rows too. */
+    public static Split training(double heldOut) {
+        return new Split(0, heldOut, false);
     }
 
     public static Split heldOut(double holdout) {
-        return new Split(holdout, true);
+        return new Split(0, holdout, true);
+    }
+
+    /** A share of all rows that is neither trained on nor among the held-out ones that the run is judged by. */
+    public static Split validation(double holdout, double share) {
+        return new Split(holdout, holdout + share, true);
     }
 
     boolean takes(long row) {
-        return (Hashes.fraction(Hashes.at(KEY, row)) < holdout) == takesHeldOut;
+        double draw = Hashes.fraction(Hashes.at(KEY, row));
+        return (draw >= from && draw < to) == takesHeldOut;
     }
 
     public long countIn(Log log) {

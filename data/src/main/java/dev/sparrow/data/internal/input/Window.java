@@ -4,6 +4,7 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.exchange.Spread;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,9 @@ final class Window {
 
     /** One block and how its parsing went. Reporting a failure allocates nothing, as it may be a full heap. */
     private final class Block {
-        final EncodedRows rows = new EncodedRows(format, Log.BLOCK_ROWS);
+        final boolean own = blocks.size() % nodes == node;
+        final EncodedRows rows = new EncodedRows(format, own ? Log.BLOCK_ROWS : 0);
+        int size;
         final Semaphore parsed = new Semaphore(0);
         long countedBytes;
 
@@ -28,8 +31,11 @@ final class Window {
 
         void parse(BlockEncoder encoder, long number) {
             try {
-                if (!cancelled) {
+                if (!own) {
+                    size = encoder.rowsIn(number);
+                } else if (!cancelled) {
                     encoder.encode(number, rows);
+                    size = rows.size();
                     countBytes();
                 }
             } catch (Throwable e) {
@@ -52,6 +58,8 @@ final class Window {
     }
 
     private final InputOrder order;
+    private final int node;
+    private final int nodes;
     private final BatchFormat format;
     private final List<Block> blocks = new ArrayList<>();
     private final AtomicLong bytes = new AtomicLong();
@@ -62,7 +70,9 @@ final class Window {
     private int size;
     private int taken;
 
-    Window(InputOrder order, BatchFormat format) {
+    Window(InputOrder order, Spread spread, BatchFormat format) {
+        node = spread.node();
+        nodes = spread.nodes();
         this.order = order;
         this.format = format;
     }
@@ -85,7 +95,12 @@ final class Window {
             awaitParsing();
         }
         for (; taken < size && !batch.isFull(); taken++) {
-            batch.add(blocks.get(rows[taken] / Log.BLOCK_ROWS).rows, rows[taken] % Log.BLOCK_ROWS);
+            Block block = blocks.get(rows[taken] / Log.BLOCK_ROWS);
+            if (block.own) {
+                batch.add(block.rows, rows[taken] % Log.BLOCK_ROWS);
+            } else {
+                batch.skip();
+            }
         }
     }
 
@@ -110,7 +125,7 @@ final class Window {
             if (block.failure != null) {
                 throw Threads.unchecked(block.failure);
             }
-            for (int row = 0; row < block.rows.size(); row++) {
+            for (int row = 0; row < block.size; row++) {
                 rows[size++] = index * Log.BLOCK_ROWS + row;
             }
         }

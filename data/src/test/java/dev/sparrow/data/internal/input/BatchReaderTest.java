@@ -10,6 +10,8 @@ import dev.sparrow.data.internal.infer.Inference;
 import dev.sparrow.engine.internal.batch.Batch;
 import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.batch.Piece;
+import dev.sparrow.engine.internal.exchange.Spread;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.model.internal.schema.ModelSpec;
@@ -34,6 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class BatchReaderTest {
     private static final int ROWS = 10_000;
+    private static final int ELSEWHERE = -1;
     private static final int ROWS_PER_USER = 500;
     private static final Overrides BASE = Overrides.NONE
             .with("data", "{ label = y, features { position { transform = none }, items { separator = \"|\" } } }")
@@ -110,6 +113,31 @@ class BatchReaderTest {
     }
 
     @Test
+    void nodesEachReadAShareOfTheRowsAndTogetherGiveTheSameBatches() throws IOException {
+        List<Taken> whole = read(BASE, Split.training(0.1), InputOrder.Cursor.START);
+        List<Integer> rows = rowsOf(whole);
+        List<Integer> read = new ArrayList<>();
+        for (int node = 0; node < 3; node++) {
+            List<Taken> pieces =
+                    read(BASE, Split.training(0.1), InputOrder.Cursor.START, new Spread(List.of(1, 1, 1), node));
+            assertThat(pieces)
+                    .extracting(Taken::cursor)
+                    .isEqualTo(whole.stream().map(Taken::cursor).toList());
+            List<Integer> own = rowsOf(pieces);
+            List<Integer> places = IntStream.range(0, own.size())
+                    .filter(place -> own.get(place) != ELSEWHERE)
+                    .boxed()
+                    .toList();
+            assertThat(places)
+                    .hasSizeBetween(rows.size() / 4, rows.size() * 9 / 20)
+                    .allMatch(place -> own.get(place).equals(rows.get(place)));
+            read.addAll(places);
+        }
+        assertThat(read.stream().sorted().toList())
+                .isEqualTo(IntStream.range(0, rows.size()).boxed().toList());
+    }
+
+    @Test
     void tooManyIdsNameTheSetting() {
         assertThatThrownBy(() -> read(BASE.with("train.max-ids-per-batch", "50"), Split.ALL, InputOrder.Cursor.START))
                 .isInstanceOf(BadInputException.class)
@@ -152,6 +180,11 @@ class BatchReaderTest {
     }
 
     private List<Taken> read(Overrides overrides, Split split, InputOrder.Cursor start) throws IOException {
+        return read(overrides, split, start, Spread.alone(1));
+    }
+
+    private List<Taken> read(Overrides overrides, Split split, InputOrder.Cursor start, Spread spread)
+            throws IOException {
         Settings settings = overrides.settings();
         List<Taken> batches = new ArrayList<>();
         try (var log = Log.open(files());
@@ -164,11 +197,17 @@ class BatchReaderTest {
                     new BlockEncoder(log, model, true, split),
                     order,
                     start,
+                    spread,
                     format,
                     Buffer.of(arena.allocate(format.maxBytes(), 8)),
                     parsers)) {
-                for (Optional<Batch> batch = reader.next(); batch.isPresent(); batch = reader.next()) {
-                    batches.add(new Taken(positions(format, batch.get()), reader.cursor()));
+                for (Optional<Piece> batch = reader.next(); batch.isPresent(); batch = reader.next()) {
+                    Piece piece = batch.get();
+                    List<Integer> own = positions(format, piece.rows());
+                    List<Integer> rows = new ArrayList<>(Collections.nCopies(piece.examplesInAll(), ELSEWHERE));
+                    IntStream.range(0, own.size())
+                            .forEach(i -> rows.set(piece.placeOf().applyAsInt(i), own.get(i)));
+                    batches.add(new Taken(rows, reader.cursor()));
                 }
             }
         }

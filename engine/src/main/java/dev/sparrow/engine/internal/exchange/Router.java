@@ -3,7 +3,9 @@ package dev.sparrow.engine.internal.exchange;
 import dev.sparrow.engine.internal.batch.Batch;
 import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.batch.Piece;
 import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.Share;
 import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.batch.Topology;
 import dev.sparrow.engine.internal.hash.Rows;
@@ -14,29 +16,43 @@ import java.util.function.LongFunction;
 /** Cuts a batch into what each device needs: its share of the labels and numbers, and the ids of its shard. For one thread. */
 public final class Router {
     private final Topology topology;
+    private final int sources;
     private final Buffer staging;
 
-    public Router(Topology topology, LongFunction<Buffer> hostMemory) {
+    /** {@code sources} is how many processes read the input. */
+    public Router(Topology topology, int sources, LongFunction<Buffer> hostMemory) {
         this.topology = topology;
-        staging = hostMemory.apply(topology.deviceBytes());
+        this.sources = sources;
+        staging = hostMemory.apply(RoutedPiece.room(topology, 1));
     }
 
     /** The payload for a device. It stays valid until the next call. */
-    public Buffer partOf(Batch batch, int device) {
+    public Buffer partOf(Piece piece, int device) {
+        Share share = topology.share(device);
+        int first = piece.countBefore(share.first());
+        int count = piece.countBefore(share.first() + share.size()) - first;
+        if (sources == 1) {
+            return staging.slice(
+                    0, write(piece.rows(), device, new Share(first, count), topology.deviceFormat(), staging));
+        }
+        RoutedPiece routed = RoutedPiece.start(staging, topology.format(), piece, count);
+        long head = staging.bytes() - routed.body().bytes();
+        return staging.slice(
+                0, head + write(piece.rows(), device, new Share(first, count), routed.format(), routed.body()));
+    }
+
+    /** Writes the labels and numbers of some rows, and the shard's ids of all. Returns the bytes that they take. */
+    private long write(Batch batch, int device, Share rows, BatchFormat part, Buffer into) {
         BatchFormat whole = topology.format();
-        BatchFormat part = topology.deviceFormat();
         int examples = batch.examples();
-        int first = topology.share(device).from(examples);
-        int count = topology.share(device).count(examples);
-        copy(whole.labels(batch.payload(), examples).floats(first, count), part.labels(staging, count));
+        copy(whole.labels(batch.payload(), examples).floats(rows.first(), rows.size()), part.labels(into, rows.size()));
         copy(
                 whole.numbers(batch.payload(), examples)
-                        .floats((long) first * whole.numbers(), (long) count * whole.numbers()),
-                part.numbers(staging, count));
-
+                        .floats((long) rows.first() * whole.numbers(), (long) rows.size() * whole.numbers()),
+                part.numbers(into, rows.size()));
         InputLists lists = whole.lists(batch.payload());
         ShardLayout layout = topology.shards().get(device);
-        InputLists.Builder target = part.lists(staging).build(layout.features().size());
+        InputLists.Builder target = part.lists(into).build(layout.features().size());
         for (ShardLayout.Piece feature : layout.features()) {
             InputLists.Entry list = lists.entry(feature.index());
             TableSlice slice = layout.sliceOf(feature);
@@ -49,7 +65,7 @@ public final class Router {
                 filter(list, slice, feature.pooling() != feature.modelPooling(), target);
             }
         }
-        return staging.slice(0, part.listsOffset() + target.bytes());
+        return part.listsOffset() + target.bytes();
     }
 
     /** Keeps the ids whose rows the slice holds. For a mean, each takes along one over the length of its whole bag. */

@@ -2,6 +2,9 @@ package dev.sparrow.model.internal.metrics;
 
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
@@ -13,6 +16,9 @@ public final class Metrics {
     private static final int BINS = 1 << 20;
     /** Half of the bins lie within this distance of zero. */
     private static final double SPREAD = 8;
+
+    /** Multiples of its inverse add up exactly, over millions of rows, so how they were shared among nodes changes no bit. */
+    private static final double LOSS_GRID = 0x1p30;
 
     private final long[] positivesByBin = new long[BINS];
     private final long[] negativesByBin = new long[BINS];
@@ -38,7 +44,8 @@ public final class Metrics {
         (positive ? positivesByBin : negativesByBin)[bin]++;
         positives += positive ? 1 : 0;
         examples++;
-        totalLoss += Math.max(positive ? -logit : logit, 0) + StrictMath.log1p(StrictMath.exp(-Math.abs(logit)));
+        double loss = Math.max(positive ? -logit : logit, 0) + StrictMath.log1p(StrictMath.exp(-Math.abs(logit)));
+        totalLoss += Math.rint(loss * LOSS_GRID) / LOSS_GRID;
     }
 
     public long examples() {
@@ -71,5 +78,29 @@ public final class Metrics {
                     + (positives == 0 ? "negative" : "positive"));
         }
         return Optional.empty();
+    }
+
+    void writeTo(DataOutputStream output) throws IOException {
+        output.writeDouble(totalLoss);
+        for (int bin = 0; bin < BINS; bin++) {
+            if (positivesByBin[bin] + negativesByBin[bin] > 0) {
+                output.writeInt(bin);
+                output.writeLong(positivesByBin[bin]);
+                output.writeLong(negativesByBin[bin]);
+            }
+        }
+        output.writeInt(BINS);
+    }
+
+    void addFrom(DataInputStream input) throws IOException {
+        totalLoss += input.readDouble();
+        for (int bin = input.readInt(); bin != BINS; bin = input.readInt()) {
+            long positive = input.readLong();
+            long negative = input.readLong();
+            positivesByBin[bin] += positive;
+            negativesByBin[bin] += negative;
+            positives += positive;
+            examples += positive + negative;
+        }
     }
 }

@@ -46,12 +46,12 @@ public final class Checkpoints {
         return Optional.empty();
     }
 
-    /** Publishes a checkpoint whose segments hold only the rows that changed since the one before. */
-    public void add(Manifest changes) {
+    /** Publishes a checkpoint whose segments hold only the rows that changed since the one before. Returns its manifest. */
+    public Path add(Manifest changes) {
         List<Segment> all = new ArrayList<>(rows);
         all.addAll(changes.rows());
         rows = all;
-        folder.checkpoint(changes.withRows(rows));
+        Path file = folder.checkpoint(changes.withRows(rows));
         int first = firstToMerge();
         if (first < rows.size()) {
             Segment merged = merge(changes, rows.subList(first, rows.size()));
@@ -59,6 +59,7 @@ public final class Checkpoints {
             rows.add(merged);
             folder.checkpoint(changes.withRows(rows));
         }
+        return file;
     }
 
     /**

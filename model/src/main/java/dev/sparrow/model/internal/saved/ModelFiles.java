@@ -37,7 +37,7 @@ public record ModelFiles(Path folder) {
                 .toList();
     }
 
-    Path checkpoint(String run, long step) {
+    public Path checkpoint(String run, long step) {
         return folder.resolve("checkpoint-" + step + "-" + run + ".manifest");
     }
 

@@ -7,8 +7,10 @@ import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.engine.internal.file.FolderLock;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -19,7 +21,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** The locked folder that a run saves to. A model that is already there stays until the new one is whole. */
-public final class ModelFolder implements AutoCloseable {
+public final class ModelFolder implements Segments, AutoCloseable {
     /** The folder inside it where the row store goes, unless another is set. */
     public static final String STORE = "store";
 
@@ -27,15 +29,11 @@ public final class ModelFolder implements AutoCloseable {
     private static final Pattern OWN_FILE = Pattern.compile("(" + Segment.FILE_NAME + "|" + ModelFiles.CHECKPOINT + "|"
             + Pattern.quote(ModelFiles.FINISHED) + ")(\\.[0-9a-f]{16}\\.draft)?");
 
-    /** The row stores of training, and of runs that score. */
-    private static final Pattern OWN_FOLDER = Pattern.compile(STORE + "|sparrow-(store|starting)-[-0-9a-f]+");
+    /** The row stores of training and of runs that score, and what a cluster shares. */
+    private static final Pattern OWN_FOLDER =
+            Pattern.compile(STORE + "|" + Generations.FOLDER + "|sparrow-(store|starting)-[-0-9a-f]+");
 
     private static final Set<String> HARMLESS = Set.of(FolderLock.FILE_NAME, ".DS_Store", "lost+found");
-
-    @FunctionalInterface
-    public interface Content {
-        void writeTo(SegmentWriter segment) throws IOException;
-    }
 
     private final Path folder;
     private final ModelFiles files;
@@ -102,9 +100,29 @@ public final class ModelFolder implements AutoCloseable {
         drop(known ? name -> !kept.contains(name) : name -> name.endsWith(".draft"));
     }
 
-    /** Writes and syncs a new segment of a run. */
+    /** Moves the segments that nodes wrote into this folder. */
+    public void adopt(GenerationFolder generation, List<Segment> segments) {
+        try (var listing = FileChannel.open(folder)) {
+            for (Segment segment : segments) {
+                if (!Segment.FILE_NAME.matcher(segment.file()).matches()
+                        || Files.size(generation.path().resolve(segment.file())) != segment.bytes()) {
+                    throw new IOException("a node's segment is not what the node said it wrote");
+                }
+                unpublished.add(segment.file());
+                Files.move(
+                        generation.path().resolve(segment.file()),
+                        folder.resolve(segment.file()),
+                        StandardCopyOption.ATOMIC_MOVE);
+            }
+            listing.force(true);
+        } catch (IOException e) {
+            throw Wording.cannot("save the model in", folder, e);
+        }
+    }
+
+    @Override
     public Segment write(String run, long step, Content content) {
-        String name = run + "-" + FileIo.randomName() + ".segment";
+        String name = Segment.newName(run);
         var described = new AtomicReference<Segment>();
         try {
             unpublished.add(name);
@@ -135,8 +153,8 @@ public final class ModelFolder implements AutoCloseable {
         drop(name -> !kept.contains(name));
     }
 
-    /** Publishes a checkpoint, and only then drops the oldest, and any beyond it that a resume passed over. */
-    void checkpoint(Manifest manifest) {
+    /** Publishes a checkpoint, and only then drops the oldest but the best, and any beyond it that a resume passed over. */
+    Path checkpoint(Manifest manifest) {
         String run = manifest.progress().run();
         publish(manifest, files.checkpoint(run, manifest.step()));
         Set<String> kept = new HashSet<>();
@@ -146,7 +164,9 @@ public final class ModelFolder implements AutoCloseable {
                 count++;
             }
         }
+        manifest.progress().best().ifPresent(best -> keep(files.checkpoint(run, best.step()), kept));
         drop(name -> name.contains(run) && !kept.contains(name));
+        return files.checkpoint(run, manifest.step());
     }
 
     /** A run that saved nothing leaves no new folder behind. */

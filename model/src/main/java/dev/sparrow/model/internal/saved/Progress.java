@@ -13,28 +13,34 @@ import org.jspecify.annotations.Nullable;
  * @param run sixteen hex digits that all files of the run carry in their names
  * @param initialWeights the checksum of the file that it started from
  * @param holdout the share of the rows that it leaves out
+ * @param validation the share that it leaves out besides, to know when to stop
  * @param windowBlocks how many blocks of rows it shuffles together
- * @param examples how many it has trained on
- * @param rowsTaken how many rows it has used of that window of that epoch
  */
 public record Progress(
         String run,
         List<Input> inputs,
         Optional<String> initialWeights,
         double holdout,
+        double validation,
         int windowBlocks,
-        long examples,
-        int epoch,
-        long window,
-        int rowsTaken) {
+        Position position,
+        Optional<Best> best) {
+    /** It has trained on so many examples, and taken so many rows of that window of that epoch. */
+    public record Position(long examples, int epoch, long window, int rowsTaken) {
+        public static final Position START = new Position(0, 0, 0, 0);
+    }
+
+    /** The checkpoint that did best on the validation rows. It is kept until the run ends. */
+    public record Best(long step, double logLoss) {}
+
     /** An input file, known by its contents. The name is only for messages. */
     public record Input(String name, long rows, long checksum) {}
 
-    public Progress at(long examples, int epoch, long window, int rowsTaken) {
-        return new Progress(run, inputs, initialWeights, holdout, windowBlocks, examples, epoch, window, rowsTaken);
+    public Progress at(Position now, Optional<Best> bestNow) {
+        return new Progress(run, inputs, initialWeights, holdout, validation, windowBlocks, now, bestNow);
     }
 
-    static Progress read(Section json) {
+    public static Progress read(Section json) {
         if (!json.text("run").matches("[0-9a-f]{16}")) {
             throw json.invalid("run", "sixteen hex digits");
         }
@@ -48,14 +54,20 @@ public record Progress(
                         .toList(),
                 json.optionalText("initial_weights"),
                 json.number("holdout"),
+                json.has("validation") ? json.number("validation") : 0,
                 json.integer("window_blocks", 1, 1 << 16),
-                json.whole("examples", 0, Long.MAX_VALUE),
-                json.integer("epoch", 0, Integer.MAX_VALUE),
-                json.whole("window", 0, Long.MAX_VALUE),
-                json.integer("rows_taken", 0, Integer.MAX_VALUE));
+                new Position(
+                        json.whole("examples", 0, Long.MAX_VALUE),
+                        json.integer("epoch", 0, Integer.MAX_VALUE),
+                        json.whole("window", 0, Long.MAX_VALUE),
+                        json.integer("rows_taken", 0, Integer.MAX_VALUE)),
+                json.has("best_step")
+                        ? Optional.of(
+                                new Best(json.whole("best_step", 0, Long.MAX_VALUE), json.number("best_log_loss")))
+                        : Optional.empty());
     }
 
-    Map<String, @Nullable Object> toJson() {
+    public Map<String, @Nullable Object> toJson() {
         return Json.object(
                 "run",
                 run,
@@ -70,13 +82,19 @@ public record Progress(
                 holdout,
                 "window_blocks",
                 windowBlocks,
+                "validation",
+                validation,
                 "examples",
-                examples,
+                position.examples(),
                 "epoch",
-                epoch,
+                position.epoch(),
                 "window",
-                window,
+                position.window(),
                 "rows_taken",
-                rowsTaken);
+                position.rowsTaken(),
+                "best_step",
+                best.map(Best::step).orElse(null),
+                "best_log_loss",
+                best.map(Best::logLoss).orElse(null));
     }
 }

@@ -2,6 +2,7 @@ package dev.sparrow.model.internal.saved;
 
 import dev.sparrow.config.internal.Json;
 import dev.sparrow.config.internal.Section;
+import dev.sparrow.engine.internal.file.FileIo;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,10 @@ public record Segment(String file, long step, long bytes, long checksum) {
     static final int DENSE = -1;
 
     static final int BLOCK_HEADER_BYTES = 4 * Integer.BYTES;
+
+    static String newName(String run) {
+        return run + "-" + FileIo.randomName() + ".segment";
+    }
 
     static Segment read(Section json) {
         if (!FILE_NAME.matcher(json.text("file")).matches()) {

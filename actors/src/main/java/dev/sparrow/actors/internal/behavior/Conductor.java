@@ -9,7 +9,7 @@ import akka.actor.typed.DispatcherSelector;
 import akka.actor.typed.Terminated;
 import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
-import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
+import dev.sparrow.actors.internal.protocol.ConductorCommand;
 import dev.sparrow.actors.internal.protocol.DeviceCommand;
 import dev.sparrow.actors.internal.protocol.OptimizerCommand;
 import dev.sparrow.actors.internal.protocol.PrefetcherCommand;
@@ -22,10 +22,10 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** Owns the step count and the other actors. When one of them fails, it fails with the same cause. */
-public final class Coordinator extends Actor<CoordinatorCommand> {
+/** Owns one process's step count and its other actors. When one of them fails, it fails with the same cause. */
+public final class Conductor extends Actor<ConductorCommand> {
     /** Where the caller and the data plane send their messages. */
-    public record Addresses(ActorRef<CoordinatorCommand> coordinator, List<ActorRef<PrefetcherCommand>> prefetchers) {}
+    public record Addresses(ActorRef<ConductorCommand> conductor, List<ActorRef<PrefetcherCommand>> prefetchers) {}
 
     private record Ending(long updates, int shardsLeft, CompletableFuture<Long> done) {}
 
@@ -38,8 +38,8 @@ public final class Coordinator extends Actor<CoordinatorCommand> {
     /** The steps that were prefetched to learn. The id maps tell time by it. */
     private long turns;
 
-    private Coordinator(
-            ActorContext<CoordinatorCommand> context, Crew crew, Link link, CompletableFuture<Addresses> started) {
+    private Conductor(
+            ActorContext<ConductorCommand> context, Crew crew, Link link, CompletableFuture<Addresses> started) {
         super(context);
         updates = crew.updates();
         turns = crew.updates();
@@ -58,14 +58,14 @@ public final class Coordinator extends Actor<CoordinatorCommand> {
         started.complete(new Addresses(context.getSelf(), prefetchers));
     }
 
-    /** The coordinator, under a parent that reports why it stopped. */
+    /** The conductor, under a parent that reports why it stopped. */
     public static Behavior<Void> guarded(
             Crew crew, Link link, CompletableFuture<Addresses> started, Consumer<Throwable> onFailure) {
         return Behaviors.setup(context -> {
             child(
                     context,
-                    Behaviors.<CoordinatorCommand>setup(own -> new Coordinator(own, crew, link, started)),
-                    "coordinator");
+                    Behaviors.<ConductorCommand>setup(own -> new Conductor(own, crew, link, started)),
+                    "conductor");
             return Behaviors.receiveSignal((_, signal) -> {
                 if (signal instanceof ChildFailed failed) {
                     onFailure.accept(failed.getCause());
@@ -76,19 +76,18 @@ public final class Coordinator extends Actor<CoordinatorCommand> {
     }
 
     @Override
-    void on(CoordinatorCommand command) {
+    protected void on(ConductorCommand command) {
         switch (command) {
-            case CoordinatorCommand.Prefetch prefetch ->
+            case ConductorCommand.Prefetch prefetch ->
                 tellShards(new ShardCommand.Prefetch(
                         prefetch.step(), prefetch.learns() ? ++turns : 0, prefetch.examples()));
-            case CoordinatorCommand.Forward _ -> tellShards(new ShardCommand.Forward());
-            case CoordinatorCommand.Backward backward ->
-                end(new ShardCommand.Backward(step, ++updates), backward.done());
-            case CoordinatorCommand.Release release -> end(new ShardCommand.Release(), release.done());
-            case CoordinatorCommand.Finished finished -> finish(finished.step());
-            case CoordinatorCommand.MoveRows move ->
+            case ConductorCommand.Forward _ -> tellShards(new ShardCommand.Forward());
+            case ConductorCommand.Backward backward -> end(new ShardCommand.Backward(step, ++updates), backward.done());
+            case ConductorCommand.Release release -> end(new ShardCommand.Release(), release.done());
+            case ConductorCommand.Finished finished -> finish(finished.step());
+            case ConductorCommand.MoveRows move ->
                 shards.get(move.device()).tell(new ShardCommand.Move(move.transfer(), move.done()));
-            case CoordinatorCommand.AskOptimizer ask ->
+            case ConductorCommand.AskOptimizer ask ->
                 optimizers.get(ask.device()).tell(ask.request());
         }
     }

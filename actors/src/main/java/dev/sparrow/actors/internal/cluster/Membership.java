@@ -1,0 +1,177 @@
+package dev.sparrow.actors.internal.cluster;
+
+import akka.actor.Address;
+import akka.actor.typed.ActorRef;
+import akka.actor.typed.ActorSystem;
+import akka.actor.typed.Behavior;
+import akka.actor.typed.javadsl.ActorContext;
+import akka.actor.typed.javadsl.Adapter;
+import akka.actor.typed.javadsl.Behaviors;
+import akka.cluster.typed.Cluster;
+import akka.cluster.typed.ClusterSingleton;
+import akka.cluster.typed.ClusterSingletonSettings;
+import akka.cluster.typed.Join;
+import akka.cluster.typed.Leave;
+import akka.cluster.typed.SingletonActor;
+import dev.sparrow.actors.internal.ActorThreads;
+import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
+import dev.sparrow.actors.internal.protocol.DoorCommand;
+import dev.sparrow.actors.internal.transport.Hosts;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.ClusterSettings;
+import dev.sparrow.engine.internal.cpu.Threads;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+
+/** One stay of this process in a cluster, with an actor system of its own. A process that has been put out starts another. */
+final class Membership implements AutoCloseable {
+    static final Duration TICK = Duration.ofMillis(250);
+    private static final Duration LEAVING = Duration.ofSeconds(5);
+
+    /** What a stay passes on to the next: its port, which others may know as a seed's, and whom it last saw. */
+    record Trail(int port, List<Address> contacts) {}
+
+    private final ClusterSettings settings;
+    private final Seeds seeds;
+    private final Role role;
+    private final Trail trail;
+    private final Doorkeeper.News news = new Doorkeeper.News(new CompletableFuture<>(), new CompletableFuture<>());
+    private final ActorThreads threads = new ActorThreads(AkkaSettings.SYSTEM);
+    private final Cluster cluster;
+    private final ActorRef<DoorCommand> door;
+
+    /** {@code resident} starts the role's own actor, and is given the way to the coordinator. */
+    Membership(
+            ClusterSettings settings,
+            Seeds seeds,
+            Role role,
+            Trail trail,
+            BiConsumer<ActorContext<?>, ActorRef<CoordinatorCommand>> resident) {
+        this.settings = settings;
+        this.seeds = seeds;
+        this.role = role;
+        this.trail = trail;
+        requireReachable();
+        var started = new CompletableFuture<ActorRef<DoorCommand>>();
+        Behavior<Void> guardian = Behaviors.setup(context -> {
+            Cluster own = Cluster.get(context.getSystem());
+            resident.accept(context, coordinator(context.getSystem(), own));
+            started.complete(context.spawn(
+                    ticking(
+                            Doorkeeper.create(new ClusterHall(context.getSystem(), own), Badge.of(settings), news),
+                            new DoorCommand.Tick()),
+                    Doorkeeper.NAME));
+            return Behaviors.empty();
+        });
+        try {
+            cluster = Cluster.get(threads.start(guardian, AkkaSettings.of(settings, role, trail.port()), cause -> {
+                started.completeExceptionally(cause);
+                news.out().complete(trail.contacts());
+            }));
+            door = Threads.await(started);
+        } catch (RuntimeException | Error e) {
+            threads.stop();
+            throw e;
+        }
+    }
+
+    static <T> Behavior<T> ticking(Behavior<T> behavior, T tick) {
+        return Behaviors.withTimers(timers -> {
+            timers.startTimerWithFixedDelay(tick, Duration.ZERO, TICK);
+            return behavior;
+        });
+    }
+
+    String address() {
+        return Seeds.text(cluster.selfMember().address());
+    }
+
+    /** Returns true once this process is a member, or false once that is no longer wanted. */
+    boolean join(BooleanSupplier dismissed) {
+        long deadline = System.nanoTime() + settings.joinTimeout().toNanos();
+        do {
+            List<Address> contacts = new ArrayList<>(seeds.resolve());
+            contacts.addAll(trail.contacts());
+            boolean mayFound = (role == Role.NODE || seeds.names().isEmpty())
+                    && seeds.mayBeFoundedBy(cluster.selfMember().address());
+            door.tell(new DoorCommand.Contacts(contacts.stream().distinct().toList(), mayFound));
+            if (Waits.isDoneWithin(news.joined(), Duration.ofSeconds(1)) || dismissed.getAsBoolean()) {
+                return news.joined().isDone();
+            }
+        } while (System.nanoTime() < deadline);
+        throw new BadInputException(
+                "No node answers at " + seeds.describe() + " within "
+                        + settings.joinTimeout().toSeconds()
+                        + " s. Start the first seed, and check the addresses, the firewall, and that all or none use cluster.tls. To wait longer, set cluster.join-timeout.");
+    }
+
+    /** Done once this stay is over. */
+    CompletableFuture<Trail> out() {
+        int port = cluster.selfMember().address().getPort().orElseThrow();
+        return news.out().thenApply(contacts -> new Trail(port, contacts));
+    }
+
+    /** Spares the others the wait for a member that has only gone silent. */
+    void leave() {
+        boolean interrupted = Thread.interrupted();
+        if (Members.of(cluster).has(cluster.selfMember().address())) {
+            cluster.manager().tell(Leave.create(cluster.selfMember().address()));
+            Waits.isDoneWithin(threads.ended(), LEAVING);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.stop();
+    }
+
+    private void requireReachable() {
+        if (Hosts.resolve(settings.host(), "cluster.host").isLoopbackAddress()
+                && seeds.resolve().stream()
+                        .anyMatch(seed -> !Hosts.resolve(seed.getHost().orElseThrow(), "A seed")
+                                .isLoopbackAddress())) {
+            throw new BadInputException("This process has the address " + settings.host() + ", at which the seeds "
+                    + seeds.describe() + " cannot reach it. Give its address on their network with --host.");
+        }
+    }
+
+    private static ActorRef<CoordinatorCommand> coordinator(ActorSystem<?> system, Cluster cluster) {
+        Behavior<CoordinatorCommand> behavior = ticking(
+                Coordinator.create(cluster.selfMember().address(), () -> Members.of(cluster)),
+                new CoordinatorCommand.Tick());
+        return ClusterSingleton.get(system)
+                .init(SingletonActor.of(behavior, "coordinator")
+                        .withSettings(ClusterSingletonSettings.create(system).withRole(Role.NODE.tag())));
+    }
+
+    private record ClusterHall(ActorSystem<?> system, Cluster cluster) implements Doorkeeper.Hall {
+        @Override
+        public Address self() {
+            return cluster.selfMember().address();
+        }
+
+        @Override
+        public Members members() {
+            return Members.of(cluster);
+        }
+
+        @Override
+        public void join(Address member) {
+            cluster.manager().tell(Join.create(member));
+        }
+
+        @Override
+        public void knock(Address at, DoorCommand.Knock knock) {
+            Adapter.toClassic(system)
+                    .actorSelection(at + "/user/" + Doorkeeper.NAME)
+                    .tell(knock, akka.actor.ActorRef.noSender());
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package dev.sparrow.actors.internal.cluster;
+
+import dev.sparrow.engine.internal.cpu.Threads;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Waits that have an end. */
+final class Waits {
+    private Waits() {}
+
+    /** Throws the future's failure. */
+    static boolean isDoneWithin(CompletableFuture<?> future, Duration time) {
+        return Threads.await(
+                future.thenApply(_ -> true).completeOnTimeout(false, time.toNanos(), TimeUnit.NANOSECONDS));
+    }
+}

@@ -1,0 +1,23 @@
+package dev.sparrow.actors.internal.protocol;
+
+import akka.actor.typed.ActorRef;
+import dev.sparrow.actors.internal.transport.RunId;
+import java.util.List;
+
+/** What the coordinator tells the client. */
+public sealed interface ClientCommand extends Remote {
+    /** Too few nodes are free. */
+    record Waiting(RunId id, int free) implements ClientCommand {}
+
+    record Begun(RunId id, ActorRef<CoordinatorCommand> coordinator, List<String> nodes) implements ClientCommand {}
+
+    /** Every node's report, by rank. */
+    record Round(RunId id, ActorRef<CoordinatorCommand> coordinator, long round, List<Report> reports)
+            implements ClientCommand {}
+
+    /** The generation is over. */
+    record Failed(RunId id, Fault fault) implements ClientCommand {}
+
+    /** No node is at work for the client any more. */
+    record Released() implements ClientCommand {}
+}

@@ -1,0 +1,43 @@
+package dev.sparrow.actors.internal.protocol;
+
+import dev.sparrow.actors.internal.transport.Endpoint;
+import dev.sparrow.actors.internal.transport.Sent;
+import dev.sparrow.config.internal.DeviceSettings;
+import dev.sparrow.data.internal.input.InputOrder;
+import dev.sparrow.engine.internal.count.Count;
+import dev.sparrow.model.internal.saved.Segment;
+import java.util.List;
+import java.util.Map;
+
+/** What the processes of a run say of their work. All say the same kinds, in the same order. */
+public sealed interface Report {
+    record Devices(List<DeviceSettings> devices) implements Report {}
+
+    record Listening(Endpoint endpoint) implements Report {}
+
+    record Planned(long planHash) implements Report {}
+
+    /** The weights are in place, and steps come next. */
+    record Loaded() implements Report {}
+
+    /**
+     * The steps that have ended since the last such report.
+     *
+     * @param mayPause whether there is still time to ask for a checkpoint
+     */
+    record Stepped(List<Step> steps, boolean mayPause) implements Report {}
+
+    /** {@code loss} is this process's part of the batch's mean. */
+    record Step(int examples, float loss) {}
+
+    /** Segments that are on disk, and not yet part of any checkpoint. The first node's first one is the dense model's. */
+    record Saved(List<Segment> segments, long digest, boolean finished, InputOrder.Cursor next, Effort effort)
+            implements Report {}
+
+    /** How a process has fared since it began. */
+    record Effort(
+            double examplesPerSecond, double stallFraction, double stallSeconds, Map<Count, Long> counts, Sent sent) {}
+
+    /** The metrics of its share of the evaluated rows are in this file of the generation's folder. */
+    record Scored(String file, Effort effort) implements Report {}
+}

@@ -1,0 +1,14 @@
+package dev.sparrow.actors.internal.transport;
+
+import dev.sparrow.config.internal.ClusterSettings;
+import dev.sparrow.engine.internal.exchange.Spread;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * The processes that a data plane connects.
+ *
+ * @param introduce tells all of them of this one's endpoint, and waits for theirs
+ */
+public record Network(
+        Spread spread, RunId id, ClusterSettings settings, Function<Endpoint, List<Endpoint>> introduce) {}

@@ -1,0 +1,83 @@
+package dev.sparrow.actors.internal.transport;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.ClusterSettings;
+import io.aeron.Aeron;
+import io.aeron.Publication;
+import io.aeron.Subscription;
+import io.aeron.exceptions.RegistrationException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.StandardSocketOptions;
+import java.nio.channels.DatagramChannel;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+
+/** Opens the UDP channels of one process, on its bound address and within its range of ports. For the driver's thread. */
+final class UdpChannels {
+    private static final int WANTED_SOCKET_BYTES = 4 << 20;
+
+    private final Aeron client;
+    private final ClusterSettings settings;
+    private final int stream;
+    private final String bound;
+    private final int socketBytes = largestSocketBuffer();
+    private int nextPort;
+
+    UdpChannels(Aeron client, ClusterSettings settings, int stream) {
+        this.client = client;
+        this.settings = settings;
+        this.stream = stream;
+        bound = Hosts.literal(Hosts.resolve(settings.bindHost(), "cluster.bind-host"));
+        nextPort = settings.dataPorts().map(ClusterSettings.Ports::first).orElse(0);
+    }
+
+    /** {@code onGone} hears of a sender that has closed or fallen silent. */
+    Subscription listen(Consumer<String> onGone) {
+        // The system counts its own bookkeeping against a socket's buffer.
+        int window = Math.max(settings.mtu(), Math.min(Driver.UDP_TERM_BYTES, socketBytes) / 2);
+        return onFreePort(port -> client.addSubscription(
+                "aeron:udp?endpoint=" + bound + ":" + port + "|so-rcvbuf=" + socketBytes + "|rcv-wnd=" + window,
+                stream,
+                _ -> {},
+                image -> onGone.accept(image.sourceIdentity())));
+    }
+
+    static int portOf(Subscription subscription) {
+        String endpoint = subscription.resolvedEndpoint();
+        return Integer.parseInt(endpoint.substring(endpoint.lastIndexOf(':') + 1));
+    }
+
+    Publication sendTo(Endpoint peer) {
+        return onFreePort(port -> client.addPublication(
+                "aeron:udp?endpoint=" + peer.host() + ":" + peer.port() + "|interface=" + bound + ":" + port + "|mtu="
+                        + settings.mtu(),
+                stream));
+    }
+
+    private <T> T onFreePort(IntFunction<T> open) {
+        ClusterSettings.Ports ports = settings.dataPorts().orElse(new ClusterSettings.Ports(0, 0));
+        while (nextPort <= ports.last()) {
+            try {
+                return open.apply(nextPort == 0 ? 0 : nextPort++);
+            } catch (RegistrationException e) {
+                if (nextPort == 0 || !String.valueOf(e.getMessage()).contains("in use")) {
+                    throw new BadInputException("Cannot open a UDP port on " + bound + ": " + e.getMessage(), e);
+                }
+            }
+        }
+        throw new BadInputException(
+                "Too few of the UDP ports " + ports.first() + " to " + ports.last() + " are free on " + bound
+                        + ". A node needs one, and one more for each node on another host. Widen cluster.data-ports.");
+    }
+
+    /** Aeron warns on stderr of a buffer that the system does not grant. */
+    private static int largestSocketBuffer() {
+        try (var probe = DatagramChannel.open()) {
+            probe.setOption(StandardSocketOptions.SO_RCVBUF, WANTED_SOCKET_BYTES);
+            return probe.getOption(StandardSocketOptions.SO_RCVBUF);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.sparrow.cli.internal;
+
+import dev.sparrow.actors.internal.cluster.Seeds;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.runtime.internal.NodeRun;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+import sun.misc.Signal;
+
+@Command(name = "node", description = "Be one member of a cluster, and train for the runs that come to it.")
+final class ServeCommand implements Runnable {
+    @Mixin
+    ClusterOptions cluster;
+
+    @Mixin
+    SettingOptions settings;
+
+    @Spec
+    CommandSpec command;
+
+    @Override
+    public void run() {
+        Overrides overrides = settings.overrides();
+        for (Map.Entry<String, String> setting : cluster.settings().entrySet()) {
+            overrides = overrides.withText(setting.getKey(), setting.getValue());
+        }
+        var dismissed = new CompletableFuture<Boolean>();
+        for (String name : List.of("INT", "TERM")) {
+            Signal.handle(new Signal(name), _ -> {
+                if (!dismissed.complete(true)) {
+                    Runtime.getRuntime().exit(Main.FAILED);
+                }
+            });
+        }
+        PrintWriter err = command.commandLine().getErr();
+        new NodeRun(overrides, Seeds.parse(cluster.seeds), line -> {
+                    err.println(line);
+                    err.flush();
+                })
+                .serve(dismissed);
+    }
+}

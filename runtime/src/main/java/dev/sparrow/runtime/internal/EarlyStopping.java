@@ -1,0 +1,44 @@
+package dev.sparrow.runtime.internal;
+
+/**
+ * When a run with {@code epochs = auto} looks at its validation rows, and when it has seen enough. The first look comes
+ * once every row has been trained on. Click models often turn worse just after that, so the next ones come soon.
+ */
+record EarlyStopping(long stepsPerEpoch) {
+    static final int MOST_EPOCHS = 100;
+    private static final int CHECKS_PER_EPOCH = 4;
+    private static final int LEAST_STEPS_BETWEEN = 20;
+    private static final int PATIENCE = 3;
+
+    private static final double USUAL_SHARE = 0.05;
+    private static final double LARGEST_SHARE = 0.2;
+    private static final double ENOUGH_ROWS = 500;
+    private static final double MOST_ROWS = 100_000;
+    private static final double TOO_FEW_ROWS = 100;
+
+    /** The share of all rows to validate on; 0 if the log is too small to spare any. */
+    static double validationShare(long rows, double holdout) {
+        double left = (double) rows * (1 - holdout);
+        double wanted = Math.min(Math.clamp(USUAL_SHARE * left, ENOUGH_ROWS, MOST_ROWS), LARGEST_SHARE * left);
+        return left < TOO_FEW_ROWS ? 0 : wanted / (double) rows;
+    }
+
+    /** The first step beyond this one after which the run looks. */
+    long checkAfter(long step) {
+        long next = step < stepsPerEpoch ? stepsPerEpoch : step + between() - (step - stepsPerEpoch) % between();
+        return Math.min(next, lastStep());
+    }
+
+    /** Whether a check at this step, which found no improvement, is the last. */
+    boolean givesUp(long step, long bestStep) {
+        return step == lastStep() || step - bestStep >= PATIENCE * between();
+    }
+
+    long lastStep() {
+        return MOST_EPOCHS * stepsPerEpoch;
+    }
+
+    private long between() {
+        return Math.max(LEAST_STEPS_BETWEEN, Math.ceilDiv(stepsPerEpoch, CHECKS_PER_EPOCH));
+    }
+}

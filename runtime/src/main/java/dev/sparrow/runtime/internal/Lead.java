@@ -1,0 +1,23 @@
+package dev.sparrow.runtime.internal;
+
+import dev.sparrow.actors.internal.protocol.Report;
+import dev.sparrow.actors.internal.protocol.Verdict;
+import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.planner.internal.Plan;
+import java.util.concurrent.Future;
+
+/** Whom a shift reports to: the supervisor, in this process or by way of the coordinator. */
+interface Lead {
+    /** How many reports of steps may be unanswered while training goes on. */
+    int lag();
+
+    void planned(Plan plan);
+
+    void loaded();
+
+    Future<Verdict> stepped(Report.Stepped steps);
+
+    void saved(Report.Saved segments);
+
+    Verdict scored(Metrics metrics, Report.Effort effort);
+}

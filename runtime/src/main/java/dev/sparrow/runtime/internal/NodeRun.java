@@ -1,0 +1,115 @@
+package dev.sparrow.runtime.internal;
+
+import com.typesafe.config.Config;
+import dev.sparrow.actors.internal.cluster.ClusterNode;
+import dev.sparrow.actors.internal.cluster.Duty;
+import dev.sparrow.actors.internal.cluster.FaultException;
+import dev.sparrow.actors.internal.cluster.Seeds;
+import dev.sparrow.actors.internal.protocol.Fault;
+import dev.sparrow.actors.internal.protocol.Report;
+import dev.sparrow.actors.internal.protocol.Verdict;
+import dev.sparrow.actors.internal.transport.Network;
+import dev.sparrow.config.internal.DeviceSettings;
+import dev.sparrow.config.internal.NodeSettings;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.exchange.Spread;
+import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.model.internal.metrics.MetricsFile;
+import dev.sparrow.model.internal.saved.GenerationFolder;
+import dev.sparrow.model.internal.saved.Generations;
+import dev.sparrow.planner.internal.Plan;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+
+/** A node at work: it serves one run after another, until it is dismissed. */
+public record NodeRun(Overrides overrides, Seeds seeds, Consumer<String> note) {
+    /** If {@code dismissed} ends with true, the node takes its leave of the others. */
+    public void serve(CompletableFuture<Boolean> dismissed) {
+        JvmOptions.require();
+        Settings own = overrides.settings();
+        try (var meters = new Meters(own.metrics(), note)) {
+            new ClusterNode(own.cluster(), seeds, duty -> work(duty, meters), note).serve(dismissed);
+        }
+    }
+
+    private void work(Duty duty, Meters meters) {
+        var folder = new GenerationFolder(duty.folder());
+        Assignment assignment = AssignmentFile.read(folder, run -> settle(run, duty.seat()));
+        Settings own = assignment.settings();
+        note.accept("This node has rank " + duty.seat().rank() + " in "
+                + Wording.printable(folder.path().toString()) + ".");
+        try (var files = Inputs.attach(Generations.inputBeside(folder), own)) {
+            List<List<DeviceSettings>> devices =
+                    ((Verdict.Devices) ask(duty, new Report.Devices(own.devices()))).byNode();
+            var network = new Network(
+                    new Spread(
+                            devices.stream().map(List::size).toList(),
+                            duty.seat().rank()),
+                    duty.id(),
+                    own.cluster(),
+                    self -> ((Verdict.Endpoints) ask(duty, new Report.Listening(self))).byNode());
+            var site = new Shift.Site(
+                    folder, StoreFolders.forNode(own.store(), folder), Optional.of(network), Instruments.NONE, meters);
+            Shift.work(
+                    assignment.with(own.withDevices(
+                            devices.stream().flatMap(List::stream).toList())),
+                    files,
+                    site,
+                    new DistantLead(duty));
+        }
+    }
+
+    private Settings settle(Config run, NodeSettings.Seat seat) {
+        List<String> conflicts = NodeSettings.conflicts(overrides, run);
+        if (!conflicts.isEmpty()) {
+            throw new FaultException(
+                    Fault.Kind.REFUSED,
+                    "The run refuses the node, because " + String.join("; ", conflicts)
+                            + ". Leave such settings to the run.");
+        }
+        return NodeSettings.of(overrides, run, seat);
+    }
+
+    private static Verdict ask(Duty duty, Report report) {
+        return Threads.await(duty.report(report));
+    }
+
+    private record DistantLead(Duty duty) implements Lead {
+        /** The answer to one report is on its way while the steps of the next are trained. */
+        @Override
+        public int lag() {
+            return 1;
+        }
+
+        @Override
+        public void planned(Plan plan) {
+            ask(duty, new Report.Planned(Rounds.hashOf(plan)));
+        }
+
+        @Override
+        public void loaded() {
+            ask(duty, new Report.Loaded());
+        }
+
+        @Override
+        public Future<Verdict> stepped(Report.Stepped steps) {
+            return duty.report(steps);
+        }
+
+        @Override
+        public void saved(Report.Saved segments) {
+            ask(duty, segments);
+        }
+
+        @Override
+        public Verdict scored(Metrics metrics, Report.Effort effort) {
+            return ask(duty, new Report.Scored(MetricsFile.write(metrics, duty.folder()), effort));
+        }
+    }
+}

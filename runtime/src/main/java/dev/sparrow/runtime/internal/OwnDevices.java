@@ -1,0 +1,75 @@
+package dev.sparrow.runtime.internal;
+
+import dev.sparrow.actors.internal.protocol.Report;
+import dev.sparrow.actors.internal.protocol.Verdict;
+import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.model.internal.saved.Generations;
+import dev.sparrow.model.internal.saved.ModelFolder;
+import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.planner.internal.PlanText;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The workforce of a run in one process. Its reports are plain calls. */
+record OwnDevices(ModelFolder folder, Instruments instruments, Meters meters, Consumer<String> note)
+        implements Workforce {
+    @Override
+    public void work(Supervisor supervisor, Inputs files) {
+        Assignment assignment = supervisor.next();
+        // A killed run on a cluster may have left its generation.
+        new Generations(folder).close();
+        var site = new Shift.Site(
+                folder,
+                StoreFolders.forTraining(assignment.settings().store(), folder.path()),
+                Optional.empty(),
+                instruments,
+                meters);
+        Shift.work(assignment, files, site, new Lead() {
+            @Override
+            public int lag() {
+                return 0;
+            }
+
+            @Override
+            public void planned(Plan plan) {
+                if (assignment.task() != Assignment.Task.SAVE) {
+                    PlanText.overMachine(plan).ifPresent(note);
+                }
+                supervisor.planned(plan);
+            }
+
+            @Override
+            public void loaded() {
+                supervisor.loaded();
+            }
+
+            @Override
+            public Future<Verdict> stepped(Report.Stepped steps) {
+                return CompletableFuture.completedFuture(supervisor.stepped(List.of(steps)));
+            }
+
+            @Override
+            public void saved(Report.Saved segments) {
+                supervisor.saved(List.of(segments));
+            }
+
+            @Override
+            public Verdict scored(Metrics metrics, Report.Effort effort) {
+                return supervisor.scored(metrics, List.of(effort));
+            }
+        });
+    }
+
+    @Override
+    public Map<String, @Nullable Object> figures() {
+        return Map.of();
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,121 @@
+package dev.sparrow.runtime.internal;
+
+import dev.sparrow.actors.internal.protocol.Report;
+import dev.sparrow.actors.internal.protocol.Verdict;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.DeviceSettings;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.engine.internal.hash.Hashes;
+import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.model.internal.metrics.MetricsFile;
+import dev.sparrow.model.internal.saved.GenerationFolder;
+import dev.sparrow.model.internal.saved.ModelFolder;
+import dev.sparrow.planner.internal.Plan;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Answers the rounds of one generation. Those that bring the nodes together end here, and the rest go to the supervisor. */
+final class Rounds {
+    /** Often enough for progress and for a stop, and too seldom for the messages to cost anything. */
+    private static final double NANOS_BETWEEN_REPORTS = 250e6;
+
+    private static final int MOST_STEPS_IN_A_REPORT = 64;
+
+    private final Assignment assignment;
+    private final Supervisor supervisor;
+    private final ModelFolder folder;
+    private final GenerationFolder generation;
+    private long planHash;
+    private long lastReportAt = System.nanoTime();
+    private int steps = 1;
+    private boolean over;
+
+    Rounds(Assignment assignment, Supervisor supervisor, ModelFolder folder, GenerationFolder generation) {
+        this.assignment = assignment;
+        this.supervisor = supervisor;
+        this.folder = folder;
+        this.generation = generation;
+    }
+
+    static long hashOf(Plan plan) {
+        return Hashes.text(
+                plan.tables().stream().map(table -> table.shards().toString()).collect(Collectors.joining()));
+    }
+
+    boolean isOver() {
+        return over;
+    }
+
+    Verdict decide(List<Report> reports) {
+        return switch (reports.getFirst()) {
+            case Report.Devices _ ->
+                plan(as(Report.Devices.class, reports).stream()
+                        .map(Report.Devices::devices)
+                        .toList());
+            case Report.Listening _ ->
+                new Verdict.Endpoints(as(Report.Listening.class, reports).stream()
+                        .map(Report.Listening::endpoint)
+                        .toList());
+            case Report.Planned _ -> requireOnePlan(as(Report.Planned.class, reports));
+            case Report.Loaded _ -> {
+                supervisor.loaded();
+                yield new Verdict.Proceed();
+            }
+            case Report.Stepped _ -> stepped(as(Report.Stepped.class, reports));
+            case Report.Saved _ -> {
+                List<Report.Saved> saved = as(Report.Saved.class, reports);
+                folder.adopt(
+                        generation,
+                        saved.stream()
+                                .flatMap(report -> report.segments().stream())
+                                .toList());
+                supervisor.saved(saved);
+                yield new Verdict.Proceed();
+            }
+            case Report.Scored _ -> scored(as(Report.Scored.class, reports));
+        };
+    }
+
+    /** A plan may be too large for a message. It is a pure function, so each node makes it again. */
+    private Verdict plan(List<List<DeviceSettings>> devices) {
+        Settings settings = assignment
+                .settings()
+                .withDevices(devices.stream().flatMap(List::stream).toList());
+        Plan plan = assignment.blueprint().plan(settings);
+        planHash = hashOf(plan);
+        supervisor.planned(plan);
+        return new Verdict.Devices(devices);
+    }
+
+    private Verdict requireOnePlan(List<Report.Planned> reports) {
+        if (reports.stream().anyMatch(report -> report.planHash() != planHash)) {
+            throw new BadInputException(
+                    "A node has made another plan from the same settings. Run the same build of Sparrow on every node.");
+        }
+        return new Verdict.Proceed();
+    }
+
+    private Verdict stepped(List<Report.Stepped> reports) {
+        long now = System.nanoTime();
+        steps = Math.clamp(
+                steps + (now - lastReportAt < NANOS_BETWEEN_REPORTS ? 1 + steps / 2 : -1 - steps / 4),
+                1,
+                MOST_STEPS_IN_A_REPORT);
+        lastReportAt = now;
+        Verdict verdict = supervisor.stepped(reports);
+        return verdict instanceof Verdict.Go go ? new Verdict.Go(steps, go.checkpoint()) : verdict;
+    }
+
+    private Verdict scored(List<Report.Scored> reports) {
+        Metrics metrics = MetricsFile.take(
+                generation.path(), reports.stream().map(Report.Scored::file).toList());
+        Verdict verdict = supervisor.scored(
+                metrics, reports.stream().map(Report.Scored::effort).toList());
+        over = verdict instanceof Verdict.Halt;
+        return verdict;
+    }
+
+    private static <T> List<T> as(Class<T> kind, List<Report> reports) {
+        return reports.stream().map(kind::cast).toList();
+    }
+}

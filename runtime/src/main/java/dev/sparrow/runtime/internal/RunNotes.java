@@ -1,0 +1,64 @@
+package dev.sparrow.runtime.internal;
+
+import dev.sparrow.config.internal.Storage;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.model.internal.schema.SchemaText;
+import dev.sparrow.planner.internal.Plan;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a run tells its user on the way. */
+final class RunNotes {
+    private RunNotes() {}
+
+    static List<String> of(Assignment first, long rowsInAll) {
+        List<String> notes = new ArrayList<>(List.of("The columns are read like this:"));
+        notes.addAll(SchemaText.describe(first.model()));
+        notes.add("To change a column: --set data.features.COLUMN.kind=category, number or ignore.");
+        notes.add(
+                "To size a category's table: --set tables.COLUMN.rows=N. To turn the label round: --set data.positive=VALUE.");
+        if (first.task() == Assignment.Task.EVALUATE) {
+            notes.add("This run has already finished, so nothing is trained.");
+            return notes;
+        }
+        boolean stopsEarly = first.earlyStopping().isPresent();
+        if (first.manifest().isPresent()) {
+            notes.add("Resuming after step " + Wording.count(first.stepsDone())
+                    + (stopsEarly ? "." : " of " + Wording.count(first.leastSteps()) + "."));
+        }
+        int epochs = first.settings().train().epochs();
+        notes.add("Training on " + Wording.count(first.rows()) + " rows "
+                + (stopsEarly
+                        ? "until the model stops improving"
+                        : "for " + epochs + (epochs == 1 ? " epoch" : " epochs"))
+                + (first.rows() < rowsInAll
+                        ? ", with " + Wording.count(rowsInAll - first.rows()) + " more held out."
+                        : "."));
+        return notes;
+    }
+
+    /** One device with all in memory needs no word. */
+    static List<String> of(Plan plan) {
+        List<String> notes = new ArrayList<>();
+        long onSsd = plan.tables().stream()
+                .filter(table -> table.shards().stream().anyMatch(shard -> shard.storage() == Storage.SSD))
+                .count();
+        if (onSsd > 0 || plan.devices().size() > 1) {
+            notes.add("The plan uses " + plan.devices().size() + (plan.devices().size() == 1 ? " device" : " devices")
+                    + ", and keeps " + onSsd + " of " + plan.tables().size()
+                    + " tables on SSD. To see where and why, run sparrow plan with the same files and settings.");
+        }
+        return notes;
+    }
+
+    static String validated(double epochs, Metrics metrics, boolean best) {
+        return Wording.format(
+                        "After %.2f epochs, the validation rows have a log loss of %.4f",
+                        epochs, metrics.logLoss().orElse(0))
+                + (metrics.auc().isPresent()
+                        ? Wording.format(" and an AUC of %.4f", metrics.auc().getAsDouble())
+                        : "")
+                + (best ? ": the best so far." : ".");
+    }
+}

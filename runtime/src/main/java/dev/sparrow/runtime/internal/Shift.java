@@ -1,0 +1,196 @@
+package dev.sparrow.runtime.internal;
+
+import dev.sparrow.actors.internal.StepResult;
+import dev.sparrow.actors.internal.protocol.Report;
+import dev.sparrow.actors.internal.protocol.Verdict;
+import dev.sparrow.actors.internal.transport.Network;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.data.internal.input.InputOrder;
+import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.data.internal.input.Split;
+import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.model.internal.saved.Progress;
+import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.model.internal.saved.Segments;
+import dev.sparrow.store.internal.StoreFolder;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+
+/** One process's work on an assignment. It is the same alone and as a node. For one thread. */
+final class Shift implements StepLoop.Pause {
+    private final Assignment assignment;
+    private final Inputs files;
+    private final LiveModel model;
+    private final Segments segments;
+    private final Lead lead;
+    private final List<Report.Step> unreported = new ArrayList<>();
+    private final Deque<Future<Verdict>> unanswered = new ArrayDeque<>();
+    private Pace pace;
+    private long enqueued;
+    private int untilReport = 1;
+
+    /** Where this process keeps its rows and its part of a save, and whom it works with. */
+    record Site(
+            Segments segments,
+            Supplier<StoreFolder> store,
+            Optional<Network> network,
+            Instruments instruments,
+            Meters meters) {}
+
+    private Shift(Assignment assignment, Inputs files, LiveModel model, Segments segments, Lead lead) {
+        this.assignment = assignment;
+        this.files = files;
+        this.model = model;
+        this.segments = segments;
+        this.lead = lead;
+        pace = newPace();
+    }
+
+    static void work(Assignment assignment, Inputs files, Site site, Lead lead) {
+        Settings settings = assignment.settings();
+        var start = new LiveShards.Start(
+                settings.train().schedule().over(assignment.leastSteps()),
+                assignment.stepsDone(),
+                site.store(),
+                site.instruments(),
+                site.network());
+        try (var model = new LiveModel(assignment.model(), assignment.loads(), settings, start);
+                var _ = site.meters().watch(model.shards())) {
+            lead.planned(model.shards().plan());
+            new Shift(assignment, files, model, site.segments(), lead).work();
+        }
+    }
+
+    /** Every process hears the same verdict after the same step, so all of them pause together. */
+    @Override
+    public boolean isDue() {
+        long every = assignment.settings().train().checkpointEvery().orElse(0);
+        boolean due = every > 0 && ++enqueued % every == 0;
+        if (--untilReport == 0) {
+            untilReport = 1;
+            report(true);
+            if (unanswered.size() > lead.lag() && Threads.await(unanswered.remove()) instanceof Verdict.Go go) {
+                untilReport = go.steps();
+                due |= go.checkpoint();
+            }
+        }
+        return due;
+    }
+
+    @Override
+    public void take(InputOrder.Cursor next) {
+        settle();
+        save(next, false);
+    }
+
+    private void work() {
+        model.check(files.test());
+        loadWeights();
+        lead.loaded();
+        pace = newPace();
+        Optional<InputOrder.Cursor> end =
+                assignment.task() == Assignment.Task.TRAIN ? train() : Optional.of(assignment.cursor());
+        if (end.isEmpty()) {
+            return;
+        }
+        if (assignment.task() != Assignment.Task.EVALUATE) {
+            save(end.get(), true);
+        }
+        double holdout = assignment.progress().holdout();
+        score(holdout > 0 ? files.training() : files.test(), holdout > 0 ? Split.heldOut(holdout) : Split.ALL);
+    }
+
+    private void loadWeights() {
+        Weights weights = model.weights();
+        if (assignment.manifest().isEmpty()) {
+            assignment.initialWeights().ifPresentOrElse(weights::initializeFrom, weights::initialize);
+            return;
+        }
+        Path file = assignment.manifest().get();
+        try (var saved = SavedModel.openManifest(file.resolveSibling(""), file)) {
+            weights.load(saved);
+        }
+    }
+
+    /** Returns where the input ended, or nothing if an earlier model was better than this one. */
+    private Optional<InputOrder.Cursor> train() {
+        Progress progress = assignment.progress();
+        Optional<EarlyStopping> stopping = assignment.earlyStopping();
+        try (var reader = model.reader(
+                files.training(),
+                Split.training(progress.holdout() + progress.validation()),
+                assignment.order(files.training()),
+                assignment.cursor())) {
+            while (true) {
+                enqueued = pace.steps();
+                model.train(
+                        reader,
+                        stopping.map(rule -> rule.checkAfter(enqueued) - enqueued)
+                                .orElse(Long.MAX_VALUE),
+                        this::stepEnded,
+                        this);
+                settle();
+                if (stopping.isEmpty()) {
+                    return Optional.of(reader.cursor());
+                }
+                if (!(score(files.training(), Split.validation(progress.holdout(), progress.validation()))
+                        instanceof Verdict.Go go)) {
+                    return Optional.empty();
+                }
+                if (pace.steps() == stopping.get().lastStep()) {
+                    return Optional.of(reader.cursor());
+                }
+                if (go.checkpoint()) {
+                    save(reader.cursor(), false);
+                }
+            }
+        }
+    }
+
+    private void stepEnded(StepResult step) {
+        pace.stepEnded(step.updates(), step.examples());
+        unreported.add(new Report.Step(step.examples(), step.loss()));
+    }
+
+    private void report(boolean mayPause) {
+        unanswered.add(lead.stepped(new Report.Stepped(List.copyOf(unreported), mayPause)));
+        unreported.clear();
+    }
+
+    /** The supervisor sees every loss before anything is saved. */
+    private void settle() {
+        report(false);
+        while (!unanswered.isEmpty()) {
+            Threads.await(unanswered.remove());
+        }
+    }
+
+    private void save(InputOrder.Cursor next, boolean finished) {
+        Weights.Saved saved =
+                model.weights().save(segments, assignment.progress().run(), pace.steps(), !finished);
+        lead.saved(new Report.Saved(saved.segments(), saved.digest(), finished, next, effort()));
+    }
+
+    private Verdict score(Log log, Split split) {
+        Report.Effort effort = effort();
+        var metrics = new Metrics();
+        model.score(log, split, true, metrics::add);
+        return lead.scored(metrics, effort);
+    }
+
+    private Report.Effort effort() {
+        return pace.effort(model.shards().counters(), model.shards().actors().sent());
+    }
+
+    private Pace newPace() {
+        return new Pace(
+                assignment.stepsDone(), assignment.leastSteps(), model.shards().actors()::stalledNanos);
+    }
+}

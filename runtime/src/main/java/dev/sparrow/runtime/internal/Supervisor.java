@@ -1,0 +1,205 @@
+package dev.sparrow.runtime.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import com.typesafe.config.ConfigValueFactory;
+import dev.sparrow.actors.internal.protocol.Report;
+import dev.sparrow.actors.internal.protocol.Verdict;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Section;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.data.internal.input.InputOrder;
+import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.model.internal.saved.Checkpoints;
+import dev.sparrow.model.internal.saved.Manifest;
+import dev.sparrow.model.internal.saved.ModelFolder;
+import dev.sparrow.model.internal.saved.Progress;
+import dev.sparrow.model.internal.saved.Segment;
+import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.runtime.TrainingListener;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Leads a run, in the process that started it. It hears the reports of those that work, tells the listener, decides when to
+ * save and to stop, and alone publishes what they saved. So it always knows where a new start goes on from. For one thread.
+ */
+final class Supervisor {
+    /** What a run comes to, besides its time. */
+    record Outcome(Manifest model, Metrics metrics, Plan plan) {}
+
+    private final ModelFolder folder;
+    private final TrainingListener listener;
+    private final Pauses pauses;
+    private final Meters.Run meters;
+    private Assignment assignment;
+    private Checkpoints checkpoints;
+    private Optional<Progress.Best> best = Optional.empty();
+    private Optional<Measured> measured = Optional.empty();
+    private Optional<Outcome> outcome = Optional.empty();
+    private @Nullable Plan plan;
+    private long steps;
+    private long examples;
+
+    Supervisor(
+            Assignment first,
+            ModelFolder folder,
+            TrainingListener listener,
+            BooleanSupplier stopWanted,
+            Meters.Run meters) {
+        this.folder = folder;
+        this.listener = listener;
+        this.meters = meters;
+        assignment = first;
+        pauses = new Pauses(first.settings().train(), stopWanted);
+        checkpoints = new Checkpoints(folder, List.of());
+    }
+
+    /** What is left to do. All that was not saved is forgotten. */
+    Assignment next() {
+        checkpoints = new Checkpoints(
+                folder,
+                assignment.manifest().map(file -> Manifest.read(file).rows()).orElse(List.of()));
+        steps = assignment.stepsDone();
+        examples = assignment.progress().position().examples();
+        best = assignment.progress().best();
+        return assignment;
+    }
+
+    Optional<Outcome> outcome() {
+        return outcome;
+    }
+
+    /** The step that a new start would go on after. */
+    long savedStep() {
+        return assignment.stepsDone();
+    }
+
+    void planned(Plan chosen) {
+        if (plan == null || plan.devices().size() != chosen.devices().size()) {
+            RunNotes.of(chosen).forEach(listener::note);
+        }
+        plan = chosen;
+    }
+
+    void loaded() {
+        if (assignment.task() == Assignment.Task.EVALUATE) {
+            folder.dropAllBut(Manifest.read(assignment.manifest().orElseThrow()));
+        } else {
+            folder.dropLeftovers();
+        }
+    }
+
+    Verdict stepped(List<Report.Stepped> reports) {
+        Report.Stepped first = reports.getFirst();
+        for (int step = 0; step < first.steps().size(); step++) {
+            float loss = 0;
+            for (Report.Stepped report : reports) {
+                loss += report.steps().get(step).loss();
+            }
+            stepEnded(first.steps().get(step).examples(), loss);
+        }
+        return first.mayPause() ? new Verdict.Go(1, pauses.isDue()) : new Verdict.Proceed();
+    }
+
+    /** The segments are in the model's folder. */
+    void saved(List<Report.Saved> reports) {
+        Report.Saved first = reports.getFirst();
+        measure(reports.stream().map(Report.Saved::effort).toList());
+        InputOrder.Cursor next = first.next();
+        Progress progress = assignment
+                .progress()
+                .at(new Progress.Position(examples, next.epoch(), next.window(), next.rowsTaken()), best);
+        List<Segment> segments =
+                reports.stream().flatMap(report -> report.segments().stream()).toList();
+        Optional<Manifest.Ending> ending =
+                Optional.of(reports).filter(_ -> first.finished()).map(this::endingOf);
+        var manifest = new Manifest(
+                assignment.model(),
+                steps,
+                segments.getFirst(),
+                segments.subList(1, segments.size()),
+                progress,
+                assignment.settings().tree().toConfig(),
+                ending);
+        if (first.finished()) {
+            folder.finish(manifest);
+            assignment = assignment.from(folder.files().finished(), manifest, Assignment.Task.EVALUATE);
+            return;
+        }
+        assignment = assignment.from(checkpoints.add(manifest), manifest, Assignment.Task.TRAIN);
+        meters.checkpointed(steps);
+        pauses.saved();
+        if (pauses.isStopping()) {
+            throw stopped();
+        }
+    }
+
+    Verdict scored(Metrics metrics, List<Report.Effort> efforts) {
+        if (assignment.task() == Assignment.Task.EVALUATE) {
+            outcome = Optional.of(
+                    new Outcome(Manifest.read(assignment.manifest().orElseThrow()), metrics, requireNonNull(plan)));
+            return new Verdict.Halt();
+        }
+        measure(efforts);
+        double loss = metrics.logLoss().orElse(0);
+        boolean better = best.filter(earlier -> earlier.logLoss() <= loss).isEmpty();
+        listener.note(RunNotes.validated((double) examples / (double) assignment.rows(), metrics, better));
+        if (better) {
+            best = Optional.of(new Progress.Best(steps, loss));
+        }
+        long bestStep = best.orElseThrow().step();
+        if (better || !assignment.earlyStopping().orElseThrow().givesUp(steps, bestStep)) {
+            return new Verdict.Go(1, better);
+        }
+        listener.note("The model no longer improves, so that of step " + Wording.count(bestStep) + " is kept.");
+        Path file = folder.files().checkpoint(assignment.progress().run(), bestStep);
+        assignment = assignment.from(file, Manifest.read(file), Assignment.Task.SAVE);
+        return new Verdict.Halt();
+    }
+
+    /** For a time when nothing trains, so that there is nothing to save. */
+    void stopIfWanted() {
+        if (pauses.hasBeenAsked() && pauses.isStopWanted()) {
+            throw stopped();
+        }
+    }
+
+    private CancellationException stopped() {
+        return new CancellationException("The run stopped after step " + savedStep()
+                + (assignment.manifest().isPresent() ? ", with a checkpoint in " + folder.path() : "")
+                + ". To go on, run the same command with --resume.");
+    }
+
+    private void stepEnded(int count, float loss) {
+        steps++;
+        if (!Float.isFinite(loss)) {
+            throw new BadInputException("The loss is " + loss + " at step " + steps + ", so nothing more was saved."
+                    + " Lower model.learning-rate or tables.default.learning-rate, or give large numbers a transform.");
+        }
+        examples += count;
+        meters.stepped(steps, count, loss);
+        long epochs = Math.max(assignment.settings().train().epochs(), Math.ceilDiv(examples, assignment.rows()));
+        listener.progress(examples, assignment.rows() * epochs, loss);
+    }
+
+    /** A start that only saves has trained nothing to measure. */
+    private void measure(List<Report.Effort> efforts) {
+        if (assignment.task() == Assignment.Task.TRAIN || measured.isEmpty()) {
+            measured = Optional.of(Measured.of(efforts));
+        }
+    }
+
+    private Manifest.Ending endingOf(List<Report.Saved> reports) {
+        return new Manifest.Ending(
+                HexFormat.of()
+                        .toHexDigits(
+                                reports.stream().mapToLong(Report.Saved::digest).sum()),
+                Section.root(ConfigValueFactory.fromMap(measured.orElseThrow().toJson())));
+    }
+}
