@@ -114,7 +114,18 @@ final class Sparrow {
         assertThat(sharedMemoryOf(ProcessHandle.current().pid())).isEmpty();
     }
 
-    private static List<String> command(List<String> jvmOptions, Object... arguments) {
+    /** Runs a command of bash that has to succeed, and returns its output. */
+    static String shell(String command) {
+        try {
+            return finish(new ProcessBuilder("bash", "-c", command).start())
+                    .succeeded()
+                    .out();
+        } catch (IOException | InterruptedException e) {
+            throw new AssertionError(command, e);
+        }
+    }
+
+    static List<String> command(List<String> jvmOptions, Object... arguments) {
         return words(
                 JAVA, jvmOptions, "-cp", System.getProperty("java.class.path"), Main.class.getName(), words(arguments));
     }

@@ -1,0 +1,126 @@
+package dev.sparrow.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.runtime.Trainer;
+import dev.sparrow.runtime.TrainingListener;
+import dev.sparrow.runtime.TrainingResult;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** One small model for all tests of a cluster. It has every sharding, a collision-free table, and one on SSD. */
+final class ClusterRuns {
+    static final int ROWS = 12_000;
+    static final int CHECKPOINT_EVERY = 20;
+    static final List<String> SETTINGS = List.of(
+            "data.label=label",
+            "data.features.C2.pooling=mean",
+            "model={ bottom = [8], top = [8] }",
+            "train={ batch-size = 50, epochs = 1, shuffle-window = 2000, checkpoint-every = " + CHECKPOINT_EVERY + " }",
+            "tables.default={ dim = 8, optimizer = adagrad }",
+            "tables.C1={ sharding = row-wise, ids = zch, rows = 120, buckets = 6 }",
+            "tables.C2={ sharding = row-wise, storage = ssd, cache-rows = 32 }",
+            "tables.C3.sharding=column-wise",
+            "tables.I1.sharding=replicated",
+            "store={ l2-size = 1M, memory = 1M, threads = 2 }");
+
+    /** Something that a test does to a run. */
+    interface Deed {
+        void run() throws Exception;
+    }
+
+    /** Does its deed once, some steps after a checkpoint, and notes how the run goes on. The nodes cannot get far meanwhile. */
+    static final class Meddler implements TrainingListener {
+        final List<String> notes = new ArrayList<>();
+        private final Deed deed;
+        private long doneAt;
+        private Duration outage;
+
+        Meddler(Deed deed) {
+            this.deed = deed;
+        }
+
+        @Override
+        public void note(String line) {
+            notes.add(line);
+        }
+
+        @Override
+        public void progress(long examples, long inAll, double loss) {
+            if (doneAt == 0 && examples > inAll / 4) {
+                doneAt = System.nanoTime();
+                assertThatCode(deed::run).doesNotThrowAnyException();
+            } else if (outage == null && stepGoneBackTo().isPresent()) {
+                outage = Duration.ofNanos(System.nanoTime() - doneAt);
+            }
+        }
+
+        /** From the deed to the first step after it. */
+        Duration outage() {
+            return outage;
+        }
+
+        Optional<Long> stepGoneBackTo() {
+            return Pattern.compile("goes back to step (\\d+)")
+                    .matcher(String.join("\n", notes))
+                    .results()
+                    .map(match -> Long.valueOf(match.group(1)))
+                    .findFirst();
+        }
+    }
+
+    private ClusterRuns() {}
+
+    static Trainer trainer(Path log, String... more) {
+        return with(with(Trainer.on(log), SETTINGS), List.of(more));
+    }
+
+    static Trainer with(Trainer trainer, List<String> settings) {
+        settings.forEach(setting ->
+                trainer.set(setting.substring(0, setting.indexOf('=')), setting.substring(setting.indexOf('=') + 1)));
+        return trainer;
+    }
+
+    static List<Object> command(Path log, Path out, Object... more) {
+        return List.of(
+                "train", log, "--out", out, "--json", Sparrow.set(SETTINGS.toArray(String[]::new)), List.of(more));
+    }
+
+    /** The same plan in one process. */
+    static TrainingResult alone(Path log, int devices, String... more) {
+        return trainer(log, more).set("devices", String.valueOf(devices)).train(log.resolveSibling("alone"));
+    }
+
+    static Config json(TrainingResult result) {
+        return ConfigFactory.parseString(result.toJson());
+    }
+
+    static void assertSame(TrainingResult actual, TrainingResult expected) {
+        List<Function<TrainingResult, Object>> figures = List.of(
+                TrainingResult::weightsDigest,
+                TrainingResult::examples,
+                TrainingResult::steps,
+                TrainingResult::auc,
+                TrainingResult::logLoss);
+        assertThat(figures.stream().map(figure -> figure.apply(actual)))
+                .isEqualTo(
+                        figures.stream().map(figure -> figure.apply(expected)).toList());
+    }
+
+    static void assertOnlyAModelIn(Path folder) throws IOException {
+        assertThat(FileIo.list(folder))
+                .extracting(FileIo::nameOf)
+                .allMatch(name -> name.matches("sparrow\\.(lock|manifest)|.*\\.segment"));
+        Sparrow.run("inspect", folder).succeeded();
+    }
+}
