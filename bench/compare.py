@@ -69,6 +69,15 @@ def overlap(runs: int) -> Iterator[Pair]:
         yield Pair("`overlap`", "depth 0", "examples/s", run(1, delay)[RATE], stages[RATE])
 
 
+def nodes(runs: int) -> Iterator[Pair]:
+    workload = WORKLOADS["kaggle"]
+    for _ in range(runs):
+        spread = train(workload, "--nodes", "2", "--set", "train.threads=1")
+        sent = {name: count / spread["steps"] for name, count in spread["counters"].items() if name.endswith("_sent")}
+        note(f"In a step, both nodes together: {sent}")
+        yield Pair("`nodes`", "one process", "examples/s", spread[RATE], train(workload, "--set", "train.threads=2")[RATE])
+
+
 def startup(runs: int) -> Iterator[Pair]:
     for _ in range(runs):
         many, few = java("startup", 10_000), java("startup", 1_000)
@@ -116,6 +125,7 @@ MEASUREMENTS: dict[str, Callable[[int], Iterator[Pair]]] = {
     "tiered": tiered,
     "direct": direct,
     "overlap": overlap,
+    "nodes": nodes,
     "billion": peak_memory,
     "startup": startup,
     "quantise": quantise,

@@ -171,7 +171,7 @@ class TiersTest {
             Buffer staging = device.allocateHost(blueprint.format().maxBytes());
             long allocated = device.allocatedBytes();
             try (var actors = new ActorRuntime(
-                    new Crew(topology, Spread.alone(1), List.of(parts), Schedule.CONSTANT, 0), Optional.empty())) {
+                    new Crew(topology, Spread.alone(1), List.of(parts), Schedule.CONSTANT, Clock.at(0)), Optional.empty(), Optional.empty())) {
                 var random = new Random(1);
                 for (int step = 0; step <= 10_000; step++) {
                     if (step < 10_000) {

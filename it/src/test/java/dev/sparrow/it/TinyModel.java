@@ -70,7 +70,7 @@ final class TinyModel {
 
     static ActorRuntime start(DeviceParts parts) {
         return new ActorRuntime(
-                new Crew(TOPOLOGY, Spread.alone(1), List.of(parts), Schedule.CONSTANT, 0), Optional.empty());
+                new Crew(TOPOLOGY, Spread.alone(1), List.of(parts), Schedule.CONSTANT, Clock.at(0)), Optional.empty(), Optional.empty());
     }
 
     /** Clicks of one user, written into the buffer. */

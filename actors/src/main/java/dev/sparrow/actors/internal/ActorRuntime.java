@@ -46,7 +46,7 @@ public final class ActorRuntime implements AutoCloseable {
     private final int allDevices;
     private final List<StepSlots> slots;
     private final Replies replies = new Replies();
-    private final ActorThreads threads = new ActorThreads();
+    
     private final HostAllocator staging = new HostAllocator(Long.MAX_VALUE);
     private final Router router;
     private final DataPlane plane;
@@ -54,9 +54,10 @@ public final class ActorRuntime implements AutoCloseable {
     private final Deque<OpenStep> sent = new ArrayDeque<>();
     private final Deque<OpenStep> prefetched = new ArrayDeque<>();
     private final Deque<OpenStep> ending = new ArrayDeque<>();
-    private long nextStep;
+    private Runnable stopActors = () -> {};
+private long nextStep;
 
-    public ActorRuntime(Crew crew, Optional<Network> network) {
+    public ActorRuntime(Crew crew, Optional<Network> network, Optional<HostSystem> host) {
         devices = crew.devices();
         node = crew.spread().node();
         allDevices = crew.topology().devices();
@@ -72,7 +73,12 @@ public final class ActorRuntime implements AutoCloseable {
             throw e;
         }
         try {
-            threads.start(Conductor.guarded(crew, plane, started, replies::fail), AKKA, replies::fail);
+            Behavior<Void> guardian = Conductor.guarded(crew, plane, started, replies::fail);
+if (host.isPresent()) { stopActors = host.get().start(guardian, replies::fail); } else {
+var threads = new ActorThreads();
+stopActors = threads::stop;
+threads.start(guardian, AKKA, replies::fail);
+}
             conductor = Threads.await(started).conductor();
         } catch (RuntimeException | Error e) {
             close();
@@ -152,7 +158,10 @@ public final class ActorRuntime implements AutoCloseable {
         return ask(views -> new ConductorCommand.AskOptimizer(device, new OptimizerCommand.ListState(views)));
     }
 
-    public Sent sent() {
+    /** An answer for the caller to wait for, which any failure ends. */
+public <T> CompletableFuture<T> expect() { return replies.expect(); }
+
+public Sent sent() {
         return plane.sent();
     }
 
@@ -180,7 +189,7 @@ public final class ActorRuntime implements AutoCloseable {
             // Streams write into Aeron's memory, so they stop before it goes.
             plane.halt();
             devices.forEach(parts -> parts.device().stop());
-            threads.stop();
+            stopActors.run();
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();

@@ -15,8 +15,10 @@ import sun.misc.Signal;
 
 @Command(name = "node", description = "Be one member of a cluster, and train for the runs that come to it.")
 final class ServeCommand implements Runnable {
-    @Mixin
-    ClusterOptions cluster;
+    @Option(names = "--attached", description = "For launchers: end when the standard input closes, and ignore SIGINT and SIGTERM.")
+boolean attached;
+
+@Mixin ClusterOptions cluster;
 
     @Mixin
     SettingOptions settings;
@@ -30,15 +32,8 @@ final class ServeCommand implements Runnable {
         for (Map.Entry<String, String> setting : cluster.settings().entrySet()) {
             overrides = overrides.withText(setting.getKey(), setting.getValue());
         }
-        var dismissed = new CompletableFuture<Boolean>();
-        for (String name : List.of("INT", "TERM")) {
-            Signal.handle(new Signal(name), _ -> {
-                if (!dismissed.complete(true)) {
-                    Runtime.getRuntime().exit(Main.FAILED);
-                }
-            });
-        }
-        PrintWriter err = command.commandLine().getErr();
+        CompletableFuture<Boolean> dismissed = attached ? Dismissal.byLauncher() : Dismissal.bySignal();
+PrintWriter err = command.commandLine().getErr();
         new NodeRun(overrides, Seeds.parse(cluster.seeds), line -> {
                     err.println(line);
                     err.flush();

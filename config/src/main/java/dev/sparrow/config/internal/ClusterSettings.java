@@ -43,7 +43,10 @@ public record ClusterSettings(
     /** The password is not a setting, because a saved model keeps those. */
     public record Tls(Path keyStore, Path trustStore) {}
 
-    static ClusterSettings read(Section cluster) {
+    /** For a second member in the same process. */
+public ClusterSettings atAnyPort() { return new ClusterSettings(name, host, bindHost, 0, dataPorts, transport, mtu, joinTimeout, failureTimeout, replacementTimeout, tls); }
+
+static ClusterSettings read(Section cluster) {
         int mtu = cluster.integer("mtu", 256, 65_504);
         if (mtu % FRAME_ALIGNMENT != 0) {
             throw cluster.invalid("mtu", "a multiple of " + FRAME_ALIGNMENT);

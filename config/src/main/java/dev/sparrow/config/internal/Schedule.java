@@ -28,7 +28,10 @@ public record Schedule(long warmupSteps, Decay decay, OptionalLong decaySteps, d
                 floor);
     }
 
-    /** This schedule for a run of so many steps. */
+    /** Whether it decays over the whole run. */
+public boolean needsLength() { return decay != Decay.NONE && decaySteps.isEmpty(); }
+
+/** This schedule for a run of so many steps. */
     public Schedule over(long steps) {
         return new Schedule(
                 warmupSteps, decay, OptionalLong.of(decaySteps.orElse(Math.max(1, steps - warmupSteps))), floor);

@@ -29,13 +29,11 @@ public record TrainSettings(
             throw train.invalid("holdout", "a share, at least 0 and below 1");
         }
         Schedule schedule = Schedule.read(train);
-        // A rate that decays over the whole run needs to know its length.
-        boolean needsLength =
-                schedule.decay() != Schedule.Decay.NONE && schedule.decaySteps().isEmpty();
+        
         return new TrainSettings(
                 train.integer("batch-size", 1, 1 << 20),
                 train.integerOrAuto("epochs", 0, 1_000_000).orElse(1),
-                train.isAuto("epochs") && !needsLength,
+                train.isAuto("epochs") && !schedule.needsLength(),
                 train.whole("seed", Long.MIN_VALUE, Long.MAX_VALUE),
                 train.flag("shuffle"),
                 train.integerOrAuto("shuffle-window", 1, 1 << 24),

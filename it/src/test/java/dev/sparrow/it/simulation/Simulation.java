@@ -113,7 +113,7 @@ final class Simulation implements AutoCloseable {
                     sabotage);
         }
         List.of(io, deliveries, Mailboxes.READY).forEach(scheduler::addPool);
-        var crew = new Crew(topology, Spread.alone(devices.size()), devices, Schedule.CONSTANT, 0);
+        var crew = new Crew(topology, Spread.alone(devices.size()), devices, Schedule.CONSTANT, Clock.at(0));
         inbox = new Inbox(crew, memory::allocate, started);
         guardian = kit.spawn(
                 Conductor.guarded(crew, this::send, started, failure::complete),

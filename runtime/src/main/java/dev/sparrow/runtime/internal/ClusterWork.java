@@ -47,7 +47,7 @@ final class ClusterWork implements Workforce {
         this.meters = meters;
         settings = given.cluster();
         generations = new Generations(folder);
-        client = new ClusterClient(settings, nodes.seeds());
+        client = new ClusterClient(settings, nodes.seeds(), () -> false);
         launched = nodes.seeds().names().isEmpty()
                 ? Optional.of(new LocalNodes(nodes.count(), client.address(), given, note))
                 : Optional.empty();

@@ -32,18 +32,15 @@ public final class LiveShards implements AutoCloseable {
     /**
      * What differs from run to run of one model.
      *
-     * @param updates how many the weights have had already
+     
      * @param storeFolder is asked only if a table is on SSD
      */
     public record Start(
             Schedule schedule,
-            long updates,
-            Supplier<StoreFolder> storeFolder,
-            Instruments instruments,
-            Optional<Network> network) {
+            Clock clock, Supplier<StoreFolder> storeFolder, Instruments instruments, Optional<Network> network, Optional<HostSystem> actorSystem) {
         /** With all devices in this process. */
         public Start(Schedule schedule, long updates, Supplier<StoreFolder> storeFolder, Instruments instruments) {
-            this(schedule, updates, storeFolder, instruments, Optional.empty());
+            this(schedule, Clock.at(updates), storeFolder, instruments, Optional.empty(), Optional.empty());
         }
     }
 
@@ -52,7 +49,8 @@ public final class LiveShards implements AutoCloseable {
     private final Spread spread;
     private final Counters counters = new Counters();
     private final List<Device> devices = new ArrayList<>();
-    private final Backings backings;
+    private final List<DeviceParts> parts = new ArrayList<>();
+private final Backings backings;
     private final ActorRuntime actors;
 
     public LiveShards(Blueprint blueprint, Settings settings, Start start) {
@@ -64,12 +62,12 @@ public final class LiveShards implements AutoCloseable {
                 .count();
         backings = new Backings(settings.store(), start.storeFolder(), (int) tiered, counters);
         try {
-            List<DeviceParts> parts = new ArrayList<>();
+            
             for (int index = 0; index < ownShards().size(); index++) {
                 parts.add(addDevice(index, blueprint, settings, start.instruments()));
             }
             actors = new ActorRuntime(
-                    new Crew(topology, spread, parts, start.schedule(), start.updates()), start.network());
+                    new Crew(topology, spread, parts, start.schedule(), start.clock()), start.network(), start.actorSystem());
         } catch (RuntimeException | Error e) {
             free();
             throw e;
@@ -80,7 +78,11 @@ public final class LiveShards implements AutoCloseable {
         return actors;
     }
 
-    Plan plan() {
+    public List<DenseStage> stages() { return parts.stream().map(DeviceParts::dense).toList(); }
+
+public long planHash() { return Rounds.hashOf(plan); }
+
+Plan plan() {
         return plan;
     }
 

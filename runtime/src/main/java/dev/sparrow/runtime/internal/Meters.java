@@ -21,7 +21,7 @@ import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 
 /** The meters of a process. They go to Micrometer's global registry, and to Prometheus if a port is set. */
-final class Meters implements AutoCloseable {
+public final class Meters implements AutoCloseable {
     /** Tells apart the runs of one JVM. */
     private static final AtomicInteger RUNS = new AtomicInteger();
 
@@ -29,7 +29,7 @@ final class Meters implements AutoCloseable {
     private final List<MeterRegistry> registries = new ArrayList<>(List.of(globalRegistry));
     private final Optional<PrometheusEndpoint> endpoint;
 
-    Meters(MetricsSettings settings, Consumer<String> note) {
+    public Meters(MetricsSettings settings, Consumer<String> note) {
         endpoint = settings.port().isPresent()
                 ? Optional.of(
                         new PrometheusEndpoint(settings.host(), settings.port().getAsInt()))
@@ -41,7 +41,7 @@ final class Meters implements AutoCloseable {
     }
 
     /** Meters that come and go together. */
-    class Group implements AutoCloseable {
+    public class Group implements AutoCloseable {
         private final List<Runnable> removals = new ArrayList<>();
 
         final void counter(String name, DoubleSupplier value, String... tags) {
@@ -119,7 +119,7 @@ final class Meters implements AutoCloseable {
     }
 
     /** Those of this process's devices. */
-    Group watch(LiveShards shards) {
+    public Group watch(LiveShards shards) {
         var group = new Group();
         for (Count count : Count.values()) {
             group.counter(count.name().toLowerCase(Locale.ROOT).replace('_', '.'), () ->

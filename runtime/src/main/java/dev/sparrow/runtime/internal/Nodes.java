@@ -13,4 +13,8 @@ public record Nodes(int count, Seeds seeds) {
                     "A run has 1 to " + Wording.count(ClusterSettings.MAX_NODES) + " nodes, not " + count + ".");
         }
     }
+
+public static Nodes at(List<String> seeds, int count) {
+if (seeds.isEmpty()) { throw new BadInputException("Give at least one seed node."); }
+return new Nodes(count, Seeds.parse(seeds)); }
 }

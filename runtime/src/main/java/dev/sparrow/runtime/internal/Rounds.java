@@ -49,21 +49,21 @@ final class Rounds {
     Verdict decide(List<Report> reports) {
         return switch (reports.getFirst()) {
             case Report.Devices _ ->
-                plan(as(Report.Devices.class, reports).stream()
+                plan(Report.all(Report.Devices.class, reports).stream()
                         .map(Report.Devices::devices)
                         .toList());
             case Report.Listening _ ->
-                new Verdict.Endpoints(as(Report.Listening.class, reports).stream()
+                new Verdict.Endpoints(Report.all(Report.Listening.class, reports).stream()
                         .map(Report.Listening::endpoint)
                         .toList());
-            case Report.Planned _ -> requireOnePlan(as(Report.Planned.class, reports));
+            case Report.Planned _ -> requireOnePlan(Report.all(Report.Planned.class, reports));
             case Report.Loaded _ -> {
                 supervisor.loaded();
                 yield new Verdict.Proceed();
             }
-            case Report.Stepped _ -> stepped(as(Report.Stepped.class, reports));
+            case Report.Stepped _ -> stepped(Report.all(Report.Stepped.class, reports));
             case Report.Saved _ -> {
-                List<Report.Saved> saved = as(Report.Saved.class, reports);
+                List<Report.Saved> saved = Report.all(Report.Saved.class, reports);
                 folder.adopt(
                         generation,
                         saved.stream()
@@ -72,7 +72,8 @@ final class Rounds {
                 supervisor.saved(saved);
                 yield new Verdict.Proceed();
             }
-            case Report.Scored _ -> scored(as(Report.Scored.class, reports));
+            case Report.Scored _ -> scored(Report.all(Report.Scored.class, reports));
+case Report.Saving _, Report.Kept _, Report.Restoring _ -> throw new BadInputException("A node is an embedded runtime, which cannot train for a run.");
         };
     }
 
@@ -115,7 +116,5 @@ final class Rounds {
         return verdict;
     }
 
-    private static <T> List<T> as(Class<T> kind, List<Report> reports) {
-        return reports.stream().map(kind::cast).toList();
-    }
+
 }

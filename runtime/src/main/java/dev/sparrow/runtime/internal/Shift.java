@@ -57,10 +57,7 @@ final class Shift implements StepLoop.Pause {
         Settings settings = assignment.settings();
         var start = new LiveShards.Start(
                 settings.train().schedule().over(assignment.leastSteps()),
-                assignment.stepsDone(),
-                site.store(),
-                site.instruments(),
-                site.network());
+                Clock.at(assignment.stepsDone()), site.store(), site.instruments(), site.network(), Optional.empty());
         try (var model = new LiveModel(assignment.model(), assignment.loads(), settings, start);
                 var _ = site.meters().watch(model.shards())) {
             lead.planned(model.shards().plan());

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Chooses the folder of a run's row store. */
-final class StoreFolders {
+public final class StoreFolders {
     private StoreFolders() {}
 
     /** Beside the model, unless another is set. What a dead run left beside the model goes either way. */
@@ -35,11 +35,8 @@ final class StoreFolders {
         return () -> StoreFolder.claim(chosen);
     }
 
-    /** A folder of the node's own, since several may share a disk. With none set, it goes with the generation. */
-    static Supplier<StoreFolder> forNode(StoreSettings store, GenerationFolder generation) {
-        return () ->
-                StoreFolder.inside(store.directory().map(StoreFolders::created).orElse(generation.path()));
-    }
+/** A folder of its own inside the one that is set, or else inside this one, since several stores may share a disk. */
+public static Supplier<StoreFolder> inside(StoreSettings store, Path otherwise) { return () -> StoreFolder.inside(store.directory().map(StoreFolders::created).orElse(otherwise)); }
 
     /** The temporary folder may be in memory, so it comes last, after the disks that held the rows in training. */
     static Supplier<StoreFolder> forScoring(StoreSettings store, Config trained, Path modelFolder) {

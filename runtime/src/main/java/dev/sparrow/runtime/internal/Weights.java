@@ -26,26 +26,25 @@ import java.util.Map;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 
-/** Moves a live model's weights to and from files, a block at a time. */
+/** Moves a live model's weights to and from files. */
 final class Weights {
     /** This process's segments of one save, and their term of the digest. The first process's first is the dense model's. */
     record Saved(List<Segment> segments, long digest) {}
 
-    /** A slice, with its device and its place there. */
-    private record Holder(int device, int place, TableSlice slice) {}
+    
 
     private final ModelSpec spec;
     private final DlrmShape shape;
     private final ActorRuntime actors;
-    private final List<ShardLayout> shards;
+    private final int devices;
     private final List<ShardLayout> allShards;
     /** The first process saves what all of them hold. */
     private final boolean first;
 
-    private final Map<Integer, List<Holder>> holdersByTable = new HashMap<>();
+    
     private final LongFunction<Buffer> memory;
     private final Buffer dense;
-    private final RowBlock block;
+    private final TableRows rows;
 
     /** {@code memory} gives host memory to stage the weights in. */
     Weights(ModelSpec spec, LiveShards live, LongFunction<Buffer> memory) {
@@ -53,22 +52,14 @@ final class Weights {
         this.memory = memory;
         shape = DlrmShape.of(spec);
         actors = live.actors();
-        shards = live.ownShards();
+        devices = live.ownShards().size();
         allShards = live.topology().shards();
         first = live.spread().node() == 0;
         dense = memory.apply(spec.dense().optimizer().recordBytes(shape.weightCount()));
-        block = new RowBlock(memory);
-        for (int device = 0; device < shards.size(); device++) {
-            List<TableSlice> slices = shards.get(device).tables();
-            for (int place = 0; place < slices.size(); place++) {
-                holdersByTable
-                        .computeIfAbsent(slices.get(place).index(), _ -> new ArrayList<>())
-                        .add(new Holder(device, place, slices.get(place)));
-            }
-        }
-    }
+        rows = new TableRows(live, memory);
+}
 
-    /** Rows need nothing: they are made on first use. */
+/** Rows need nothing: they are made on first use. */
     void initialize() {
         shape.initialize(spec.seed(), dense);
         actors.writeDense(dense);
@@ -76,7 +67,7 @@ final class Weights {
 
     void initializeFrom(Path file) {
         Map<String, StateView> views = new HashMap<>();
-        for (int device = 0; device < shards.size(); device++) {
+        for (int device = 0; device < devices; device++) {
             views.putAll(actors.optimizerState(device));
         }
         // The file also holds the state of tables on other nodes.
@@ -87,7 +78,7 @@ final class Weights {
         try (var tensors = new InitialWeights(file, spec, views.values(), memory)) {
             tensors.readDense(dense);
             actors.writeDense(dense);
-            tensors.readRows(this::write);
+            tensors.readRows(rows::write);
         }
     }
 
@@ -95,14 +86,7 @@ final class Weights {
     void load(SavedModel saved) {
         Memory.copy(saved.dense().slice(0, dense.bytes()).address(), dense.address(), dense.bytes());
         actors.writeDense(dense);
-        while (saved.nextRows()) {
-            write(saved.rows());
-        }
-        for (int device = 0; device < shards.size(); device++) {
-            actors.move(device, new RowTransfer.BeginReading(true));
-            actors.move(device, new RowTransfer.EndReading());
-        }
-    }
+        rows.load(saved); }
 
     /** Writes a segment of the dense weights, and one of rows for each device: all written rows, or those that changed since the last save. */
     Saved save(Segments folder, String run, long step, boolean changedOnly) {
@@ -113,39 +97,11 @@ final class Weights {
             digest.addDense(shape, dense);
             segments.add(folder.write(run, step, segment -> segment.writeDense(shape.weightCount(), dense)));
         }
-        IntStream.range(0, shards.size())
-                .forEach(device -> segments.add(
-                        folder.write(run, step, segment -> saveRows(device, changedOnly, segment, digest))));
+        segments.addAll(rows.save(folder, run, step, changedOnly, digest));
         return new Saved(segments, HexFormat.fromHexDigitsToLong(digest.hex()));
     }
 
-    private void saveRows(int device, boolean changedOnly, SegmentWriter segment, WeightsDigest digest)
-            throws IOException {
-        List<TableSlice> slices = shards.get(device).tables();
-        for (int table = 0; table < slices.size(); table++) {
-            for (boolean more = slices.get(table).isCached(); more; more = block.isFull()) {
-                actors.move(device, new RowTransfer.Flush(table, block));
-            }
-        }
-        actors.move(device, new RowTransfer.BeginReading(changedOnly));
-        for (int table = 0; table < slices.size(); table++) {
-            for (boolean more = (first && device == 0) || !slices.get(table).replicated();
-                    more;
-                    more = block.isFull()) {
-                actors.move(device, new RowTransfer.Read(table, block));
-                segment.writeRows(block);
-                digest.addRows(block);
-            }
-        }
-        actors.move(device, new RowTransfer.EndReading());
-    }
 
-    private void write(RowBlock rows) {
-        for (Holder holder : holdersByTable.getOrDefault(rows.slice().index(), List.of())) {
-            block.cutFrom(rows, holder.slice());
-            if (block.count() > 0) {
-                actors.move(holder.device(), new RowTransfer.Write(holder.place(), block));
-            }
-        }
-    }
+
+
 }

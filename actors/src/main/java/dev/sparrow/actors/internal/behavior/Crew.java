@@ -9,6 +9,5 @@ import java.util.List;
  * All that the actors of one process are started with.
  *
  * @param devices those of this process
- * @param updates how many the weights have had already
  */
-public record Crew(Topology topology, Spread spread, List<DeviceParts> devices, Schedule schedule, long updates) {}
+public record Crew(Topology topology, Spread spread, List<DeviceParts> devices, Schedule schedule, Clock clock) {}

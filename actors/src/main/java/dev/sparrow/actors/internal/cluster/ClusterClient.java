@@ -41,6 +41,7 @@ public final class ClusterClient implements AutoCloseable {
 
     private final ClusterSettings settings;
     private final Seeds seeds;
+private final BooleanSupplier dismissed;
     private final BlockingQueue<ClientCommand> inbox = new LinkedBlockingQueue<>();
     private Stay stay;
 
@@ -51,7 +52,8 @@ public final class ClusterClient implements AutoCloseable {
             ActorRef<CoordinatorCommand> coordinator) {}
 
     /** With no seeds, it starts a cluster for others to join. */
-    public ClusterClient(ClusterSettings settings, Seeds seeds) {
+    public ClusterClient(ClusterSettings settings, Seeds seeds, BooleanSupplier dismissed) {
+this.dismissed = dismissed;
         this.settings = settings;
         this.seeds = seeds;
         stay = join(new Membership.Trail(settings.port(), List.of()));
@@ -119,7 +121,7 @@ public final class ClusterClient implements AutoCloseable {
                     "client"));
         });
         try {
-            membership.join(() -> false);
+            membership.join(dismissed);
             return new Stay(membership, membership.out(), self.resultNow(), singleton.resultNow());
         } catch (RuntimeException | Error e) {
             membership.close();

@@ -72,7 +72,7 @@ public final class KryoSerializer extends JSerializer {
             Verdict.Devices.class,
             Verdict.Endpoints.class,
             Verdict.Go.class,
-            Verdict.Halt.class,
+            Verdict.Halt.class, Report.Saving.class, Report.Kept.class, Report.Restoring.class, Verdict.SaveAs.class, Verdict.RestoreFrom.class, Verdict.Refused.class,
             RunId.class,
             Fault.class,
             Fault.Kind.class,

@@ -17,7 +17,7 @@ public sealed interface Report {
 
     record Planned(long planHash) implements Report {}
 
-    /** The weights are in place, and steps come next. */
+    /** The weights are in place, and steps come next. From an embedded runtime: its last step has ended. */
     record Loaded() implements Report {}
 
     /**
@@ -40,4 +40,15 @@ public sealed interface Report {
 
     /** The metrics of its share of the evaluated rows are in this file of the generation's folder. */
     record Scored(String file, Effort effort) implements Report {}
+
+/** An embedded runtime is about to save. */
+record Saving(long step) implements Report {}
+
+/** It has written these segments. The first host's first one holds the caller's bytes. */
+record Kept(List<Segment> segments, long step, long turns) implements Report {}
+
+/** It asks for the checkpoint of this step, or else the newest. */
+record Restoring(@Nullable Long step) implements Report {}
+
+static <T extends Report> List<T> all(Class<T> kind, List<Report> reports) { return reports.stream().map(kind::cast).toList(); }
 }

@@ -45,7 +45,11 @@ public record Manifest(
         return segments().stream().mapToLong(Segment::bytes).sum();
     }
 
-    /** What a user should be told before scoring with it. */
+    public void requireWholeModel(Path place) {
+if (model.isTablesOnly()) { throw new BadInputException(place + " is from an EmbeddingRuntime. It holds tables, and no model that Sparrow could train or score with."); }
+}
+
+/** What a user should be told before scoring with it. */
     public Optional<String> caveat() {
         return ending.isPresent()
                 ? Optional.empty()

@@ -33,7 +33,12 @@ public record Progress(
     /** The checkpoint that did best on the validation rows. It is kept until the run ends. */
     public record Best(long step, double logLoss) {}
 
-    /** An input file, known by its contents. The name is only for messages. */
+    /** That of an embedded runtime, whose input is its caller's. Each batch that it was given to learn from counts as a window. */
+public static Progress ofCaller(String run, long turns) { return new Progress(run, List.of(), Optional.empty(), 0, 0, 1, new Position(0, 0, turns, 0), Optional.empty()); }
+
+public long turns() { return position.window(); }
+
+/** An input file, known by its contents. The name is only for messages. */
     public record Input(String name, long rows, long checksum) {}
 
     public Progress at(Position now, Optional<Best> bestNow) {

@@ -30,7 +30,12 @@ public final class SegmentWriter {
         block(Segment.DENSE, 1, 0, weights, dense);
     }
 
-    public void writeRows(RowBlock block) throws IOException {
+    /** Takes the place of the dense weights, where those are the caller's. */
+public void writeCallerState(byte[] bytes) throws IOException {
+try (Arena arena = Arena.ofConfined()) { block(Segment.DENSE, 0, 0, bytes.length, Buffer.of(arena.allocateFrom(ValueLayout.JAVA_BYTE, bytes))); }
+}
+
+public void writeRows(RowBlock block) throws IOException {
         TableSlice slice = block.slice();
         if (block.count() > 0) {
             requireFinite(

@@ -1,0 +1,69 @@
+package dev.sparrow.runtime.internal;
+
+/** Moves the rows of this process's shards to and from files, a block at a time. */
+public final class TableRows {
+    /** A slice, with its device and its place there. */
+    private record Holder(int device, int place, TableSlice slice) {}
+
+    private final ActorRuntime actors;
+    private final List<ShardLayout> shards;
+    private final boolean savesReplicas;
+    private final Map<Integer, List<Holder>> holdersByTable = new HashMap<>();
+    private final RowBlock block;
+
+    public TableRows(LiveShards live, LongFunction<Buffer> memory) {
+        actors = live.actors();
+        shards = live.ownShards();
+        savesReplicas = live.spread().node() == 0;
+        block = new RowBlock(memory);
+        for (int device = 0; device < shards.size(); device++) {
+            List<TableSlice> slices = shards.get(device).tables();
+            for (int place = 0; place < slices.size(); place++) {
+                holdersByTable.computeIfAbsent(slices.get(place).index(), _ -> new ArrayList<>()).add(new Holder(device, place, slices.get(place)));
+            }
+        }
+    }
+
+    /** Afterwards, no row counts as changed. */
+    public void load(SavedModel saved) {
+        while (saved.nextRows()) {
+            write(saved.rows());
+        }
+        for (int device = 0; device < shards.size(); device++) {
+            actors.move(device, new RowTransfer.BeginReading(true));
+            actors.move(device, new RowTransfer.EndReading());
+        }
+    }
+
+    /** Writes a segment for each device: all written rows, or those that changed since the last save. */
+    public List<Segment> save(Segments folder, String run, long step, boolean changedOnly, WeightsDigest digest) {
+        return IntStream.range(0, shards.size()).mapToObj(device -> folder.write(run, step, segment -> save(device, changedOnly, segment, digest))).toList();
+    }
+
+    void write(RowBlock rows) {
+        for (Holder holder : holdersByTable.getOrDefault(rows.slice().index(), List.of())) {
+            block.cutFrom(rows, holder.slice());
+            if (block.count() > 0) {
+                actors.move(holder.device(), new RowTransfer.Write(holder.place(), block));
+            }
+        }
+    }
+
+    private void save(int device, boolean changedOnly, SegmentWriter segment, WeightsDigest digest) throws IOException {
+        List<TableSlice> slices = shards.get(device).tables();
+        for (int table = 0; table < slices.size(); table++) {
+            for (boolean more = slices.get(table).isCached(); more; more = block.isFull()) {
+                actors.move(device, new RowTransfer.Flush(table, block));
+            }
+        }
+        actors.move(device, new RowTransfer.BeginReading(changedOnly));
+        for (int table = 0; table < slices.size(); table++) {
+            for (boolean more = (savesReplicas && device == 0) || !slices.get(table).replicated(); more; more = block.isFull()) {
+                actors.move(device, new RowTransfer.Read(table, block));
+                segment.writeRows(block);
+                digest.addRows(block);
+            }
+        }
+        actors.move(device, new RowTransfer.EndReading());
+    }
+}

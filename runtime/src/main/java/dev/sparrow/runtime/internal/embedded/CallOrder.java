@@ -1,0 +1,60 @@
+package dev.sparrow.runtime.internal.embedded;
+
+/**
+ * The order of a caller's calls. A prefetch between two steps may be of the batch that comes next, or of the one after it,
+ * which only the forward shows. So it is held until then.
+ */
+final class CallOrder {
+    private static final String ORDER = " A step is forward, then backward or release. prefetch(next) may come once, before or after the forward.";
+
+    /** The batches whose forward has not come, oldest first. */
+    private final Deque<GivenBatch> ahead = new ArrayDeque<>();
+
+    private @Nullable GivenBatch held;
+    private @Nullable GivenBatch open;
+
+    /** Returns the batches to send now. */
+    List<GivenBatch> prefetch(GivenBatch next) {
+        int known = ahead.size() + (open == null ? 0 : 1) + (held == null ? 0 : 1);
+        expect(known < StepOrder.LIVE_STEPS, "prefetch", "the next batch has been prefetched already");
+        if (known == 0) {
+            held = next;
+            return List.of();
+        }
+        return send(held == null ? List.of(next) : List.of(held, next));
+    }
+
+    /** Returns the batches to send before the lookup. */
+    List<GivenBatch> forward(GivenBatch batch) {
+        expect(open == null, "forward", "the last step has not ended");
+        expect(ahead.isEmpty() || ahead.getFirst().equals(batch), "forward", "it has to be given the batch that was prefetched");
+        List<GivenBatch> unsent = ahead.isEmpty() ? send(held == null || held.equals(batch) ? List.of(batch) : List.of(batch, held)) : List.of();
+        open = ahead.remove();
+        return unsent;
+    }
+
+    GivenBatch open(String call) {
+        expect(open != null, call, "there has been no forward");
+        return requireNonNull(open);
+    }
+
+    void end() {
+        open = null;
+    }
+
+    void requireBetweenSteps(String call) {
+        expect(open == null, call, "it comes between two steps");
+    }
+
+    private List<GivenBatch> send(List<GivenBatch> batches) {
+        held = null;
+        ahead.addAll(batches);
+        return batches;
+    }
+
+    static void expect(boolean inOrder, String call, String why) {
+        if (!inOrder) {
+            throw new IllegalStateException(call + " is out of order: " + why + "." + ORDER);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sparrow.runtime.internal.embedded;
+
+/**
+ * The dense stage of a model that is the caller's. Its one matrix is in host memory. The caller reads the vectors there once
+ * the forward has said so, and leaves their gradient in their place before it asks for the backward.
+ */
+final class CallerStage implements DenseStage {
+    private final Matrix pooled;
+    private volatile CompletableFuture<Void> looked = new CompletableFuture<>();
+
+    CallerStage(Device device, int maxExamples, int columns) {
+        pooled = Matrix.of(device.allocateHost((long) maxExamples * columns * Float.BYTES), maxExamples, columns);
+    }
+
+    void whenLookedUp(CompletableFuture<Void> done) {
+        looked = done;
+    }
+
+    /** The floats of its share of so many examples, from this one on. */
+    MemorySegment rows(int first, int examples) {
+        return pooled(Math.clamp(examples - (long) first, 0, pooled.rows())).bytes().onHost();
+    }
+
+    int size() {
+        return pooled.rows();
+    }
+
+    @Override
+    public Matrix pooled(int examples) {
+        return pooled.firstRows(examples);
+    }
+
+    @Override
+    public Matrix pooledGradient(int examples) {
+        return pooled(examples);
+    }
+
+    @Override
+    public List<Op> forward(Batch batch, int examplesInAll, StepOutput output) {
+        CompletableFuture<Void> done = looked;
+        return List.of(new Op.Host("hand over", () -> done.complete(null)));
+    }
+
+    @Override
+    public List<Op> backward(int examples) {
+        return List.of();
+    }
+
+    @Override
+    public Buffer weights() {
+        return pooled.buffer().slice(0, 0);
+    }
+
+    @Override
+    public Buffer weightGradient() {
+        return weights();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.sparrow.runtime.internal.embedded;
+
+/** The client of a cluster of runtimes. It lets the keeper answer their rounds, until they close or one is lost. */
+final class ClusterKeeper implements ClusterClient.Overseer {
+    private final Nodes hosts;
+    private final ModelFolder folder;
+    private final GenerationFolder generation;
+    private final Keeper keeper;
+    private final CompletableFuture<Boolean> dismissed;
+    private final long deadline;
+
+    private ClusterKeeper(Nodes hosts, ModelFolder folder, GenerationFolder generation, ModelSpec tables, Settings settings, CompletableFuture<Boolean> dismissed) {
+        this.hosts = hosts;
+        this.folder = folder;
+        this.generation = generation;
+        this.dismissed = dismissed;
+        keeper = new Keeper(Optional.of(folder), tables, settings);
+        deadline = System.nanoTime() + settings.cluster().joinTimeout().toNanos();
+    }
+
+    static void keep(Nodes hosts, Path path, ModelSpec tables, Settings settings, CompletableFuture<Boolean> dismissed) {
+        try (var folder = ModelFolder.claim(path);
+                var generations = new Generations(folder);
+                var client = new ClusterClient(settings.cluster().atAnyPort(), hosts.seeds(), dismissed::isDone)) {
+            Generations.Claim claim = generations.claim();
+            client.run(new RunId(RunId.fresh().run(), claim.number()), claim.folder().path(), hosts.count(), new ClusterKeeper(hosts, folder, claim.folder(), tables, settings, dismissed));
+        }
+    }
+
+    @Override
+    public boolean waiting(int free) {
+        if (System.nanoTime() > deadline) {
+            throw new BadInputException("Only " + free + " of " + hosts.count() + " hosts have opened their runtime. To wait longer, set cluster.join-timeout.");
+        }
+        return false;
+    }
+
+    @Override
+    public void begun(List<String> nodes, String coordinator) {}
+
+    @Override
+    public void idle() {}
+
+    @Override
+    public Verdict decide(List<Report> reports) {
+        return keeper.decide(reports, segments -> folder.adopt(generation, segments));
+    }
+
+    @Override
+    public boolean isOver() {
+        return dismissed.isDone();
+    }
+}

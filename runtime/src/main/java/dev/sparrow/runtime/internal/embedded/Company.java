@@ -1,0 +1,23 @@
+package dev.sparrow.runtime.internal.embedded;
+
+/** The hosts that hold the tables together, which may be this one alone. All ask the same, and hear the same answer. */
+interface Company extends AutoCloseable {
+    int rank();
+
+    Verdict ask(Report report);
+
+    /** How the data plane of this {@code start}, counted from 0, reaches the others. */
+    Optional<Network> network(Spread spread, int start);
+
+    Segments segments();
+
+    Supplier<StoreFolder> store();
+
+    /** Done, with the reason, once a host is gone. */
+    CompletableFuture<String> lost();
+
+    /** Lets the last steps end everywhere before this host goes, but waits only so long for the others. */
+void part(Runnable endSteps);
+
+@Override void close();
+}

@@ -1,0 +1,95 @@
+package dev.sparrow.runtime.internal.embedded;
+
+/** A runtime that is a node of a cluster, for one generation. The first seed's process is the client as well. */
+final class Hosted implements Company {
+    private final Settings settings;
+    private final CompletableFuture<Boolean> dismissed = new CompletableFuture<>();
+    private final CompletableFuture<Duty> seated = new CompletableFuture<>();
+    private final CompletableFuture<String> lost = new CompletableFuture<>();
+    private final List<Thread> threads = new ArrayList<>();
+    private final Duty duty;
+
+    Hosted(Nodes hosts, Path folder, ModelSpec tables, Settings settings) {
+        this.settings = settings;
+        ClusterSettings cluster = settings.cluster();
+        start("sparrow-host", () -> new ClusterNode(cluster, hosts.seeds(), this::hold, _ -> {}).serve(dismissed));
+        if (hosts.seeds().startWith(cluster)) {
+            start("sparrow-keeper", () -> ClusterKeeper.keep(hosts, folder, tables, settings, dismissed));
+        }
+        try {
+            duty = Threads.await(seated.orTimeout(cluster.joinTimeout().multipliedBy(2).toMillis(), TimeUnit.MILLISECONDS).exceptionally(failure -> {
+                throw failure instanceof TimeoutException
+                        ? new BadInputException("Not all " + hosts.count() + " hosts have opened their runtime. One of them has to be the first seed. To wait longer, set cluster.join-timeout.")
+                        : Threads.unchecked(failure);
+            }));
+        } catch (RuntimeException | Error e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public int rank() {
+        return duty.seat().rank();
+    }
+
+    @Override
+    public Verdict ask(Report report) {
+        CompletableFuture<Verdict> verdict = duty.report(report);
+Threads.await(CompletableFuture.anyOf(verdict.exceptionallyCompose(_ -> new CompletableFuture<>()), lost));
+if (verdict.state() != Future.State.SUCCESS) { throw new LinkLostException(lost.resultNow()); }
+return verdict.resultNow();
+    }
+
+    @Override
+    public Optional<Network> network(Spread spread, int start) {
+        return Optional.of(new Network(spread, new RunId(duty.id().run() + start, duty.id().generation()), settings.cluster(),
+                self -> ((Verdict.Endpoints) ask(new Report.Listening(self))).byNode()));
+    }
+
+    @Override
+    public Segments segments() {
+        return new GenerationFolder(duty.folder());
+    }
+
+    @Override
+    public Supplier<StoreFolder> store() {
+        return StoreFolders.inside(settings.store(), duty.folder());
+    }
+
+    @Override
+    public CompletableFuture<String> lost() {
+        return lost;
+    }
+
+    @Override public void part(Runnable endSteps) {
+long patience = settings.cluster().failureTimeout().toMillis();
+var _ = lost.completeOnTimeout("This host has closed its runtime", patience, TimeUnit.MILLISECONDS);
+try {
+endSteps.run();
+CompletableFuture.anyOf(duty.report(new Report.Loaded()), lost).join();
+} catch (RuntimeException _) {
+// The others have gone first.
+}
+}
+
+@Override public void close() {
+        dismissed.complete(false);
+        threads.forEach(Threads::joinFully);
+    }
+
+    /** The caller's thread does the duty's work, so this one only keeps it open. */
+    private void hold(Duty given) {
+        if (seated.complete(given)) {
+            given.stopped().join();
+            lost.complete("A host of the cluster was lost");
+        }
+    }
+
+    private void start(String name, Runnable part) {
+        threads.add(Thread.ofPlatform().daemon().name(name).uncaughtExceptionHandler((_, failure) -> {
+            seated.completeExceptionally(failure);
+            lost.complete(String.valueOf(failure.getMessage()).replaceFirst("\\.$", ""));
+        }).start(part));
+    }
+}

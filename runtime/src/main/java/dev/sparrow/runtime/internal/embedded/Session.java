@@ -1,0 +1,241 @@
+package dev.sparrow.runtime.internal.embedded;
+
+/** An open runtime. It checks each call before anything changes, and remembers a failure after which nothing can go on. */
+public final class Session implements AutoCloseable {
+    public record Setup(Settings settings, List<Features.Declared> features, Optional<Path> folder, Optional<Nodes> hosts, Optional<HostSystem> actorSystem) {}
+
+    private record Restored(long step, MemorySegment state) implements Checkpoint {
+        @Override
+        public byte[] callerState() {
+            return state.toArray(ValueLayout.JAVA_BYTE);
+        }
+    }
+
+    private final Setup setup;
+    private final Features features;
+    private final BatchCheck check;
+    private final BiFunction<String, OptionalLong, RuntimeException> nodeLost;
+    private final Meters meters;
+    private @Nullable Company company;
+    private volatile @Nullable LiveTables tables;
+    private Meters.@Nullable Group watched;
+    private CallOrder order = new CallOrder();
+    private @Nullable RuntimeException failure;
+    private OptionalLong lastCheckpoint = OptionalLong.empty();
+    private long step;
+    private long turns;
+    private int starts;
+    private boolean closed;
+
+    public Session(Setup setup, BiFunction<String, OptionalLong, RuntimeException> nodeLost) {
+        this.setup = setup;
+        this.nodeLost = nodeLost;
+        Settings settings = setup.settings();
+        features = new Features(setup.features(), settings);
+        check = new BatchCheck(features, settings.train().batchSize());
+        if (settings.train().schedule().needsLength()) {
+            throw new BadInputException("A runtime cannot know how long you will train. With train.decay, set train.decay-steps.");
+        }
+        var spec = ModelSpec.tablesOnly(features.tables(), settings.model(), settings.train().seed());
+        meters = new Meters(settings.metrics(), _ -> {});
+        try {
+            company = setup.hosts()
+                    .<Company>map(hosts -> new Hosted(hosts, setup.folder().orElseThrow(() -> new BadInputException("A cluster needs a folder that all of its hosts share.")), spec, settings))
+                    .orElseGet(() -> new Alone(setup.folder(), spec, settings));
+            var _ = company.lost().thenAccept(reason -> Optional.ofNullable(tables).ifPresent(live -> live.shards().actors().fail(new LinkLostException(reason))));
+            guarded(this::start);
+        } catch (RuntimeException | Error e) {
+            close();
+            throw e;
+        }
+    }
+
+    public Features features() {
+        return features;
+    }
+
+    public int rank() {
+        return company().rank();
+    }
+
+    public long step() {
+        return step;
+    }
+
+    public int floatsOf(GivenBatch batch) {
+        return Math.multiplyExact(Math.min(batch.examples(), check.mostExamples()), features.width());
+    }
+
+    public void prefetch(GivenBatch next) {
+        requireUsable();
+        check.check(next);
+        List<GivenBatch> due = order.prefetch(next);
+        guarded(() -> due.forEach(tables()::prefetch));
+    }
+
+    public void forward(GivenBatch batch, MemorySegment vectors) {
+        requireUsable();
+        check.check(batch);
+        requireRoom(vectors, batch, "The segment for the vectors");
+        if (vectors.isReadOnly()) {
+            throw new BadInputException("The segment for the vectors is read-only.");
+        }
+        List<GivenBatch> due = order.forward(batch);
+        guarded(() -> {
+            due.forEach(tables()::prefetch);
+            tables().forward(batch.examples(), vectors);
+        });
+    }
+
+    public void backward(MemorySegment gradients) {
+        requireUsable();
+        GivenBatch batch = order.open("backward");
+        CallOrder.expect(batch.learns(), "backward", "the batch is only for scoring, so its step ends with release");
+        requireRoom(gradients, batch, "The gradient");
+        long bad = BatchCheck.firstNotFinite(gradients, floatsOf(batch));
+        if (bad >= 0) {
+            throw new BadInputException("The gradient of example " + bad / features.width() + " is not finite at float " + bad % features.width() + ". The step is still open.");
+        }
+        guarded(() -> tables().backward(batch.examples(), gradients));
+        step++;
+        end(batch);
+    }
+
+    public void release() {
+        requireUsable();
+        GivenBatch batch = order.open("release");
+        guarded(tables()::release);
+        end(batch);
+    }
+
+    public long checkpoint(byte[] callerState) {
+        requireUsable();
+        order.requireBetweenSteps("checkpoint");
+        String run = ((Verdict.SaveAs) askHarmlessly(new Report.Saving(step))).run();
+        guarded(() -> {
+            List<Segment> segments = new ArrayList<>();
+            if (rank() == 0) {
+                segments.add(company().segments().write(run, step, segment -> segment.writeCallerState(callerState)));
+            }
+            segments.addAll(tables().settled().save(company().segments(), run, step, true, new WeightsDigest()));
+            accepted(company().ask(new Report.Kept(segments, step, turns)));
+        });
+        lastCheckpoint = OptionalLong.of(step);
+        return step;
+    }
+
+    public Optional<Checkpoint> restore(OptionalLong wanted) {
+        requireUsable();
+        order.requireBetweenSteps("restore");
+        // The others may still need this host's part of the last step.
+        guarded(tables()::settled);
+        if (!(askHarmlessly(new Report.Restoring(wanted.isPresent() ? wanted.getAsLong() : null)) instanceof Verdict.RestoreFrom chosen)) {
+            return Optional.empty();
+        }
+        Path folder = setup.folder().orElseThrow();
+        return Optional.of(guarded(() -> {
+            try (var saved = SavedModel.openManifest(folder, folder.resolve(chosen.manifest()))) {
+                step = saved.manifest().step();
+                turns = saved.manifest().progress().turns();
+                lastCheckpoint = OptionalLong.of(step);
+                start();
+                tables().settled().load(saved);
+                return new Restored(step, MemorySegment.ofArray(saved.dense().onHost().toArray(ValueLayout.JAVA_BYTE)));
+            }
+        }));
+    }
+
+    @Override
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        try (meters; var _ = company) {
+            if (failure == null && company != null && tables != null) {
+                company.part(tables::settled);
+            }
+            stop();
+        }
+    }
+
+    /** Fresh tables, as at step 0, but for the clocks. */
+    private void start() {
+        stop();
+        Settings own = setup.settings();
+        List<List<DeviceSettings>> devices = ((Verdict.Devices) accepted(company().ask(new Report.Devices(own.devices())))).byNode();
+        Settings all = own.withDevices(devices.stream().flatMap(List::stream).toList());
+        var spread = new Spread(devices.stream().map(List::size).toList(), rank());
+        var start = new LiveShards.Start(own.train().schedule(), new Clock(step, turns), company().store(), Instruments.NONE, company().network(spread, starts++), setup.actorSystem());
+        tables = new LiveTables(features, all, spread, start);
+        watched = meters.watch(tables().shards());
+        order = new CallOrder();
+        String declared = List.of(features.tables(), setup.features(), check.mostExamples(), features.maxIds(), own.train().seed(), own.train().schedule()).toString();
+        accepted(company().ask(new Report.Planned(Hashes.at(Hashes.text(declared), tables().shards().planHash()))));
+    }
+
+    private void stop() {
+        try (var _ = tables; var _ = watched) {
+            tables = null;
+            watched = null;
+        }
+    }
+
+    private void end(GivenBatch batch) {
+        turns += batch.learns() ? 1 : 0;
+        order.end();
+    }
+
+    /** A refusal leaves the runtime as it was. */
+    private Verdict askHarmlessly(Report report) {
+        return accepted(guarded(() -> company().ask(report)));
+    }
+
+    private static Verdict accepted(Verdict verdict) {
+        if (verdict instanceof Verdict.Refused refused) {
+            throw new BadInputException(refused.message());
+        }
+        return verdict;
+    }
+
+    private void requireRoom(MemorySegment floats, GivenBatch batch, String name) {
+        if (floats.byteSize() / Float.BYTES < floatsOf(batch)) {
+            throw new BadInputException(name + " has " + Wording.count(floats.byteSize() / Float.BYTES) + " floats, but " + batch.examples() + " examples of width "
+                    + features.width() + " take " + Wording.count(floatsOf(batch)) + ".");
+        }
+    }
+
+    private void requireUsable() {
+        if (closed) {
+            throw new IllegalStateException("The runtime is closed.");
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private void guarded(Runnable work) {
+        guarded(() -> {
+            work.run();
+            return true;
+        });
+    }
+
+    private <T> T guarded(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            String reason = e instanceof LinkLostException ? e.getMessage() : company().lost().getNow(null);
+            failure = reason == null ? e : nodeLost.apply(Character.toUpperCase(reason.charAt(0)) + reason.substring(1) + ".", lastCheckpoint);
+            throw failure;
+        }
+    }
+
+    private Company company() {
+        return requireNonNull(company);
+    }
+
+    private LiveTables tables() {
+        return requireNonNull(tables);
+    }
+}
