@@ -93,10 +93,31 @@ class BadInputTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"12,5", "-1,234,567.5", "1.234.567", "1 234,50"})
-    void numbersInALocalSpelling(String number) throws IOException {
+    @ValueSource(strings = {"$12", "12,5 €", "15%", "(7)", "inf"})
+    void numbersThatAreDressedUp(String number) throws IOException {
         train(Files.writeString(folder.resolve("bad.csv"), "y;price\n1;3\n0;" + number + "\n"))
-                .refusedWith("line 3", number, "Write numbers like 1234.5");
+                .refusedWith("line 3", number, "is not a number");
+    }
+
+    @Test
+    void aContradictionFarBeyondTheSample() throws IOException {
+        String padding = ",".repeat(1000) + "\n";
+        Path wide = Files.writeString(folder.resolve("bad.csv"), (ROWS + "1,1,dear\n").replace("\n", padding));
+        train(wide).refusedWith("bad.csv, line 2002, column \"price\": \"dear\"", "data.bad-rows = skip");
+    }
+
+    @Test
+    void moreCategoriesThanTheLimit() throws IOException {
+        String header = IntStream.range(0, 2000).mapToObj(i -> ",x" + i).collect(Collectors.joining());
+        Path wide = Files.writeString(
+                folder.resolve("bad.csv"), "y" + header + "\n0" + ",a".repeat(2000) + "\n1" + ",b".repeat(2000));
+        train(wide).refusedWith("bad.csv gives 2,000 categories", "the limit is 512", "data.infer = false");
+    }
+
+    @Test
+    void mostRowsBeingBad() throws IOException {
+        train(withRow("1,2\n".repeat(2001)), Sparrow.set("data.bad-rows=skip", "data.separator=\",\""))
+                .refusedWith("Most of the rows are bad", "line 2002");
     }
 
     @Test

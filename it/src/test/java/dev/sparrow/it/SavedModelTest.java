@@ -11,11 +11,16 @@ import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFiles;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,6 +80,35 @@ class SavedModelTest {
             Files.write(file, whole);
         }
         Sparrow.run("inspect", model).succeeded();
+    }
+
+    @Test
+    void aManifestWithAWrongValueUnderARightChecksumIsReadOrRefused() throws IOException {
+        Path manifest = copy("model").getLast();
+        String json = Files.readString(manifest).split("\n", 2)[1];
+        List<MatchResult> values = Pattern.compile("(?<=:)(\"[^\"]*\"|[-\\d.E]+)")
+                .matcher(json)
+                .results()
+                .filter(value -> value.start() < json.indexOf("\"settings\":"))
+                .toList();
+        List<String> wrong = List.of("0", "-1", "3", "1e300", "4000000000", "null", "\"\"", "\"user\"", "[]", "{}");
+        var random = new Random(1);
+        int refused = 0;
+        for (int trial = 0; trial < 400; trial++) {
+            MatchResult value = values.get(random.nextInt(values.size()));
+            String changed = json.substring(0, value.start()) + wrong.get(random.nextInt(wrong.size()));
+            String text = changed + json.substring(value.end());
+            var crc = new CRC32C();
+            crc.update(text.getBytes(StandardCharsets.UTF_8));
+            Files.writeString(
+                    manifest, "sparrow-model 1 " + HexFormat.of().toHexDigits((int) crc.getValue()) + "\n" + text);
+            Sparrow.Outcome outcome = Sparrow.run("inspect", folder);
+            assertThat(outcome.status())
+                    .as(changed.substring(Math.max(0, changed.length() - 60)) + outcome.err())
+                    .isIn(0, 2);
+            refused += outcome.status() / 2;
+        }
+        assertThat(refused).isGreaterThan(200);
     }
 
     @Test

@@ -24,8 +24,9 @@ import org.jspecify.annotations.Nullable;
  * }
  *
  * <p>A row maps each of {@link #columns} to its raw value, which is encoded exactly as its text was in training. A value
- * is text, a number or a boolean; for a list column, also an {@code Iterable} or array of those. Null, NaN and the empty
- * string are missing values. Other keys are ignored.
+ * is text, a number, a boolean or a {@code java.time} value; for a list column, also an {@code Iterable} or array of those.
+ * In text, a number has a decimal point, and a date starts with its year. Null, NaN and the empty string are missing
+ * values. Other keys are ignored.
  *
  * <p>Any number of threads may score at once, each on its own thread. The file is mapped, not loaded, so replace it only
  * by renaming another over it, as {@code export} does. The JVM needs {@code --add-modules=jdk.incubator.vector}.
@@ -42,6 +43,7 @@ public final class Scorer implements AutoCloseable {
         this.export = export;
         columns = ColumnEncoder.of(export.model(), false).stream()
                 .map(ColumnEncoder::column)
+                .distinct()
                 .toList();
     }
 

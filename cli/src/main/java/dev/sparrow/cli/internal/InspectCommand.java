@@ -10,6 +10,7 @@ import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.SchemaSettings;
 import dev.sparrow.model.internal.schema.SchemaText;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -38,6 +40,9 @@ final class InspectCommand implements Runnable {
 
     @Parameters(paramLabel = "MODEL", description = "The folder that train wrote, or an export.")
     Path model;
+
+    @Option(names = "--schema", description = "Print only the schema, as settings for --config.")
+    boolean schemaOnly;
 
     @Mixin
     Output output;
@@ -73,7 +78,14 @@ final class InspectCommand implements Runnable {
     }
 
     private void print(Contents contents) {
-        output.result(Json.render(json(contents)), text(contents));
+        if (schemaOnly) {
+            String settings = SchemaSettings.render(contents.model());
+            output.result(
+                    Json.render(Json.object("settings", settings)),
+                    settings.lines().toList());
+        } else {
+            output.result(Json.render(json(contents)), text(contents));
+        }
     }
 
     private static Map<String, @Nullable Object> json(Contents contents) {

@@ -21,7 +21,10 @@ final class PlanCommand implements Runnable {
             description = "The files to train on. Without any, the tables that the settings name are planned.")
     List<Path> files = new ArrayList<>();
 
-    @Option(names = "--label", paramLabel = "COLUMN", description = "The column to predict.")
+    @Option(
+            names = "--label",
+            paramLabel = "COLUMN",
+            description = "The column to predict: its name, or its position from 0.")
     @Nullable
     String label;
 

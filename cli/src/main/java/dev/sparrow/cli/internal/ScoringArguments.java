@@ -16,7 +16,7 @@ final class ScoringArguments {
             index = "1..*",
             paramLabel = "FILE",
             arity = "1..*",
-            description = "CSV files with the model's columns, in any order.")
+            description = "Files or folders with the model's columns, in any order.")
     List<Path> files;
 
     @Mixin

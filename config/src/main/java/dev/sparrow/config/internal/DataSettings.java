@@ -1,12 +1,19 @@
 package dev.sparrow.config.internal;
 
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The label, and the columns whose kind the user chose. */
-public record DataSettings(Optional<String> label, Optional<String> positive, Map<String, FeatureSettings> features) {
+/** The label, the columns whose kind the user chose, and how files are read. */
+public record DataSettings(
+        Optional<String> label,
+        Optional<String> positive,
+        Map<String, FeatureSettings> features,
+        boolean infer,
+        boolean skipBadRows,
+        FileSettings files) {
 
     static DataSettings read(Section data) {
         Section section = data.section("features");
@@ -15,6 +22,11 @@ public record DataSettings(Optional<String> label, Optional<String> positive, Ma
             features.put(column, FeatureSettings.read(section.section(column)));
         }
         return new DataSettings(
-                data.optionalText("label"), data.optionalText("positive"), Collections.unmodifiableMap(features));
+                data.optionalText("label"),
+                data.optionalText("positive"),
+                Collections.unmodifiableMap(features),
+                data.flag("infer"),
+                data.oneOf("bad-rows", List.of("error", "skip")).equals("skip"),
+                FileSettings.read(data));
     }
 }

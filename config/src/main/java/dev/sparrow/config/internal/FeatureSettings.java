@@ -10,22 +10,27 @@ public sealed interface FeatureSettings {
 
     record Numeric(Transform transform) implements FeatureSettings {}
 
+    /** Gives the weekday, and the hour too unless the column holds plain dates. */
+    record Time(boolean withHour) implements FeatureSettings {}
+
     record Ignore() implements FeatureSettings {}
 
     static FeatureSettings read(Section column) {
-        List<String> categoryKeys = List.of("table", "separator", "pooling");
         column.requireFlat();
         column.allowing(List.of("kind", "transform", "table", "separator", "pooling"));
         String kind = column.has("kind") || column.keys().isEmpty()
-                ? column.oneOf("kind", List.of("category", "number", "ignore"))
+                ? column.oneOf("kind", List.of("category", "number", "time", "date", "ignore"))
                 : column.has("transform") ? "number" : "category";
         if (kind.equals("ignore")) {
             return new Ignore();
         }
-        for (String foreign : kind.equals("number") ? categoryKeys : List.of("transform")) {
-            if (column.has(foreign)) {
-                throw column.invalid(foreign, "left out, since the column is a " + kind);
+        for (String key : List.of("transform", "table", "separator", "pooling")) {
+            if (column.has(key) && !kind.equals(key.equals("transform") ? "number" : "category")) {
+                throw column.invalid(key, "left out, since the column is a " + kind);
             }
+        }
+        if (kind.equals("time") || kind.equals("date")) {
+            return new Time(kind.equals("time"));
         }
         if (kind.equals("number")) {
             return new Numeric(

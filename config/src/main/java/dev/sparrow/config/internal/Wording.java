@@ -15,11 +15,13 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The pieces that messages to users are made of. */
 public final class Wording {
     private static final int LONGEST_QUOTE = 80;
+    private static final int LONGEST_LIST = 20;
     private static final String[] UNITS = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
 
     private Wording() {}
@@ -28,6 +30,12 @@ public final class Wording {
     public static String quote(String text) {
         String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
         return '"' + printable(shown) + '"';
+    }
+
+    /** The first of these names, each in quotes. */
+    public static String some(Collection<String> names) {
+        return names.stream().limit(LONGEST_LIST).map(Wording::quote).collect(Collectors.joining(", "))
+                + (names.size() > LONGEST_LIST ? " and more" : "");
     }
 
     /** The text with control characters spelled out, so that it cannot steer a terminal. */

@@ -1,73 +1,95 @@
 package dev.sparrow.runtime.internal;
 
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Settings;
-import dev.sparrow.config.internal.Wording;
+import dev.sparrow.data.internal.csv.ReadOptions;
 import dev.sparrow.data.internal.infer.Inference;
 import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.data.internal.input.Screening;
+import dev.sparrow.data.internal.input.SharedLog;
 import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.schema.ModelSpec;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The files of a run, opened: those to train on, and those to evaluate on. */
-record Inputs(Log training, Log test) implements AutoCloseable {
-    private static final String TRAINING = "training.paths";
-    private static final String TEST = "test.paths";
+final class Inputs implements AutoCloseable {
+    private static final String TRAINING = "training";
+    private static final String TEST = "test";
 
-    static Inputs open(List<Path> training, List<Path> tests, Settings settings) {
-        Log log = Log.open(training);
+    private final Log training;
+    private final Log test;
+    private final List<String> notes = new ArrayList<>();
+
+    private Inputs(Log training, Supplier<Log> test) {
+        this.training = training;
         try {
-            return new Inputs(log, Log.open(tests));
+            this.test = test.get();
         } catch (RuntimeException e) {
-            log.close();
+            training.close();
             throw e;
         }
     }
 
-    /** Opens, in another process, what {@link #share} left in the folder. */
+    static Inputs open(List<Path> training, List<Path> tests, Settings settings) {
+        ReadOptions options = ReadOptions.forTraining(settings.data());
+        Log log = Log.open(training, options);
+        return new Inputs(log, () -> Log.open(tests, options.after(log.files().getFirst())));
+    }
+
+    /** Opens, in another process, what {@link #share} left in the folder. The same rows are skipped, with no call of {@link #infer}. */
     static Inputs attach(Path folder, Settings settings) {
-        try {
-            return open(
-                    Files.readAllLines(folder.resolve(TRAINING)).stream()
-                            .map(Path::of)
-                            .toList(),
-                    Files.readAllLines(folder.resolve(TEST)).stream()
-                            .map(Path::of)
-                            .toList(),
-                    settings);
-        } catch (IOException e) {
-            throw Wording.cannot("read", folder, e);
-        }
+        return new Inputs(
+                new SharedLog(folder, TRAINING).attach(settings.data().files()),
+                () -> new SharedLog(folder, TEST).attach(settings.data().files()));
+    }
+
+    Log training() {
+        return training;
+    }
+
+    Log test() {
+        return test;
     }
 
     /** Works out the model. A saved one holds instead, whatever a later version would infer. The rows are counted only after this. */
     Inference.Result infer(Settings settings, Optional<ModelSpec> saved) {
         Inference.Result inferred = Inference.infer(training, settings);
-        return new Inference.Result(saved.orElse(inferred.model()), inferred.loads());
-    }
-
-    /** What a user should hear of how the files were read. */
-    List<String> notes() {
-        return List.of();
-    }
-
-    /** Leaves in an empty folder on shared storage all that other processes need to read the same rows. */
-    void share(Path folder) {
-        try {
-            Files.write(folder.resolve(TRAINING), pathsOf(training));
-            Files.write(folder.resolve(TEST), pathsOf(test));
-        } catch (IOException e) {
-            throw Wording.cannot("write to", folder, e);
+        ModelSpec model = saved.orElse(inferred.model());
+        notes.clear();
+        for (Log log : List.of(training, test)) {
+            if (settings.data().skipBadRows()) {
+                Screening.skipBadRows(log, model, true);
+            }
+            notes.addAll(log.notes(model.schema()));
         }
+        if (2 * training.skippedRows() > training.rows()) {
+            throw new BadInputException("Most of the rows are bad, so the files are probably misread. "
+                    + training.notes(model.schema()).getLast());
+        }
+        notes.addAll(inferred.notes());
+        return new Inference.Result(model, inferred.loads(), notes());
+    }
+
+    /** What a user should hear of how the files were read, once {@link #infer} has run. */
+    List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    /** Leaves in an empty folder on shared storage all that other processes need to read the same rows. Call it after {@link #infer}. */
+    void share(Path folder) {
+        new SharedLog(folder, TRAINING).write(training);
+        new SharedLog(folder, TEST).write(test);
     }
 
     /** The training files, as a checkpoint knows them. */
     List<Progress.Input> identities() {
         return training.files().stream()
-                .map(file -> new Progress.Input(file.path().toString(), file.rows(), file.checksum()))
+                .map(file -> new Progress.Input(
+                        file.path().toString(), file.rows(), file.survey().checksum()))
                 .toList();
     }
 
@@ -76,11 +98,5 @@ record Inputs(Log training, Log test) implements AutoCloseable {
         try (training) {
             test.close();
         }
-    }
-
-    private static List<String> pathsOf(Log log) {
-        return log.files().stream()
-                .map(file -> file.path().toAbsolutePath().toString())
-                .toList();
     }
 }

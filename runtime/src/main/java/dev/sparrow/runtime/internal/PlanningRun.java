@@ -2,6 +2,7 @@ package dev.sparrow.runtime.internal;
 
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Settings;
+import dev.sparrow.data.internal.csv.ReadOptions;
 import dev.sparrow.data.internal.infer.Inference;
 import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.planner.internal.Plan;
@@ -16,7 +17,7 @@ public record PlanningRun(Overrides overrides, List<Path> inputs) {
         if (inputs.isEmpty()) {
             return Blueprint.ofNamedTables(settings).plan(settings);
         }
-        try (var log = Log.open(inputs)) {
+        try (var log = Log.open(inputs, ReadOptions.forTraining(settings.data()))) {
             Inference.Result inferred = Inference.infer(log, settings);
             return Blueprint.of(inferred.model(), inferred.loads(), settings).plan(settings);
         }

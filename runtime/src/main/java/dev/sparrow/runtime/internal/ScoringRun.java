@@ -1,12 +1,15 @@
 package dev.sparrow.runtime.internal;
 
+import dev.sparrow.config.internal.DataSettings;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Recipe;
 import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.config.internal.Settings;
-import dev.sparrow.data.internal.csv.CsvFile;
+import dev.sparrow.data.internal.csv.ReadOptions;
 import dev.sparrow.data.internal.input.BlockEncoder;
+import dev.sparrow.data.internal.input.KeptRows;
 import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.data.internal.input.Screening;
 import dev.sparrow.data.internal.input.Split;
 import dev.sparrow.engine.internal.kernel.FrozenKernels;
 import dev.sparrow.model.internal.encoding.EncodedRows;
@@ -15,38 +18,52 @@ import dev.sparrow.model.internal.export.ExportScorer;
 import dev.sparrow.model.internal.metrics.Metrics;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.model.internal.schema.ModelSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.DoubleConsumer;
 
 /** Scores files with a saved model, through the actors and kernels that trained it, or with an export, as a scorer does. */
 public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Consumer<String> note) {
+    /** The opened files, and a way to score the rows of them that are not skipped, in order. */
+    private record Pass(Log log, Consumer<Scores> scoreAll) {}
+
     public Metrics evaluate() {
         var metrics = new Metrics();
-        score(true, metrics::add);
+        open(true, pass -> pass.scoreAll().accept(metrics::add));
         return metrics;
     }
 
-    /** Hands over each row's probability, in input order. */
-    public void predict(DoubleConsumer onScore) {
-        score(false, (logit, _) -> onScore.accept(Metrics.probability(logit)));
+    /** Hands over, for every row in input order, its cells in the kept columns and its probability. A skipped row has none. */
+    public void predict(List<String> keep, BiConsumer<List<String>, OptionalDouble> onRow) {
+        open(false, pass -> {
+            var rows = new KeptRows(pass.log(), keep);
+            pass.scoreAll().accept((logit, _) -> {
+                KeptRows.Row row = rows.next();
+                for (; row.isSkipped(); row = rows.next()) {
+                    onRow.accept(row.cells(), OptionalDouble.empty());
+                }
+                onRow.accept(row.cells(), OptionalDouble.of(Metrics.probability(logit)));
+            });
+            rows.forEachRemaining(row -> onRow.accept(row.cells(), OptionalDouble.empty()));
+        });
     }
 
-    private void score(boolean withLabel, Scores scores) {
+    private void open(boolean withLabel, Consumer<Pass> use) {
         JvmOptions.require();
         if (Files.isRegularFile(model)) {
-            scoreWithExport(withLabel, scores);
+            openExport(withLabel, use);
         } else {
-            scoreWithSaved(withLabel, scores);
+            openSaved(withLabel, use);
         }
     }
 
-    private void scoreWithSaved(boolean withLabel, Scores scores) {
-        try (var saved = SavedModel.open(model);
-                var log = Log.open(inputs)) {
+    private void openSaved(boolean withLabel, Consumer<Pass> use) {
+        try (var saved = SavedModel.open(model)) {
             Manifest manifest = saved.manifest();
             manifest.caveat().ifPresent(note);
             Settings settings =
@@ -56,29 +73,46 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Con
                     0,
                     StoreFolders.forScoring(settings.store(), manifest.settings(), model),
                     Instruments.NONE);
-            try (var live = new LiveModel(manifest.model().withoutState(), Map.of(), settings, start)) {
+            try (var log = openLog(manifest.model(), settings.data(), withLabel);
+                    var live = new LiveModel(manifest.model().withoutState(), Map.of(), settings, start)) {
                 live.weights().load(saved);
-                live.score(log, Split.ALL, withLabel, scores);
+                use.accept(new Pass(log, scores -> live.score(log, Split.ALL, withLabel, scores)));
             }
         }
     }
 
-    private void scoreWithExport(boolean withLabel, Scores scores) {
-        // No setting matters here, but a mistyped one is still an error.
-        overrides.settings();
+    private void openExport(boolean withLabel, Consumer<Pass> use) {
+        DataSettings data = overrides.settings().data();
         try (var export = ExportFile.open(model);
                 var scorer = new ExportScorer(export, new FrozenKernels());
-                var log = Log.open(inputs)) {
+                var log = openLog(export.model(), data, withLabel)) {
             var encoder = new BlockEncoder(log, export.model(), withLabel, Split.ALL);
-            var rows = new EncodedRows(export.model().rowFormat(), CsvFile.BLOCK_ROWS);
-            float[] logits = new float[CsvFile.BLOCK_ROWS];
-            for (long block = 0; block < log.blocks(); block++) {
-                encoder.encode(block, rows);
-                scorer.score(rows, logits);
-                for (int row = 0; row < rows.size(); row++) {
-                    scores.accept(logits[row], rows.label(row) > 0);
+            var rows = new EncodedRows(export.model().rowFormat(), Log.BLOCK_ROWS);
+            float[] logits = new float[Log.BLOCK_ROWS];
+            use.accept(new Pass(log, scores -> {
+                for (long block = 0; block < log.blocks(); block++) {
+                    encoder.encode(block, rows);
+                    scorer.score(rows, logits);
+                    for (int row = 0; row < rows.size(); row++) {
+                        scores.accept(logits[row], rows.label(row) > 0);
+                    }
                 }
+            }));
+        }
+    }
+
+    /** How these files are written is not taken over from training, whose files were others. */
+    private Log openLog(ModelSpec spec, DataSettings data, boolean withLabel) {
+        Log log = Log.open(inputs, ReadOptions.forScoring(data.files(), spec.schema(), withLabel));
+        try {
+            if (data.skipBadRows()) {
+                Screening.skipBadRows(log, spec, withLabel);
             }
+            log.notes(spec.schema()).forEach(note);
+            return log;
+        } catch (RuntimeException e) {
+            log.close();
+            throw e;
         }
     }
 }

@@ -11,17 +11,30 @@ public final class BlockIndex implements AutoCloseable {
 
     record Span(long offset, long firstLine, int bytes) {}
 
-    private final FileChannel channel = FileIo.anonymous();
+    private final FileChannel channel;
     private final ByteBuffer pending = ByteBuffer.allocate(256 * ENTRY_BYTES);
     private long size;
 
-    /** Returns the entry's number. */
-    long add(long offset, long line) throws IOException {
+    /** The channel is empty, or holds a whole index that is only read. */
+    public BlockIndex(FileChannel channel) {
+        this.channel = channel;
+    }
+
+    public FileChannel channel() {
+        return channel;
+    }
+
+    /** The number of the next entry. */
+    long size() {
+        return size;
+    }
+
+    void add(long offset, long line) throws IOException {
         pending.putLong(offset).putLong(line);
         if (!pending.hasRemaining()) {
             flush();
         }
-        return size++;
+        size++;
     }
 
     void flush() throws IOException {

@@ -5,7 +5,6 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 
 /** Searches text eight bytes at a time. The array must reach {@link #PADDING} bytes past the text. */
@@ -36,22 +35,27 @@ final class Bytes {
         return (word - LOW_BITS) & ~word & HIGH_BITS;
     }
 
-    /** The index of the first byte that is not part of valid UTF-8, or {@code to}. */
-    static int findInvalidUtf8(byte[] text, int to) {
+    /** It may also look at the padding, so it can say no to text that is ASCII. */
+    static boolean isSurelyAscii(byte[] text, int from, int to) {
         long bits = 0;
-        for (int at = 0; at < to; at += Long.BYTES) {
+        for (int at = from; at < to; at += Long.BYTES) {
             bits |= (long) WORDS.get(text, at);
         }
-        if ((bits & HIGH_BITS) == 0) {
-            return to;
+        return (bits & HIGH_BITS) == 0;
+    }
+
+    static boolean isAscii(byte[] text, int from, int to) {
+        int bits = 0;
+        for (int at = from; at < to; at++) {
+            bits |= text[at];
         }
-        ByteBuffer bytes = ByteBuffer.wrap(text, 0, to);
-        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
-        CharBuffer ignored = CharBuffer.allocate(1024);
-        boolean more = true;
-        while (more) {
-            more = decoder.decode(bytes, ignored.clear(), true).isOverflow();
-        }
-        return bytes.position();
+        return bits >= 0;
+    }
+
+    static boolean isUtf8(byte[] text, int from, int to) {
+        return !StandardCharsets.UTF_8
+                .newDecoder()
+                .decode(ByteBuffer.wrap(text, from, to - from), CharBuffer.allocate(to - from), true)
+                .isError();
     }
 }

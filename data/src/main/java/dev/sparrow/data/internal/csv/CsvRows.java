@@ -1,13 +1,11 @@
 package dev.sparrow.data.internal.csv;
 
-import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.encoding.CellText;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /**
@@ -15,24 +13,27 @@ import java.util.stream.IntStream;
  * written here, not taken from a library, because a library's string for each cell would cost more than the model.
  */
 public final class CsvRows {
-    static final int MAX_COLUMNS = 16_384;
-
     private byte[] text = new byte[0];
     private int[] bounds = new int[64];
     private Path file = Path.of("");
-    private CsvSyntax syntax = new CsvSyntax((byte) ',');
-    private OptionalInt expectedCells = OptionalInt.empty();
+    private CsvSyntax syntax = new CsvSyntax((byte) ',', CsvSyntax.Origin.TEXT, false);
+    private int columns;
+    private boolean checksUtf8;
     private int at;
     private int limit;
+    private int start;
     private int cells;
+    private int misquotedCell;
+    private boolean validUtf8;
     private long line;
     private long nextLine;
 
     /** Gives room for the next block's bytes, which the caller fills. */
-    ByteBuffer reset(Path file, CsvSyntax syntax, OptionalInt expectedCells, long firstLine, int bytes) {
+    ByteBuffer reset(Path file, CsvSyntax syntax, int columns, boolean checksUtf8, long firstLine, int bytes) {
         this.file = file;
         this.syntax = syntax;
-        this.expectedCells = expectedCells;
+        this.columns = columns;
+        this.checksUtf8 = checksUtf8;
         if (text.length < bytes + Bytes.PADDING) {
             text = new byte[bytes + bytes / 4 + Bytes.PADDING];
         }
@@ -42,39 +43,41 @@ public final class CsvRows {
         return ByteBuffer.wrap(text, 0, bytes);
     }
 
-    /** In another encoding, the same word would be another id. Call it once the block's bytes are there. */
-    void requireUtf8() {
-        int invalid = Bytes.findInvalidUtf8(text, limit);
-        if (invalid < limit) {
-            line = nextLine
-                    + IntStream.range(0, invalid).filter(i -> text[i] == '\n').count();
-            throw new BadInputException(
-                    place() + ": the text is not UTF-8. It may be Windows-1252 or Latin-1. Save the file as UTF-8.");
-        }
-    }
-
-    public boolean next() {
-        while (at < limit && syntax.isBlank(text, at, limit)) {
-            at = syntax.skipPadding(text, at, limit) + 1;
+    boolean next() {
+        int blankEnd;
+        while (at < limit && (blankEnd = syntax.endOfBlank(text, at, limit)) >= 0) {
+            at = blankEnd + 1;
             nextLine++;
         }
         if (at >= limit) {
             return false;
         }
         line = nextLine;
+        start = at;
         cells = 0;
+        misquotedCell = 0;
         int end;
         do {
             end = readCell();
             at = end + 1;
         } while (end < limit && text[end] != '\n');
         nextLine++;
-        if (expectedCells.isPresent() && cells != expectedCells.getAsInt()) {
-            throw new BadInputException(place() + ": the row has " + cells + (cells == 1 ? " cell" : " cells")
-                    + ", but the header has " + expectedCells.getAsInt()
-                    + " columns. A cell that holds the separator has to be in quotes.");
+        while (cells < columns && syntax.isTyped()) {
+            addCell(0, 0);
         }
+        validUtf8 = !checksUtf8 || cellsAreUtf8();
         return true;
+    }
+
+    /** Only the cells of such a row may be read. */
+    public boolean isWellFormed() {
+        return cells == columns && misquotedCell == 0 && validUtf8;
+    }
+
+    public void requireWellFormed() {
+        if (!isWellFormed()) {
+            throw new BadRowException(place() + ": " + fault());
+        }
     }
 
     public byte[] text() {
@@ -91,13 +94,52 @@ public final class CsvRows {
 
     /** The file and line of the current row. */
     public String place() {
-        return file + ", line " + line;
+        return file + (syntax.origin() == CsvSyntax.Origin.TYPED_ROWS ? ", row " : ", line ") + line;
     }
 
-    List<String> strings() {
-        return IntStream.range(0, cells)
-                .mapToObj(cell -> CellText.string(text, from(cell), to(cell)))
+    public List<String> strings() {
+        return IntStream.range(0, Math.min(cells, Layout.MAX_COLUMNS))
+                .mapToObj(cell -> CellText.shown(text, from(cell), to(cell)))
                 .toList();
+    }
+
+    int cells() {
+        return cells;
+    }
+
+    int start() {
+        return start;
+    }
+
+    int end() {
+        return Math.min(at, limit);
+    }
+
+    long line() {
+        return line;
+    }
+
+    long nextLine() {
+        return nextLine;
+    }
+
+    private String fault() {
+        if (misquotedCell > 0) {
+            return "cell " + misquotedCell
+                    + " goes on after its closing quote. Inside quotes, a quote is written twice.";
+        }
+        if (cells != columns) {
+            return "the row has " + Wording.count(cells) + (cells == 1 ? " cell" : " cells") + ", but the file has "
+                    + Wording.count(columns) + (columns == 1 ? " column" : " columns")
+                    + ". A cell that holds the separator has to be in quotes.";
+        }
+        // In another encoding, the same word would be another id.
+        return "the text is not UTF-8, as other lines are. Mend the line, or name the file's encoding in data.encoding.";
+    }
+
+    private boolean cellsAreUtf8() {
+        return IntStream.range(0, Math.min(cells, Layout.MAX_COLUMNS))
+                .allMatch(cell -> Bytes.isUtf8(text, from(cell), to(cell)));
     }
 
     /** Returns the index of the separator or line end behind the cell. */
@@ -117,7 +159,7 @@ public final class CsvRows {
         int written = from;
         while (read < limit
                 && (text[read] != CsvSyntax.QUOTE || (read + 1 < limit && text[read + 1] == CsvSyntax.QUOTE))) {
-            nextLine += text[read] == '\n' ? 1 : 0;
+            nextLine += text[read] == '\n' ? syntax.linesInQuotedBreak() : 0;
             byte b = text[read];
             read += b == CsvSyntax.QUOTE ? 2 : 1;
             text[written++] = b;
@@ -125,17 +167,18 @@ public final class CsvRows {
         addCell(from, written);
         int end = syntax.skipPadding(text, read + 1, limit);
         if (end < limit && text[end] != '\n' && text[end] != syntax.separator()) {
-            throw new BadInputException(place() + ": cell " + cells
-                    + " goes on after its closing quote. Inside quotes, a quote is written twice.");
+            misquotedCell = misquotedCell == 0 ? cells : misquotedCell;
+            return Bytes.findOrLineEnd(syntax.separator(), text, end, limit);
         }
         return end;
     }
 
+    /** Cells beyond the limit are only counted. */
     private void addCell(int from, int to) {
-        if (2 * cells == bounds.length) {
-            if (cells >= MAX_COLUMNS) {
-                throw new BadInputException(
-                        place() + ": the row has more than " + Wording.count(MAX_COLUMNS) + " cells.");
+        if (2 * cells >= bounds.length) {
+            if (cells >= Layout.MAX_COLUMNS) {
+                cells++;
+                return;
             }
             bounds = Arrays.copyOf(bounds, 2 * bounds.length);
         }

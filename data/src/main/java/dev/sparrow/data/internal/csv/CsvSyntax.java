@@ -1,27 +1,26 @@
 package dev.sparrow.data.internal.csv;
 
-import dev.sparrow.model.internal.encoding.CellText;
-
-/** The rules that the index and the tokenizer have to agree on. A quote opens only at the start of a cell. */
-record CsvSyntax(byte separator) {
+/**
+ * The rules that the index and the tokenizer have to agree on. A quote opens only at the start of a cell.
+ *
+ * @param dropsEmptyRows whether a line of nothing but separators, as spreadsheets write, counts as blank
+ */
+public record CsvSyntax(byte separator, Origin origin, boolean dropsEmptyRows) {
     static final byte QUOTE = '"';
 
-    /** Takes the separator that stands most often in the header, outside quotes. A comma wins a tie. */
-    static CsvSyntax detect(byte[] text, int from, int to) {
-        byte[] candidates = {',', '\t', ';'};
-        int[] counts = new int[candidates.length];
-        boolean quoted = false;
-        for (int i = CellText.skipSpace(text, from, to); i < to && (quoted || text[i] != '\n'); i++) {
-            quoted ^= text[i] == QUOTE;
-            for (int c = 0; c < candidates.length; c++) {
-                counts[c] += !quoted && text[i] == candidates[c] ? 1 : 0;
-            }
-        }
-        int best = 0;
-        for (int c = 1; c < candidates.length; c++) {
-            best = counts[c] > counts[best] ? c : best;
-        }
-        return new CsvSyntax(candidates[best]);
+    /** Where the text came from. A copy of typed values has a line for each of their lines or rows, and may leave off empty cells. */
+    public enum Origin {
+        TEXT,
+        TYPED_LINES,
+        TYPED_ROWS
+    }
+
+    public boolean isTyped() {
+        return origin != Origin.TEXT;
+    }
+
+    int linesInQuotedBreak() {
+        return isTyped() ? 0 : 1;
     }
 
     int skipPadding(byte[] text, int from, int to) {
@@ -31,10 +30,12 @@ record CsvSyntax(byte separator) {
         return from;
     }
 
-    /** Whether the line that starts here holds nothing. */
-    boolean isBlank(byte[] text, int from, int to) {
-        int first = skipPadding(text, from, to);
-        return first == to || text[first] == '\n';
+    /** Where the line that starts here ends, if it holds nothing; else -1. */
+    int endOfBlank(byte[] text, int from, int to) {
+        while (from < to && (isPadding(text[from]) || (dropsEmptyRows && text[from] == separator))) {
+            from++;
+        }
+        return from == to || text[from] == '\n' ? from : -1;
     }
 
     boolean opensCell(byte[] text, int recordStart, int quote) {

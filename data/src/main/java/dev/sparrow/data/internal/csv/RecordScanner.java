@@ -7,14 +7,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.zip.CRC32C;
 
 /** Walks once through a file, from record to record, without looking at cells. Blank lines are passed over. */
 final class RecordScanner {
-    static final int MAX_RECORD_BYTES = 1 << 20;
-
-    private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
+    private static final int MAX_RECORD_BYTES = Layout.MAX_LINE_BYTES;
 
     private final Path file;
     private final FileChannel channel;
@@ -27,27 +24,35 @@ final class RecordScanner {
     private int start;
     private int end;
     private long line;
-    private long nextLine = 1;
+    private long nextLine;
+    private boolean allAscii;
+    private long validWideRecords;
+    private long invalidRecords;
 
-    RecordScanner(Path file, FileChannel channel) throws IOException {
+    /** Starts at the first row of data, which has to lie within the first read. */
+    RecordScanner(Path file, FileChannel channel, Layout layout) throws IOException {
         this.file = file;
         this.channel = channel;
         size = channel.size();
+        syntax = layout.syntax();
         refill();
-        for (int i = 0; i < Math.min(limit, 256); i++) {
-            if (text[i] == 0) {
-                throw new BadInputException(
-                        file + " is not UTF-8 text. It may be UTF-16, or a binary format. Save it as CSV in UTF-8.");
-            }
-        }
-        end = Arrays.equals(text, 0, BYTE_ORDER_MARK.length, BYTE_ORDER_MARK, 0, BYTE_ORDER_MARK.length)
-                ? BYTE_ORDER_MARK.length
-                : 0;
-        syntax = CsvSyntax.detect(text, end, limit);
+        end = Math.toIntExact(layout.offset());
+        nextLine = layout.line();
+        checkEncoding();
     }
 
-    CsvSyntax syntax() {
-        return syntax;
+    static BadInputException tooLong(String place) {
+        return new BadInputException(place + ": the line is longer than " + Wording.bytes(MAX_RECORD_BYTES)
+                + ", which is the limit. Shorten it, or check the file's line ends and quotes.");
+    }
+
+    /** How many records were valid UTF-8 beyond ASCII. */
+    long validWideRecords() {
+        return validWideRecords;
+    }
+
+    long invalidRecords() {
+        return invalidRecords;
     }
 
     /** Of all bytes read so far. */
@@ -80,8 +85,20 @@ final class RecordScanner {
                 return false;
             }
             end = endOfRecord(Math.min(limit, start + MAX_RECORD_BYTES));
-        } while (syntax.isBlank(text, start, end));
+        } while (syntax.endOfBlank(text, start, end) >= 0);
+        checkEncoding();
         return true;
+    }
+
+    private void checkEncoding() {
+        if (allAscii || Bytes.isAscii(text, start, end)) {
+            return;
+        }
+        if (Bytes.isUtf8(text, start, end)) {
+            validWideRecords++;
+        } else {
+            invalidRecords++;
+        }
     }
 
     private int endOfRecord(int to) {
@@ -94,8 +111,7 @@ final class RecordScanner {
             at = syntax.opensCell(text, start, at) ? afterQuoted(at + 1, to) : at + 1;
         }
         if (to < limit) {
-            throw new BadInputException(file + ", line " + line + ": the line is longer than "
-                    + Wording.bytes(MAX_RECORD_BYTES) + ". Lines have to end with LF or CRLF.");
+            throw tooLong(file + ", line " + line);
         }
         return to;
     }
@@ -104,7 +120,7 @@ final class RecordScanner {
         long opened = nextLine;
         for (int at = from; (at = Bytes.findOrLineEnd(CsvSyntax.QUOTE, text, at, to)) < to; at++) {
             if (text[at] == '\n') {
-                nextLine++;
+                nextLine += syntax.linesInQuotedBreak();
             } else if (at + 1 < to && text[at + 1] == CsvSyntax.QUOTE) {
                 at++;
             } else {
@@ -123,6 +139,7 @@ final class RecordScanner {
         limit = (int) Math.min(size - textOffset, 2 * MAX_RECORD_BYTES);
         FileIo.readFully(channel, textOffset + kept, ByteBuffer.wrap(text, kept, limit - kept));
         checksum.update(text, kept, limit - kept);
+        allAscii = Bytes.isSurelyAscii(text, 0, limit);
         start = 0;
     }
 }

@@ -3,14 +3,15 @@ package dev.sparrow.data.internal.infer;
 import dev.sparrow.config.internal.FeatureSettings;
 import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.Transform;
+import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.encoding.NumberEncoder;
 import dev.sparrow.model.internal.schema.Column;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** Decides what one column is, from its name, its sample and what the user set. */
 final class ColumnRules {
@@ -68,14 +69,16 @@ final class ColumnRules {
     /** Criteo and Avazu call their anonymous categories C1, C2 and so on. */
     private static final Pattern ANONYMOUS_CATEGORY = Pattern.compile("(?i)(c|cat)_?\\d+");
 
+    /** What pandas calls an index that was saved and read again. */
+    private static final Pattern SAVED_INDEX = Pattern.compile("Unnamed: \\d+|__index_level_\\d+__");
+
     private static final int FEW_VALUES = 128;
-    private static final int QUANTILES = 32;
     private static final int MANY_NUMBERS = 20;
 
     private ColumnRules() {}
 
     static Column.Category category(String name, ColumnSample sample, FeatureSettings.Category given) {
-        String separator = given.separator().orElse(sample.longestList() > 1 ? LIST_SEPARATOR : "");
+        String separator = given.separator().orElse(sample.holdsLists() ? LIST_SEPARATOR : "");
         Pooling pooling = given.pooling().orElse(separator.isEmpty() ? Pooling.SUM : Pooling.MEAN);
         return new Column.Category(name, given.table().orElse(name), separator, pooling, sample.longestList());
     }
@@ -99,14 +102,60 @@ final class ColumnRules {
         return new Column.Numeric(name, transform, mean * unit, deviation > 0 ? deviation : 1, embedding);
     }
 
-    /** Local spellings, or a few words among many numbers, are faults to report rather than a reason to read text. */
+    static List<Column> time(String name, boolean withHour) {
+        var weekday = new Column.Time(name, Column.Time.Part.WEEKDAY);
+        return withHour ? List.of(new Column.Time(name, Column.Time.Part.HOUR), weekday) : List.of(weekday);
+    }
+
+    /** Why a column that the user did not set is of no use, if it is not. */
+    static Optional<String> reasonToLeaveOut(ColumnSample sample) {
+        if (sample.isConstant()) {
+            return Optional.of("it is the same in every row");
+        }
+        if (sample.countsRows() || SAVED_INDEX.matcher(sample.name()).matches()) {
+            return Optional.of("it numbers the rows");
+        }
+        return sample.holdsVectors() ? Optional.of("its lists hold fractions, which are no ids") : Optional.empty();
+    }
+
+    static boolean isTime(ColumnSample sample) {
+        return sample.times() > 0 && (sample.words() + sample.numbers().length) * MANY_NUMBERS <= sample.times();
+    }
+
+    /** Dressed numbers, or a few words among many numbers, are faults to report rather than a reason to read text. */
     static boolean isNumber(String name, ColumnSample sample) {
-        int numbers = sample.numbers().length;
-        boolean numeric = sample.words() == 0
-                ? numbers > 0
-                : sample.onlyLocalNumbers()
-                        || (sample.words() * MANY_NUMBERS <= numbers && sample.distinctIds() > MANY_NUMBERS);
-        return numeric && sample.longestList() <= 1 && !(sample.allWhole() && (sample.hasCodes() || namesAnId(name)));
+        int others = sample.words() + sample.times();
+        boolean numeric = others == 0
+                ? sample.numbers().length > 0
+                : (sample.onlyDressedNumbers() && sample.times() == 0)
+                        || (others * MANY_NUMBERS <= sample.numbers().length && sample.distinctIds() > MANY_NUMBERS);
+        return numeric && !holdsIds(name, sample);
+    }
+
+    /** For an inferred category, what a user may have meant otherwise. */
+    static Optional<String> doubt(ColumnSample sample) {
+        String name = sample.name();
+        if (sample.holdsLists() || sample.holdsHexIds()) {
+            return Optional.empty();
+        }
+        String kind = Wording.key("data", "features", name, "kind");
+        if (sample.numbers().length > sample.words() && !holdsIds(name, sample)) {
+            return Optional.of("The column " + Wording.quote(name)
+                    + " is read as a category, because it has words among its numbers. If those are faults, set " + kind
+                    + " = number.");
+        }
+        if (sample.times() > sample.words()) {
+            return Optional.of("The column " + Wording.quote(name)
+                    + " is read as a category, because it has other values among its dates. If those are faults, set "
+                    + kind + " = time.");
+        }
+        return Optional.empty();
+    }
+
+    private static boolean holdsIds(String name, ColumnSample sample) {
+        return sample.holdsLists()
+                || sample.holdsHexIds()
+                || (sample.allWhole() && (sample.hasCodes() || namesAnId(name)));
     }
 
     private static boolean namesAnId(String name) {
@@ -138,9 +187,6 @@ final class ColumnRules {
         if (sample.allWhole() && distinct.size() * 4 <= sorted.length) {
             return new Column.Embedding.ByValue();
         }
-        return new Column.Embedding.Buckets(IntStream.range(1, QUANTILES)
-                .mapToObj(quantile -> sorted[(int) ((long) quantile * sorted.length / QUANTILES)])
-                .distinct()
-                .toList());
+        return new Column.Embedding.Buckets(Buckets.bounds(sorted));
     }
 }

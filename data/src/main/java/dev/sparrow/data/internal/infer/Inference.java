@@ -12,9 +12,9 @@ import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.csv.CsvFile;
-import dev.sparrow.data.internal.csv.CsvRows;
 import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.Label;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.Schema;
 import java.util.ArrayList;
@@ -23,11 +23,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
-/** Makes a model's description from the settings and from blocks spread evenly over the log. The seed plays no part. */
+/** Makes a model's description from the settings and from a sample of the log. */
 public final class Inference {
-    private static final int SAMPLE_CELLS = 1 << 20;
+    /** A DLRM multiplies every pair of embeddings, so its size grows with the square of this. */
+    private static final int MAX_EMBEDDINGS = 512;
+
     private static final long MIN_ROWS = 1 << 14;
     private static final long ROOMY_ROWS = 1 << 20;
     private static final long MAX_ROWS = 1 << 24;
@@ -37,9 +38,8 @@ public final class Inference {
     private final Log log;
     private final Settings settings;
     private final String label;
-    private final LabelSample labels;
     private final Map<String, ColumnSample> samples = new LinkedHashMap<>();
-    private final long sampledBlocks;
+    private final List<String> notes = new ArrayList<>();
 
     private Inference(Log log, Settings settings) {
         this.log = log;
@@ -47,9 +47,20 @@ public final class Inference {
         CsvFile first = log.files().getFirst();
         label = settings.data()
                 .label()
+                .map(first.layout()::resolve)
                 .orElseThrow(() -> new BadInputException("Name the column to predict, with --label or data.label."));
-        requireColumn(first, label, " for the label");
-        settings.data().features().keySet().forEach(name -> requireColumn(first, name, ", which data.features names"));
+        if (label.isEmpty() || !first.columns().contains(label)) {
+            String hint = first.layout().syntax().isTyped()
+                    ? ""
+                    : " If the file has no header, give the label's position, as in --label 0.";
+            throw new BadInputException(
+                    Log.noSuchColumn(first, label, " for the label").getMessage() + hint);
+        }
+        for (String name : settings.data().features().keySet()) {
+            if (name.isEmpty() || !first.columns().contains(name)) {
+                throw Log.noSuchColumn(first, name, ", which data.features names");
+            }
+        }
         if (!(settings.data().features().getOrDefault(label, new FeatureSettings.Ignore())
                 instanceof FeatureSettings.Ignore)) {
             throw new BadInputException(Wording.quote(label) + " is the label, so it cannot be in data.features too.");
@@ -57,64 +68,47 @@ public final class Inference {
         if (log.rows() == 0) {
             throw new BadInputException(first.path() + " has a header but no rows.");
         }
-        labels = new LabelSample(label);
         for (String name : first.columns()) {
-            FeatureSettings given = settings.data().features().get(name);
-            if (!name.isEmpty() && !name.equals(label) && !(given instanceof FeatureSettings.Ignore)) {
-                Optional<String> separator =
-                        given instanceof FeatureSettings.Category category ? category.separator() : Optional.empty();
-                samples.put(name, new ColumnSample(separator.orElse(ColumnRules.LIST_SEPARATOR)));
+            Optional<FeatureSettings> given =
+                    Optional.ofNullable(settings.data().features().get(name));
+            boolean wanted = given.map(set -> !(set instanceof FeatureSettings.Ignore))
+                    .orElse(settings.data().infer());
+            if (wanted && !name.isEmpty() && !name.equals(label)) {
+                samples.put(
+                        name,
+                        new ColumnSample(
+                                name,
+                                given.or(() -> Optional.of(PLAIN_CATEGORY).filter(_ -> settings.shapesTable(name)))));
             }
         }
-        sampledBlocks = Math.min(
-                log.blocks(), Math.max(2, SAMPLE_CELLS / first.columns().size() / CsvFile.BLOCK_ROWS));
     }
 
-    /** A model, and how the log uses each of its tables. */
-    public record Result(ModelSpec model, Map<String, TableLoad> loads) {}
+    /** A model, how the log uses each of its tables, and what a user should hear of the choices. */
+    public record Result(ModelSpec model, Map<String, TableLoad> loads, List<String> notes) {}
 
     public static Result infer(Log log, Settings settings) {
-        var inference = new Inference(log, settings);
-        inference.sample();
-        return inference.describe();
-    }
-
-    private static void requireColumn(CsvFile file, String column, String purpose) {
-        if (column.isEmpty() || !file.columns().contains(column)) {
-            throw Log.noSuchColumn(file, column, purpose);
-        }
-    }
-
-    private void sample() {
-        List<String> names = new ArrayList<>(samples.keySet());
-        names.add(label);
-        Map<CsvFile, int[]> cellsByFile = log.locate(names);
-        ColumnSample[] columns = samples.values().toArray(ColumnSample[]::new);
-        var row = new CsvRows();
-        for (long i = 0; i < sampledBlocks; i++) {
-            Log.Block block = log.block(i * log.blocks() / sampledBlocks);
-            int[] cells = requireNonNull(cellsByFile.get(block.file()));
-            block.file().read(block.inFile(), row, _ -> {
-                for (int c = 0; c < columns.length; c++) {
-                    columns[c].add(row.text(), row.from(cells[c]), row.to(cells[c]));
-                }
-                labels.add(row, cells[columns.length]);
-            });
-        }
-        samples.values().forEach(ColumnSample::finish);
-        // Clicks can be too rare for the sample to hold one.
-        for (long i = 0; i < log.blocks() && !labels.hasBothValues(); i++) {
-            Log.Block block = log.block(i);
-            int cell = requireNonNull(cellsByFile.get(block.file()))[columns.length];
-            block.file().read(block.inFile(), row, _ -> labels.add(row, cell));
-        }
+        return new Inference(log, settings).describe();
     }
 
     private Result describe() {
-        List<Column> columns = log.files().getFirst().columns().stream()
+        var sample = new LogSample(
+                log, label, List.copyOf(samples.values()), settings.data().skipBadRows());
+        Label labelValues = sample.labels().toLabel(settings.data().positive());
+        List<Column> columns = withinLimit(log.files().getFirst().columns().stream()
                 .filter(name -> !name.equals(label))
-                .map(this::column)
-                .toList();
+                .flatMap(name -> columns(name).stream())
+                .toList());
+        columns.stream()
+                .filter(column -> !(column instanceof Column.Ignored))
+                .flatMap(column -> sample
+                        .giveaways()
+                        .warning(
+                                requireNonNull(samples.get(column.name())),
+                                column instanceof Column.Numeric,
+                                labelValues.positive())
+                        .stream())
+                .distinct()
+                .forEach(notes::add);
         Map<String, List<Column>> byTable = new LinkedHashMap<>();
         for (Column column : columns) {
             column.bag()
@@ -125,10 +119,7 @@ public final class Inference {
             if (!byTable.containsKey(named)) {
                 throw new BadInputException(Wording.key("tables", named) + " is set, but no column uses that table."
                         + Wording.didYouMean(named, byTable.keySet()) + " The tables are "
-                        + byTable.keySet().stream()
-                                .limit(20)
-                                .map(Wording::quote)
-                                .collect(Collectors.joining(", ")) + (byTable.size() > 20 ? " and more." : "."));
+                        + Wording.some(byTable.keySet()) + ".");
             }
         }
         List<TableSpec> tables = byTable.entrySet().stream()
@@ -137,46 +128,92 @@ public final class Inference {
         int dim = tables.isEmpty()
                 ? settings.defaultTable().dim()
                 : tables.getFirst().dim();
-        var schema = new Schema(labels.toLabel(settings.data().positive()), columns);
+        var schema = new Schema(labelValues, columns);
         Map<String, TableLoad> loads = new HashMap<>();
         byTable.forEach((name, users) -> loads.put(name, loadOf(users)));
         return new Result(
                 new ModelSpec(
                         schema, tables, dim, settings.model(), settings.train().seed()),
-                loads);
+                loads,
+                notes);
     }
 
-    private Column column(String name) {
+    private List<Column> columns(String name) {
         ColumnSample sample = samples.get(name);
         if (sample == null) {
-            return new Column.Ignored(name, name.isEmpty() ? "it has no name" : "as set");
+            String reason = settings.data().features().containsKey(name) ? "as set" : "data.features does not name it";
+            return List.of(new Column.Ignored(name, name.isEmpty() ? "it has no name" : reason));
         }
-        FeatureSettings given = settings.data().features().get(name);
-        if (given instanceof FeatureSettings.Numeric number) {
-            return ColumnRules.number(name, sample, number.transform());
+        return sample.given().map(given -> asSet(sample, given)).orElseGet(() -> inferred(sample));
+    }
+
+    private static List<Column> asSet(ColumnSample sample, FeatureSettings given) {
+        return switch (given) {
+            case FeatureSettings.Numeric number ->
+                List.of(ColumnRules.number(sample.name(), sample, number.transform()));
+            case FeatureSettings.Category category -> List.of(ColumnRules.category(sample.name(), sample, category));
+            case FeatureSettings.Time time -> ColumnRules.time(sample.name(), time.withHour());
+            case FeatureSettings.Ignore _ -> throw new IllegalStateException("An ignored column has no sample");
+        };
+    }
+
+    private List<Column> inferred(ColumnSample sample) {
+        String name = sample.name();
+        Optional<String> useless = ColumnRules.reasonToLeaveOut(sample);
+        if (useless.isPresent()) {
+            return List.of(new Column.Ignored(name, useless.get()));
         }
-        if (given instanceof FeatureSettings.Category category) {
-            return ColumnRules.category(name, sample, category);
+        if (ColumnRules.isTime(sample)) {
+            return ColumnRules.time(name, sample.hasClock());
         }
-        if (settings.shapesTable(name)) {
-            return ColumnRules.category(name, sample, PLAIN_CATEGORY);
+        if (ColumnRules.isNumber(name, sample)) {
+            return List.of(ColumnRules.number(name, sample, Transform.AUTO));
         }
-        if (sample.isConstant() && sampledBlocks == log.blocks()) {
-            return new Column.Ignored(name, "it is the same in every row");
+        ColumnRules.doubt(sample).ifPresent(notes::add);
+        return List.of(ColumnRules.category(name, sample, PLAIN_CATEGORY));
+    }
+
+    /** Numbers can do without their embeddings; categories cannot. */
+    private List<Column> withinLimit(List<Column> columns) {
+        if (embeddings(columns) <= MAX_EMBEDDINGS) {
+            return columns;
         }
-        return ColumnRules.isNumber(name, sample)
-                ? ColumnRules.number(name, sample, Transform.AUTO)
-                : ColumnRules.category(name, sample, PLAIN_CATEGORY);
+        List<Column> lean = columns.stream()
+                .map(column -> column instanceof Column.Numeric number
+                        ? new Column.Numeric(
+                                number.name(),
+                                number.transform(),
+                                number.mean(),
+                                number.deviation(),
+                                new Column.Embedding.None())
+                        : column)
+                .toList();
+        if (embeddings(lean) > MAX_EMBEDDINGS) {
+            throw new BadInputException(
+                    log.files().getFirst().path() + " gives " + Wording.count(embeddings(lean))
+                            + " categories, lists and parts of times, but the limit is " + MAX_EMBEDDINGS
+                            + ". Name the ones to use in data.features and set data.infer = false, or join columns into lists.");
+        }
+        notes.add("The numbers get no embeddings, since a model may have only " + MAX_EMBEDDINGS + ".");
+        return lean;
+    }
+
+    private static long embeddings(List<Column> columns) {
+        return columns.stream().filter(column -> column.bag().isPresent()).count();
     }
 
     private TableSpec table(String name, List<Column> users) {
         TableSettings table = settings.table(name);
         for (Column user : users) {
-            if (user instanceof Column.Numeric && (users.size() > 1 || settings.shapesTable(name))) {
-                throw new BadInputException("The table " + Wording.quote(name)
-                        + " belongs to the number column of that name, so it cannot be shared" + " or sized. Set "
-                        + Wording.key("data", "features", name, "kind") + " = category, or use another table.");
+            if (!(user instanceof Column.Category) && (users.size() > 1 || settings.shapesTable(name))) {
+                throw new BadInputException("The table " + Wording.quote(name) + " belongs to the "
+                        + (user instanceof Column.Time ? "time" : "number") + " column " + Wording.quote(user.name())
+                        + ", so it cannot be shared or sized. Set "
+                        + Wording.key("data", "features", user.name(), "kind") + " = category, or use another table.");
             }
+        }
+        if (users.getFirst() instanceof Column.Time time) {
+            return table.toSpec(name, time.part().rows(), IdMapping.IDENTITY);
         }
         if (users.getFirst() instanceof Column.Numeric number) {
             return number.embedding() instanceof Column.Embedding.Buckets buckets
@@ -199,6 +236,9 @@ public final class Inference {
     }
 
     private TableLoad loadOf(List<Column> users) {
+        if (users.getFirst() instanceof Column.Time time) {
+            return new TableLoad(1, 1, time.part().rows(), 0);
+        }
         List<ColumnSample> own = users.stream()
                 .map(user -> requireNonNull(samples.get(user.name())))
                 .toList();

@@ -1,18 +1,11 @@
 package dev.sparrow.data.internal.input;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.sparrow.config.BadInputException;
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.data.internal.csv.CsvFile;
+import dev.sparrow.data.internal.csv.BadRowException;
 import dev.sparrow.data.internal.csv.CsvRows;
-import dev.sparrow.model.internal.encoding.BadCellException;
-import dev.sparrow.model.internal.encoding.ColumnEncoder;
 import dev.sparrow.model.internal.encoding.EncodedRows;
-import dev.sparrow.model.internal.encoding.NumberEncoder;
 import dev.sparrow.model.internal.schema.ModelSpec;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
@@ -21,17 +14,14 @@ public final class BlockEncoder {
     private static final ThreadLocal<CsvRows> CURSORS = ThreadLocal.withInitial(CsvRows::new);
 
     private final Log log;
-    private final ColumnEncoder[] encoders;
-    private final Map<CsvFile, int[]> cellsByFile;
+    private final List<RowEncoder> encoders;
     private final Split split;
 
     /** Refuses at once a file that lacks a column. */
     public BlockEncoder(Log log, ModelSpec model, boolean withLabel, Split split) {
         this.log = log;
         this.split = split;
-        List<ColumnEncoder> all = ColumnEncoder.of(model, withLabel);
-        encoders = all.toArray(ColumnEncoder[]::new);
-        cellsByFile = log.locate(all.stream().map(ColumnEncoder::column).toList());
+        encoders = RowEncoder.forEachFile(log, model, withLabel);
     }
 
     /** The files, for a message. */
@@ -40,48 +30,44 @@ public final class BlockEncoder {
                 + (log.files().size() > 3 ? " and others" : "");
     }
 
-    /** How many rows {@link #encode} gives for a block. It reads nothing, so a node knows it of the blocks that others parse. */
-    int rowsIn(long number) {
+    /** How many rows {@link #encode} gives for all blocks together. */
+    public long rows() {
+        return LongStream.range(0, log.blocks()).map(this::rowsIn).sum();
+    }
+
+    /** How many rows {@link #encode} gives for a block. It parses nothing, so a node knows it of the blocks that others parse. */
+    public int rowsIn(long number) {
         Log.Block block = log.block(number);
-        long count = Math.min(Log.BLOCK_ROWS, block.file().rows() - block.inFile() * Log.BLOCK_ROWS);
-        return (int) LongStream.range(block.firstRow(), block.firstRow() + count)
-                .filter(split::takes)
-                .count();
+        BitSet skipped = log.skippedIn(number);
+        int count = 0;
+        for (int row = block.file().rowsIn(block.inFile()) - 1; row >= 0; row--) {
+            count += !skipped.get(row) && split.takes(block.firstRow() + row) ? 1 : 0;
+        }
+        return count;
     }
 
     /** Training encodes the held-out rows too and drops them, so that a bad one is not found only at the very end. */
     public void encode(long number, EncodedRows rows) {
         Log.Block block = log.block(number);
-        int[] cells = requireNonNull(cellsByFile.get(block.file()));
+        RowEncoder encoder = encoders.get(block.part());
+        BitSet skipped = log.skippedIn(number);
         CsvRows cursor = CURSORS.get();
         rows.clear();
-        block.file().read(block.inFile(), cursor, row -> {
-            if (split.takes(block.firstRow() + row)) {
-                encodeRow(cursor, cells, rows);
-                rows.endRow();
-            } else if (!split.takesHeldOut()) {
-                encodeRow(cursor, cells, rows);
-                rows.dropRow();
-            }
-        });
-    }
-
-    private void encodeRow(CsvRows cursor, int[] cells, EncodedRows rows) {
-        int column = 0;
         try {
-            for (; column < encoders.length; column++) {
-                int from = cursor.from(cells[column]);
-                int to = cursor.to(cells[column]);
-                // With three kinds behind it, a call through the interface would not be inlined.
-                if (encoders[column] instanceof NumberEncoder number) {
-                    number.encode(cursor.text(), from, to, rows);
-                } else {
-                    encoders[column].encode(cursor.text(), from, to, rows);
+            block.file().read(block.inFile(), cursor, row -> {
+                if (skipped.get(row)) {
+                    return;
                 }
-            }
-        } catch (BadCellException e) {
-            throw new BadInputException(
-                    cursor.place() + ", column " + Wording.quote(encoders[column].column()) + ": " + e.getMessage(), e);
+                if (split.takes(block.firstRow() + row)) {
+                    encoder.encode(cursor, rows);
+                    rows.endRow();
+                } else if (!split.takesHeldOut()) {
+                    encoder.encode(cursor, rows);
+                    rows.dropRow();
+                }
+            });
+        } catch (BadRowException e) {
+            throw e.refusal();
         }
     }
 }

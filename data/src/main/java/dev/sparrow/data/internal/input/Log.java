@@ -3,41 +3,68 @@ package dev.sparrow.data.internal.input;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.FileSettings;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.csv.BlockIndex;
 import dev.sparrow.data.internal.csv.CsvFile;
+import dev.sparrow.data.internal.csv.ReadOptions;
+import dev.sparrow.data.internal.source.Parts;
+import dev.sparrow.data.internal.source.Sources;
+import dev.sparrow.data.internal.spelling.Spellings;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.Schema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Files read as one run of rows, in numbered blocks. Thread-safe. */
+/** Files read as one run of rows, in numbered blocks. Thread-safe once it is open and, if at all, screened. */
 public final class Log implements AutoCloseable {
     public static final int BLOCK_ROWS = CsvFile.BLOCK_ROWS;
 
-    /** Up to {@link CsvFile#BLOCK_ROWS} rows of one file. {@code firstRow} counts through all files. */
-    public record Block(CsvFile file, long inFile, long firstRow) {}
+    private static final int MOST_NOTES = 5;
 
-    private record Start(CsvFile file, long row) {}
+    /** Up to {@link #BLOCK_ROWS} rows of the file that has number {@code part}. {@code firstRow} counts through all files. */
+    public record Block(CsvFile file, int part, long inFile, long firstRow) {}
 
-    private final BlockIndex index = new BlockIndex();
+    private record Start(int part, long row) {}
+
+    private final BlockIndex index;
+    private final FileSettings settings;
     private final List<CsvFile> files = new ArrayList<>();
+    private final List<Spellings> spellings = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
     private final TreeMap<Long, Start> byFirstBlock = new TreeMap<>();
+    private Optional<SkippedRows> skipped = Optional.empty();
     private long blocks;
     private long rows;
 
-    private Log() {}
+    Log(BlockIndex index, FileSettings settings) {
+        this.index = index;
+        this.settings = settings;
+    }
 
     public static Log open(List<Path> paths) {
-        var log = new Log();
+        return open(paths, ReadOptions.NONE);
+    }
+
+    /** A folder stands for its parts. */
+    public static Log open(List<Path> paths, ReadOptions options) {
+        var log = new Log(new BlockIndex(FileIo.anonymous()), options.files());
         try {
-            paths.forEach(log::add);
+            paths.forEach(path -> log.addAll(path, options));
             return log;
         } catch (RuntimeException e) {
             log.close();
@@ -49,6 +76,11 @@ public final class Log implements AutoCloseable {
         return Collections.unmodifiableList(files);
     }
 
+    public Spellings spellings(int part) {
+        return spellings.get(part);
+    }
+
+    /** Bad rows count too, skipped or not. */
     public long rows() {
         return rows;
     }
@@ -57,42 +89,45 @@ public final class Log implements AutoCloseable {
         return blocks;
     }
 
+    /** How many of {@link #rows} a {@link Screening} left out. */
+    public long skippedRows() {
+        return skipped.map(SkippedRows::count).orElse(0L);
+    }
+
     public Block block(long number) {
         Map.Entry<Long, Start> entry = requireNonNull(byFirstBlock.floorEntry(Objects.checkIndex(number, blocks)));
         long inFile = number - entry.getKey();
-        return new Block(entry.getValue().file(), inFile, entry.getValue().row() + inFile * CsvFile.BLOCK_ROWS);
+        Start start = entry.getValue();
+        return new Block(files.get(start.part()), start.part(), inFile, start.row() + inFile * BLOCK_ROWS);
+    }
+
+    /** What a user should hear of how the files are read for this schema. */
+    public List<String> notes(Schema schema) {
+        List<String> numbers = schema.columns().stream()
+                .filter(Column.Numeric.class::isInstance)
+                .map(Column::name)
+                .toList();
+        List<String> all = Stream.concat(
+                        notes.stream(), spellings.stream().flatMap(file -> file.note(numbers).stream()))
+                .toList();
+        List<String> shown = new ArrayList<>(all.subList(0, Math.min(all.size(), MOST_NOTES)));
+        if (all.size() > shown.size()) {
+            shown.add("There are " + Wording.count(all.size() - shown.size()) + " more such notes on the files.");
+        }
+        skipped.flatMap(rowsLeftOut -> rowsLeftOut.note(rows)).ifPresent(shown::add);
+        return shown;
     }
 
     /** For each file, the cell in which each of these columns stands. Columns go by name, in any order. */
-    public Map<CsvFile, int[]> locate(List<String> columns) {
-        Map<CsvFile, int[]> cells = new HashMap<>();
-        for (CsvFile file : files) {
-            Map<String, Integer> positions = new HashMap<>();
-            for (int cell = 0; cell < file.columns().size(); cell++) {
-                positions.put(file.columns().get(cell), cell);
-            }
-            cells.put(
-                    file,
-                    columns.stream()
-                            .mapToInt(column -> {
-                                Integer position = positions.get(column);
-                                if (position == null) {
-                                    throw noSuchColumn(file, column, "");
-                                }
-                                return position;
-                            })
-                            .toArray());
-        }
-        return cells;
+    public List<int[]> locate(List<String> columns) {
+        return files.stream().map(file -> locate(file, columns)).toList();
     }
 
     /** {@code purpose} continues the sentence, as in " for the label". */
     public static BadInputException noSuchColumn(CsvFile file, String column, String purpose) {
-        List<String> shown =
-                file.columns().stream().limit(20).map(Wording::quote).toList();
         return new BadInputException(file.path() + " has no column " + Wording.quote(column) + purpose + "."
-                + Wording.didYouMean(column, file.columns()) + " Its columns are " + String.join(", ", shown)
-                + (file.columns().size() > shown.size() ? " and more." : "."));
+                + Wording.didYouMean(column, file.columns()) + " Its columns are " + Wording.some(file.columns())
+                + ".");
     }
 
     @Override
@@ -101,16 +136,66 @@ public final class Log implements AutoCloseable {
             for (CsvFile file : files) {
                 file.close();
             }
+            if (skipped.isPresent()) {
+                skipped.get().channel().close();
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private void add(Path path) {
-        CsvFile file = CsvFile.open(path, index);
+    BlockIndex index() {
+        return index;
+    }
+
+    Optional<SkippedRows> skipped() {
+        return skipped;
+    }
+
+    BitSet skippedIn(long block) {
+        return skipped.map(bad -> bad.in(block)).orElseGet(BitSet::new);
+    }
+
+    void skip(SkippedRows bad) {
+        skipped = Optional.of(bad);
+    }
+
+    void add(CsvFile file) {
         files.add(file);
-        byFirstBlock.put(blocks, new Start(file, rows));
+        spellings.add(new Spellings(file, settings));
+        byFirstBlock.put(blocks, new Start(files.size() - 1, rows));
         blocks += file.blocks();
         rows += file.rows();
+    }
+
+    /** Jobs that write parts leave empty ones too. */
+    private void addAll(Path path, ReadOptions options) {
+        int before = files.size();
+        boolean isFolder = Files.isDirectory(path);
+        for (Path part : isFolder ? Parts.of(path) : List.of(path)) {
+            Sources.open(part, files.isEmpty() ? options : options.after(files.getFirst()), index, notes::add)
+                    .ifPresent(this::add);
+        }
+        if (files.size() == before) {
+            throw new BadInputException(path
+                    + (isFolder
+                            ? " holds no file with data. Names that start with a dot or an underscore are passed over."
+                            : " is empty. It needs a line for each example."));
+        }
+    }
+
+    private static int[] locate(CsvFile file, List<String> columns) {
+        Map<String, Integer> positions = new HashMap<>();
+        IntStream.range(0, file.columns().size())
+                .forEach(cell -> positions.put(file.columns().get(cell), cell));
+        return columns.stream()
+                .mapToInt(column -> {
+                    Integer position = positions.get(column);
+                    if (position == null) {
+                        throw noSuchColumn(file, column, "");
+                    }
+                    return position;
+                })
+                .toArray();
     }
 }

@@ -8,15 +8,17 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.data.internal.input.Logs;
 import dev.sparrow.engine.internal.batch.Feature;
 import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.Label;
 import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.SchemaSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -53,8 +55,8 @@ class InferenceTest {
 
     @Test
     void paddedAndVeryLongDigitsAreCodes() throws IOException {
-        assertThat(column("x", row -> "00" + row)).isInstanceOf(Column.Category.class);
-        assertThat(column("x", row -> "9007199254740993" + row)).isInstanceOf(Column.Category.class);
+        assertThat(column("x", row -> "00" + row % 300)).isInstanceOf(Column.Category.class);
+        assertThat(column("x", row -> "9007199254740993" + row % 300)).isInstanceOf(Column.Category.class);
     }
 
     @Test
@@ -82,6 +84,102 @@ class InferenceTest {
     void aConstantOrUnnamedColumnIsLeftOut() throws IOException {
         assertThat(column("x", _ -> "same")).isInstanceOf(Column.Ignored.class);
         assertThat(column("", row -> "" + row)).isInstanceOf(Column.Ignored.class);
+    }
+
+    @Test
+    void rowNumbersAreLeftOutUnlessTheyAreSet() throws IOException {
+        assertThat(column("id", row -> "" + (row + 1))).isEqualTo(new Column.Ignored("id", "it numbers the rows"));
+        assertThat(column("Unnamed: 0", row -> "" + row * 7 % 2000)).isInstanceOf(Column.Ignored.class);
+        assertThat(column("id", row -> "" + row % 256)).isInstanceOf(Column.Category.class);
+        assertThat(infer(LABELLED.with("tables.id.rows", "99"), "id", 99, row -> row % 2 + "," + row)
+                        .tables())
+                .hasSize(1);
+    }
+
+    @Test
+    void aColumnIsConstantOnlyIfRowsBeyondTheSampleAgree() throws IOException {
+        List<Column> columns = infer(
+                        LABELLED,
+                        "same,rare" + ",".repeat(2000),
+                        1000,
+                        row -> row % 2 + ",a," + (row == 999 ? 1 : 0) + ",".repeat(2000))
+                .schema()
+                .columns();
+        assertThat(columns.get(0)).isInstanceOf(Column.Ignored.class);
+        assertThat(columns.get(1)).isInstanceOf(Column.Numeric.class);
+    }
+
+    @Test
+    void dateTimesGiveHourAndWeekdayAndDatesTheWeekday() throws IOException {
+        // The last day of 2023 was a Sunday.
+        Path log = Files.writeString(
+                folder.resolve("times.csv"),
+                "y,at,day\n1,2023-12-31 23:59,2024-01-03\n0,2023-12-31T23:30:00-01:00,NA\n");
+        assertThat(Logs.examples(log, LABELLED)).containsExactly("1.0 [] [[23], [6], [2]]", "0.0 [] [[0], [0], []]");
+        Files.writeString(log, "y,at\n1,1704067140\n0,1704069000000\n");
+        assertThat(Logs.examples(log, LABELLED.with("data.features.at.kind", "time")))
+                .containsExactly("1.0 [] [[23], [6]]", "0.0 [] [[0], [0]]");
+    }
+
+    @Test
+    void theTailOfAColumnOfZerosGetsItsOwnBuckets() throws IOException {
+        var column = (Column.Numeric) column("gain", row -> row % 10 == 0 ? row + ".5" : "0");
+        assertThat(((Column.Embedding.Buckets) column.embedding()).bounds())
+                .hasSize(32)
+                .startsWith(0.5)
+                .isSorted();
+    }
+
+    @Test
+    void moneyIsANumberToMendAndAVectorIsNoList() throws IOException {
+        assertThat(column("price", row -> "$" + row % 90)).isInstanceOf(Column.Numeric.class);
+        assertThat(column("vector", row -> "\u001f0.5\u001f" + row + ".25")).isInstanceOf(Column.Ignored.class);
+    }
+
+    @Test
+    void aCategoryThatIsMostlyNumbersIsPointedOut() throws IOException {
+        assertThat(result(LABELLED, "x", 200, row -> row % 2 + "," + (row == 9 ? "oops" : row % 3))
+                        .notes())
+                .singleElement()
+                .asString()
+                .contains("words among its numbers", "data.features.x.kind = number");
+    }
+
+    @Test
+    void onlyAColumnThatGivesAwayTheLabelIsWarnedOf() throws IOException {
+        var random = new Random(1);
+        List<String> notes = result(LABELLED, "dwell,landing,request,hint,noise", 3000, row -> {
+                    boolean click = random.nextInt(10) == 0;
+                    return "%d,%s,%s,r%d,%s,n%d"
+                            .formatted(
+                                    click ? 1 : 0,
+                                    click ? random.nextDouble() : "",
+                                    click ? "p" + row % 3 : "none",
+                                    row,
+                                    random.nextGaussian() + (click ? 2 : 0),
+                                    random.nextInt(3));
+                })
+                .notes();
+        assertThat(notes).hasSize(2);
+        assertThat(notes.get(0)).contains("\"dwell\" alone almost gives away the label");
+        assertThat(notes.get(1)).contains("data.features.landing.kind = ignore");
+    }
+
+    @Test
+    void theRenderedSchemaReadsTheSameColumnsAndNoNewOne() throws IOException {
+        String header = "\"a.b \"\"${c}\",tags,price,at,day";
+        IntFunction<String> line = row -> "%s,u%d,a|b%d,%d.5,2024-01-01 %d:00,2024-01-%d"
+                .formatted(row % 3 == 0 ? "sale" : "none", row % 7, row % 5, row, row % 24, 1 + row % 28);
+        ModelSpec model = infer(LABELLED, header, 200, line);
+        Overrides frozen =
+                Overrides.NONE.withFile(Files.writeString(folder.resolve("schema.conf"), SchemaSettings.render(model)));
+        assertThat(infer(frozen, header, 200, line)).isEqualTo(model);
+        ModelSpec later =
+                infer(frozen, header + ",new", 5000, row -> line.apply(row).replace(",u", "," + row) + "," + row % 9);
+        assertThat(later.features()).isEqualTo(model.features());
+        assertThat(later.tables().getFirst()).isEqualTo(model.tables().getFirst());
+        assertThat(later.schema().columns().getLast())
+                .isEqualTo(new Column.Ignored("new", "data.features does not name it"));
     }
 
     @Test
@@ -146,7 +244,7 @@ class InferenceTest {
                 "data.features.y.kind; number; is the label"
             })
     void settingsThatDoNotFitTheFileAreNamed(String key, String value, String message) {
-        assertThatThrownBy(() -> infer(LABELLED.with(key, value), "user", 100, row -> row % 2 + "," + row))
+        assertThatThrownBy(() -> infer(LABELLED.with(key, value), "user", 100, row -> row % 2 + "," + row % 50))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(message);
     }
@@ -159,10 +257,15 @@ class InferenceTest {
     }
 
     private ModelSpec infer(Overrides settings, String header, int rows, IntFunction<String> line) throws IOException {
+        return result(settings, header, rows, line).model();
+    }
+
+    private Inference.Result result(Overrides settings, String header, int rows, IntFunction<String> line)
+            throws IOException {
         String text =
                 "y," + header + "\n" + IntStream.range(0, rows).mapToObj(line).collect(Collectors.joining("\n"));
-        try (var log = Log.open(List.of(Files.writeString(folder.resolve("log.csv"), text)))) {
-            return Inference.infer(log, settings.settings()).model();
+        try (var log = Logs.open(Files.writeString(folder.resolve("log.csv"), text), settings)) {
+            return Inference.infer(log, settings.settings());
         }
     }
 }

@@ -7,6 +7,6 @@ public final class BadCellException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     BadCellException(byte[] text, int from, int to, String complaint) {
-        super(Wording.quote(CellText.string(text, from, to)) + " " + complaint);
+        super(Wording.quote(CellText.shown(text, from, to)) + " " + complaint);
     }
 }

@@ -7,8 +7,10 @@ import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.model.internal.schema.Column;
 import java.nio.charset.StandardCharsets;
 
-/** An empty cell is an empty bag, and the empty items of a list are left out. */
+/** A missing value is an empty bag, and the missing items of a list are left out. */
 final class CategoryEncoder implements ColumnEncoder {
+    private static final byte[] ITEM_MARK = {CellText.ITEM_MARK};
+
     private final String column;
     private final TableSpec table;
     private final byte[] separator;
@@ -26,15 +28,15 @@ final class CategoryEncoder implements ColumnEncoder {
 
     @Override
     public void encode(byte[] text, int from, int to, EncodedRows rows) {
-        if (separator.length == 0) {
+        if (CellText.isMarkedList(text, from, to)) {
+            if (separator.length == 0 && CellText.find(ITEM_MARK, text, from + 1, to) < to) {
+                throw new BadCellException(text, from, to, "is a list, but the model takes one value here.");
+            }
+            addItems(ITEM_MARK, text, from + 1, to, rows);
+        } else if (separator.length == 0) {
             add(text, from, to, rows);
         } else {
-            for (int start = from; start < to; ) {
-                int end = CellText.find(separator, text, start, to);
-                int first = CellText.skipSpace(text, start, end);
-                add(text, first, CellText.dropSpace(text, first, end), rows);
-                start = end + separator.length;
-            }
+            addItems(separator, text, from, to, rows);
         }
         rows.endBag();
     }
@@ -49,8 +51,26 @@ final class CategoryEncoder implements ColumnEncoder {
         return true;
     }
 
+    private void addItems(byte[] between, byte[] text, int from, int to, EncodedRows rows) {
+        int limit = rows.idCount() + CellText.LONGEST_LIST;
+        for (int start = from; start < to; ) {
+            int end = CellText.find(between, text, start, to);
+            int first = CellText.skipSpace(text, start, end);
+            add(text, first, CellText.dropSpace(text, first, end), rows);
+            if (rows.idCount() > limit) {
+                throw new BadCellException(
+                        text,
+                        from,
+                        to,
+                        "is a list of more than " + Wording.count(CellText.LONGEST_LIST)
+                                + " items, which is the limit. Shorten it, say to its latest items.");
+            }
+            start = end + between.length;
+        }
+    }
+
     private void add(byte[] text, int from, int to, EncodedRows rows) {
-        if (from < to) {
+        if (!CellText.isMissingId(text, from, to)) {
             rows.addId(table.ids() == IdMapping.IDENTITY ? row(text, from, to) : CellText.id(text, from, to));
         }
     }

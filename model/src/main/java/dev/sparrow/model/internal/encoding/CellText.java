@@ -6,11 +6,28 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What the UTF-8 bytes of a trimmed cell mean. These rules are part of the saved format. */
 public final class CellText {
+    /** Stands before each item of a list that came as a list, not as text, so that its items may hold any separator. */
+    public static final byte ITEM_MARK = 0x1f;
+
+    public static final int LONGEST_LIST = 10_000;
+
+    /** What tools write for a null. Fewer than for numbers, and exact, since "none" or "?" may be a real category. */
+    private static final long[] MISSING_IDS = Stream.of(
+                    "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "\\N", "<NA>")
+            .mapToLong(CellText::word)
+            .toArray();
+
+    private static final int LONGEST_WORD = 5;
+    private static final long LOWER_CASE = 0x2020202020L;
+    private static final long TRUE = word("true") | LOWER_CASE;
+    private static final long FALSE = word("false");
+    private static final Pattern WHOLE_WITH_COMMA = Pattern.compile("(-?\\d+),0+");
     private static final Set<String> MISSING =
-            Set.of("na", "n/a", "#n/a", "nan", "null", "none", "nil", "?", "-", "\\n", "<na>");
+            Set.of("na", "n/a", "#n/a", "nan", "null", "none", "nil", "?", "-", "\\n", "<na>", "nat", ".", "--");
     private static final int LONGEST_MISSING = 4;
     private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d++\\.?+\\d*+|\\.\\d++)([eE][-+]?\\d{1,3})?");
     private static final Pattern LOCAL =
@@ -38,7 +55,7 @@ public final class CellText {
         return to;
     }
 
-    /** Where the id's text ends: {@code 7.0} is the id {@code 7}. Nothing else is ever rewritten. */
+    /** Where the id's text ends: {@code 7.0} is the id {@code 7}. */
     public static int idEnd(byte[] text, int from, int to) {
         int point = to - 1;
         while (point > from && text[point] == '0') {
@@ -51,8 +68,31 @@ public final class CellText {
         return first < point && allDigits(text, first, point) ? point : to;
     }
 
+    /** Each format spells its booleans in its own case, so those are taken in lower case. */
     public static long id(byte[] text, int from, int to) {
+        if (isShortWord(text, from, to)) {
+            long folded = word(text, from, to) | LOWER_CASE;
+            if (folded == FALSE || (folded == TRUE && to - from == 4)) {
+                return Hashes.text(folded == FALSE ? "false" : "true");
+            }
+        }
         return Hashes.text(text, from, idEnd(text, from, to));
+    }
+
+    public static boolean isMissingId(byte[] text, int from, int to) {
+        if (isShortWord(text, from, to)) {
+            long word = word(text, from, to);
+            for (long missing : MISSING_IDS) {
+                if (word == missing) {
+                    return true;
+                }
+            }
+        }
+        return from == to;
+    }
+
+    public static boolean isMarkedList(byte[] text, int from, int to) {
+        return from < to && text[from] == ITEM_MARK;
     }
 
     /** The id as a row number, or -1 if it is not a whole number below {@code rows}. */
@@ -69,7 +109,12 @@ public final class CellText {
     }
 
     public static String label(byte[] text, int from, int to) {
-        return string(text, from, idEnd(text, from, to)).toLowerCase(Locale.ROOT);
+        String label = string(text, from, idEnd(text, from, to)).toLowerCase(Locale.ROOT);
+        if (label.indexOf(',') < 0) {
+            return label;
+        }
+        var whole = WHOLE_WITH_COMMA.matcher(label);
+        return whole.matches() ? whole.group(1) : label;
     }
 
     /** The finite decimal number in the cell, or NaN. */
@@ -119,6 +164,29 @@ public final class CellText {
 
     public static String string(byte[] text, int from, int to) {
         return new String(text, from, to - from, StandardCharsets.UTF_8);
+    }
+
+    /** The cell for people to read: a marked list has bars between its items. */
+    public static String shown(byte[] text, int from, int to) {
+        return isMarkedList(text, from, to)
+                ? string(text, from + 1, to).replace((char) ITEM_MARK, '|')
+                : string(text, from, to);
+    }
+
+    private static boolean isShortWord(byte[] text, int from, int to) {
+        return from < to && text[to - 1] > '9' && to - from <= LONGEST_WORD;
+    }
+
+    private static long word(byte[] text, int from, int to) {
+        long word = 0;
+        for (int i = from; i < to; i++) {
+            word = word << Byte.SIZE | (text[i] & 0xff);
+        }
+        return word;
+    }
+
+    private static long word(String ascii) {
+        return word(ascii.getBytes(StandardCharsets.US_ASCII), 0, ascii.length());
     }
 
     private static double unusualNumber(byte[] text, int from, int to) {

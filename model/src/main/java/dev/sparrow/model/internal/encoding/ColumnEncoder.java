@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Adds what one trimmed cell means to the row being built. Thread-safe. */
-public sealed interface ColumnEncoder permits LabelEncoder, NumberEncoder, CategoryEncoder {
+public sealed interface ColumnEncoder permits LabelEncoder, NumberEncoder, CategoryEncoder, TimeEncoder {
     String column();
 
     /** Throws {@link BadCellException} for a cell that the column cannot take. */
@@ -28,6 +28,7 @@ public sealed interface ColumnEncoder permits LabelEncoder, NumberEncoder, Categ
                 case Column.Numeric number -> encoders.add(new NumberEncoder(number));
                 case Column.Category category ->
                     encoders.add(new CategoryEncoder(category, requireNonNull(tables.get(category.table()))));
+                case Column.Time time -> encoders.add(new TimeEncoder(time));
                 case Column.Ignored _ -> {}
             }
         }

@@ -46,7 +46,9 @@ public final class NumberEncoder implements ColumnEncoder {
         double value = CellText.number(text, from, to) + 0.0;
         boolean missing = Double.isNaN(value);
         if (missing && !CellText.isMissingNumber(text, from, to)) {
-            String form = CellText.isLocalNumber(text, from, to) ? " Write numbers like 1234.5." : "";
+            String form = CellText.isLocalNumber(text, from, to)
+                    ? " Write numbers like 1234.5, or set data.decimal-mark for a CSV file."
+                    : "";
             throw new BadCellException(
                     text,
                     from,

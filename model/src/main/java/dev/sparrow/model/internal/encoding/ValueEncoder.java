@@ -6,20 +6,14 @@ import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.math.BigDecimal;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes Java values by writing them as the text that a log would hold, so that they meet the very rules of training. For one thread. */
 public final class ValueEncoder {
-    /** Up to here, a whole double or float is the number that was meant. */
-    private static final double EXACT_DOUBLE = 0x1p53;
-
-    private static final float EXACT_FLOAT = 0x1p24f;
     private static final long EIGHT_DIGITS = 100_000_000;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -92,31 +86,22 @@ public final class ValueEncoder {
 
     private void writeOther(Object value, Column column) {
         switch (value) {
-            case Double number -> writeFloating(number, EXACT_DOUBLE, column);
-            case Float number -> writeFloating(number, EXACT_FLOAT, column);
-            case BigDecimal number when Math.abs(number.scale()) < 400 -> writeText(number.toPlainString());
-            case Number _, CharSequence _, Boolean _, Character _, Enum<?> _, UUID _ -> writeText(value.toString());
             case Iterable<?> items -> writeList(items, column);
             case Object[] items -> writeList(Arrays.asList(items), column);
             case long[] items -> writeList(Arrays.stream(items).boxed().toList(), column);
             case int[] items -> writeList(Arrays.stream(items).boxed().toList(), column);
-            default ->
+            case Double _, Float _
+            when column instanceof Column.Category && ValueText.hasLostDigits((Number) value) ->
                 throw refusal(
-                        value.getClass().getName(),
-                        "is no kind of value that a log holds. Give text, a number or a list.");
-        }
-    }
-
-    private void writeFloating(Number number, double exact, Column column) {
-        double value = number.doubleValue();
-        if (Math.abs(value) < exact && value == Math.rint(value)) {
-            writeWhole((long) value);
-        } else if (Math.abs(value) >= exact && column instanceof Column.Category) {
-            throw refusal(
-                    number.toString(),
-                    "is too large to be an id in floating point, which has lost its last digits. Give a long or text.");
-        } else if (!Double.isNaN(value)) {
-            writeText(number.toString());
+                        value.toString(),
+                        "is too large to be an id in floating point, which has lost its last digits. Give a long or text.");
+            default ->
+                writeText(
+                        ValueText.of(value)
+                                .orElseThrow(
+                                        () -> refusal(
+                                                value.getClass().getName(),
+                                                "is no kind of value that a log holds. Give text, a number, a java.time value or a list.")));
         }
     }
 
@@ -125,11 +110,15 @@ public final class ValueEncoder {
             throw refusal(items.toString(), "is a list, but the model takes one value here.");
         }
         for (Object item : items) {
-            if (item instanceof Iterable<?> || item instanceof Object[]) {
+            if (item instanceof Iterable<?>
+                    || item instanceof Object[]
+                    || item instanceof long[]
+                    || item instanceof int[]) {
                 throw refusal(item.getClass().getName(), "is a list inside a list.");
             }
+            makeRoom(1);
+            text[length++] = CellText.ITEM_MARK;
             write(item, column);
-            writeText(category.separator());
         }
     }
 

@@ -57,12 +57,40 @@ public final class ModelSpecJson {
         var schema = new Schema(
                 new Label(label.text("column"), label.text("positive"), label.text("negative")),
                 json.sections("columns").stream().map(ModelSpecJson::column).toList());
-        return new ModelSpec(
+        var model = new ModelSpec(
                 schema,
                 json.sections("tables").stream().map(ModelSpecJson::table).toList(),
                 json.integer("dim", 1, TableSpec.MAX_DIM),
                 ModelSettings.read(json.section("dense")),
                 json.whole("seed", Long.MIN_VALUE, Long.MAX_VALUE));
+        requireTables(model, json);
+        return model;
+    }
+
+    /** The ids of times and buckets are used as row numbers unchecked, so their tables have to be large enough. */
+    private static void requireTables(ModelSpec model, Section json) {
+        if (model.tables().stream().map(TableSpec::name).distinct().count()
+                < model.tables().size()) {
+            throw json.invalid("tables", "tables with a name of their own");
+        }
+        Map<String, TableSpec> tables = model.tablesByName();
+        for (Column column : model.schema().columns()) {
+            long rows = switch (column) {
+                case Column.Time time -> time.part().rows();
+                case Column.Numeric number
+                when number.embedding() instanceof Column.Embedding.Buckets buckets ->
+                    buckets.bounds().size() + 1L;
+                default -> 1;
+            };
+            if (column.bag().isPresent()
+                    && column.bag()
+                            .map(bag -> tables.get(bag.table()))
+                            .filter(table -> table.rows() >= rows)
+                            .isEmpty()) {
+                throw json.invalid(
+                        "tables", "a list with a table that fits the column " + Wording.quote(column.name()));
+            }
+        }
     }
 
     private static Map<String, @Nullable Object> write(TableSpec table) {
@@ -107,6 +135,8 @@ public final class ModelSpecJson {
         return switch (column) {
             case Column.Ignored ignored ->
                 Json.object("kind", "ignore", "name", column.name(), "reason", ignored.reason());
+            case Column.Time time ->
+                Json.object("kind", "time", "name", column.name(), "part", Wording.spelling(time.part()));
             case Column.Category category ->
                 Json.object(
                         "kind", "category",
@@ -128,7 +158,8 @@ public final class ModelSpecJson {
 
     private static Column column(Section json) {
         String name = json.text("name");
-        return switch (json.oneOf("kind", List.of("ignore", "category", "number"))) {
+        return switch (json.oneOf("kind", List.of("ignore", "category", "number", "time"))) {
+            case "time" -> new Column.Time(name, json.choice("part", Column.Time.Part.class));
             case "ignore" -> new Column.Ignored(name, json.text("reason"));
             case "category" ->
                 new Column.Category(

@@ -2,6 +2,7 @@ package dev.sparrow.model.internal.schema;
 
 import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.Transform;
+import dev.sparrow.config.internal.Wording;
 import java.util.List;
 import java.util.Optional;
 
@@ -38,6 +39,23 @@ public sealed interface Column {
         @Override
         public Optional<Bag> bag() {
             return embedding instanceof Embedding.None ? Optional.empty() : Optional.of(new Bag(name, Pooling.SUM, 1));
+        }
+    }
+
+    /** One part of a date or date-time. A column that gives both parts stands in the schema twice. */
+    record Time(String name, Part part) implements Column {
+        public enum Part {
+            HOUR,
+            WEEKDAY;
+
+            public int rows() {
+                return this == HOUR ? 24 : 7;
+            }
+        }
+
+        @Override
+        public Optional<Bag> bag() {
+            return Optional.of(new Bag(name + ":" + Wording.spelling(part), Pooling.SUM, 1));
         }
     }
 

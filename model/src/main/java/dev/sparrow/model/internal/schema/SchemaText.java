@@ -40,6 +40,8 @@ public final class SchemaText {
                     switch (column) {
                         case Column.Ignored ignored -> line(column.name(), width, "ignored", ignored.reason());
                         case Column.Numeric number -> line(column.name(), width, "number", number(number) + table);
+                        case Column.Time time ->
+                            line(column.name(), width, "time", Wording.spelling(time.part()) + ", " + table);
                         case Column.Category list
                         when list.isList() ->
                             line(

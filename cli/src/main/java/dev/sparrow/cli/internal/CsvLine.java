@@ -1,0 +1,27 @@
+package dev.sparrow.cli.internal;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** A line of CSV output in which a user's values stay text. */
+final class CsvLine {
+    /** What a spreadsheet would run. An id such as {@code -5} or {@code +ab} calls nothing, and is left alone so that joins work. */
+    private static final Pattern FORMULA = Pattern.compile("(?s)=.+|[-+@].*[(!].*");
+
+    private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\\t\\r\\n]");
+
+    private CsvLine() {}
+
+    /** {@code first} is Sparrow's own. If it is all there is and is empty, it is quoted, since readers drop a blank line. */
+    static String of(String first, List<String> values) {
+        if (values.isEmpty()) {
+            return first.isEmpty() ? "\"\"" : first;
+        }
+        var line = new StringBuilder(first);
+        for (String value : values) {
+            String text = FORMULA.matcher(value).matches() ? "'" + value : value;
+            line.append(',').append(NEEDS_QUOTES.matcher(text).find() ? '"' + text.replace("\"", "\"\"") + '"' : text);
+        }
+        return line.toString();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.sparrow.data.internal.csv;
+
+import dev.sparrow.config.internal.DataSettings;
+import dev.sparrow.config.internal.FileSettings;
+import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.Schema;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What is known of files before they are opened. The names tell a header from a title, and from data.
+ *
+ * @param label its name, or its position from 0
+ * @param otherColumns all but the label, in the order of training; empty while they are not known
+ * @param labelled whether each row needs a label, so that one with nothing but separators can be no example
+ */
+public record ReadOptions(FileSettings files, Optional<String> label, List<String> otherColumns, boolean labelled) {
+    public static final ReadOptions NONE = new ReadOptions(FileSettings.AUTO, Optional.empty(), List.of(), false);
+
+    public static ReadOptions forTraining(DataSettings data) {
+        return new ReadOptions(data.files(), data.label(), List.of(), true);
+    }
+
+    public static ReadOptions forScoring(FileSettings files, Schema schema, boolean labelled) {
+        List<String> columns =
+                schema.columns().stream().map(Column::name).distinct().toList();
+        return new ReadOptions(files, Optional.of(schema.label().column()), columns, labelled);
+    }
+
+    /** The options for the files that follow the first. */
+    public ReadOptions after(CsvFile first) {
+        if (!otherColumns.isEmpty() || label.isEmpty()) {
+            return this;
+        }
+        String name = first.layout().resolve(label.get());
+        List<String> others =
+                first.columns().stream().filter(column -> !column.equals(name)).toList();
+        return new ReadOptions(files, Optional.of(name), others, labelled);
+    }
+}

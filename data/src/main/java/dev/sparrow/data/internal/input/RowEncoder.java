@@ -1,0 +1,85 @@
+package dev.sparrow.data.internal.input;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.data.internal.csv.BadRowException;
+import dev.sparrow.data.internal.csv.CsvRows;
+import dev.sparrow.data.internal.spelling.NumberSpelling;
+import dev.sparrow.data.internal.spelling.Spelling;
+import dev.sparrow.data.internal.spelling.Spellings;
+import dev.sparrow.model.internal.encoding.BadCellException;
+import dev.sparrow.model.internal.encoding.CellText;
+import dev.sparrow.model.internal.encoding.ColumnEncoder;
+import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.encoding.NumberEncoder;
+import dev.sparrow.model.internal.encoding.TimeEncoder;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A model's columns, bound to the cells and spellings of one file. Thread-safe. */
+final class RowEncoder {
+    private final ColumnEncoder[] encoders;
+    private final int[] cells;
+    private final Spelling[] spellings;
+
+    private RowEncoder(ColumnEncoder[] encoders, int[] cells, Spellings file) {
+        this.encoders = encoders;
+        this.cells = cells;
+        spellings = IntStream.range(0, encoders.length)
+                .mapToObj(column -> switch (encoders[column]) {
+                    case NumberEncoder _ -> file.numbers(cells[column]);
+                    case TimeEncoder _ -> file.dates(cells[column]);
+                    default -> NumberSpelling.PLAIN;
+                })
+                .toArray(Spelling[]::new);
+    }
+
+    /** Refuses at once a file that lacks a column. */
+    static List<RowEncoder> forEachFile(Log log, ModelSpec model, boolean withLabel) {
+        List<ColumnEncoder> all = ColumnEncoder.of(model, withLabel);
+        ColumnEncoder[] encoders = all.toArray(ColumnEncoder[]::new);
+        List<int[]> cells = log.locate(all.stream().map(ColumnEncoder::column).toList());
+        return IntStream.range(0, cells.size())
+                .mapToObj(part -> new RowEncoder(encoders, cells.get(part), log.spellings(part)))
+                .toList();
+    }
+
+    /** Adds the cursor's row without ending it, or throws {@link BadRowException}. */
+    void encode(CsvRows cursor, EncodedRows rows) {
+        cursor.requireWellFormed();
+        byte[] text = cursor.text();
+        int column = 0;
+        try {
+            for (; column < encoders.length; column++) {
+                int from = cursor.from(cells[column]);
+                int to = cursor.to(cells[column]);
+                if (spellings[column] != NumberSpelling.PLAIN && !spellings[column].isSurelyPlain(text, from, to)) {
+                    byte[] plain = respell(cursor, column, CellText.string(text, from, to));
+                    encoders[column].encode(plain, 0, plain.length, rows);
+                } else if (encoders[column] instanceof NumberEncoder number) {
+                    // With so many kinds behind it, a call through the interface would not be inlined.
+                    number.encode(text, from, to, rows);
+                } else {
+                    encoders[column].encode(text, from, to, rows);
+                }
+            }
+        } catch (BadCellException e) {
+            throw new BadRowException(place(cursor, column) + e.getMessage());
+        }
+    }
+
+    /** A doubt is no fault of the row, so it stops the run even when bad rows are skipped. */
+    private byte[] respell(CsvRows cursor, int column, String cell) {
+        return spellings[column]
+                .toPlain(cell)
+                .orElseThrow(() -> new BadInputException(
+                        place(cursor, column) + Wording.quote(cell) + " " + spellings[column].doubt()))
+                .getBytes(StandardCharsets.UTF_8);
+    }
+
+    private String place(CsvRows cursor, int column) {
+        return cursor.place() + ", column " + Wording.quote(encoders[column].column()) + ": ";
+    }
+}

@@ -1,0 +1,58 @@
+package dev.sparrow.data.internal.input;
+
+import dev.sparrow.data.internal.csv.BadRowException;
+import dev.sparrow.data.internal.csv.CsvRows;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.nio.channels.FileChannel;
+import java.util.BitSet;
+import java.util.List;
+
+/** Finds a log's bad rows in one pass, so that the number of good ones in any block is known without parsing it. */
+public final class Screening {
+    private final Log log;
+    private final List<RowEncoder> encoders;
+    private final CsvRows cursor = new CsvRows();
+    private final EncodedRows scratch;
+    private String firstFault = "";
+
+    private Screening(Log log, ModelSpec model, boolean withLabel) {
+        this.log = log;
+        encoders = RowEncoder.forEachFile(log, model, withLabel);
+        scratch = new EncodedRows(model.rowFormat(), 1);
+    }
+
+    /** From now on, every {@link BlockEncoder} of the log leaves out the rows that this model cannot take. A log is screened only once. */
+    public static void skipBadRows(Log log, ModelSpec model, boolean withLabel) {
+        if (log.skipped().isPresent()) {
+            return;
+        }
+        var screening = new Screening(log, model, withLabel);
+        FileChannel bits = FileIo.anonymous();
+        // The log closes the file, even if the pass fails.
+        log.skip(new SkippedRows(bits, 0, ""));
+        long count = 0;
+        for (long block = 0; block < log.blocks(); block++) {
+            BitSet bad = screening.badRowsIn(block);
+            SkippedRows.write(bits, block, bad);
+            count += bad.cardinality();
+        }
+        log.skip(new SkippedRows(bits, count, screening.firstFault));
+    }
+
+    private BitSet badRowsIn(long number) {
+        Log.Block block = log.block(number);
+        var bad = new BitSet();
+        block.file().read(block.inFile(), cursor, row -> {
+            try {
+                scratch.clear();
+                encoders.get(block.part()).encode(cursor, scratch);
+            } catch (BadRowException e) {
+                bad.set(row);
+                firstFault = firstFault.isEmpty() ? String.valueOf(e.getMessage()) : firstFault;
+            }
+        });
+        return bad;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.sparrow.data.internal.input;
+
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.data.internal.csv.BadRowException;
+import dev.sparrow.data.internal.csv.CsvRows;
+import dev.sparrow.data.internal.csv.ReadOptions;
+import dev.sparrow.data.internal.infer.Inference;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Reads whole logs, for tests. */
+public final class Logs {
+    public static final Path FORMATS =
+            Path.of(System.getProperty("sparrow-test.root"), "data/src/test/resources/formats");
+    public static final Overrides LABELLED = Overrides.NONE.with("data.label", "y");
+
+    private Logs() {}
+
+    public static Log open(Path path, Overrides overrides) {
+        return Log.open(
+                List.of(path), ReadOptions.forTraining(overrides.settings().data()));
+    }
+
+    /** Each example as training would see it. */
+    public static List<String> examples(Path path, Overrides overrides) {
+        Settings settings = overrides.settings();
+        try (var log = open(path, overrides)) {
+            ModelSpec model = Inference.infer(log, settings).model();
+            if (settings.data().skipBadRows()) {
+                Screening.skipBadRows(log, model, true);
+            }
+            return examples(log, model, true);
+        }
+    }
+
+    public static List<String> examples(Log log, ModelSpec model, boolean withLabel) {
+        var encoder = new BlockEncoder(log, model, withLabel, Split.ALL);
+        var rows = new EncodedRows(model.rowFormat(), Log.BLOCK_ROWS);
+        List<String> examples = new ArrayList<>();
+        for (long block = 0; block < log.blocks(); block++) {
+            encoder.encode(block, rows);
+            IntStream.range(0, rows.size()).forEach(row -> examples.add(describe(model, rows, row)));
+        }
+        return examples;
+    }
+
+    public static String describe(ModelSpec model, EncodedRows rows, int row) {
+        int bags = model.schema().bags().size();
+        try (var arena = Arena.ofConfined()) {
+            var numbers = arena.allocate(ValueLayout.JAVA_FLOAT, model.schema().numberCount());
+            rows.copyNumbers(row, 1, Buffer.of(numbers));
+            return rows.label(row) + " " + Arrays.toString(numbers.toArray(ValueLayout.JAVA_FLOAT)) + " "
+                    + IntStream.range(row * bags, (row + 1) * bags)
+                            .mapToObj(bag -> IntStream.range(rows.bagStart(bag), rows.bagStart(bag + 1))
+                                    .mapToObj(rows::id)
+                                    .toList())
+                            .toList();
+        }
+    }
+
+    /** The header, then the rows. */
+    public static List<List<String>> cells(Path path) {
+        try (var log = Log.open(List.of(path))) {
+            List<List<String>> rows =
+                    new ArrayList<>(List.of(log.files().getFirst().columns()));
+            var cursor = new CsvRows();
+            for (long number = 0; number < log.blocks(); number++) {
+                Log.Block block = log.block(number);
+                block.file().read(block.inFile(), cursor, _ -> {
+                    cursor.requireWellFormed();
+                    rows.add(cursor.strings());
+                });
+            }
+            return rows;
+        } catch (BadRowException e) {
+            throw e.refusal();
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package dev.sparrow.data.internal.input;
+
+import static dev.sparrow.data.internal.input.Logs.LABELLED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.FileSettings;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.data.internal.csv.ReadOptions;
+import dev.sparrow.data.internal.infer.Inference;
+import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Skipping bad rows, and handing the result to another process. */
+class ScreeningTest {
+    private static final Overrides SKIPPING = LABELLED.with("data.bad-rows", "skip");
+    private static final List<String> FAULTS = List.of("1;a", "1;a;2;3", "maybe;a;1", ";a;1", "1;a;dear", "1;\"a\"b;1");
+
+    @TempDir
+    Path folder;
+
+    private final List<String> good = new ArrayList<>(List.of("y;user;price"));
+    private final List<String> mixed = new ArrayList<>(good);
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void exactlyTheBadRowsAreLeftOutAndEveryBlockKnowsItsCount(int seed) throws IOException {
+        makeRows(seed);
+        try (var log = Logs.open(Files.write(folder.resolve("mixed"), mixed), SKIPPING);
+                var clean = Logs.open(Files.write(folder.resolve("good"), good), LABELLED)) {
+            ModelSpec model = screen(log);
+            assertThat(Logs.examples(log, model, true)).isEqualTo(Logs.examples(clean, model, true));
+            assertThat(log.notes(model.schema()).getLast())
+                    .contains("Skipped " + (mixed.size() - good.size()) + " bad rows of 3,000", "mixed, line 2");
+            var rows = new EncodedRows(model.rowFormat(), Log.BLOCK_ROWS);
+            long total = 0;
+            for (Split split : List.of(Split.training(0.2), Split.heldOut(0.2))) {
+                var encoder = new BlockEncoder(log, model, true, split);
+                for (long block = 0; block < log.blocks(); block++) {
+                    encoder.encode(block, rows);
+                    assertThat(encoder.rowsIn(block)).isEqualTo(rows.size());
+                }
+                total += encoder.rows();
+            }
+            assertThat(total).isEqualTo(good.size() - 1);
+        }
+    }
+
+    @Test
+    void aColumnWithManyValuesIsNoLabelEvenWhenRowsMayBeSkipped() throws IOException {
+        makeRows(1);
+        Path file = Files.write(folder.resolve("good"), good);
+        assertThatThrownBy(() -> Logs.examples(file, SKIPPING.with("data.label", "user")))
+                .hasMessageContaining("is a third value");
+    }
+
+    @Test
+    void aSharedLogGivesTheSameRowsAndNeedsOnlyTheFilesThatWereNotCopied() throws IOException {
+        makeRows(1);
+        Path plain = Files.write(folder.resolve("plain"), mixed);
+        Path wide = Files.write(folder.resolve("wide"), mixed, StandardCharsets.UTF_16);
+        Path json =
+                Files.writeString(folder.resolve("json"), "{\"y\": 1}\n{\"y\": 0, \"price\": 1.234, \"user\": \"a\"}");
+        var shared = new SharedLog(Files.createDirectory(folder.resolve("shared")), "training");
+        ModelSpec model;
+        List<String> expected;
+        try (var log = Log.open(
+                List.of(plain, wide, json),
+                ReadOptions.forTraining(SKIPPING.settings().data()))) {
+            model = screen(log);
+            expected = Logs.examples(log, model, true);
+            shared.write(log);
+        }
+        Files.delete(wide);
+        Files.delete(json);
+        try (var log = shared.attach(FileSettings.AUTO)) {
+            assertThat(Logs.examples(log, model, true)).hasSize(2 * good.size()).isEqualTo(expected);
+            assertThat(new BlockEncoder(log, model, true, Split.ALL).rows()).isEqualTo(expected.size());
+        }
+        Files.writeString(plain, "1;a;1\n", StandardOpenOption.APPEND);
+        assertThatThrownBy(() -> shared.attach(FileSettings.AUTO))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContainingAll(plain.toString(), "bytes, but had");
+    }
+
+    @Test
+    void aLogOfNoFilesCanBeShared() {
+        var shared = new SharedLog(folder, "test");
+        try (var log = Log.open(List.of())) {
+            shared.write(log);
+        }
+        try (var log = shared.attach(FileSettings.AUTO)) {
+            assertThat(log.blocks()).isZero();
+        }
+    }
+
+    private static ModelSpec screen(Log log) {
+        ModelSpec model = Inference.infer(log, SKIPPING.settings()).model();
+        Screening.skipBadRows(log, model, true);
+        return model;
+    }
+
+    /** The first row is bad, and so is the whole of the third block. */
+    private void makeRows(int seed) {
+        var random = new Random(seed);
+        for (int row = 0; row < 3000; row++) {
+            if (row == 0 || row / Log.BLOCK_ROWS == 2 || random.nextInt(50) == 0) {
+                mixed.add(FAULTS.get(random.nextInt(FAULTS.size())));
+            } else {
+                good.add(random.nextInt(2) + ";u" + random.nextInt(9) + ";" + random.nextInt(900) + ",5");
+                mixed.add(good.getLast());
+            }
+        }
+    }
+}

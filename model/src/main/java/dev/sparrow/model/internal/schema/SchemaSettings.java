@@ -1,0 +1,64 @@
+package dev.sparrow.model.internal.schema;
+
+import com.typesafe.config.ConfigUtil;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.Wording;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A schema as settings, with which another run reads the same columns in the same way and no others. */
+public final class SchemaSettings {
+    private SchemaSettings() {}
+
+    /** The text of a HOCON file. */
+    public static String render(ModelSpec model) {
+        Label label = model.schema().label();
+        List<String> lines = new ArrayList<>(List.of(
+                "data {",
+                "  label = " + ConfigUtil.quoteString(label.column()),
+                "  positive = " + ConfigUtil.quoteString(label.positive()),
+                "  infer = false",
+                "  features {"));
+        Set<String> categoryTables = new HashSet<>();
+        for (Column column : model.schema().columns()) {
+            feature(column, model.schema())
+                    .map(body -> "    " + ConfigUtil.quoteString(column.name()) + " { " + body + " }")
+                    // The parts of a time stand next to each other, and share their line.
+                    .filter(line -> !line.equals(lines.getLast()))
+                    .ifPresent(lines::add);
+            if (column instanceof Column.Category category) {
+                categoryTables.add(category.table());
+            }
+        }
+        lines.addAll(List.of("  }", "}", "tables {"));
+        for (TableSpec table : model.tables()) {
+            // Under the name "default", these would become the settings of every table.
+            if (categoryTables.contains(table.name()) && !table.name().equals("default")) {
+                lines.add("  " + ConfigUtil.quoteString(table.name()) + " { rows = " + table.rows() + ", ids = "
+                        + Wording.spelling(table.ids()) + " }");
+            }
+        }
+        lines.add("}");
+        return String.join("\n", lines) + "\n";
+    }
+
+    private static Optional<String> feature(Column column, Schema schema) {
+        return switch (column) {
+            case Column.Ignored _ -> Optional.empty();
+            case Column.Numeric number ->
+                Optional.of("kind = number, transform = " + Wording.spelling(number.transform()));
+            case Column.Time time ->
+                Optional.of(
+                        schema.columns().contains(new Column.Time(time.name(), Column.Time.Part.HOUR))
+                                ? "kind = time"
+                                : "kind = date");
+            case Column.Category category ->
+                Optional.of("kind = category, table = " + ConfigUtil.quoteString(category.table()) + ", separator = "
+                        + ConfigUtil.quoteString(category.separator()) + ", pooling = "
+                        + Wording.spelling(category.pooling()));
+        };
+    }
+}
