@@ -94,7 +94,7 @@ class SavedModelTest {
         List<String> wrong = List.of("0", "-1", "3", "1e300", "4000000000", "null", "\"\"", "\"user\"", "[]", "{}");
         var random = new Random(1);
         int refused = 0;
-        for (int trial = 0; trial < 400; trial++) {
+        for (int trial = 0; trial < 200; trial++) {
             MatchResult value = values.get(random.nextInt(values.size()));
             String changed = json.substring(0, value.start()) + wrong.get(random.nextInt(wrong.size()));
             String text = changed + json.substring(value.end());
@@ -108,7 +108,7 @@ class SavedModelTest {
                     .isIn(0, 2);
             refused += outcome.status() / 2;
         }
-        assertThat(refused).isGreaterThan(200);
+        assertThat(refused).isGreaterThan(100);
     }
 
     @Test

@@ -16,6 +16,9 @@ final class ColumnSample {
     /** A longer run of digits is a code: a double could not hold it. */
     private static final int LONGEST_MAGNITUDE = 15;
 
+    /** Beyond this, a double drops the digits that would tell ids from row numbers. */
+    private static final double LARGEST_COUNT = 1e15;
+
     private static final int SHORTEST_HEX_ID = 6;
 
     /** Keeps the sample's memory from following the length of lists. */
@@ -96,7 +99,7 @@ final class ColumnSample {
             countedParts++;
             countOffset = lastNumber - (double) row;
         }
-        countsRows &= lastNumber - (double) row == countOffset;
+        countsRows &= lastNumber - (double) row == countOffset && Math.abs(lastNumber) < LARGEST_COUNT;
     }
 
     /** Call it once, after the last cell. */

@@ -90,6 +90,7 @@ class InferenceTest {
     void rowNumbersAreLeftOutUnlessTheyAreSet() throws IOException {
         assertThat(column("id", row -> "" + (row + 1))).isEqualTo(new Column.Ignored("id", "it numbers the rows"));
         assertThat(column("Unnamed: 0", row -> "" + row * 7 % 2000)).isInstanceOf(Column.Ignored.class);
+        assertThat(column("id", row -> "1844674407370955160" + row % 9)).isInstanceOf(Column.Category.class);
         assertThat(column("id", row -> "" + row % 256)).isInstanceOf(Column.Category.class);
         assertThat(infer(LABELLED.with("tables.id.rows", "99"), "id", 99, row -> row % 2 + "," + row)
                         .tables())
