@@ -78,6 +78,7 @@ final class Variants {
         }
         texts.put("minus signs", text(change("fee", cell -> cell.replace('-', '\u2212')), ","));
         texts.put("whole ids", text(change("item_id", cell -> cell.replace(".0", "")), ","));
+        texts.put("ids with a decimal comma", text(change("item_id", cell -> cell.replace('.', ',')), ";"));
         texts.put("booleans in capitals", text(change("member", cell -> cell.toUpperCase(Locale.ROOT)), ","));
         for (String labels : List.of("1.0 0.0", "1,0 0,0", "1 -1", "TRUE False", "yes no", "bought left")) {
             texts.put(

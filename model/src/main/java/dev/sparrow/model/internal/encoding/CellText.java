@@ -25,7 +25,6 @@ public final class CellText {
     private static final long LOWER_CASE = 0x2020202020L;
     private static final long TRUE = word("true") | LOWER_CASE;
     private static final long FALSE = word("false");
-    private static final Pattern WHOLE_WITH_COMMA = Pattern.compile("(-?\\d+),0+");
     private static final Set<String> MISSING =
             Set.of("na", "n/a", "#n/a", "nan", "null", "none", "nil", "?", "-", "\\n", "<na>", "nat", ".", "--");
     private static final int LONGEST_MISSING = 4;
@@ -55,13 +54,13 @@ public final class CellText {
         return to;
     }
 
-    /** Where the id's text ends: {@code 7.0} is the id {@code 7}. */
+    /** Where the id's text ends: {@code 7.0} is the id {@code 7}, and so is {@code 7,0}; but {@code 7,000} may be thousands. */
     public static int idEnd(byte[] text, int from, int to) {
         int point = to - 1;
         while (point > from && text[point] == '0') {
             point--;
         }
-        if (point <= from || point == to - 1 || text[point] != '.') {
+        if (point <= from || point == to - 1 || !(text[point] == '.' || (text[point] == ',' && to - point <= 3))) {
             return to;
         }
         int first = text[from] == '-' ? from + 1 : from;
@@ -109,12 +108,7 @@ public final class CellText {
     }
 
     public static String label(byte[] text, int from, int to) {
-        String label = string(text, from, idEnd(text, from, to)).toLowerCase(Locale.ROOT);
-        if (label.indexOf(',') < 0) {
-            return label;
-        }
-        var whole = WHOLE_WITH_COMMA.matcher(label);
-        return whole.matches() ? whole.group(1) : label;
+        return string(text, from, idEnd(text, from, to)).toLowerCase(Locale.ROOT);
     }
 
     /** The finite decimal number in the cell, or NaN. */
