@@ -89,7 +89,7 @@ final class ColumnSample {
         }
         boolean marked = CellText.isMarkedList(text, from, to);
         markedLists += marked ? 1 : 0;
-        addItems(marked ? ITEM_MARK : separator, text, marked ? from + 1 : from, to);
+        addItems(marked, text, marked ? from + 1 : from, to);
     }
 
     /** Tells where the cell just added stands, to see whether the column merely counts the rows of each file. */
@@ -264,7 +264,8 @@ final class ColumnSample {
         hexLength = hex ? to - from : -1;
     }
 
-    private void addItems(byte[] between, byte[] text, int from, int to) {
+    private void addItems(boolean marked, byte[] text, int from, int to) {
+        byte[] between = marked ? ITEM_MARK : separator;
         int items = 0;
         for (int start = from; start < to; ) {
             int end = between.length == 0 ? to : CellText.find(between, text, start, to);
@@ -272,7 +273,7 @@ final class ColumnSample {
             int last = CellText.dropSpace(text, first, end);
             if (!CellText.isMissingId(text, first, last) && items++ < KEPT_PER_LIST) {
                 idBuilder.add(CellText.id(text, first, last));
-                fractionItems += between == ITEM_MARK && Math.abs(CellText.number(text, first, last) % 1) > 0 ? 1 : 0;
+                fractionItems += marked && Math.abs(CellText.number(text, first, last) % 1) > 0 ? 1 : 0;
             }
             start = end + between.length;
         }
