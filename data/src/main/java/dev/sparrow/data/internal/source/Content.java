@@ -114,8 +114,7 @@ final class Content {
             try {
                 FileIo.writeFully(copy, ByteBuffer.wrap(bytes, from, length));
             } catch (IOException e) {
-                throw Wording.cannot(
-                        "write a copy of the input in java.io.tmpdir, which is", FileIo.temporaryFolder(), e);
+                throw Wording.cannot("write a copy of the input in the temporary folder", FileIo.temporaryFolder(), e);
             }
         }
     }

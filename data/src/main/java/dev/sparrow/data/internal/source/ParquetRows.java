@@ -59,7 +59,6 @@ final class ParquetRows {
         } catch (BadInputException e) {
             throw e;
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            // A damaged length makes the library ask for any amount of memory.
             throw new BadInputException(
                     "Cannot read " + path + " as Parquet: " + Wording.printable(reason(e))
                             + ". It may be damaged or cut short. Write it again, packed with Snappy, zstd, gzip or LZ4.",
@@ -70,6 +69,10 @@ final class ParquetRows {
     private static String reason(Throwable failure) {
         if (failure.getCause() != null) {
             return reason(failure.getCause());
+        }
+        if (failure instanceof OutOfMemoryError) {
+            // A damaged length makes the library ask for any amount of memory.
+            return "its pages do not fit in the heap, which -Xmx in SPARROW_JAVA_OPTS sets";
         }
         String message = failure.getMessage();
         return message == null || message.contains("Exception") ? "its contents make no sense" : message;

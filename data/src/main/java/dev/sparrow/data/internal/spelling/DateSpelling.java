@@ -1,5 +1,6 @@
 package dev.sparrow.data.internal.spelling;
 
+import dev.sparrow.model.internal.encoding.CellText;
 import dev.sparrow.model.internal.encoding.TimeText;
 import java.time.Month;
 import java.util.Arrays;
@@ -45,7 +46,9 @@ public enum DateSpelling implements Spelling {
 
     @Override
     public boolean isSurelyPlain(byte[] text, int from, int to) {
-        return from == to || TimeText.minutes(text, from, to) != TimeText.NONE;
+        return from == to
+                || TimeText.minutes(text, from, to) != TimeText.NONE
+                || !Double.isNaN(CellText.number(text, from, to));
     }
 
     @Override
