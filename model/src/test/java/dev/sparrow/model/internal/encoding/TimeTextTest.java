@@ -17,7 +17,8 @@ class TimeTextTest {
         var random = new Random(1);
         for (int trial = 0; trial < 5000; trial++) {
             OffsetDateTime time = Instant.ofEpochSecond(
-                            random.nextLong(-3_000_000_000L, 5_000_000_000L), trial % 2 * random.nextLong(1_000_000_000))
+                            random.nextLong(-3_000_000_000L, 5_000_000_000L),
+                            trial % 2 * random.nextLong(1_000_000_000))
                     .atOffset(ZoneOffset.ofTotalSeconds(900 * random.nextInt(-48, 57)));
             assertThat(minutes(time.toString())).as(time.toString()).isEqualTo(Math.floorDiv(time.toEpochSecond(), 60));
         }
