@@ -1,9 +1,29 @@
 package dev.sparrow.it;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sparrow.runtime.EmbeddingRuntime;
+import dev.sparrow.runtime.NodeLostException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Two hosts, each a thread with a runtime of its own, and half of every batch. */
 class EmbeddedClusterTest {
     private static final int HALF = Shop.EXAMPLES / 2;
-    private static final String[] PLAN = {"tables.item={ sharding = row-wise, storage = ssd, cache-rows = 8 }", "tables.user.sharding=replicated"};
+    private static final String[] PLAN = {
+        "tables.item={ sharding = row-wise, storage = ssd, cache-rows = 8 }", "tables.user.sharding=replicated"
+    };
 
     @TempDir
     Path folder;
@@ -12,7 +32,11 @@ class EmbeddedClusterTest {
     void hostsGetTheBitsOfOneProcessAndALostOneNamesTheStepToGoBackTo() throws IOException {
         List<float[]> expected;
         try (EmbeddingRuntime alone = Shop.builder(PLAN).set("devices", "2").open()) {
-            expected = Shop.train(alone, 0, 12, step -> Shop.examples(step, 0, examplesOf(step)).build());
+            expected = Shop.train(
+                    alone,
+                    0,
+                    12,
+                    step -> Shop.examples(step, 0, examplesOf(step)).build());
         }
 
         onBothHosts(runtime -> {
@@ -21,7 +45,9 @@ class EmbeddedClusterTest {
             assertShare(runtime, 5, 8, expected);
             if (runtime.rank() == 1) {
                 assertThatThrownBy(() -> assertShare(runtime, 8, 12, expected))
-                        .isInstanceOfSatisfying(NodeLostException.class, lost -> assertThat(lost.checkpointStep()).hasValue(5))
+                        .isInstanceOfSatisfying(
+                                NodeLostException.class,
+                                lost -> assertThat(lost.checkpointStep()).hasValue(5))
                         .hasMessageContaining("checkpoint of step 5");
                 assertThatThrownBy(runtime::checkpoint).isInstanceOf(NodeLostException.class);
             }
@@ -41,9 +67,18 @@ class EmbeddedClusterTest {
     private static void assertShare(EmbeddingRuntime runtime, int from, int to, List<float[]> expected) {
         IntUnaryOperator first = step -> Math.min(examplesOf(step), runtime.rank() * HALF);
         IntUnaryOperator end = step -> Math.min(examplesOf(step), (runtime.rank() + 1) * HALF);
-        List<float[]> seen = Shop.train(runtime, from, to, step -> Shop.examples(step, first.applyAsInt(step), end.applyAsInt(step)).build());
+        List<float[]> seen = Shop.train(
+                runtime,
+                from,
+                to,
+                step -> Shop.examples(step, first.applyAsInt(step), end.applyAsInt(step))
+                        .build());
         for (int step = from; step < to; step++) {
-            assertThat(seen.get(step - from)).isEqualTo(Arrays.copyOfRange(expected.get(step), first.applyAsInt(step) * runtime.width(), end.applyAsInt(step) * runtime.width()));
+            assertThat(seen.get(step - from))
+                    .isEqualTo(Arrays.copyOfRange(
+                            expected.get(step),
+                            first.applyAsInt(step) * runtime.width(),
+                            end.applyAsInt(step) * runtime.width()));
         }
     }
 
@@ -53,11 +88,18 @@ class EmbeddedClusterTest {
             seed = free.getLocalPort();
         }
         List<CompletableFuture<Void>> hosts = IntStream.of(seed, 0)
-                .mapToObj(port -> CompletableFuture.runAsync(() -> {
-                    try (EmbeddingRuntime runtime = Shop.builder(PLAN).batchSize(HALF).folder(folder).set("cluster.port", String.valueOf(port)).cluster(List.of("127.0.0.1:" + seed), 2).open()) {
-                        work.accept(runtime);
-                    }
-                }, task -> new Thread(task).start()))
+                .mapToObj(port -> CompletableFuture.runAsync(
+                        () -> {
+                            try (EmbeddingRuntime runtime = Shop.builder(PLAN)
+                                    .batchSize(HALF)
+                                    .folder(folder)
+                                    .set("cluster.port", String.valueOf(port))
+                                    .cluster(List.of("127.0.0.1:" + seed), 2)
+                                    .open()) {
+                                work.accept(runtime);
+                            }
+                        },
+                        task -> new Thread(task).start()))
                 .toList();
         CompletableFuture.allOf(hosts.toArray(CompletableFuture<?>[]::new)).join();
     }

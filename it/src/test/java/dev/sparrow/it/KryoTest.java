@@ -137,7 +137,11 @@ class KryoTest {
                 new Report.Stepped(List.of(), false),
                 new Report.Saved(
                         List.of(new Segment("a.segment", 4, 5, 6)), -8, true, new InputOrder.Cursor(1, 2, 3), effort),
-                new Report.Scored("a.metrics", effort), new Report.Saving(4), new Report.Kept(List.of(), 4, 5), new Report.Restoring(null), new Report.Restoring(4L));
+                new Report.Scored("a.metrics", effort),
+                new Report.Saving(4),
+                new Report.Kept(List.of(), 4, 5),
+                new Report.Restoring(null),
+                new Report.Restoring(4L));
     }
 
     private static List<Verdict> verdicts() {
@@ -146,7 +150,10 @@ class KryoTest {
                 new Verdict.Devices(
                         List.of(List.of(new DeviceSettings(1)), List.of(new DeviceSettings(2), new DeviceSettings(3)))),
                 new Verdict.Endpoints(List.of(new Endpoint("[::1]", "folder", 0))),
-                new Verdict.Go(8, true), new Verdict.SaveAs("run"), new Verdict.RestoreFrom("file"), new Verdict.Refused("why"),
+                new Verdict.Go(8, true),
+                new Verdict.SaveAs("run"),
+                new Verdict.RestoreFrom("file"),
+                new Verdict.Refused("why"),
                 new Verdict.Halt());
     }
 }

@@ -1,5 +1,15 @@
 package dev.sparrow.it;
 
+import dev.sparrow.runtime.EmbeddingRuntime;
+import dev.sparrow.runtime.SparseBatch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
 /** A caller of {@link EmbeddingRuntime}, with seeded batches. Its gradient is the vectors themselves, so one stale row shows ever after. */
 final class Shop {
     static final int EXAMPLES = 12;
@@ -31,7 +41,9 @@ final class Shop {
                 .set("tables.default", "{ optimizer = adagrad, learning-rate = 0.01 }")
                 .set("tables.item.ids", "identity")
                 .set("store", "{ l2-size = 4k, memory = 1M, threads = 2 }");
-        List.of(settings).forEach(setting -> builder.set(setting.substring(0, setting.indexOf('=')), setting.substring(setting.indexOf('=') + 1)));
+        List.of(settings)
+                .forEach(setting -> builder.set(
+                        setting.substring(0, setting.indexOf('=')), setting.substring(setting.indexOf('=') + 1)));
         return builder;
     }
 
@@ -39,7 +51,8 @@ final class Shop {
     static Lists lists(int step, String feature, int from, int to) {
         return new Lists(IntStream.range(from, to)
                 .mapToObj(example -> new SplittableRandom(Objects.hash(step, feature, example)))
-                .map(random -> random.longs(random.nextInt(LENGTH + 1), 0, ITEMS).toArray())
+                .map(random ->
+                        random.longs(random.nextInt(LENGTH + 1), 0, ITEMS).toArray())
                 .toArray(long[][]::new));
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.typesafe.config.Config;
 import dev.sparrow.actors.internal.ActorRuntime;
+import dev.sparrow.actors.internal.behavior.Clock;
 import dev.sparrow.actors.internal.behavior.Crew;
 import dev.sparrow.actors.internal.behavior.DeviceParts;
 import dev.sparrow.actors.internal.behavior.Topologies;
@@ -171,7 +172,9 @@ class TiersTest {
             Buffer staging = device.allocateHost(blueprint.format().maxBytes());
             long allocated = device.allocatedBytes();
             try (var actors = new ActorRuntime(
-                    new Crew(topology, Spread.alone(1), List.of(parts), Schedule.CONSTANT, Clock.at(0)), Optional.empty(), Optional.empty())) {
+                    new Crew(topology, Spread.alone(1), List.of(parts), Schedule.CONSTANT, Clock.at(0)),
+                    Optional.empty(),
+                    Optional.empty())) {
                 var random = new Random(1);
                 for (int step = 0; step <= 10_000; step++) {
                     if (step < 10_000) {

@@ -1,6 +1,7 @@
 package dev.sparrow.it;
 
 import dev.sparrow.actors.internal.ActorRuntime;
+import dev.sparrow.actors.internal.behavior.Clock;
 import dev.sparrow.actors.internal.behavior.Crew;
 import dev.sparrow.actors.internal.behavior.DeviceParts;
 import dev.sparrow.config.internal.IdMapping;
@@ -70,7 +71,9 @@ final class TinyModel {
 
     static ActorRuntime start(DeviceParts parts) {
         return new ActorRuntime(
-                new Crew(TOPOLOGY, Spread.alone(1), List.of(parts), Schedule.CONSTANT, Clock.at(0)), Optional.empty(), Optional.empty());
+                new Crew(TOPOLOGY, Spread.alone(1), List.of(parts), Schedule.CONSTANT, Clock.at(0)),
+                Optional.empty(),
+                Optional.empty());
     }
 
     /** Clicks of one user, written into the buffer. */

@@ -1,5 +1,22 @@
 package dev.sparrow.runtime;
 
+import dev.sparrow.actors.internal.HostSystem;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.runtime.internal.JvmOptions;
+import dev.sparrow.runtime.internal.Nodes;
+import dev.sparrow.runtime.internal.embedded.Features;
+import dev.sparrow.runtime.internal.embedded.Session;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+
 /**
  * Embedding tables and their optimizers, for a trainer that keeps its own dense model.
  *
@@ -130,9 +147,11 @@ public final class EmbeddingRuntime implements AutoCloseable {
         /** A table. Its ids, optimizer, storage and sharding are settings under {@code tables.NAME}. */
         public Builder table(String name, long rows, int dim) {
             if (name.equals("default")) {
-                throw new BadInputException("\"default\" stands for all tables in the settings. Give the table another name.");
+                throw new BadInputException(
+                        "\"default\" stands for all tables in the settings. Give the table another name.");
             }
-            return set(Wording.key("tables", name, "rows"), String.valueOf(rows)).set(Wording.key("tables", name, "dim"), String.valueOf(dim));
+            return set(Wording.key("tables", name, "rows"), String.valueOf(rows))
+                    .set(Wording.key("tables", name, "dim"), String.valueOf(dim));
         }
 
         /** A feature whose vector is the sum of its ids' rows, or zeros if it has none. Features may share a table. */
@@ -196,7 +215,9 @@ public final class EmbeddingRuntime implements AutoCloseable {
          */
         public EmbeddingRuntime open() {
             JvmOptions.require();
-            return new EmbeddingRuntime(new Session(new Session.Setup(overrides.settings(), List.copyOf(features), folder, hosts, actorSystem), NodeLostException::new));
+            return new EmbeddingRuntime(new Session(
+                    new Session.Setup(overrides.settings(), List.copyOf(features), folder, hosts, actorSystem),
+                    NodeLostException::new));
         }
 
         private Builder feature(Features.Declared feature) {

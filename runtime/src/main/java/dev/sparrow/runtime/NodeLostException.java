@@ -1,5 +1,7 @@
 package dev.sparrow.runtime;
 
+import java.util.OptionalLong;
+
 /**
  * A host of the cluster is gone, and a part of the tables with it. On every host, close the runtime, open another, and
  * {@linkplain EmbeddingRuntime#restore() restore} both the tables and your own model to {@link #checkpointStep}.
@@ -13,7 +15,8 @@ public final class NodeLostException extends RuntimeException {
     NodeLostException(String reason, OptionalLong checkpointStep) {
         super(reason + " Close the runtime on every host, open it again, and "
                 + (checkpointStep.isPresent()
-                        ? "go back to the checkpoint of step " + checkpointStep.getAsLong() + ", with your own model too."
+                        ? "go back to the checkpoint of step " + checkpointStep.getAsLong()
+                                + ", with your own model too."
                         : "start from step 0, as there is no checkpoint."));
         step = checkpointStep.orElse(-1);
     }

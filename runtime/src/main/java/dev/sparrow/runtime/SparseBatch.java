@@ -1,5 +1,13 @@
 package dev.sparrow.runtime;
 
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.runtime.internal.embedded.GivenBatch;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
 /**
  * The ids of some examples: for each feature, a list of ids for each example.
  *

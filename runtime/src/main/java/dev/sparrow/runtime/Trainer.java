@@ -96,7 +96,10 @@ public final class Trainer {
     }
 
     /** Trains on so many of the nodes that are running in the cluster at these seeds, each written as {@code HOST:PORT}. */
-public Trainer cluster(List<String> seedNodes, int count) { nodes = Optional.of(Nodes.at(seedNodes, count)); return this; }
+    public Trainer cluster(List<String> seedNodes, int count) {
+        nodes = Optional.of(Nodes.at(seedNodes, count));
+        return this;
+    }
 
     /** Asks between steps whether to stop. If so, {@link #train} saves a checkpoint and throws a {@link CancellationException}. */
     public Trainer stopWhen(BooleanSupplier condition) {

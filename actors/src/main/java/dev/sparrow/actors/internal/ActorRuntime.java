@@ -1,6 +1,7 @@
 package dev.sparrow.actors.internal;
 
 import akka.actor.typed.ActorRef;
+import akka.actor.typed.Behavior;
 import com.typesafe.config.Config;
 import dev.sparrow.actors.internal.behavior.Conductor;
 import dev.sparrow.actors.internal.behavior.Crew;
@@ -46,7 +47,7 @@ public final class ActorRuntime implements AutoCloseable {
     private final int allDevices;
     private final List<StepSlots> slots;
     private final Replies replies = new Replies();
-    
+
     private final HostAllocator staging = new HostAllocator(Long.MAX_VALUE);
     private final Router router;
     private final DataPlane plane;
@@ -55,7 +56,7 @@ public final class ActorRuntime implements AutoCloseable {
     private final Deque<OpenStep> prefetched = new ArrayDeque<>();
     private final Deque<OpenStep> ending = new ArrayDeque<>();
     private Runnable stopActors = () -> {};
-private long nextStep;
+    private long nextStep;
 
     public ActorRuntime(Crew crew, Optional<Network> network, Optional<HostSystem> host) {
         devices = crew.devices();
@@ -74,11 +75,13 @@ private long nextStep;
         }
         try {
             Behavior<Void> guardian = Conductor.guarded(crew, plane, started, replies::fail);
-if (host.isPresent()) { stopActors = host.get().start(guardian, replies::fail); } else {
-var threads = new ActorThreads();
-stopActors = threads::stop;
-threads.start(guardian, AKKA, replies::fail);
-}
+            if (host.isPresent()) {
+                stopActors = host.get().start(guardian, replies::fail);
+            } else {
+                var threads = new ActorThreads();
+                stopActors = threads::stop;
+                threads.start(guardian, AKKA, replies::fail);
+            }
             conductor = Threads.await(started).conductor();
         } catch (RuntimeException | Error e) {
             close();
@@ -159,9 +162,11 @@ threads.start(guardian, AKKA, replies::fail);
     }
 
     /** An answer for the caller to wait for, which any failure ends. */
-public <T> CompletableFuture<T> expect() { return replies.expect(); }
+    public <T> CompletableFuture<T> expect() {
+        return replies.expect();
+    }
 
-public Sent sent() {
+    public Sent sent() {
         return plane.sent();
     }
 

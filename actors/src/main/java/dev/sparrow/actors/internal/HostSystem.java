@@ -1,5 +1,18 @@
 package dev.sparrow.actors.internal;
 
+import akka.actor.ClassicActorSystemProvider;
+import akka.actor.typed.ActorRef;
+import akka.actor.typed.Behavior;
+import akka.actor.typed.PostStop;
+import akka.actor.typed.Props;
+import akka.actor.typed.Terminated;
+import akka.actor.typed.javadsl.Adapter;
+import akka.actor.typed.javadsl.Behaviors;
+import dev.sparrow.config.BadInputException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
 /** An actor system that belongs to the program which embeds Sparrow. */
 public final class HostSystem {
     private static final AtomicInteger GUESTS = new AtomicInteger();
@@ -30,10 +43,12 @@ public final class HostSystem {
                 return signal instanceof Terminated ? Behaviors.stopped() : Behaviors.same();
             });
         });
-        ActorRef<Void> actor = Adapter.toTyped(system).systemActorOf(guest, "sparrow-" + GUESTS.incrementAndGet(), Props.empty());
+        ActorRef<Void> actor =
+                Adapter.toTyped(system).systemActorOf(guest, "sparrow-" + GUESTS.incrementAndGet(), Props.empty());
         return () -> {
             system.stop(Adapter.toClassic(actor));
-            CompletableFuture.anyOf(ended, system.getWhenTerminated().toCompletableFuture()).join();
+            CompletableFuture.anyOf(ended, system.getWhenTerminated().toCompletableFuture())
+                    .join();
         };
     }
 }

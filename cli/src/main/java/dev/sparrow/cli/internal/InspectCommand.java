@@ -12,6 +12,7 @@ import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.SchemaSettings;
 import dev.sparrow.model.internal.schema.SchemaText;
+import dev.sparrow.model.internal.schema.TablesOnly;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -116,13 +117,15 @@ final class InspectCommand implements Runnable {
         lines.add(Output.field("step", Wording.count(contents.step())));
         lines.add(Output.field("digest", contents.digest()));
         lines.add(Output.field("size", Wording.bytes((double) contents.bytes()) + ", all checksums match"));
-        lines.add(Output.field(
-                "dense",
-                "DLRM with bottom " + spec.dense().bottom() + " and top "
-                        + spec.dense().top() + ", "
-                        + Wording.count(DlrmShape.of(spec).weightCount()) + " weights"));
-        lines.add("columns");
-        lines.addAll(SchemaText.describe(spec));
+        if (!TablesOnly.is(spec)) {
+            lines.add(Output.field(
+                    "dense",
+                    "DLRM with bottom " + spec.dense().bottom() + " and top "
+                            + spec.dense().top() + ", "
+                            + Wording.count(DlrmShape.of(spec).weightCount()) + " weights"));
+            lines.add("columns");
+            lines.addAll(SchemaText.describe(spec));
+        }
         lines.add("tables");
         for (int i = 0; i < spec.tables().size(); i++) {
             TableSpec table = spec.tables().get(i);

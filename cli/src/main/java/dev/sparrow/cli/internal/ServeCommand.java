@@ -2,23 +2,26 @@ package dev.sparrow.cli.internal;
 
 import dev.sparrow.actors.internal.cluster.Seeds;
 import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.runtime.internal.Dismissal;
 import dev.sparrow.runtime.internal.NodeRun;
 import java.io.PrintWriter;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
-import sun.misc.Signal;
 
 @Command(name = "node", description = "Be one member of a cluster, and train for the runs that come to it.")
 final class ServeCommand implements Runnable {
-    @Option(names = "--attached", description = "For launchers: end when the standard input closes, and ignore SIGINT and SIGTERM.")
-boolean attached;
+    @Option(
+            names = "--attached",
+            description = "For launchers: end when the standard input closes, and ignore SIGINT and SIGTERM.")
+    boolean attached;
 
-@Mixin ClusterOptions cluster;
+    @Mixin
+    ClusterOptions cluster;
 
     @Mixin
     SettingOptions settings;
@@ -33,7 +36,7 @@ boolean attached;
             overrides = overrides.withText(setting.getKey(), setting.getValue());
         }
         CompletableFuture<Boolean> dismissed = attached ? Dismissal.byLauncher() : Dismissal.bySignal();
-PrintWriter err = command.commandLine().getErr();
+        PrintWriter err = command.commandLine().getErr();
         new NodeRun(overrides, Seeds.parse(cluster.seeds), line -> {
                     err.println(line);
                     err.flush();

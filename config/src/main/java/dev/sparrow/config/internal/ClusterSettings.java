@@ -44,9 +44,22 @@ public record ClusterSettings(
     public record Tls(Path keyStore, Path trustStore) {}
 
     /** For a second member in the same process. */
-public ClusterSettings atAnyPort() { return new ClusterSettings(name, host, bindHost, 0, dataPorts, transport, mtu, joinTimeout, failureTimeout, replacementTimeout, tls); }
+    public ClusterSettings atAnyPort() {
+        return new ClusterSettings(
+                name,
+                host,
+                bindHost,
+                0,
+                dataPorts,
+                transport,
+                mtu,
+                joinTimeout,
+                failureTimeout,
+                replacementTimeout,
+                tls);
+    }
 
-static ClusterSettings read(Section cluster) {
+    static ClusterSettings read(Section cluster) {
         int mtu = cluster.integer("mtu", 256, 65_504);
         if (mtu % FRAME_ALIGNMENT != 0) {
             throw cluster.invalid("mtu", "a multiple of " + FRAME_ALIGNMENT);

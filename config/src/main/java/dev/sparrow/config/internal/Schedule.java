@@ -29,9 +29,11 @@ public record Schedule(long warmupSteps, Decay decay, OptionalLong decaySteps, d
     }
 
     /** Whether it decays over the whole run. */
-public boolean needsLength() { return decay != Decay.NONE && decaySteps.isEmpty(); }
+    public boolean needsLength() {
+        return decay != Decay.NONE && decaySteps.isEmpty();
+    }
 
-/** This schedule for a run of so many steps. */
+    /** This schedule for a run of so many steps. */
     public Schedule over(long steps) {
         return new Schedule(
                 warmupSteps, decay, OptionalLong.of(decaySteps.orElse(Math.max(1, steps - warmupSteps))), floor);

@@ -29,7 +29,7 @@ public record TrainSettings(
             throw train.invalid("holdout", "a share, at least 0 and below 1");
         }
         Schedule schedule = Schedule.read(train);
-        
+
         return new TrainSettings(
                 train.integer("batch-size", 1, 1 << 20),
                 train.integerOrAuto("epochs", 0, 1_000_000).orElse(1),

@@ -7,6 +7,7 @@ import akka.actor.testkit.typed.javadsl.ActorTestKit;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.DispatcherSelector;
 import akka.actor.typed.javadsl.Adapter;
+import dev.sparrow.actors.internal.behavior.Clock;
 import dev.sparrow.actors.internal.behavior.Conductor;
 import dev.sparrow.actors.internal.behavior.Crew;
 import dev.sparrow.actors.internal.behavior.DeviceParts;

@@ -4,6 +4,7 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.data.internal.infer.Inference;
+import dev.sparrow.data.internal.input.BlockEncoder;
 import dev.sparrow.data.internal.input.InputOrder;
 import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.data.internal.input.Split;
@@ -63,7 +64,8 @@ record Assignment(
                                 .maxWindowBlocks(),
                         Progress.Position.START,
                         Optional.empty()));
-        long rows = Split.training(holdout + progress.validation()).countIn(log);
+        long rows =
+                new BlockEncoder(log, inferred.model(), true, Split.training(holdout + progress.validation())).rows();
         if (rows == 0) {
             throw new BadInputException(
                     "All " + log.rows() + " rows are held out, and none is left to train on. Lower train.holdout.");

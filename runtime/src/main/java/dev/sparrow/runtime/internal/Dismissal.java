@@ -1,5 +1,11 @@
 package dev.sparrow.runtime.internal;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import sun.misc.Signal;
 import sun.misc.SignalHandler;
 
@@ -35,7 +41,8 @@ public final class Dismissal {
                 // A broken pipe means the same as its end.
             }
             dismissed.complete(false);
-            CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS).execute(() -> Runtime.getRuntime().halt(1));
+            CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS)
+                    .execute(() -> Runtime.getRuntime().halt(1));
         });
         return dismissed;
     }

@@ -1,5 +1,12 @@
 package dev.sparrow.runtime.internal;
 
+import com.typesafe.config.ConfigFactory;
+import dev.sparrow.actors.internal.cluster.Seeds;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Overrides;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
 /** A node that a run on this machine has started. */
 public final class LaunchedNode {
     private LaunchedNode() {}
@@ -8,7 +15,11 @@ public final class LaunchedNode {
     public static void main(String[] arguments) {
         CompletableFuture<Boolean> dismissed = Dismissal.byLauncher();
         try {
-            new NodeRun(Overrides.NONE.over(ConfigFactory.parseString(arguments[2])), Seeds.parse(List.of(arguments[1])), _ -> {}).serve(dismissed);
+            new NodeRun(
+                            Overrides.NONE.over(ConfigFactory.parseString(arguments[2])),
+                            Seeds.parse(List.of(arguments[1])),
+                            _ -> {})
+                    .serve(dismissed);
         } catch (BadInputException e) {
             System.err.println(e.getMessage());
             System.exit(2);

@@ -1,6 +1,8 @@
 package dev.sparrow.runtime.internal;
 
 import dev.sparrow.actors.internal.ActorRuntime;
+import dev.sparrow.actors.internal.HostSystem;
+import dev.sparrow.actors.internal.behavior.Clock;
 import dev.sparrow.actors.internal.behavior.Crew;
 import dev.sparrow.actors.internal.behavior.DeviceParts;
 import dev.sparrow.actors.internal.behavior.Topologies;
@@ -16,6 +18,7 @@ import dev.sparrow.engine.internal.count.Counters;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Devices;
 import dev.sparrow.engine.internal.exchange.Spread;
+import dev.sparrow.engine.internal.pipeline.DenseStage;
 import dev.sparrow.engine.internal.table.ShardSetup;
 import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.store.internal.Backings;
@@ -32,12 +35,16 @@ public final class LiveShards implements AutoCloseable {
     /**
      * What differs from run to run of one model.
      *
-     
+     *
      * @param storeFolder is asked only if a table is on SSD
      */
     public record Start(
             Schedule schedule,
-            Clock clock, Supplier<StoreFolder> storeFolder, Instruments instruments, Optional<Network> network, Optional<HostSystem> actorSystem) {
+            Clock clock,
+            Supplier<StoreFolder> storeFolder,
+            Instruments instruments,
+            Optional<Network> network,
+            Optional<HostSystem> actorSystem) {
         /** With all devices in this process. */
         public Start(Schedule schedule, long updates, Supplier<StoreFolder> storeFolder, Instruments instruments) {
             this(schedule, Clock.at(updates), storeFolder, instruments, Optional.empty(), Optional.empty());
@@ -50,7 +57,7 @@ public final class LiveShards implements AutoCloseable {
     private final Counters counters = new Counters();
     private final List<Device> devices = new ArrayList<>();
     private final List<DeviceParts> parts = new ArrayList<>();
-private final Backings backings;
+    private final Backings backings;
     private final ActorRuntime actors;
 
     public LiveShards(Blueprint blueprint, Settings settings, Start start) {
@@ -62,12 +69,14 @@ private final Backings backings;
                 .count();
         backings = new Backings(settings.store(), start.storeFolder(), (int) tiered, counters);
         try {
-            
+
             for (int index = 0; index < ownShards().size(); index++) {
                 parts.add(addDevice(index, blueprint, settings, start.instruments()));
             }
             actors = new ActorRuntime(
-                    new Crew(topology, spread, parts, start.schedule(), start.clock()), start.network(), start.actorSystem());
+                    new Crew(topology, spread, parts, start.schedule(), start.clock()),
+                    start.network(),
+                    start.actorSystem());
         } catch (RuntimeException | Error e) {
             free();
             throw e;
@@ -78,11 +87,15 @@ private final Backings backings;
         return actors;
     }
 
-    public List<DenseStage> stages() { return parts.stream().map(DeviceParts::dense).toList(); }
+    public List<DenseStage> stages() {
+        return parts.stream().map(DeviceParts::dense).toList();
+    }
 
-public long planHash() { return Rounds.hashOf(plan); }
+    public long planHash() {
+        return Rounds.hashOf(plan);
+    }
 
-Plan plan() {
+    Plan plan() {
         return plan;
     }
 

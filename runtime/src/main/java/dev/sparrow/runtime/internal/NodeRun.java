@@ -55,7 +55,11 @@ public record NodeRun(Overrides overrides, Seeds seeds, Consumer<String> note) {
                     own.cluster(),
                     self -> ((Verdict.Endpoints) ask(duty, new Report.Listening(self))).byNode());
             var site = new Shift.Site(
-                    folder, StoreFolders.inside(own.store(), folder.path()), Optional.of(network), Instruments.NONE, meters);
+                    folder,
+                    StoreFolders.inside(own.store(), folder.path()),
+                    Optional.of(network),
+                    Instruments.NONE,
+                    meters);
             Shift.work(
                     assignment.with(own.withDevices(
                             devices.stream().flatMap(List::stream).toList())),

@@ -4,6 +4,7 @@ import dev.sparrow.actors.internal.cluster.Seeds;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.ClusterSettings;
 import dev.sparrow.config.internal.Wording;
+import java.util.List;
 
 /** The nodes that a run asks for: so many at these seeds or, with no seeds, so many new processes on this machine. */
 public record Nodes(int count, Seeds seeds) {
@@ -14,7 +15,10 @@ public record Nodes(int count, Seeds seeds) {
         }
     }
 
-public static Nodes at(List<String> seeds, int count) {
-if (seeds.isEmpty()) { throw new BadInputException("Give at least one seed node."); }
-return new Nodes(count, Seeds.parse(seeds)); }
+    public static Nodes at(List<String> seeds, int count) {
+        if (seeds.isEmpty()) {
+            throw new BadInputException("Give at least one seed node.");
+        }
+        return new Nodes(count, Seeds.parse(seeds));
+    }
 }

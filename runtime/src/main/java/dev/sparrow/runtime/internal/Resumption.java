@@ -39,7 +39,7 @@ record Resumption(Path file, Manifest manifest, Settings settings) {
             return Optional.empty();
         }
         Manifest manifest = Manifest.read(file.get());
-manifest.requireWholeModel(file.get());
+        manifest.requireWholeModel(file.get());
         Settings settings = overrides.over(Recipe.of(manifest.settings())).settings();
         List<String> inherited = Recipe.changedKeys(
                 overrides.settings().tree().toConfig(), settings.tree().toConfig());

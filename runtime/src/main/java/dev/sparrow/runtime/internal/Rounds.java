@@ -73,7 +73,8 @@ final class Rounds {
                 yield new Verdict.Proceed();
             }
             case Report.Scored _ -> scored(Report.all(Report.Scored.class, reports));
-case Report.Saving _, Report.Kept _, Report.Restoring _ -> throw new BadInputException("A node is an embedded runtime, which cannot train for a run.");
+            case Report.Saving _, Report.Kept _, Report.Restoring _ ->
+                throw new BadInputException("A node is an embedded runtime, which cannot train for a run.");
         };
     }
 
@@ -115,6 +116,4 @@ case Report.Saving _, Report.Kept _, Report.Restoring _ -> throw new BadInputExc
         over = verdict instanceof Verdict.Halt;
         return verdict;
     }
-
-
 }

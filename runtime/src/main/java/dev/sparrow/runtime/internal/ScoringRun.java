@@ -65,6 +65,7 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Con
     private void openSaved(boolean withLabel, Consumer<Pass> use) {
         try (var saved = SavedModel.open(model)) {
             Manifest manifest = saved.manifest();
+            manifest.requireWholeModel(model);
             manifest.caveat().ifPresent(note);
             Settings settings =
                     overrides.over(Recipe.budgetsOf(manifest.settings())).settings();

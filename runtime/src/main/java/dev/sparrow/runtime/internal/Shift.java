@@ -1,6 +1,7 @@
 package dev.sparrow.runtime.internal;
 
 import dev.sparrow.actors.internal.StepResult;
+import dev.sparrow.actors.internal.behavior.Clock;
 import dev.sparrow.actors.internal.protocol.Report;
 import dev.sparrow.actors.internal.protocol.Verdict;
 import dev.sparrow.actors.internal.transport.Network;
@@ -57,7 +58,11 @@ final class Shift implements StepLoop.Pause {
         Settings settings = assignment.settings();
         var start = new LiveShards.Start(
                 settings.train().schedule().over(assignment.leastSteps()),
-                Clock.at(assignment.stepsDone()), site.store(), site.instruments(), site.network(), Optional.empty());
+                Clock.at(assignment.stepsDone()),
+                site.store(),
+                site.instruments(),
+                site.network(),
+                Optional.empty());
         try (var model = new LiveModel(assignment.model(), assignment.loads(), settings, start);
                 var _ = site.meters().watch(model.shards())) {
             lead.planned(model.shards().plan());

@@ -6,7 +6,6 @@ import dev.sparrow.config.internal.Section;
 import dev.sparrow.config.internal.StoreSettings;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.file.FileIo;
-import dev.sparrow.model.internal.saved.GenerationFolder;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.store.internal.StoreFolder;
 import java.io.IOException;
@@ -35,8 +34,11 @@ public final class StoreFolders {
         return () -> StoreFolder.claim(chosen);
     }
 
-/** A folder of its own inside the one that is set, or else inside this one, since several stores may share a disk. */
-public static Supplier<StoreFolder> inside(StoreSettings store, Path otherwise) { return () -> StoreFolder.inside(store.directory().map(StoreFolders::created).orElse(otherwise)); }
+    /** A folder of its own inside the one that is set, or else inside this one, since several stores may share a disk. */
+    public static Supplier<StoreFolder> inside(StoreSettings store, Path otherwise) {
+        return () ->
+                StoreFolder.inside(store.directory().map(StoreFolders::created).orElse(otherwise));
+    }
 
     /** The temporary folder may be in memory, so it comes last, after the disks that held the rows in training. */
     static Supplier<StoreFolder> forScoring(StoreSettings store, Config trained, Path modelFolder) {

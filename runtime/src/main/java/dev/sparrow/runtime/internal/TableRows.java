@@ -1,5 +1,24 @@
 package dev.sparrow.runtime.internal;
 
+import dev.sparrow.actors.internal.ActorRuntime;
+import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.table.RowTransfer;
+import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.model.internal.saved.Segment;
+import dev.sparrow.model.internal.saved.SegmentWriter;
+import dev.sparrow.model.internal.saved.Segments;
+import dev.sparrow.model.internal.saved.WeightsDigest;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+
 /** Moves the rows of this process's shards to and from files, a block at a time. */
 public final class TableRows {
     /** A slice, with its device and its place there. */
@@ -19,7 +38,9 @@ public final class TableRows {
         for (int device = 0; device < shards.size(); device++) {
             List<TableSlice> slices = shards.get(device).tables();
             for (int place = 0; place < slices.size(); place++) {
-                holdersByTable.computeIfAbsent(slices.get(place).index(), _ -> new ArrayList<>()).add(new Holder(device, place, slices.get(place)));
+                holdersByTable
+                        .computeIfAbsent(slices.get(place).index(), _ -> new ArrayList<>())
+                        .add(new Holder(device, place, slices.get(place)));
             }
         }
     }
@@ -37,7 +58,9 @@ public final class TableRows {
 
     /** Writes a segment for each device: all written rows, or those that changed since the last save. */
     public List<Segment> save(Segments folder, String run, long step, boolean changedOnly, WeightsDigest digest) {
-        return IntStream.range(0, shards.size()).mapToObj(device -> folder.write(run, step, segment -> save(device, changedOnly, segment, digest))).toList();
+        return IntStream.range(0, shards.size())
+                .mapToObj(device -> folder.write(run, step, segment -> save(device, changedOnly, segment, digest)))
+                .toList();
     }
 
     void write(RowBlock rows) {
@@ -58,7 +81,10 @@ public final class TableRows {
         }
         actors.move(device, new RowTransfer.BeginReading(changedOnly));
         for (int table = 0; table < slices.size(); table++) {
-            for (boolean more = (savesReplicas && device == 0) || !slices.get(table).replicated(); more; more = block.isFull()) {
+            for (boolean more =
+                            (savesReplicas && device == 0) || !slices.get(table).replicated();
+                    more;
+                    more = block.isFull()) {
                 actors.move(device, new RowTransfer.Read(table, block));
                 segment.writeRows(block);
                 digest.addRows(block);

@@ -42,7 +42,8 @@ public record TrainingRun(
                     var files = Inputs.open(inputs, tests, settings)) {
                 Assignment first = Assignment.first(files, !tests.isEmpty(), initialWeights, settings, resumed);
                 files.notes().forEach(listener::note);
-                RunNotes.of(first, files.training().rows()).forEach(listener::note);
+                RunNotes.of(first, files.training().rows() - files.training().skippedRows())
+                        .forEach(listener::note);
                 var supervisor = new Supervisor(first, folder, listener, stopWanted, progress);
                 while (supervisor.outcome().isEmpty()) {
                     workforce.work(supervisor, files);

@@ -1,22 +1,17 @@
 package dev.sparrow.runtime.internal;
 
 import dev.sparrow.actors.internal.ActorRuntime;
-import dev.sparrow.engine.internal.batch.RowBlock;
 import dev.sparrow.engine.internal.batch.ShardLayout;
-import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.engine.internal.pipeline.StateView;
-import dev.sparrow.engine.internal.table.RowTransfer;
 import dev.sparrow.model.internal.dense.DlrmShape;
 import dev.sparrow.model.internal.safetensors.InitialWeights;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.Segment;
-import dev.sparrow.model.internal.saved.SegmentWriter;
 import dev.sparrow.model.internal.saved.Segments;
 import dev.sparrow.model.internal.saved.WeightsDigest;
 import dev.sparrow.model.internal.schema.ModelSpec;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,14 +19,11 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
-import java.util.stream.IntStream;
 
 /** Moves a live model's weights to and from files. */
 final class Weights {
     /** This process's segments of one save, and their term of the digest. The first process's first is the dense model's. */
     record Saved(List<Segment> segments, long digest) {}
-
-    
 
     private final ModelSpec spec;
     private final DlrmShape shape;
@@ -41,7 +33,6 @@ final class Weights {
     /** The first process saves what all of them hold. */
     private final boolean first;
 
-    
     private final LongFunction<Buffer> memory;
     private final Buffer dense;
     private final TableRows rows;
@@ -57,9 +48,9 @@ final class Weights {
         first = live.spread().node() == 0;
         dense = memory.apply(spec.dense().optimizer().recordBytes(shape.weightCount()));
         rows = new TableRows(live, memory);
-}
+    }
 
-/** Rows need nothing: they are made on first use. */
+    /** Rows need nothing: they are made on first use. */
     void initialize() {
         shape.initialize(spec.seed(), dense);
         actors.writeDense(dense);
@@ -86,7 +77,8 @@ final class Weights {
     void load(SavedModel saved) {
         Memory.copy(saved.dense().slice(0, dense.bytes()).address(), dense.address(), dense.bytes());
         actors.writeDense(dense);
-        rows.load(saved); }
+        rows.load(saved);
+    }
 
     /** Writes a segment of the dense weights, and one of rows for each device: all written rows, or those that changed since the last save. */
     Saved save(Segments folder, String run, long step, boolean changedOnly) {
@@ -100,8 +92,4 @@ final class Weights {
         segments.addAll(rows.save(folder, run, step, changedOnly, digest));
         return new Saved(segments, HexFormat.fromHexDigitsToLong(digest.hex()));
     }
-
-
-
-
 }

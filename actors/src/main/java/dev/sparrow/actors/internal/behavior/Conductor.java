@@ -35,13 +35,13 @@ public final class Conductor extends Actor<ConductorCommand> {
     private long step;
     private long updates;
 
-    
     private long turns;
 
     private Conductor(
             ActorContext<ConductorCommand> context, Crew crew, Link link, CompletableFuture<Addresses> started) {
         super(context);
-        updates = crew.clock().updates(); turns = crew.clock().turns();
+        updates = crew.clock().updates();
+        turns = crew.clock().turns();
         List<ActorRef<PrefetcherCommand>> prefetchers = new ArrayList<>();
         for (DeviceParts parts : crew.devices()) {
             int index = shards.size();

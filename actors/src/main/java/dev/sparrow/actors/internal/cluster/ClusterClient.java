@@ -18,6 +18,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** The member that has a run done. For one thread. It joins again if the cluster has put it out. */
 public final class ClusterClient implements AutoCloseable {
@@ -41,7 +42,7 @@ public final class ClusterClient implements AutoCloseable {
 
     private final ClusterSettings settings;
     private final Seeds seeds;
-private final BooleanSupplier dismissed;
+    private final BooleanSupplier dismissed;
     private final BlockingQueue<ClientCommand> inbox = new LinkedBlockingQueue<>();
     private Stay stay;
 
@@ -53,7 +54,7 @@ private final BooleanSupplier dismissed;
 
     /** With no seeds, it starts a cluster for others to join. */
     public ClusterClient(ClusterSettings settings, Seeds seeds, BooleanSupplier dismissed) {
-this.dismissed = dismissed;
+        this.dismissed = dismissed;
         this.settings = settings;
         this.seeds = seeds;
         stay = join(new Membership.Trail(settings.port(), List.of()));

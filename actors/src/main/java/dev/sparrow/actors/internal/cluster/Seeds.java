@@ -25,10 +25,11 @@ public record Seeds(List<InetSocketAddress> names) {
     }
 
     public boolean startWith(ClusterSettings own) {
-return mayBeFoundedBy(new Address("akka", AkkaSettings.SYSTEM, Hosts.literal(Hosts.resolve(own.host(), "cluster.host")), own.port()));
-}
+        return mayBeFoundedBy(new Address(
+                "akka", AkkaSettings.SYSTEM, Hosts.literal(Hosts.resolve(own.host(), "cluster.host")), own.port()));
+    }
 
-/** Those that resolve now. A host that is still starting may have no name yet. */
+    /** Those that resolve now. A host that is still starting may have no name yet. */
     List<Address> resolve() {
         return names.stream().flatMap(name -> resolve(name).stream()).toList();
     }

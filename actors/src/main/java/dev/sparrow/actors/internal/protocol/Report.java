@@ -8,6 +8,7 @@ import dev.sparrow.engine.internal.count.Count;
 import dev.sparrow.model.internal.saved.Segment;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What the processes of a run say of their work. All say the same kinds, in the same order. */
 public sealed interface Report {
@@ -41,14 +42,16 @@ public sealed interface Report {
     /** The metrics of its share of the evaluated rows are in this file of the generation's folder. */
     record Scored(String file, Effort effort) implements Report {}
 
-/** An embedded runtime is about to save. */
-record Saving(long step) implements Report {}
+    /** An embedded runtime is about to save. */
+    record Saving(long step) implements Report {}
 
-/** It has written these segments. The first host's first one holds the caller's bytes. */
-record Kept(List<Segment> segments, long step, long turns) implements Report {}
+    /** It has written these segments. The first host's first one holds the caller's bytes. */
+    record Kept(List<Segment> segments, long step, long turns) implements Report {}
 
-/** It asks for the checkpoint of this step, or else the newest. */
-record Restoring(@Nullable Long step) implements Report {}
+    /** It asks for the checkpoint of this step, or else the newest. */
+    record Restoring(@Nullable Long step) implements Report {}
 
-static <T extends Report> List<T> all(Class<T> kind, List<Report> reports) { return reports.stream().map(kind::cast).toList(); }
+    static <T extends Report> List<T> all(Class<T> kind, List<Report> reports) {
+        return reports.stream().map(kind::cast).toList();
+    }
 }

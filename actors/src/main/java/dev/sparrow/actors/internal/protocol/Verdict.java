@@ -18,11 +18,11 @@ public sealed interface Verdict {
     /** There is no more to do with these weights. */
     record Halt() implements Verdict {}
 
-/** The name that the files of an embedded runtime's checkpoint have to carry. */
-record SaveAs(String run) implements Verdict {}
+    /** The name that the files of an embedded runtime's checkpoint have to carry. */
+    record SaveAs(String run) implements Verdict {}
 
-record RestoreFrom(String manifest) implements Verdict {}
+    record RestoreFrom(String manifest) implements Verdict {}
 
-/** What an embedded runtime asked for cannot be done. */
-record Refused(String message) implements Verdict {}
+    /** What an embedded runtime asked for cannot be done. */
+    record Refused(String message) implements Verdict {}
 }

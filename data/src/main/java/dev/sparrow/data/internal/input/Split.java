@@ -1,7 +1,6 @@
 package dev.sparrow.data.internal.input;
 
 import dev.sparrow.engine.internal.hash.Hashes;
-import java.util.stream.LongStream;
 
 /** Which rows a pass takes. A hash of a row's position decides whether it is held out, whatever the seed. */
 public record Split(double from, double to, boolean takesHeldOut) {
@@ -25,9 +24,5 @@ public record Split(double from, double to, boolean takesHeldOut) {
     boolean takes(long row) {
         double draw = Hashes.fraction(Hashes.at(KEY, row));
         return (draw >= from && draw < to) == takesHeldOut;
-    }
-
-    public long countIn(Log log) {
-        return LongStream.range(0, log.rows()).filter(this::takes).count();
     }
 }

@@ -47,14 +47,21 @@ public final class Checkpoints {
     }
 
     /** The checkpoint of this step, after reading all of it. */
-public static Path whole(ModelFolder folder, long step) {
-List<Path> checkpoints = folder.files().checkpoints();
-Path file = checkpoints.stream().filter(each -> ModelFiles.stepOf(each) == step).findFirst().orElseThrow(() -> new BadInputException(
-folder.path() + " has no checkpoint of step " + step + ". It has those of the steps " + checkpoints.stream().map(ModelFiles::stepOf).toList() + "."));
-try (var saved = SavedModel.openManifest(folder.path(), file)) { saved.verify(); return file; }
-}
+    public static Path whole(ModelFolder folder, long step) {
+        List<Path> checkpoints = folder.files().checkpoints();
+        Path file = checkpoints.stream()
+                .filter(each -> ModelFiles.stepOf(each) == step)
+                .findFirst()
+                .orElseThrow(() -> new BadInputException(
+                        folder.path() + " has no checkpoint of step " + step + ". It has those of the steps "
+                                + checkpoints.stream().map(ModelFiles::stepOf).toList() + "."));
+        try (var saved = SavedModel.openManifest(folder.path(), file)) {
+            saved.verify();
+            return file;
+        }
+    }
 
-/** Publishes a checkpoint whose segments hold only the rows that changed since the one before. Returns its manifest. */
+    /** Publishes a checkpoint whose segments hold only the rows that changed since the one before. Returns its manifest. */
     public Path add(Manifest changes) {
         List<Segment> all = new ArrayList<>(rows);
         all.addAll(changes.rows());

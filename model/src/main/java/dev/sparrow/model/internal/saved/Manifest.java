@@ -1,11 +1,13 @@
 package dev.sparrow.model.internal.saved;
 
 import com.typesafe.config.Config;
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Json;
 import dev.sparrow.config.internal.Section;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.TablesOnly;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -46,10 +48,14 @@ public record Manifest(
     }
 
     public void requireWholeModel(Path place) {
-if (model.isTablesOnly()) { throw new BadInputException(place + " is from an EmbeddingRuntime. It holds tables, and no model that Sparrow could train or score with."); }
-}
+        if (TablesOnly.is(model)) {
+            throw new BadInputException(
+                    place
+                            + " is from an EmbeddingRuntime. It holds tables, and no model that Sparrow could train or score with.");
+        }
+    }
 
-/** What a user should be told before scoring with it. */
+    /** What a user should be told before scoring with it. */
     public Optional<String> caveat() {
         return ending.isPresent()
                 ? Optional.empty()

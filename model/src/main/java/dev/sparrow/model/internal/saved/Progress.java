@@ -34,11 +34,15 @@ public record Progress(
     public record Best(long step, double logLoss) {}
 
     /** That of an embedded runtime, whose input is its caller's. Each batch that it was given to learn from counts as a window. */
-public static Progress ofCaller(String run, long turns) { return new Progress(run, List.of(), Optional.empty(), 0, 0, 1, new Position(0, 0, turns, 0), Optional.empty()); }
+    public static Progress ofCaller(String run, long turns) {
+        return new Progress(run, List.of(), Optional.empty(), 0, 0, 1, new Position(0, 0, turns, 0), Optional.empty());
+    }
 
-public long turns() { return position.window(); }
+    public long turns() {
+        return position.window();
+    }
 
-/** An input file, known by its contents. The name is only for messages. */
+    /** An input file, known by its contents. The name is only for messages. */
     public record Input(String name, long rows, long checksum) {}
 
     public Progress at(Position now, Optional<Best> bestNow) {

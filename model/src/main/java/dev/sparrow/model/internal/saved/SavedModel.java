@@ -5,6 +5,7 @@ import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.batch.RowBlock;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.model.internal.schema.TablesOnly;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
@@ -37,7 +38,9 @@ public final class SavedModel implements AutoCloseable {
             arena.close();
             throw e;
         }
-        digest.addDense(DlrmShape.of(manifest.model()), dense);
+        if (!TablesOnly.is(manifest.model())) {
+            digest.addDense(DlrmShape.of(manifest.model()), dense);
+        }
         writtenRows = new long[manifest.model().tables().size()];
     }
 
@@ -61,7 +64,7 @@ public final class SavedModel implements AutoCloseable {
         return manifest;
     }
 
-    /** The dense weights, then their optimizer state. The buffer lives until {@link #close}. */
+    /** The dense weights and then their optimizer state, or else an embedded runtime's caller's bytes. The buffer lives until {@link #close}. */
     public Buffer dense() {
         return dense;
     }

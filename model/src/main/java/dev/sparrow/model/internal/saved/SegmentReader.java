@@ -10,6 +10,7 @@ import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.model.internal.dense.DlrmShape;
 import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.TablesOnly;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -44,17 +45,21 @@ final class SegmentReader implements Closeable {
         }
     }
 
-    /** The dense weights, then their optimizer state. */
+    /** The dense weights and then their optimizer state, or else the caller's bytes. */
     Buffer readDense(LongFunction<Buffer> memory) {
         readStart();
-        int weights = DlrmShape.of(model).weightCount();
-        long bytes = model.dense().optimizer().recordBytes(weights);
+        boolean callers = TablesOnly.is(model);
         ByteBuffer header = header(Segment.BLOCK_HEADER_BYTES);
-        if (header.getInt() != Segment.DENSE
-                || header.getInt() != 1
-                || header.getInt() != 0
-                || header.getInt() != weights
-                || bytes > segment.bytes()) {
+        boolean sound =
+                header.getInt() == Segment.DENSE && header.getInt() == (callers ? 0 : 1) && header.getInt() == 0;
+        int size = header.getInt();
+        long bytes = callers
+                ? size
+                : model.dense().optimizer().recordBytes(DlrmShape.of(model).weightCount());
+        if (!sound
+                || size < 0
+                || bytes > segment.bytes()
+                || (!callers && size != DlrmShape.of(model).weightCount())) {
             throw Damage.in(file, "its dense block has the wrong size");
         }
         Buffer dense = memory.apply(bytes);

@@ -7,6 +7,8 @@ import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.engine.internal.memory.Buffer;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.zip.CRC32C;
@@ -31,11 +33,13 @@ public final class SegmentWriter {
     }
 
     /** Takes the place of the dense weights, where those are the caller's. */
-public void writeCallerState(byte[] bytes) throws IOException {
-try (Arena arena = Arena.ofConfined()) { block(Segment.DENSE, 0, 0, bytes.length, Buffer.of(arena.allocateFrom(ValueLayout.JAVA_BYTE, bytes))); }
-}
+    public void writeCallerState(byte[] bytes) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            block(Segment.DENSE, 0, 0, bytes.length, Buffer.of(arena.allocateFrom(ValueLayout.JAVA_BYTE, bytes)));
+        }
+    }
 
-public void writeRows(RowBlock block) throws IOException {
+    public void writeRows(RowBlock block) throws IOException {
         TableSlice slice = block.slice();
         if (block.count() > 0) {
             requireFinite(

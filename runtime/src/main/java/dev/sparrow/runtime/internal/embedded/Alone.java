@@ -1,5 +1,23 @@
 package dev.sparrow.runtime.internal.embedded;
 
+import dev.sparrow.actors.internal.protocol.Report;
+import dev.sparrow.actors.internal.protocol.Verdict;
+import dev.sparrow.actors.internal.transport.Network;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.StoreSettings;
+import dev.sparrow.engine.internal.exchange.Spread;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.model.internal.saved.ModelFolder;
+import dev.sparrow.model.internal.saved.Segments;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.runtime.internal.StoreFolders;
+import dev.sparrow.store.internal.StoreFolder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
 /** A runtime that is not in a cluster. */
 final class Alone implements Company {
     private final Optional<ModelFolder> folder;
@@ -42,9 +60,11 @@ final class Alone implements Company {
         return new CompletableFuture<>();
     }
 
-    @Override public void part(Runnable endSteps) {}
+    @Override
+    public void part(Runnable endSteps) {}
 
-@Override public void close() {
+    @Override
+    public void close() {
         folder.ifPresent(ModelFolder::close);
     }
 }

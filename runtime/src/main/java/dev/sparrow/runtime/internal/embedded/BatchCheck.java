@@ -1,10 +1,21 @@
 package dev.sparrow.runtime.internal.embedded;
 
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.IdMapping;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.batch.BatchFormat;
+import dev.sparrow.engine.internal.hash.Rows;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import org.jspecify.annotations.Nullable;
+
 /** Finds in a caller's batch all that a stream would fail at, while refusing it still costs nothing. */
 record BatchCheck(Features features, int mostExamples) {
     void check(GivenBatch batch) {
         if (batch.examples() > mostExamples) {
-            throw new BadInputException("A batch has " + Wording.count(batch.examples()) + " examples, but the runtime has room for " + Wording.count(mostExamples) + ". Raise its batchSize.");
+            throw new BadInputException(
+                    "A batch has " + Wording.count(batch.examples()) + " examples, but the runtime has room for "
+                            + Wording.count(mostExamples) + ". Raise its batchSize.");
         }
         batch.ids().keySet().forEach(features::named);
         batch.weights().keySet().forEach(features::named);
@@ -37,20 +48,31 @@ record BatchCheck(Features features, int mostExamples) {
     }
 
     private static void checkLengths(Features.Placed feature, GivenBatch.Ids list, int examples) {
-        if (list.lengths().filter(lengths -> lengths.byteSize() != (long) examples * Integer.BYTES).isPresent()) {
-            throw bad(feature, "has " + list.lengths().get().byteSize() / Integer.BYTES + " lengths for " + examples + " examples");
+        if (list.lengths()
+                .filter(lengths -> lengths.byteSize() != (long) examples * Integer.BYTES)
+                .isPresent()) {
+            throw bad(
+                    feature,
+                    "has " + list.lengths().get().byteSize() / Integer.BYTES + " lengths for " + examples
+                            + " examples");
         }
         int longest = feature.declared().length().orElse(Integer.MAX_VALUE);
         long total = 0;
         for (int example = 0; example < examples; example++) {
             int length = list.length(example);
             if (length < 0 || length > longest) {
-                throw bad(feature, "has a length of " + length + " in example " + example + (length < 0 ? "" : ", but was declared with at most " + longest));
+                throw bad(
+                        feature,
+                        "has a length of " + length + " in example " + example
+                                + (length < 0 ? "" : ", but was declared with at most " + longest));
             }
             total += length;
         }
         if (total * Long.BYTES != list.values().byteSize()) {
-            throw bad(feature, "has " + list.count() + " ids, but its " + (list.lengths().isPresent() ? "lengths add up to " : "examples are ") + total);
+            throw bad(
+                    feature,
+                    "has " + list.count() + " ids, but its "
+                            + (list.lengths().isPresent() ? "lengths add up to " : "examples are ") + total);
         }
     }
 
@@ -64,6 +86,7 @@ record BatchCheck(Features features, int mostExamples) {
     }
 
     private static BadInputException bad(Features.Placed feature, String fault) {
-        return new BadInputException("The feature " + Wording.quote(feature.declared().name()) + " " + fault + ".");
+        return new BadInputException(
+                "The feature " + Wording.quote(feature.declared().name()) + " " + fault + ".");
     }
 }

@@ -1,11 +1,20 @@
 package dev.sparrow.runtime.internal.embedded;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.engine.internal.pipeline.StepOrder;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The order of a caller's calls. A prefetch between two steps may be of the batch that comes next, or of the one after it,
  * which only the forward shows. So it is held until then.
  */
 final class CallOrder {
-    private static final String ORDER = " A step is forward, then backward or release. prefetch(next) may come once, before or after the forward.";
+    private static final String ORDER =
+            " A step is forward, then backward or release. prefetch(next) may come once, before or after the forward.";
 
     /** The batches whose forward has not come, oldest first. */
     private final Deque<GivenBatch> ahead = new ArrayDeque<>();
@@ -27,8 +36,13 @@ final class CallOrder {
     /** Returns the batches to send before the lookup. */
     List<GivenBatch> forward(GivenBatch batch) {
         expect(open == null, "forward", "the last step has not ended");
-        expect(ahead.isEmpty() || ahead.getFirst().equals(batch), "forward", "it has to be given the batch that was prefetched");
-        List<GivenBatch> unsent = ahead.isEmpty() ? send(held == null || held.equals(batch) ? List.of(batch) : List.of(batch, held)) : List.of();
+        expect(
+                ahead.isEmpty() || ahead.getFirst().equals(batch),
+                "forward",
+                "it has to be given the batch that was prefetched");
+        List<GivenBatch> unsent = ahead.isEmpty()
+                ? send(held == null || held.equals(batch) ? List.of(batch) : List.of(batch, held))
+                : List.of();
         open = ahead.remove();
         return unsent;
     }

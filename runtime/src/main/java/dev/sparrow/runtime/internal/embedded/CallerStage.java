@@ -1,5 +1,16 @@
 package dev.sparrow.runtime.internal.embedded;
 
+import dev.sparrow.engine.internal.batch.Batch;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.pipeline.DenseStage;
+import dev.sparrow.engine.internal.pipeline.StepOutput;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
 /**
  * The dense stage of a model that is the caller's. Its one matrix is in host memory. The caller reads the vectors there once
  * the forward has said so, and leaves their gradient in their place before it asks for the backward.
@@ -18,7 +29,9 @@ final class CallerStage implements DenseStage {
 
     /** The floats of its share of so many examples, from this one on. */
     MemorySegment rows(int first, int examples) {
-        return pooled(Math.clamp(examples - (long) first, 0, pooled.rows())).bytes().onHost();
+        return pooled(Math.clamp(examples - (long) first, 0, pooled.rows()))
+                .bytes()
+                .onHost();
     }
 
     int size() {

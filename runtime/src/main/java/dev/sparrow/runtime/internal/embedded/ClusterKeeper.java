@@ -1,5 +1,21 @@
 package dev.sparrow.runtime.internal.embedded;
 
+import dev.sparrow.actors.internal.cluster.ClusterClient;
+import dev.sparrow.actors.internal.protocol.Report;
+import dev.sparrow.actors.internal.protocol.Verdict;
+import dev.sparrow.actors.internal.transport.RunId;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.model.internal.saved.GenerationFolder;
+import dev.sparrow.model.internal.saved.Generations;
+import dev.sparrow.model.internal.saved.ModelFolder;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.runtime.internal.Nodes;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
 /** The client of a cluster of runtimes. It lets the keeper answer their rounds, until they close or one is lost. */
 final class ClusterKeeper implements ClusterClient.Overseer {
     private final Nodes hosts;
@@ -9,7 +25,13 @@ final class ClusterKeeper implements ClusterClient.Overseer {
     private final CompletableFuture<Boolean> dismissed;
     private final long deadline;
 
-    private ClusterKeeper(Nodes hosts, ModelFolder folder, GenerationFolder generation, ModelSpec tables, Settings settings, CompletableFuture<Boolean> dismissed) {
+    private ClusterKeeper(
+            Nodes hosts,
+            ModelFolder folder,
+            GenerationFolder generation,
+            ModelSpec tables,
+            Settings settings,
+            CompletableFuture<Boolean> dismissed) {
         this.hosts = hosts;
         this.folder = folder;
         this.generation = generation;
@@ -18,19 +40,25 @@ final class ClusterKeeper implements ClusterClient.Overseer {
         deadline = System.nanoTime() + settings.cluster().joinTimeout().toNanos();
     }
 
-    static void keep(Nodes hosts, Path path, ModelSpec tables, Settings settings, CompletableFuture<Boolean> dismissed) {
+    static void keep(
+            Nodes hosts, Path path, ModelSpec tables, Settings settings, CompletableFuture<Boolean> dismissed) {
         try (var folder = ModelFolder.claim(path);
                 var generations = new Generations(folder);
                 var client = new ClusterClient(settings.cluster().atAnyPort(), hosts.seeds(), dismissed::isDone)) {
             Generations.Claim claim = generations.claim();
-            client.run(new RunId(RunId.fresh().run(), claim.number()), claim.folder().path(), hosts.count(), new ClusterKeeper(hosts, folder, claim.folder(), tables, settings, dismissed));
+            client.run(
+                    new RunId(RunId.fresh().run(), claim.number()),
+                    claim.folder().path(),
+                    hosts.count(),
+                    new ClusterKeeper(hosts, folder, claim.folder(), tables, settings, dismissed));
         }
     }
 
     @Override
     public boolean waiting(int free) {
         if (System.nanoTime() > deadline) {
-            throw new BadInputException("Only " + free + " of " + hosts.count() + " hosts have opened their runtime. To wait longer, set cluster.join-timeout.");
+            throw new BadInputException("Only " + free + " of " + hosts.count()
+                    + " hosts have opened their runtime. To wait longer, set cluster.join-timeout.");
         }
         return false;
     }

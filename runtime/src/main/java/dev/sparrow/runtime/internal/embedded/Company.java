@@ -1,5 +1,15 @@
 package dev.sparrow.runtime.internal.embedded;
 
+import dev.sparrow.actors.internal.protocol.Report;
+import dev.sparrow.actors.internal.protocol.Verdict;
+import dev.sparrow.actors.internal.transport.Network;
+import dev.sparrow.engine.internal.exchange.Spread;
+import dev.sparrow.model.internal.saved.Segments;
+import dev.sparrow.store.internal.StoreFolder;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
 /** The hosts that hold the tables together, which may be this one alone. All ask the same, and hear the same answer. */
 interface Company extends AutoCloseable {
     int rank();
@@ -17,7 +27,8 @@ interface Company extends AutoCloseable {
     CompletableFuture<String> lost();
 
     /** Lets the last steps end everywhere before this host goes, but waits only so long for the others. */
-void part(Runnable endSteps);
+    void part(Runnable endSteps);
 
-@Override void close();
+    @Override
+    void close();
 }

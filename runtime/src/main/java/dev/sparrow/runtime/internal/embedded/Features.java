@@ -1,5 +1,23 @@
 package dev.sparrow.runtime.internal.embedded;
 
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.TrainSettings;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.batch.Feature;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 /** A caller's tables and features, as the engine has them. A sequence is one bag for each position, of one id or none. */
 public final class Features {
     private static final int LONGEST_SEQUENCE = 4096;
@@ -22,13 +40,23 @@ public final class Features {
             places.put(name, tables.size());
             tables.add(table.toSpec(name, () -> {
                 throw new BadInputException("The settings name a table " + Wording.quote(name) + ", which has no rows."
-                        + Wording.didYouMean(name, declared.stream().map(Declared::table).filter(other -> !other.equals(name)).toList()) + " Declare a table with table(name, rows, dim).");
+                        + Wording.didYouMean(
+                                name,
+                                declared.stream()
+                                        .map(Declared::table)
+                                        .filter(other -> !other.equals(name))
+                                        .toList())
+                        + " Declare a table with table(name, rows, dim).");
             }));
         });
         declared.forEach(feature -> add(feature, places));
         requireAllUsed(declared);
-        long idsPerExample = declared.stream().mapToLong(feature -> feature.length().orElse(AUTO_IDS_IN_A_BAG)).sum();
-        maxIds = settings.train().maxIdsPerBatch().orElse((int) Math.min(TrainSettings.MAX_IDS_PER_BATCH, idsPerExample * settings.train().batchSize()));
+        long idsPerExample = declared.stream()
+                .mapToLong(feature -> feature.length().orElse(AUTO_IDS_IN_A_BAG))
+                .sum();
+        maxIds = settings.train().maxIdsPerBatch().orElse((int) Math.min(
+                TrainSettings.MAX_IDS_PER_BATCH,
+                idsPerExample * settings.train().batchSize()));
     }
 
     public int width() {
@@ -38,7 +66,8 @@ public final class Features {
     public Placed named(String feature) {
         Placed placed = byName.get(feature);
         if (placed == null) {
-            throw new BadInputException("There is no feature " + Wording.quote(feature) + "." + Wording.didYouMean(feature, byName.keySet()));
+            throw new BadInputException("There is no feature " + Wording.quote(feature) + "."
+                    + Wording.didYouMean(feature, byName.keySet()));
         }
         return placed;
     }
@@ -65,10 +94,12 @@ public final class Features {
         Integer place = places.get(feature.table());
         int length = feature.length().orElse(1);
         if (place == null) {
-            throw new BadInputException(name + " uses the table " + Wording.quote(feature.table()) + ", which is not declared." + Wording.didYouMean(feature.table(), places.keySet()));
+            throw new BadInputException(name + " uses the table " + Wording.quote(feature.table())
+                    + ", which is not declared." + Wording.didYouMean(feature.table(), places.keySet()));
         }
         if (length < 1 || length > LONGEST_SEQUENCE) {
-            throw new BadInputException(name + " has a length of " + length + ", but a sequence has 1 to " + Wording.count(LONGEST_SEQUENCE) + " ids.");
+            throw new BadInputException(name + " has a length of " + length + ", but a sequence has 1 to "
+                    + Wording.count(LONGEST_SEQUENCE) + " ids.");
         }
         if (byName.putIfAbsent(feature.name(), new Placed(feature, tables.get(place), width)) != null) {
             throw new BadInputException(name + " is declared twice.");
@@ -81,7 +112,8 @@ public final class Features {
         Set<String> used = declared.stream().map(Declared::table).collect(Collectors.toSet());
         for (TableSpec table : tables) {
             if (!used.contains(table.name())) {
-                throw new BadInputException("No feature uses the table " + Wording.quote(table.name()) + ". Declare one with sum, mean or sequence.");
+                throw new BadInputException("No feature uses the table " + Wording.quote(table.name())
+                        + ". Declare one with sum, mean or sequence.");
             }
         }
         if (tables.isEmpty()) {

@@ -1,5 +1,11 @@
 package dev.sparrow.runtime.internal.embedded;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** A caller's batch, unchecked. Two are the same only if they are one object. */
 public record GivenBatch(int examples, Map<String, Ids> ids, Map<String, MemorySegment> weights, boolean learns) {
     /** With no lengths, each example has one id. */

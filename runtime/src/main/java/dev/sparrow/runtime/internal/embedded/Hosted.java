@@ -1,5 +1,33 @@
 package dev.sparrow.runtime.internal.embedded;
 
+import dev.sparrow.actors.internal.cluster.ClusterNode;
+import dev.sparrow.actors.internal.cluster.Duty;
+import dev.sparrow.actors.internal.protocol.Report;
+import dev.sparrow.actors.internal.protocol.Verdict;
+import dev.sparrow.actors.internal.transport.LinkLostException;
+import dev.sparrow.actors.internal.transport.Network;
+import dev.sparrow.actors.internal.transport.RunId;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.ClusterSettings;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.exchange.Spread;
+import dev.sparrow.model.internal.saved.GenerationFolder;
+import dev.sparrow.model.internal.saved.Segments;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.runtime.internal.Nodes;
+import dev.sparrow.runtime.internal.StoreFolders;
+import dev.sparrow.store.internal.StoreFolder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+
 /** A runtime that is a node of a cluster, for one generation. The first seed's process is the client as well. */
 final class Hosted implements Company {
     private final Settings settings;
@@ -17,11 +45,15 @@ final class Hosted implements Company {
             start("sparrow-keeper", () -> ClusterKeeper.keep(hosts, folder, tables, settings, dismissed));
         }
         try {
-            duty = Threads.await(seated.orTimeout(cluster.joinTimeout().multipliedBy(2).toMillis(), TimeUnit.MILLISECONDS).exceptionally(failure -> {
-                throw failure instanceof TimeoutException
-                        ? new BadInputException("Not all " + hosts.count() + " hosts have opened their runtime. One of them has to be the first seed. To wait longer, set cluster.join-timeout.")
-                        : Threads.unchecked(failure);
-            }));
+            duty = Threads.await(seated.orTimeout(
+                            cluster.joinTimeout().multipliedBy(2).toMillis(), TimeUnit.MILLISECONDS)
+                    .exceptionally(failure -> {
+                        throw failure instanceof TimeoutException
+                                ? new BadInputException(
+                                        "Not all " + hosts.count()
+                                                + " hosts have opened their runtime. One of them has to be the first seed. To wait longer, set cluster.join-timeout.")
+                                : Threads.unchecked(failure);
+                    }));
         } catch (RuntimeException | Error e) {
             close();
             throw e;
@@ -36,14 +68,19 @@ final class Hosted implements Company {
     @Override
     public Verdict ask(Report report) {
         CompletableFuture<Verdict> verdict = duty.report(report);
-Threads.await(CompletableFuture.anyOf(verdict.exceptionallyCompose(_ -> new CompletableFuture<>()), lost));
-if (verdict.state() != Future.State.SUCCESS) { throw new LinkLostException(lost.resultNow()); }
-return verdict.resultNow();
+        Threads.await(CompletableFuture.anyOf(verdict.exceptionallyCompose(_ -> new CompletableFuture<>()), lost));
+        if (verdict.state() != Future.State.SUCCESS) {
+            throw new LinkLostException(lost.resultNow());
+        }
+        return verdict.resultNow();
     }
 
     @Override
     public Optional<Network> network(Spread spread, int start) {
-        return Optional.of(new Network(spread, new RunId(duty.id().run() + start, duty.id().generation()), settings.cluster(),
+        return Optional.of(new Network(
+                spread,
+                new RunId(duty.id().run() + start, duty.id().generation()),
+                settings.cluster(),
                 self -> ((Verdict.Endpoints) ask(new Report.Listening(self))).byNode()));
     }
 
@@ -62,18 +99,20 @@ return verdict.resultNow();
         return lost;
     }
 
-    @Override public void part(Runnable endSteps) {
-long patience = settings.cluster().failureTimeout().toMillis();
-var _ = lost.completeOnTimeout("This host has closed its runtime", patience, TimeUnit.MILLISECONDS);
-try {
-endSteps.run();
-CompletableFuture.anyOf(duty.report(new Report.Loaded()), lost).join();
-} catch (RuntimeException _) {
-// The others have gone first.
-}
-}
+    @Override
+    public void part(Runnable endSteps) {
+        long patience = settings.cluster().failureTimeout().toMillis();
+        var _ = lost.completeOnTimeout("This host has closed its runtime", patience, TimeUnit.MILLISECONDS);
+        try {
+            endSteps.run();
+            CompletableFuture.anyOf(duty.report(new Report.Loaded()), lost).join();
+        } catch (RuntimeException _) {
+            // The others have gone first.
+        }
+    }
 
-@Override public void close() {
+    @Override
+    public void close() {
         dismissed.complete(false);
         threads.forEach(Threads::joinFully);
     }
@@ -87,9 +126,13 @@ CompletableFuture.anyOf(duty.report(new Report.Loaded()), lost).join();
     }
 
     private void start(String name, Runnable part) {
-        threads.add(Thread.ofPlatform().daemon().name(name).uncaughtExceptionHandler((_, failure) -> {
-            seated.completeExceptionally(failure);
-            lost.complete(String.valueOf(failure.getMessage()).replaceFirst("\\.$", ""));
-        }).start(part));
+        threads.add(Thread.ofPlatform()
+                .daemon()
+                .name(name)
+                .uncaughtExceptionHandler((_, failure) -> {
+                    seated.completeExceptionally(failure);
+                    lost.complete(String.valueOf(failure.getMessage()).replaceFirst("\\.$", ""));
+                })
+                .start(part));
     }
 }

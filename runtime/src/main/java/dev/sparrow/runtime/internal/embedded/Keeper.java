@@ -1,5 +1,28 @@
 package dev.sparrow.runtime.internal.embedded;
 
+import dev.sparrow.actors.internal.protocol.Report;
+import dev.sparrow.actors.internal.protocol.Verdict;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.model.internal.saved.Checkpoints;
+import dev.sparrow.model.internal.saved.Manifest;
+import dev.sparrow.model.internal.saved.ModelFolder;
+import dev.sparrow.model.internal.saved.Progress;
+import dev.sparrow.model.internal.saved.Segment;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.TablesOnly;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
 /** Answers the hosts of a runtime, and alone publishes their checkpoints. A refusal is an answer too, so that all of them hear it. */
 final class Keeper {
     private final Optional<ModelFolder> folder;
@@ -23,14 +46,26 @@ final class Keeper {
         try {
             Report first = reports.getFirst();
             if (reports.stream().anyMatch(report -> !report.getClass().equals(first.getClass()))) {
-                throw new BadInputException("The hosts have made different calls. All have to make the same, in the same order.");
+                throw new BadInputException(
+                        "The hosts have made different calls. All have to make the same, in the same order.");
             }
             return switch (first) {
-                case Report.Devices _ -> new Verdict.Devices(Report.all(Report.Devices.class, reports).stream().map(Report.Devices::devices).toList());
-                case Report.Listening _ -> new Verdict.Endpoints(Report.all(Report.Listening.class, reports).stream().map(Report.Listening::endpoint).toList());
-                case Report.Planned _ -> agreed(reports, "The hosts do not declare the same tables, features and settings.", Verdict.Proceed::new);
+                case Report.Devices _ ->
+                    new Verdict.Devices(Report.all(Report.Devices.class, reports).stream()
+                            .map(Report.Devices::devices)
+                            .toList());
+                case Report.Listening _ ->
+                    new Verdict.Endpoints(Report.all(Report.Listening.class, reports).stream()
+                            .map(Report.Listening::endpoint)
+                            .toList());
+                case Report.Planned _ ->
+                    agreed(
+                            reports,
+                            "The hosts do not declare the same tables, features and settings.",
+                            Verdict.Proceed::new);
                 case Report.Saving _ -> agreed(reports, "The hosts are not at the same step.", this::permitSaving);
-                case Report.Restoring asked -> agreed(reports, "The hosts ask for different checkpoints.", () -> choose(asked));
+                case Report.Restoring asked ->
+                    agreed(reports, "The hosts ask for different checkpoints.", () -> choose(asked));
                 case Report.Kept _ -> publish(Report.all(Report.Kept.class, reports), adopt);
                 default -> new Verdict.Proceed();
             };
@@ -48,7 +83,9 @@ final class Keeper {
         ModelFolder own = ownFolder();
         if (checkpoints.isEmpty()) {
             if (!own.files().checkpoints().isEmpty()) {
-                throw new BadInputException(own.path() + " holds checkpoints already. Call restore() first to go on from them, or choose another folder.");
+                throw new BadInputException(
+                        own.path()
+                                + " holds checkpoints already. Call restore() first to go on from them, or choose another folder.");
             }
             own.dropLeftovers();
             checkpoints = Optional.of(new Checkpoints(own, List.of()));
@@ -58,17 +95,27 @@ final class Keeper {
 
     private Verdict publish(List<Report.Kept> reports, Consumer<List<Segment>> adopt) {
         Report.Kept first = reports.getFirst();
-        List<Segment> segments = reports.stream().flatMap(report -> report.segments().stream()).toList();
+        List<Segment> segments =
+                reports.stream().flatMap(report -> report.segments().stream()).toList();
         adopt.accept(segments);
-        checkpoints.orElseThrow().add(new Manifest(tables, first.step(), segments.getFirst(), segments.subList(1, segments.size()),
-                Progress.ofCaller(run, first.turns()), settings.tree().toConfig(), Optional.empty()));
+        checkpoints
+                .orElseThrow()
+                .add(new Manifest(
+                        tables,
+                        first.step(),
+                        segments.getFirst(),
+                        segments.subList(1, segments.size()),
+                        Progress.ofCaller(run, first.turns()),
+                        settings.tree().toConfig(),
+                        Optional.empty()));
         return new Verdict.Proceed();
     }
 
     private Verdict choose(Report.Restoring asked) {
         ModelFolder own = ownFolder();
         Long step = asked.step();
-        Optional<Path> file = step == null ? Checkpoints.lastWhole(own, _ -> {}) : Optional.of(Checkpoints.whole(own, step));
+        Optional<Path> file =
+                step == null ? Checkpoints.lastWhole(own, _ -> {}) : Optional.of(Checkpoints.whole(own, step));
         if (file.isEmpty()) {
             return new Verdict.Proceed();
         }
@@ -84,28 +131,41 @@ final class Keeper {
     private void requireSameTables(ModelSpec saved, Path file) {
         Set<String> before = describe(saved);
         Set<String> now = describe(tables);
-        if (!saved.isTablesOnly() || !before.equals(now)) {
-            throw new BadInputException(file + (saved.isTablesOnly()
-                    ? " has " + only(before, now) + ", but the runtime has " + only(now, before) + "."
-                    : " is from sparrow train, and not from a runtime. Choose another folder."));
+        if (!TablesOnly.is(saved) || !before.equals(now)) {
+            throw new BadInputException(file
+                    + (TablesOnly.is(saved)
+                            ? " has " + only(before, now) + ", but the runtime has " + only(now, before) + "."
+                            : " is from sparrow train, and not from a runtime. Choose another folder."));
         }
     }
 
     private static Set<String> describe(ModelSpec model) {
         Set<String> facts = new TreeSet<>(Set.of("the seed " + model.seed()));
         for (TableSpec table : model.tables()) {
-            facts.add(Wording.format("the table %s (%,d rows of dim %d, %s ids, %d buckets, %s, init-range %s)", Wording.quote(table.name()), table.rows(), table.dim(),
-                    Wording.spelling(table.ids()), table.buckets(), Wording.spelling(table.optimizer()), table.initRange()));
+            facts.add(Wording.format(
+                    "the table %s (%,d rows of dim %d, %s ids, %d buckets, %s, init-range %s)",
+                    Wording.quote(table.name()),
+                    table.rows(),
+                    table.dim(),
+                    Wording.spelling(table.ids()),
+                    table.buckets(),
+                    Wording.spelling(table.optimizer()),
+                    table.initRange()));
         }
         return facts;
     }
 
     private static String only(Set<String> these, Set<String> others) {
-        return these.stream().filter(fact -> !others.contains(fact)).limit(5).reduce((a, b) -> a + " and " + b).orElse("no such table");
+        return these.stream()
+                .filter(fact -> !others.contains(fact))
+                .limit(5)
+                .reduce((a, b) -> a + " and " + b)
+                .orElse("no such table");
     }
 
     private ModelFolder ownFolder() {
-        ModelFolder own = folder.orElseThrow(() -> new BadInputException("The runtime has no place for checkpoints. Give its builder a folder."));
+        ModelFolder own = folder.orElseThrow(
+                () -> new BadInputException("The runtime has no place for checkpoints. Give its builder a folder."));
         if (Files.exists(own.files().finished())) {
             throw new BadInputException(own.path() + " holds a model from sparrow train. Choose another folder.");
         }

@@ -1,5 +1,25 @@
 package dev.sparrow.runtime.internal.embedded;
 
+import dev.sparrow.actors.internal.ActorRuntime;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.TrainSettings;
+import dev.sparrow.engine.internal.batch.BatchFormat;
+import dev.sparrow.engine.internal.batch.Share;
+import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.exchange.Spread;
+import dev.sparrow.engine.internal.memory.HostAllocator;
+import dev.sparrow.runtime.internal.Blueprint;
+import dev.sparrow.runtime.internal.LiveShards;
+import dev.sparrow.runtime.internal.TableRows;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+
 /** A caller's tables on this host's devices, from one start or restore to the next. It takes only calls that are in order. */
 final class LiveTables implements AutoCloseable {
     private final HostAllocator memory = new HostAllocator(Long.MAX_VALUE);
@@ -13,14 +33,23 @@ final class LiveTables implements AutoCloseable {
         int fewestDevices = Collections.min(spread.deviceCounts());
         int share = Math.ceilDiv(settings.train().batchSize(), fewestDevices);
         int maxIds = (int) Math.min(TrainSettings.MAX_IDS_PER_BATCH, (long) features.maxIds() * spread.nodes());
-        var format = new BatchFormat(0, features.bags().size(), share * settings.devices().size(), maxIds);
-        var blueprint = new Blueprint(features.tables(), features.bags(), Map.of(), format, settings.train().seed(),
-                (device, own) -> new CallerStage(device, own.maxExamples(), features.width()), settings.model());
+        var format = new BatchFormat(
+                0, features.bags().size(), share * settings.devices().size(), maxIds);
+        var blueprint = new Blueprint(
+                features.tables(),
+                features.bags(),
+                Map.of(),
+                format,
+                settings.train().seed(),
+                (device, own) -> new CallerStage(device, own.maxExamples(), features.width()),
+                settings.model());
         shards = new LiveShards(blueprint, settings, start);
         try {
             actors = shards.actors();
             stages = shards.stages().stream().map(CallerStage.class::cast).toList();
-            Optional<Share> amongOthers = spread.nodes() == 1 ? Optional.empty() : Optional.of(new Share(spread.firstDevice() * share, stages.size() * share));
+            Optional<Share> amongOthers = spread.nodes() == 1
+                    ? Optional.empty()
+                    : Optional.of(new Share(spread.firstDevice() * share, stages.size() * share));
             writer = new BatchWriter(features, format, amongOthers, memory.allocate(format.maxBytes()));
             rows = new TableRows(shards, memory::allocate);
         } catch (RuntimeException | Error e) {

@@ -1,8 +1,46 @@
 package dev.sparrow.runtime.internal.embedded;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.actors.internal.HostSystem;
+import dev.sparrow.actors.internal.behavior.Clock;
+import dev.sparrow.actors.internal.protocol.Report;
+import dev.sparrow.actors.internal.protocol.Verdict;
+import dev.sparrow.actors.internal.transport.LinkLostException;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.DeviceSettings;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.exchange.Spread;
+import dev.sparrow.engine.internal.hash.Hashes;
+import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.model.internal.saved.Segment;
+import dev.sparrow.model.internal.saved.WeightsDigest;
+import dev.sparrow.model.internal.schema.TablesOnly;
+import dev.sparrow.runtime.Checkpoint;
+import dev.sparrow.runtime.internal.Instruments;
+import dev.sparrow.runtime.internal.LiveShards;
+import dev.sparrow.runtime.internal.Meters;
+import dev.sparrow.runtime.internal.Nodes;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** An open runtime. It checks each call before anything changes, and remembers a failure after which nothing can go on. */
 public final class Session implements AutoCloseable {
-    public record Setup(Settings settings, List<Features.Declared> features, Optional<Path> folder, Optional<Nodes> hosts, Optional<HostSystem> actorSystem) {}
+    public record Setup(
+            Settings settings,
+            List<Features.Declared> features,
+            Optional<Path> folder,
+            Optional<Nodes> hosts,
+            Optional<HostSystem> actorSystem) {}
 
     private record Restored(long step, MemorySegment state) implements Checkpoint {
         @Override
@@ -34,15 +72,25 @@ public final class Session implements AutoCloseable {
         features = new Features(setup.features(), settings);
         check = new BatchCheck(features, settings.train().batchSize());
         if (settings.train().schedule().needsLength()) {
-            throw new BadInputException("A runtime cannot know how long you will train. With train.decay, set train.decay-steps.");
+            throw new BadInputException(
+                    "A runtime cannot know how long you will train. With train.decay, set train.decay-steps.");
         }
-        var spec = ModelSpec.tablesOnly(features.tables(), settings.model(), settings.train().seed());
+        var spec = TablesOnly.of(
+                features.tables(), settings.model(), settings.train().seed());
         meters = new Meters(settings.metrics(), _ -> {});
         try {
             company = setup.hosts()
-                    .<Company>map(hosts -> new Hosted(hosts, setup.folder().orElseThrow(() -> new BadInputException("A cluster needs a folder that all of its hosts share.")), spec, settings))
+                    .<Company>map(hosts -> new Hosted(
+                            hosts,
+                            setup.folder()
+                                    .orElseThrow(() -> new BadInputException(
+                                            "A cluster needs a folder that all of its hosts share.")),
+                            spec,
+                            settings))
                     .orElseGet(() -> new Alone(setup.folder(), spec, settings));
-            var _ = company.lost().thenAccept(reason -> Optional.ofNullable(tables).ifPresent(live -> live.shards().actors().fail(new LinkLostException(reason))));
+            var _ = company.lost()
+                    .thenAccept(reason -> Optional.ofNullable(tables)
+                            .ifPresent(live -> live.shards().actors().fail(new LinkLostException(reason))));
             guarded(this::start);
         } catch (RuntimeException | Error e) {
             close();
@@ -94,7 +142,8 @@ public final class Session implements AutoCloseable {
         requireRoom(gradients, batch, "The gradient");
         long bad = BatchCheck.firstNotFinite(gradients, floatsOf(batch));
         if (bad >= 0) {
-            throw new BadInputException("The gradient of example " + bad / features.width() + " is not finite at float " + bad % features.width() + ". The step is still open.");
+            throw new BadInputException("The gradient of example " + bad / features.width() + " is not finite at float "
+                    + bad % features.width() + ". The step is still open.");
         }
         guarded(() -> tables().backward(batch.examples(), gradients));
         step++;
@@ -129,7 +178,8 @@ public final class Session implements AutoCloseable {
         order.requireBetweenSteps("restore");
         // The others may still need this host's part of the last step.
         guarded(tables()::settled);
-        if (!(askHarmlessly(new Report.Restoring(wanted.isPresent() ? wanted.getAsLong() : null)) instanceof Verdict.RestoreFrom chosen)) {
+        if (!(askHarmlessly(new Report.Restoring(wanted.isPresent() ? wanted.getAsLong() : null))
+                instanceof Verdict.RestoreFrom chosen)) {
             return Optional.empty();
         }
         Path folder = setup.folder().orElseThrow();
@@ -140,7 +190,8 @@ public final class Session implements AutoCloseable {
                 lastCheckpoint = OptionalLong.of(step);
                 start();
                 tables().settled().load(saved);
-                return new Restored(step, MemorySegment.ofArray(saved.dense().onHost().toArray(ValueLayout.JAVA_BYTE)));
+                return new Restored(
+                        step, MemorySegment.ofArray(saved.dense().onHost().toArray(ValueLayout.JAVA_BYTE)));
             }
         }));
     }
@@ -151,7 +202,8 @@ public final class Session implements AutoCloseable {
             return;
         }
         closed = true;
-        try (meters; var _ = company) {
+        try (meters;
+                var _ = company) {
             if (failure == null && company != null && tables != null) {
                 company.part(tables::settled);
             }
@@ -163,19 +215,36 @@ public final class Session implements AutoCloseable {
     private void start() {
         stop();
         Settings own = setup.settings();
-        List<List<DeviceSettings>> devices = ((Verdict.Devices) accepted(company().ask(new Report.Devices(own.devices())))).byNode();
+        List<List<DeviceSettings>> devices =
+                ((Verdict.Devices) accepted(company().ask(new Report.Devices(own.devices())))).byNode();
         Settings all = own.withDevices(devices.stream().flatMap(List::stream).toList());
         var spread = new Spread(devices.stream().map(List::size).toList(), rank());
-        var start = new LiveShards.Start(own.train().schedule(), new Clock(step, turns), company().store(), Instruments.NONE, company().network(spread, starts++), setup.actorSystem());
+        var start = new LiveShards.Start(
+                own.train().schedule(),
+                new Clock(step, turns),
+                company().store(),
+                Instruments.NONE,
+                company().network(spread, starts++),
+                setup.actorSystem());
         tables = new LiveTables(features, all, spread, start);
         watched = meters.watch(tables().shards());
         order = new CallOrder();
-        String declared = List.of(features.tables(), setup.features(), check.mostExamples(), features.maxIds(), own.train().seed(), own.train().schedule()).toString();
-        accepted(company().ask(new Report.Planned(Hashes.at(Hashes.text(declared), tables().shards().planHash()))));
+        String declared = List.of(
+                        features.tables(),
+                        setup.features(),
+                        check.mostExamples(),
+                        features.maxIds(),
+                        own.train().seed(),
+                        own.train().schedule())
+                .toString();
+        accepted(company()
+                .ask(new Report.Planned(
+                        Hashes.at(Hashes.text(declared), tables().shards().planHash()))));
     }
 
     private void stop() {
-        try (var _ = tables; var _ = watched) {
+        try (var _ = tables;
+                var _ = watched) {
             tables = null;
             watched = null;
         }
@@ -200,8 +269,9 @@ public final class Session implements AutoCloseable {
 
     private void requireRoom(MemorySegment floats, GivenBatch batch, String name) {
         if (floats.byteSize() / Float.BYTES < floatsOf(batch)) {
-            throw new BadInputException(name + " has " + Wording.count(floats.byteSize() / Float.BYTES) + " floats, but " + batch.examples() + " examples of width "
-                    + features.width() + " take " + Wording.count(floatsOf(batch)) + ".");
+            throw new BadInputException(name + " has " + Wording.count(floats.byteSize() / Float.BYTES)
+                    + " floats, but " + batch.examples() + " examples of width " + features.width() + " take "
+                    + Wording.count(floatsOf(batch)) + ".");
         }
     }
 
@@ -225,8 +295,13 @@ public final class Session implements AutoCloseable {
         try {
             return work.get();
         } catch (RuntimeException e) {
-            String reason = e instanceof LinkLostException ? e.getMessage() : company().lost().getNow(null);
-            failure = reason == null ? e : nodeLost.apply(Character.toUpperCase(reason.charAt(0)) + reason.substring(1) + ".", lastCheckpoint);
+            String reason = e instanceof LinkLostException
+                    ? e.getMessage()
+                    : company().lost().getNow(null);
+            failure = reason == null
+                    ? e
+                    : nodeLost.apply(
+                            Character.toUpperCase(reason.charAt(0)) + reason.substring(1) + ".", lastCheckpoint);
             throw failure;
         }
     }
