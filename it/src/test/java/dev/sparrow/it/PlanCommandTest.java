@@ -80,7 +80,7 @@ class PlanCommandTest {
                 IntStream.rangeClosed(0, 600)
                         .mapToObj(row -> row == 0
                                 ? "y,user,seen"
-                                : row % 2 + "," + row + ","
+                                : row % 2 + ",u" + row + ","
                                         + IntStream.range(0, 200)
                                                 .mapToObj(i -> "i" + (row * 200 + i))
                                                 .collect(Collectors.joining("|")))

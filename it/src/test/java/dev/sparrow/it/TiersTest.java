@@ -283,7 +283,7 @@ class TiersTest {
                 IntStream.rangeClosed(0, 2000)
                         .mapToObj(row -> row == 0
                                 ? "y,same,fresh,skewed"
-                                : random.nextInt(2) + ",x," + row + ","
+                                : random.nextInt(2) + ",x," + (2001 - row) + ","
                                         + random.doubles(random.nextInt(5))
                                                 .mapToObj(u -> "i" + (int) Math.pow(3000, u))
                                                 .collect(Collectors.joining("|")))

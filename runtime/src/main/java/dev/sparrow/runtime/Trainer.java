@@ -42,7 +42,7 @@ public final class Trainer {
         this.inputs = inputs;
     }
 
-    /** A trainer for these CSV files, which share their columns. */
+    /** A trainer for these CSV, JSON Lines or Parquet files, or folders of them, which share their columns. */
     public static Trainer on(Path... files) {
         if (files.length == 0) {
             throw new BadInputException("Give at least one file to train on.");

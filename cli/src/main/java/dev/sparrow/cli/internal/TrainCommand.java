@@ -15,12 +15,18 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "train", description = "Train a model on CSV files.")
+@Command(name = "train", description = "Train a model on log files.")
 final class TrainCommand implements Runnable {
-    @Parameters(paramLabel = "FILE", arity = "1..*", description = "CSV files with a header line.")
+    @Parameters(
+            paramLabel = "FILE",
+            arity = "1..*",
+            description = "CSV, JSON Lines or Parquet files, or folders of them.")
     Path[] files;
 
-    @Option(names = "--label", paramLabel = "COLUMN", description = "The column to predict.")
+    @Option(
+            names = "--label",
+            paramLabel = "COLUMN",
+            description = "The column to predict: its name, or its position from 0.")
     @Nullable
     String label;
 

@@ -1,6 +1,7 @@
 package dev.sparrow.config.internal;
 
 import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigValueFactory;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,15 @@ public record Settings(
                 ClusterSettings.read(group(root, "cluster")),
                 MetricsSettings.read(group(root, "metrics")),
                 root.values());
+    }
+
+    /** With the batch size chosen for a log of so many rows, if it was left open. The tree has it too, so a saved model keeps it. */
+    public Settings forRows(long rows) {
+        return train.batchSizeIsAuto()
+                ? read(Section.root(tree.toConfig()
+                        .withValue("train.batch-size", ConfigValueFactory.fromAnyRef(TrainSettings.batchSizeFor(rows)))
+                        .root()))
+                : this;
     }
 
     /** The tree keeps the devices that it had. */

@@ -11,6 +11,7 @@ import java.util.OptionalLong;
  */
 public record TrainSettings(
         int batchSize,
+        boolean batchSizeIsAuto,
         int epochs,
         boolean stopsEarly,
         long seed,
@@ -23,6 +24,15 @@ public record TrainSettings(
         OptionalLong checkpointEvery) {
     public static final int MAX_IDS_PER_BATCH = 1 << 28;
 
+    private static final int USUAL_BATCH = 256;
+    private static final int SMALLEST_BATCH = 16;
+    private static final int STEPS_IN_A_SMALL_EPOCH = 100;
+
+    /** A small log gets smaller batches, or an epoch would have too few updates to learn from. */
+    static int batchSizeFor(long rows) {
+        return Integer.highestOneBit(Math.clamp(rows / STEPS_IN_A_SMALL_EPOCH, SMALLEST_BATCH, USUAL_BATCH));
+    }
+
     static TrainSettings read(Section train) {
         double holdout = train.number("holdout");
         if (!(holdout >= 0 && holdout < 1)) {
@@ -31,7 +41,8 @@ public record TrainSettings(
         Schedule schedule = Schedule.read(train);
 
         return new TrainSettings(
-                train.integer("batch-size", 1, 1 << 20),
+                train.integerOrAuto("batch-size", 1, 1 << 20).orElse(USUAL_BATCH),
+                train.isAuto("batch-size"),
                 train.integerOrAuto("epochs", 0, 1_000_000).orElse(1),
                 train.isAuto("epochs") && !schedule.needsLength(),
                 train.whole("seed", Long.MIN_VALUE, Long.MAX_VALUE),

@@ -1,5 +1,7 @@
 package dev.sparrow.runtime.internal;
 
+import dev.sparrow.model.internal.metrics.Metrics;
+
 /**
  * When a run with {@code epochs = auto} looks at its validation rows, and when it has seen enough. The first look comes
  * once every row has been trained on. Click models often turn worse just after that, so the next ones come soon.
@@ -21,6 +23,11 @@ record EarlyStopping(long stepsPerEpoch) {
         double left = (double) rows * (1 - holdout);
         double wanted = Math.min(Math.clamp(USUAL_SHARE * left, ENOUGH_ROWS, MOST_ROWS), LARGEST_SHARE * left);
         return left < TOO_FEW_ROWS ? 0 : wanted / (double) rows;
+    }
+
+    /** The log loss swings with the last few batches' share of clicks, so the AUC is the steadier sign, where there is one. */
+    static double meritOf(Metrics validation) {
+        return validation.auc().orElse(-validation.logLoss().orElse(0));
     }
 
     /** The first step beyond this one after which the run looks. */

@@ -18,8 +18,9 @@ public record PlanningRun(Overrides overrides, List<Path> inputs) {
             return Blueprint.ofNamedTables(settings).plan(settings);
         }
         try (var log = Log.open(inputs, ReadOptions.forTraining(settings.data()))) {
-            Inference.Result inferred = Inference.infer(log, settings);
-            return Blueprint.of(inferred.model(), inferred.loads(), settings).plan(settings);
+            Settings sized = settings.forRows(log.rows());
+            Inference.Result inferred = Inference.infer(log, sized);
+            return Blueprint.of(inferred.model(), inferred.loads(), sized).plan(sized);
         }
     }
 }

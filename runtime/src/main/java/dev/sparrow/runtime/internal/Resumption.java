@@ -40,9 +40,14 @@ record Resumption(Path file, Manifest manifest, Settings settings) {
         }
         Manifest manifest = Manifest.read(file.get());
         manifest.requireWholeModel(file.get());
-        Settings settings = overrides.over(Recipe.of(manifest.settings())).settings();
+        long rows = manifest.progress().inputs().stream()
+                .mapToLong(Progress.Input::rows)
+                .sum();
+        Settings settings =
+                overrides.over(Recipe.of(manifest.settings())).settings().forRows(rows);
         List<String> inherited = Recipe.changedKeys(
-                overrides.settings().tree().toConfig(), settings.tree().toConfig());
+                overrides.settings().forRows(rows).tree().toConfig(),
+                settings.tree().toConfig());
         if (!inherited.isEmpty()) {
             note.accept("These settings are not given, and keep the values of the saved run: "
                     + Wording.printable(String.join(", ", inherited)) + ".");

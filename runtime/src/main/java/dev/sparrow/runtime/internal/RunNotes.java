@@ -3,6 +3,7 @@ package dev.sparrow.runtime.internal;
 import dev.sparrow.config.internal.Storage;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.SchemaText;
 import dev.sparrow.planner.internal.Plan;
 import java.util.ArrayList;
@@ -12,12 +13,17 @@ import java.util.List;
 final class RunNotes {
     private RunNotes() {}
 
-    static List<String> of(Assignment first, long rowsInAll) {
+    static List<String> of(ModelSpec model) {
         List<String> notes = new ArrayList<>(List.of("The columns are read like this:"));
-        notes.addAll(SchemaText.describe(first.model()));
-        notes.add("To change a column: --set data.features.COLUMN.kind=category, number or ignore.");
+        notes.addAll(SchemaText.describe(model));
+        notes.add("To change a column: --set data.features.COLUMN.kind=category, number, time, date or ignore.");
         notes.add(
                 "To size a category's table: --set tables.COLUMN.rows=N. To turn the label round: --set data.positive=VALUE.");
+        return notes;
+    }
+
+    static List<String> starting(Assignment first, long rowsInAll) {
+        List<String> notes = new ArrayList<>();
         if (first.task() == Assignment.Task.EVALUATE) {
             notes.add("This run has already finished, so nothing is trained.");
             return notes;

@@ -43,11 +43,14 @@ final class Supervisor {
     private Optional<Measured> measured = Optional.empty();
     private Optional<Outcome> outcome = Optional.empty();
     private @Nullable Plan plan;
+    private List<String> unsaid;
     private long steps;
     private long examples;
 
+    /** {@code rows} counts the held-out ones too. */
     Supervisor(
             Assignment first,
+            long rows,
             ModelFolder folder,
             TrainingListener listener,
             BooleanSupplier stopWanted,
@@ -56,6 +59,7 @@ final class Supervisor {
         this.listener = listener;
         this.meters = meters;
         assignment = first;
+        unsaid = RunNotes.starting(first, rows);
         pauses = new Pauses(first.settings().train(), stopWanted);
         checkpoints = new Checkpoints(folder, List.of());
     }
@@ -93,6 +97,8 @@ final class Supervisor {
         } else {
             folder.dropLeftovers();
         }
+        unsaid.forEach(listener::note);
+        unsaid = List.of();
     }
 
     Verdict stepped(List<Report.Stepped> reports) {
@@ -147,11 +153,11 @@ final class Supervisor {
             return new Verdict.Halt();
         }
         measure(efforts);
-        double loss = metrics.logLoss().orElse(0);
-        boolean better = best.filter(earlier -> earlier.logLoss() <= loss).isEmpty();
+        double merit = EarlyStopping.meritOf(metrics);
+        boolean better = best.filter(earlier -> earlier.merit() >= merit).isEmpty();
         listener.note(RunNotes.validated((double) examples / (double) assignment.rows(), metrics, better));
         if (better) {
-            best = Optional.of(new Progress.Best(steps, loss));
+            best = Optional.of(new Progress.Best(steps, merit));
         }
         long bestStep = best.orElseThrow().step();
         if (better || !assignment.earlyStopping().orElseThrow().givesUp(steps, bestStep)) {

@@ -40,11 +40,16 @@ public record TrainingRun(
                             ? new ClusterWork(nodes.get(), settings, folder, listener::note, progress)
                             : new OwnDevices(folder, instruments, meters, listener::note);
                     var files = Inputs.open(inputs, tests, settings)) {
-                Assignment first = Assignment.first(files, !tests.isEmpty(), initialWeights, settings, resumed);
+                Assignment first = Assignment.first(
+                        files,
+                        !tests.isEmpty(),
+                        initialWeights,
+                        settings.forRows(files.training().rows()),
+                        resumed);
                 files.notes().forEach(listener::note);
-                RunNotes.of(first, files.training().rows() - files.training().skippedRows())
-                        .forEach(listener::note);
-                var supervisor = new Supervisor(first, folder, listener, stopWanted, progress);
+                RunNotes.of(first.model()).forEach(listener::note);
+                long rows = files.training().rows() - files.training().skippedRows();
+                var supervisor = new Supervisor(first, rows, folder, listener, stopWanted, progress);
                 while (supervisor.outcome().isEmpty()) {
                     workforce.work(supervisor, files);
                 }

@@ -30,8 +30,8 @@ public record Progress(
         public static final Position START = new Position(0, 0, 0, 0);
     }
 
-    /** The checkpoint that did best on the validation rows. It is kept until the run ends. */
-    public record Best(long step, double logLoss) {}
+    /** The checkpoint that did best on the validation rows, where more merit is better. It is kept until the run ends. */
+    public record Best(long step, double merit) {}
 
     /** That of an embedded runtime, whose input is its caller's. Each batch that it was given to learn from counts as a window. */
     public static Progress ofCaller(String run, long turns) {
@@ -71,8 +71,7 @@ public record Progress(
                         json.whole("window", 0, Long.MAX_VALUE),
                         json.integer("rows_taken", 0, Integer.MAX_VALUE)),
                 json.has("best_step")
-                        ? Optional.of(
-                                new Best(json.whole("best_step", 0, Long.MAX_VALUE), json.number("best_log_loss")))
+                        ? Optional.of(new Best(json.whole("best_step", 0, Long.MAX_VALUE), json.number("best_merit")))
                         : Optional.empty());
     }
 
@@ -103,7 +102,7 @@ public record Progress(
                 position.rowsTaken(),
                 "best_step",
                 best.map(Best::step).orElse(null),
-                "best_log_loss",
-                best.map(Best::logLoss).orElse(null));
+                "best_merit",
+                best.map(Best::merit).orElse(null));
     }
 }
