@@ -20,6 +20,7 @@
     <module>engine</module>
     <module>store</module>
     <module>planner</module>
+    <module>gpu</module>
     <module>model</module>
     <module>data</module>
     <module>actors</module>

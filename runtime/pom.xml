@@ -16,6 +16,12 @@
       <artifactId>sparrow-actors</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.sparrow</groupId>
+      <artifactId>sparrow-gpu</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -26,6 +26,8 @@ class ArchitectureTest {
             List.of("engine"),
             "planner",
             List.of("config"),
+            "gpu",
+            List.of("engine"),
             "model",
             List.of("engine"),
             "data",
@@ -33,7 +35,7 @@ class ArchitectureTest {
             "actors",
             List.of("data", "store", "planner"),
             "runtime",
-            List.of("actors"),
+            List.of("actors", "gpu"),
             "cli",
             List.of("runtime"));
 
@@ -78,6 +80,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("akka..", "scala..", "io.aeron..", "org.agrona..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void theGpuIsReachedOnlyAsAService() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(packageOf("gpu"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packageOf("gpu"), "jcuda..")
                 .check(CLASSES);
     }
 

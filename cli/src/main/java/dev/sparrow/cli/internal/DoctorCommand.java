@@ -2,10 +2,13 @@ package dev.sparrow.cli.internal;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.sparrow.actors.internal.transport.SharedMemory;
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.Json;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Devices;
 import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.engine.internal.kernel.Kernels;
 import dev.sparrow.runtime.internal.JvmOptions;
@@ -36,6 +39,9 @@ final class DoctorCommand implements Callable<Integer> {
     }
 
     @Mixin
+    SettingOptions settings;
+
+    @Mixin
     Output output;
 
     @Override
@@ -61,12 +67,7 @@ final class DoctorCommand implements Callable<Integer> {
                                         .devices()
                                         .getFirst()
                                         .memory())),
-                Finding.fine(
-                        "GPU",
-                        (Files.exists(Path.of("/proc/driver/nvidia/version"))
-                                        ? "an NVIDIA driver is loaded"
-                                        : "no NVIDIA driver")
-                                + "; this version trains on the CPU"),
+                gpus(settings.overrides().settings().devices()),
                 room("disk", Path.of("").toAbsolutePath(), LITTLE_DISK, "Make room, or give --out a folder elsewhere."),
                 room("temporary", FileIo.temporaryFolder(), LITTLE_DISK, "Make room, or point TMPDIR elsewhere."),
                 room(
@@ -92,6 +93,34 @@ final class DoctorCommand implements Callable<Integer> {
                 .toList();
         output.result(Json.render(Json.object("ok", healthy, "vector_bits", vectorBits, "checks", checks)), lines);
         return healthy ? 0 : Main.FAILED;
+    }
+
+    /** Having no GPU is a problem only for settings that ask for one. Those are opened as a run would open them. */
+    private static Finding gpus(List<DeviceSettings> devices) {
+        boolean wanted = devices.stream().anyMatch(DeviceSettings::isGpu);
+        try {
+            String found = String.join("; ", Devices.gpus().describe());
+            for (DeviceSettings settings : Devices.sized(devices)) {
+                if (settings.isGpu()) {
+                    tryOut(settings);
+                }
+            }
+            return Finding.fine("GPU", found);
+        } catch (BadInputException e) {
+            String reason = String.valueOf(e.getMessage());
+            return wanted
+                    ? new Finding("GPU", "the cuda devices of these settings cannot be used", Optional.of(reason))
+                    : Finding.fine("GPU", "none that a cuda device could use. " + reason);
+        }
+    }
+
+    private static void tryOut(DeviceSettings settings) {
+        try (Device device = Devices.open(settings, 1)) {
+            device.newStream(Device.Priority.COMPUTE);
+            if (settings.chosen()) {
+                device.allocate(settings.memory());
+            }
+        }
     }
 
     private static boolean hasFusedMultiplyAdd() {

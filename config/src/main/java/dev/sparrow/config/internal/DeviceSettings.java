@@ -2,35 +2,47 @@ package dev.sparrow.config.internal;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /**
- * A group of CPU cores, and the bytes that it may allocate.
+ * A group of CPU cores or a GPU, and the bytes that it may allocate.
  *
+ * @param memory 0 for a GPU with {@code memory = auto}, until the driver has been asked
  * @param chosen whether the user set the memory, and so means caches to fill it
+ * @param gpu the CUDA ordinal; empty for CPU cores
  */
-public record DeviceSettings(long memory, boolean chosen) {
+public record DeviceSettings(long memory, boolean chosen, OptionalInt gpu) {
     static final int MAX_DEVICES = 1024;
+
     private static final double SHARE_OF_MACHINE = 0.6;
 
     public DeviceSettings(long memory) {
-        this(memory, true);
+        this(memory, true, OptionalInt.empty());
     }
 
     static List<DeviceSettings> readAll(Section root) {
         Section defaults = root.section("device");
-        List<Section> devices = root.isList("devices")
+        List<Section> listed = root.isList("devices")
                 ? root.sections("devices")
                 : Collections.nCopies(root.integer("devices", 1, MAX_DEVICES), defaults);
-        if (devices.isEmpty() || devices.size() > MAX_DEVICES) {
+        if (listed.isEmpty() || listed.size() > MAX_DEVICES) {
             throw root.invalid("devices", "a count or a list of 1 to " + Wording.count(MAX_DEVICES) + " devices");
         }
-        long share = (long) ((double) machineMemory() * SHARE_OF_MACHINE / devices.size());
-        return devices.stream()
-                .map(device -> read(device.withDefaults(defaults), share))
-                .toList();
+        List<Section> sections =
+                listed.stream().map(device -> device.withDefaults(defaults)).toList();
+        long cpus = sections.stream().filter(device -> !isCuda(device)).count();
+        long cpuShare = (long) ((double) machineMemory() * SHARE_OF_MACHINE / (double) Math.max(1, cpus));
+        List<DeviceSettings> devices = new ArrayList<>();
+        int gpus = 0;
+        for (Section device : sections) {
+            device.allowing(Defaults.keysOf("device"));
+            devices.add(isCuda(device) ? readGpu(device, gpus++) : readCpu(device, cpuShare));
+        }
+        return List.copyOf(devices);
     }
 
     /** The memory of this machine, or the limit of its container. */
@@ -38,10 +50,26 @@ public record DeviceSettings(long memory, boolean chosen) {
         return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
     }
 
-    private static DeviceSettings read(Section device, long share) {
-        device.oneOf("kind", List.of("cpu"));
-        device.allowing(Defaults.keysOf("device"));
+    public boolean isGpu() {
+        return gpu.isPresent();
+    }
+
+    private static boolean isCuda(Section device) {
+        return device.oneOf("kind", List.of("cpu", "cuda")).equals("cuda");
+    }
+
+    private static DeviceSettings readCpu(Section device, long share) {
+        // Whoever names a GPU and forgets its kind must not train on the CPU in silence.
+        if (!device.isAuto("ordinal")) {
+            throw device.invalid("ordinal", "auto, unless the device has kind = cuda");
+        }
         OptionalLong memory = device.bytesOrAuto("memory");
-        return new DeviceSettings(memory.orElse(share), memory.isPresent());
+        return new DeviceSettings(memory.orElse(share), memory.isPresent(), OptionalInt.empty());
+    }
+
+    private static DeviceSettings readGpu(Section device, int gpusBefore) {
+        OptionalLong memory = device.bytesOrAuto("memory");
+        int ordinal = device.integerOrAuto("ordinal", 0, MAX_DEVICES - 1).orElse(gpusBefore);
+        return new DeviceSettings(memory.orElse(0), memory.isPresent(), OptionalInt.of(ordinal));
     }
 }

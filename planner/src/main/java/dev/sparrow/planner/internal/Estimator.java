@@ -43,9 +43,10 @@ record Estimator(Job job) {
         double sent = devices == 1 || replicated ? 0 : bags * shard.columns();
         double received = sent / job.batchSize() * Math.ceilDiv(job.batchSize(), devices) * 2 * Float.BYTES;
         double summed = replicated ? (double) Math.min(shard.rows(), job.maxIds()) * shard.columns() : 0;
+        // A GPU has a batch's lists twice: on the host, and in its own memory. An option may go to any device.
+        int copies = job.hasGpu() ? 2 : 1;
         double bytes = storedBytes(request.table(), shard)
-                + TABLE_HEADER_BYTES
-                + 2 * bags * Integer.BYTES
+                + copies * (TABLE_HEADER_BYTES + 2 * bags * Integer.BYTES)
                 + (sent + 2 * summed) * Float.BYTES;
         double traffic = 2 * NANOS_PER_SENT_FLOAT * sent / devices;
         double nanos = workNanos(request, shard, replicated ? 1.0 / devices : 1)

@@ -10,4 +10,8 @@ import java.util.List;
  * @param maxIds the room for the ids of a batch
  * @param fixedBytes what each device takes with no table on it: the dense model and the buffers of a step
  */
-public record Job(List<DeviceSettings> devices, StoreSettings store, int batchSize, int maxIds, long fixedBytes) {}
+public record Job(List<DeviceSettings> devices, StoreSettings store, int batchSize, int maxIds, long fixedBytes) {
+    boolean hasGpu() {
+        return devices.stream().anyMatch(DeviceSettings::isGpu);
+    }
+}

@@ -38,7 +38,7 @@ public record Plan(List<TablePlan> tables, List<DevicePlan> devices) {
     public record TablePlan(TableSpec table, Sharding sharding, List<Placement> shards, String reason) {}
 
     /** The estimates for one device: what it allocates, and its time in a step for tables and their traffic. */
-    public record DevicePlan(long budget, long bytes, long stepNanos) {}
+    public record DevicePlan(long budget, long bytes, long stepNanos, boolean gpu) {}
 
     public Plan {
         tables.forEach(table -> requireCovered(table, devices.size()));

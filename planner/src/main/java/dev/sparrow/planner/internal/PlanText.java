@@ -18,7 +18,7 @@ public final class PlanText {
         List<List<String>> devices = new ArrayList<>(List.of(List.of("device", "memory", "of", "tables' time a step")));
         for (Plan.DevicePlan device : plan.devices()) {
             devices.add(List.of(
-                    String.valueOf(devices.size() - 1),
+                    (devices.size() - 1) + (device.gpu() ? " (cuda)" : ""),
                     Wording.bytes((double) device.bytes()),
                     Wording.bytes((double) device.budget()),
                     Wording.format("%.3f ms", (double) device.stepNanos() / 1e6)));
@@ -49,9 +49,10 @@ public final class PlanText {
         return lines;
     }
 
-    /** A warning if the plan takes more than the machine has. */
+    /** A warning if the plan takes more than the machine has. A GPU brings its own memory. */
     public static Optional<String> overMachine(Plan plan) {
         double bytes = plan.devices().stream()
+                .filter(device -> !device.gpu())
                 .mapToDouble(device -> (double) device.bytes())
                 .sum();
         double machine = (double) DeviceSettings.machineMemory();

@@ -97,7 +97,8 @@ public final class Planner {
             devices.add(new Plan.DevicePlan(
                     device.memory(),
                     device.memory() - (long) ledger.free(devices.size()),
-                    ledger.nanos(devices.size())));
+                    ledger.nanos(devices.size()),
+                    device.isGpu()));
         }
         return new Plan(tables, devices);
     }

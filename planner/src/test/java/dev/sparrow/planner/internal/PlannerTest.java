@@ -168,7 +168,7 @@ class PlannerTest {
                     new Plan.Placement(1, offset, 10 - offset, 0, 16, 0, Storage.MEMORY, 0));
             assertThatThrownBy(() -> new Plan(
                             List.of(new Plan.TablePlan(table("t", 10, 0), Sharding.ROW_WISE, shards, "")),
-                            Collections.nCopies(2, new Plan.DevicePlan(0, 0, 0))))
+                            Collections.nCopies(2, new Plan.DevicePlan(0, 0, 0, false))))
                     .hasMessageContaining("each cell");
         }
     }

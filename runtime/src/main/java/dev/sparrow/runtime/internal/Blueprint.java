@@ -2,6 +2,7 @@ package dev.sparrow.runtime.internal;
 
 import dev.sparrow.actors.internal.behavior.DeviceParts;
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.FeatureSettings;
 import dev.sparrow.config.internal.ModelSettings;
 import dev.sparrow.config.internal.Pooling;
@@ -16,8 +17,9 @@ import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.batch.Topology;
 import dev.sparrow.engine.internal.cache.Backing;
 import dev.sparrow.engine.internal.count.Counters;
-import dev.sparrow.engine.internal.cpu.CpuDevice;
+import dev.sparrow.engine.internal.cpu.SteppedDevice;
 import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Devices;
 import dev.sparrow.engine.internal.pipeline.DenseStage;
 import dev.sparrow.engine.internal.pipeline.NoDense;
 import dev.sparrow.engine.internal.table.ShardSetup;
@@ -112,7 +114,7 @@ public record Blueprint(
         return Planner.plan(
                 requests,
                 new Job(
-                        settings.devices(),
+                        Devices.sized(settings.devices()),
                         settings.store(),
                         format.maxExamples(),
                         format.maxIds(),
@@ -132,7 +134,8 @@ public record Blueprint(
     private long fixedBytes(Settings settings) {
         var empty = new Topology(
                 Collections.nCopies(settings.devices().size(), new ShardLayout(List.of(), tables, features)), format);
-        try (var device = new CpuDevice(1, Long.MAX_VALUE)) {
+        boolean onlyCpus = settings.devices().stream().noneMatch(DeviceSettings::isGpu);
+        try (var device = new SteppedDevice(onlyCpus)) {
             Supplier<Backing> none = () -> {
                 throw new IllegalStateException("A shard with no table has no store");
             };

@@ -101,6 +101,15 @@ public final class RowBlock {
         }
     }
 
+    /** Becomes the same as another block. */
+    public void copyFrom(RowBlock source) {
+        reset(source.slice());
+        count = source.count;
+        rows().onHost().copyFrom(source.rows().onHost());
+        records().onHost().copyFrom(source.records().onHost());
+        owners().onHost().copyFrom(source.owners().onHost());
+    }
+
     /** Becomes the part of another block that falls into a slice, whose records are no larger. */
     public void cutFrom(RowBlock source, TableSlice part) {
         reset(part);

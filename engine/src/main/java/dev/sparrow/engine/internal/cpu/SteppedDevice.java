@@ -16,6 +16,16 @@ public final class SteppedDevice implements Device {
     private final HostAllocator memory = new HostAllocator(Long.MAX_VALUE);
     private final Map<Priority, CpuStream> streams = new ConcurrentHashMap<>();
     private final Scratch scratch = new Scratch();
+    private final boolean sharesHostMemory;
+
+    public SteppedDevice() {
+        this(true);
+    }
+
+    /** One that does not share the host's memory is given the buffers and copies that a GPU would be. */
+    public SteppedDevice(boolean sharesHostMemory) {
+        this.sharesHostMemory = sharesHostMemory;
+    }
 
     /** Does the smallest piece of the stream's work. Returns false if it is empty or waits for an event. */
     public boolean step(Priority priority) {
@@ -42,6 +52,11 @@ public final class SteppedDevice implements Device {
     @Override
     public Buffer allocateHost(long bytes) {
         return memory.allocate(bytes);
+    }
+
+    @Override
+    public boolean sharesHostMemory() {
+        return sharesHostMemory;
     }
 
     /** There is one stream of each priority. */

@@ -18,6 +18,14 @@ public interface Device extends AutoCloseable {
     /** Zeroed memory that both the host and operations may touch. */
     Buffer allocateHost(long bytes);
 
+    /**
+     * Whether operations reach any host memory as well as their own. If not, only a copy may name host memory that
+     * {@link #allocateHost} did not give, and what a kernel reads at random is worth copying to the device first.
+     */
+    default boolean sharesHostMemory() {
+        return true;
+    }
+
     Stream newStream(Priority priority);
 
     /** Runs short host tasks, such as parsing, on threads that do not compete with the device's own. */

@@ -1,5 +1,6 @@
 package dev.sparrow.engine.internal.device;
 
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.engine.internal.batch.InputLists;
 import dev.sparrow.engine.internal.batch.JaggedBatch;
@@ -42,6 +43,20 @@ public sealed interface Op {
         public Combine {
             require((bags + 1L) * Integer.BYTES <= result.offsets().bytes());
         }
+
+        /** How many ids the result holds. */
+        public long room() {
+            return result.ids().bytes() / Long.BYTES;
+        }
+
+        public BadInputException wrongBagCount(long found) {
+            return new BadInputException(
+                    "A batch has " + found + " bags, but its features and examples make " + bags + ".");
+        }
+
+        public static BadInputException unsoundList(int list, int ids) {
+            return new BadInputException("The bags of list " + list + " do not add up to its " + ids + " ids.");
+        }
     }
 
     /** Gives rows their first values, and clears their optimizer state. */
@@ -82,7 +97,9 @@ public sealed interface Op {
             require(a.columns() == b.rows()
                     && a.rows() == result.rows()
                     && b.columns() == result.columns()
-                    && !result.transposed());
+                    && !result.transposed()
+                    && !(epilogue instanceof Epilogue.ReluGradient gate
+                            && gate.output().equals(result)));
         }
     }
 
@@ -92,7 +109,7 @@ public sealed interface Op {
 
         record Bias(Buffer bias, boolean relu) implements Epilogue {}
 
-        /** The backward of ReLU: zero wherever its output was not positive. */
+        /** The backward of ReLU: zero wherever its output was not positive. The result may not replace that output. */
         record ReluGradient(Matrix output) implements Epilogue {}
     }
 

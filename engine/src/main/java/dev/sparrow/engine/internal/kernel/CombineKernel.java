@@ -1,6 +1,5 @@
 package dev.sparrow.engine.internal.kernel;
 
-import dev.sparrow.config.BadInputException;
 import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.batch.InputLists;
 import dev.sparrow.engine.internal.batch.JaggedBatch;
@@ -33,13 +32,11 @@ final class CombineKernel {
             ids += lists[list].form().ids();
             bags += lists[list].form().bags();
         }
-        long room = result.ids().bytes() / Long.BYTES;
-        if (ids > room) {
-            throw BatchFormat.tooManyIds("A batch", ids, room);
+        if (ids > op.room()) {
+            throw BatchFormat.tooManyIds("A batch", ids, op.room());
         }
         if (bags != op.bags()) {
-            throw new BadInputException(
-                    "A batch has " + bags + " bags, but its features and examples make " + op.bags() + ".");
+            throw op.wrongBagCount(bags);
         }
         items = ids + bags;
         weighted = Arrays.stream(lists).anyMatch(list -> list.form().weighted());
@@ -89,7 +86,7 @@ final class CombineKernel {
                 ? addUpLengths(source, form, firstIds[list], target)
                 : shiftOffsets(source, form, firstIds[list], target);
         if (!sound) {
-            throw new BadInputException("The bags of list " + list + " do not add up to its " + form.ids() + " ids.");
+            throw Op.Combine.unsoundList(list, form.ids());
         }
     }
 

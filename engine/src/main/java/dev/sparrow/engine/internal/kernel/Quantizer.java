@@ -18,7 +18,7 @@ public final class Quantizer {
     public static final class UnfitRowException extends RuntimeException {
         private final int index;
 
-        UnfitRowException(int index) {
+        public UnfitRowException(int index) {
             super("Row " + index + " does not fit its width");
             this.index = index;
         }

@@ -11,6 +11,7 @@ import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,7 @@ public final class HostAllocator implements AutoCloseable {
     private static final MethodHandle FREE = libc("free", FunctionDescriptor.ofVoid(JAVA_LONG));
 
     private final long budget;
+    private final Consumer<Buffer> onReserve;
     private final List<Long> blocks = new ArrayList<>();
     /** What is left of the huge pages that small buffers share. */
     private Buffer slab = new Buffer(0, 0);
@@ -34,10 +36,17 @@ public final class HostAllocator implements AutoCloseable {
     private long allocated;
 
     public HostAllocator(long budget) {
-        this.budget = budget;
+        this(budget, _ -> {});
     }
 
-    public synchronized Buffer allocate(long bytes) {
+    /** {@code onReserve} sees each run of pages before any buffer is cut from it. */
+    public HostAllocator(long budget, Consumer<Buffer> onReserve) {
+        this.budget = budget;
+        this.onReserve = onReserve;
+    }
+
+    /** Refuses an allocation that would pass a device's budget. */
+    public static void requireRoom(long budget, long allocated, long bytes) {
         if (bytes > budget - allocated) {
             throw new BadInputException(
                     "The device has " + Wording.bytes((double) budget) + ", of which "
@@ -45,6 +54,10 @@ public final class HostAllocator implements AutoCloseable {
                             + Wording.bytes((double) bytes)
                             + " more. Raise device.memory, or lower train.batch-size, train.max-ids-per-batch or a table's rows.");
         }
+    }
+
+    public synchronized Buffer allocate(long bytes) {
+        requireRoom(budget, allocated, bytes);
         allocated += bytes;
         if (bytes >= HUGE_PAGE) {
             return reserve(bytes);
@@ -82,7 +95,9 @@ public final class HostAllocator implements AutoCloseable {
         if (LINUX) {
             call(Linux.MADVISE, address, bytes, MADV_HUGEPAGE);
         }
-        return new Buffer(address, bytes);
+        var pages = new Buffer(address, bytes);
+        onReserve.accept(pages);
+        return pages;
     }
 
     private static final class Linux {

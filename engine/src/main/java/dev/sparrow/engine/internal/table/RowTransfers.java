@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The operations of each {@link RowTransfer}, for the prefetch stream while no step is between F and its end. */
 public final class RowTransfers {
@@ -20,6 +21,10 @@ public final class RowTransfers {
     private final Optional<Tiers> tiers;
     private final IdMaps ids;
     private final RowMoves moves;
+
+    /** A caller's block may lie in any host memory. Where kernels cannot reach that, rows pass through this one. */
+    private final Optional<RowBlock> staging;
+
     private boolean changedOnly;
     private long nextRow;
 
@@ -30,22 +35,35 @@ public final class RowTransfers {
         this.tiers = tiers;
         this.ids = ids;
         moves = RowMoves.allocate(device::allocateHost, 1, RowBlock.MAX_ROWS);
+        staging = device.sharesHostMemory() ? Optional.empty() : Optional.of(new RowBlock(device::allocateHost));
     }
 
     /** {@code prefetched} are the steps that have had their P and not their F, oldest first. */
     public List<Op> opsOf(RowTransfer transfer, List<Long> prefetched) {
         return switch (transfer) {
-            case RowTransfer.Flush(int table, RowBlock block) -> flush(table, block);
+            case RowTransfer.Flush(int table, RowBlock block) -> into(block, own -> flush(table, own));
             case RowTransfer.BeginReading(boolean changed) -> begin(changed, prefetched);
-            case RowTransfer.Read(int table, RowBlock block) -> read(table, block);
+            case RowTransfer.Read(int table, RowBlock block) -> into(block, own -> read(table, own));
             case RowTransfer.EndReading _ -> List.of(new Op.Host("end reading", () -> end(prefetched)));
             case RowTransfer.Write(int table, RowBlock block) -> {
                 if (!prefetched.isEmpty()) {
                     throw new IllegalStateException("Rows cannot be written while a step is prefetched.");
                 }
-                yield write(table, block);
+                yield outOf(block, own -> write(table, own));
             }
         };
+    }
+
+    private List<Op> into(RowBlock block, Function<RowBlock, List<Op>> fill) {
+        List<Op> ops = new ArrayList<>(fill.apply(staging.orElse(block)));
+        staging.ifPresent(own -> ops.add(new Op.Host("unstage rows", () -> block.copyFrom(own))));
+        return ops;
+    }
+
+    private List<Op> outOf(RowBlock block, Function<RowBlock, List<Op>> take) {
+        List<Op> ops = new ArrayList<>(take.apply(staging.orElse(block)));
+        staging.ifPresent(own -> ops.addFirst(new Op.Host("stage rows", () -> own.copyFrom(block))));
+        return ops;
     }
 
     private List<Op> flush(int table, RowBlock block) {

@@ -26,7 +26,7 @@ import java.util.Optional;
  * thread may call them; the work is safe in the order that {@link StepOrder} gives.
  */
 public final class ShardTables {
-    private record StepRows(ResolvedBatch batch, RowList unwritten) {}
+    private record StepRows(ResolvedBatch batch, DeviceBatch onDevice, RowList unwritten) {}
 
     private final ShardLayout layout;
     private final long seed;
@@ -50,8 +50,10 @@ public final class ShardTables {
                 * layout.features().size();
         Buffer zeros = device.allocate((long) TableSpec.MAX_DIM * Float.BYTES);
         for (int i = 0; i < StepOrder.LIVE_STEPS; i++) {
+            var batch = ResolvedBatch.allocate(device::allocateHost, slices.size(), maxBags, maxIds, zeros);
             steps.add(new StepRows(
-                    ResolvedBatch.allocate(device::allocateHost, slices.size(), maxBags, maxIds, zeros),
+                    batch,
+                    DeviceBatch.of(batch, device),
                     RowList.allocate(device::allocateHost, slices.size(), maxIds)));
         }
         hashSlots = device.allocateHost((long) maxIds * Deduplicator.SLOTS_PER_ID * Integer.BYTES);
@@ -96,6 +98,7 @@ public final class ShardTables {
         }));
         tiers.ifPresent(cached -> ops.addAll(cached.fetch(rows.unwritten())));
         ops.add(new Op.InitRows(layout, seed, rows.unwritten()));
+        ops.addAll(rows.onDevice().upload());
         return ops;
     }
 
@@ -117,7 +120,7 @@ public final class ShardTables {
 
     /** F, for as many examples from {@code firstExample} on as {@code pooled} has rows. */
     public Op lookup(long step, int examples, int firstExample, Matrix pooled, boolean local) {
-        return new Op.Lookup(layout, rowsOf(step).batch(), examples, firstExample, pooled, local);
+        return new Op.Lookup(layout, rowsOf(step).onDevice().batch(), examples, firstExample, pooled, local);
     }
 
     /** Sums this device's share of the gradient of each replicated row. */
@@ -126,13 +129,16 @@ public final class ShardTables {
                 ? List.of()
                 : List.of(
                         new Op.Clear(replicaSums.floats()),
-                        new Op.SumUses(layout, rowsOf(step).batch(), replicaSums));
+                        new Op.SumUses(layout, rowsOf(step).onDevice().batch(), replicaSums));
     }
 
     /** B. */
     public List<Op> update(long step, Rates rates) {
         List<Op> ops = handOver(step);
-        ops.add(new Op.Update(layout, rowsOf(step).batch(), replicaSums, rates));
+        if (tiers.isPresent()) {
+            ops.addAll(rowsOf(step).onDevice().uploadAddresses());
+        }
+        ops.add(new Op.Update(layout, rowsOf(step).onDevice().batch(), replicaSums, rates));
         ops.add(new Op.Host("mark written", layout.tables().size(), table -> markWritten(step, table)));
         return ops;
     }

@@ -1,0 +1,98 @@
+package dev.sparrow.gpu.internal;
+
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.cpu.CpuDevice;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Stream;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.gpu.internal.driver.Context;
+import dev.sparrow.gpu.internal.driver.Gpu;
+import dev.sparrow.gpu.internal.kernel.KernelModule;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/** A GPU, with some threads for the work that its streams do on the host. */
+final class CudaDevice implements Device {
+    private final Context context;
+    private final KernelModule kernels;
+    private final CudaMemory memory;
+    private final CpuDevice host;
+    private final List<CudaStream> streams = new ArrayList<>();
+    private boolean closed;
+
+    private CudaDevice(Context context, long memoryBudget, int threads) {
+        this.context = context;
+        kernels = context.call(() -> new KernelModule(context));
+        memory = new CudaMemory(context, memoryBudget);
+        host = new CpuDevice(threads, 0);
+    }
+
+    static CudaDevice open(Gpu gpu, long memoryBudget, int threads) {
+        var context = new Context(gpu);
+        try {
+            return new CudaDevice(context, memoryBudget, threads);
+        } catch (RuntimeException | Error e) {
+            context.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Buffer allocate(long bytes) {
+        return memory.onDevice(bytes);
+    }
+
+    @Override
+    public Buffer allocateHost(long bytes) {
+        return memory.pinned(bytes);
+    }
+
+    @Override
+    public boolean sharesHostMemory() {
+        return false;
+    }
+
+    @Override
+    public synchronized Stream newStream(Priority priority) {
+        var queue = context.call(() -> new GpuQueue(context, priority, kernels, memory.faultWord()));
+        streams.add(new CudaStream(context, queue, host.newStream(priority), Wording.spelling(priority)));
+        return streams.getLast();
+    }
+
+    @Override
+    public Executor hostExecutor() {
+        return host.hostExecutor();
+    }
+
+    @Override
+    public long allocatedBytes() {
+        return memory.allocated();
+    }
+
+    /** All streams are told before any is waited for, since one may wait for another. */
+    @Override
+    public synchronized void stop() {
+        streams.forEach(CudaStream::beginStop);
+        streams.forEach(CudaStream::awaitStop);
+        host.stop();
+    }
+
+    /** After a kernel's fault, every call fails. So no result is checked here, and the context's release frees the rest. */
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        stop();
+        try (context;
+                host) {
+            context.run(() -> {
+                streams.forEach(CudaStream::free);
+                kernels.close();
+                memory.close();
+            });
+        }
+    }
+}

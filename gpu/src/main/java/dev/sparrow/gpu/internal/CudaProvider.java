@@ -1,0 +1,36 @@
+package dev.sparrow.gpu.internal;
+
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.GpuProvider;
+import dev.sparrow.gpu.internal.driver.Cublas;
+import dev.sparrow.gpu.internal.driver.Driver;
+import dev.sparrow.gpu.internal.driver.Gpu;
+import java.util.ArrayList;
+import java.util.List;
+
+/** GPUs through CUDA. Making one loads nothing. */
+public final class CudaProvider implements GpuProvider {
+    @Override
+    public List<String> describe() {
+        List<String> lines = new ArrayList<>();
+        for (int ordinal = 0, count = Driver.start(); ordinal < count; ordinal++) {
+            lines.add(ordinal + ": " + Gpu.find(ordinal).describe());
+        }
+        lines.add("a driver for CUDA " + Driver.versionText() + ", and " + Cublas.libraryName());
+        return lines;
+    }
+
+    @Override
+    public long totalMemory(int ordinal) {
+        return Gpu.find(ordinal).totalMemory();
+    }
+
+    @Override
+    public Device open(int ordinal, long memoryBudget, int threads) {
+        Gpu gpu = Gpu.find(ordinal);
+        gpu.requireFit(memoryBudget);
+        // A missing library is named before the GPU is opened.
+        var _ = Cublas.libraryName();
+        return CudaDevice.open(gpu, memoryBudget, threads);
+    }
+}

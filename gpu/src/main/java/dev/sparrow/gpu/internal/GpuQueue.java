@@ -1,0 +1,110 @@
+package dev.sparrow.gpu.internal;
+
+import static dev.sparrow.gpu.internal.driver.Driver.check;
+import static jcuda.driver.JCudaDriver.cuCtxGetStreamPriorityRange;
+import static jcuda.driver.JCudaDriver.cuEventCreate;
+import static jcuda.driver.JCudaDriver.cuEventRecord;
+import static jcuda.driver.JCudaDriver.cuStreamCreateWithPriority;
+import static jcuda.driver.JCudaDriver.cuStreamDestroy;
+import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
+import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
+
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.gpu.internal.driver.Context;
+import dev.sparrow.gpu.internal.driver.Cublas;
+import dev.sparrow.gpu.internal.kernel.GpuKernels;
+import dev.sparrow.gpu.internal.kernel.KernelModule;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import jcuda.driver.CUevent;
+import jcuda.driver.CUevent_flags;
+import jcuda.driver.CUstream;
+import jcuda.driver.CUstream_flags;
+import jcuda.driver.JCudaDriver;
+
+/** One stream of the driver, and the fixed stock of events that are recorded on it. Every call needs the context current. */
+final class GpuQueue implements AutoCloseable {
+    /** Several times what the steps under way record. With none left, the stream waits for the GPU to catch up. */
+    private static final int EVENTS = 64;
+
+    private final CUstream stream = new CUstream();
+    private final Cublas cublas;
+    private final GpuKernels kernels;
+    private final List<CUevent> events = new ArrayList<>();
+    private final Queue<CUevent> unused = new ConcurrentLinkedQueue<>();
+    private final Semaphore available = new Semaphore(EVENTS);
+
+    /** Whether anything was enqueued since the last {@link #drain}. */
+    private boolean busy;
+
+    GpuQueue(Context context, Device.Priority priority, KernelModule module, Buffer faultWord) {
+        int[] least = new int[1];
+        int[] greatest = new int[1];
+        check(cuCtxGetStreamPriorityRange(least, greatest), "tell the priorities of streams");
+        context.checkTaken(
+                cuStreamCreateWithPriority(
+                        stream,
+                        CUstream_flags.CU_STREAM_NON_BLOCKING,
+                        priority == Device.Priority.COMPUTE ? greatest[0] : least[0]),
+                "a stream");
+        cublas = new Cublas(context, stream);
+        kernels = new GpuKernels(module, stream, cublas, faultWord);
+        while (events.size() < EVENTS) {
+            var event = new CUevent();
+            // Without the flag, a thread that waits for the event would spin.
+            context.checkTaken(cuEventCreate(event, CUevent_flags.CU_EVENT_BLOCKING_SYNC), "an event");
+            events.add(event);
+        }
+        unused.addAll(events);
+    }
+
+    void enqueue(Op op) {
+        busy = true;
+        kernels.enqueue(op);
+    }
+
+    /** The event is the caller's until it is given to {@link #recycle}. */
+    CUevent record() {
+        available.acquireUninterruptibly();
+        CUevent event = unused.remove();
+        check(cuEventRecord(event, stream), "record an event");
+        return event;
+    }
+
+    /** Unlike the others, this is for any thread. */
+    void recycle(CUevent event) {
+        unused.add(event);
+        available.release();
+    }
+
+    /** Later work waits for the event as it stands now. Recording it again changes nothing for that work. */
+    void holdBackUntil(CUevent event) {
+        busy = true;
+        check(cuStreamWaitEvent(stream, event, 0), "wait for an event");
+    }
+
+    /** Waits for this stream alone. */
+    void drain() {
+        if (busy) {
+            busy = false;
+            check(cuStreamSynchronize(stream), "finish a stream's work");
+        }
+    }
+
+    /** Waits for what is under way, whatever comes of it. */
+    void settle() {
+        cuStreamSynchronize(stream);
+    }
+
+    @Override
+    public void close() {
+        events.forEach(JCudaDriver::cuEventDestroy);
+        cublas.close();
+        cuStreamDestroy(stream);
+    }
+}

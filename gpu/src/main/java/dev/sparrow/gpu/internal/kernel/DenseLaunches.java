@@ -1,0 +1,107 @@
+package dev.sparrow.gpu.internal.kernel;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.gpu.internal.driver.Cublas;
+
+/** The launches that work on matrices and arrays. */
+record DenseLaunches(Launch launch, Cublas cublas) {
+    /** These are the kernels' constants of the same names. */
+    private static final int MOVED_ROWS_PER_BLOCK = 16;
+
+    private static final int MAX_TERMS = 480;
+    private static final int SUMMED_COLUMNS_PER_BLOCK = 8;
+    private static final int TILE_FLOATS = 6144;
+
+    void multiply(Op.MatMul op) {
+        Matrix result = op.result();
+        cublas.multiply(op.a(), op.b(), result);
+        long blocks = Launch.blocksForRows(result.rows(), result.columns());
+        switch (op.epilogue()) {
+            case Op.Epilogue.None _ -> {}
+            case Op.Epilogue.Bias(Buffer bias, boolean relu) ->
+                launch.matrix(result).address(bias).flag(relu).run(Kernel.ADD_BIAS, blocks);
+            case Op.Epilogue.ReluGradient(Matrix output) ->
+                launch.matrix(result).matrix(output).run(Kernel.GATE_BY_RELU, blocks);
+        }
+    }
+
+    void sumColumns(Op.SumColumns op) {
+        launch.matrix(op.matrix())
+                .address(op.sums())
+                .run(Kernel.SUM_COLUMNS, Math.ceilDiv(op.matrix().columns(), SUMMED_COLUMNS_PER_BLOCK));
+    }
+
+    void interact(Op.Interact op) {
+        interaction(Kernel.INTERACT, op, op.result(), op.vectors());
+    }
+
+    void interactBackward(Op.InteractBackward op) {
+        interaction(Kernel.INTERACT_BACKWARD, op.forward(), op.resultGradient(), op.vectorGradient());
+    }
+
+    void loss(Op.Loss op) {
+        launch.address(op.logits())
+                .address(op.labels())
+                .address(op.gradient())
+                .address(op.meanLoss())
+                .integer(Math.toIntExact(op.logits().bytes() / Float.BYTES))
+                .integer(op.examples())
+                .run(Kernel.LOSS, 1);
+    }
+
+    void update(Op.DenseUpdate op) {
+        if (op.optimizer() == Optimizer.ROWWISE_ADAGRAD) {
+            throw new IllegalArgumentException("Dense weights have no rows");
+        }
+        long count = op.weights().bytes() / Float.BYTES;
+        launch.address(op.weights())
+                .address(op.gradient())
+                .address(op.state())
+                .word(count)
+                .rule(op.optimizer(), op.learningRate(), op.weightDecay(), op.rates())
+                .run(Kernel.UPDATE_DENSE, Launch.blocksForItems(count));
+    }
+
+    void moveColumns(Op.MoveColumns op) {
+        Launch.inParts(op.moves(), (moves, _) -> {
+            launch.integer(op.rows()).integer(moves.size());
+            for (Op.Columns move : moves) {
+                launch.address(move.from().buffer())
+                        .address(move.to().buffer())
+                        .integer(move.from().stride())
+                        .integer(move.to().stride())
+                        .integer(move.to().columns())
+                        .flag(move.add());
+            }
+            launch.run(Kernel.MOVE_COLUMNS, Math.ceilDiv(op.rows(), MOVED_ROWS_PER_BLOCK));
+        });
+    }
+
+    void sum(Op.Sum op) {
+        if (op.terms().size() > MAX_TERMS) {
+            throw new BadInputException("A run with a GPU may have at most " + MAX_TERMS + " devices.");
+        }
+        long floats = op.result().bytes() / Float.BYTES;
+        launch.address(op.result()).word(floats).integer(op.terms().size());
+        op.terms().forEach(launch::address);
+        launch.run(Kernel.SUM_TERMS, Launch.blocksForItems(floats));
+    }
+
+    private void interaction(Kernel kernel, Op.Interact op, Matrix products, Matrix vectorGradient) {
+        if (op.vectors().columns() / op.dim() > TILE_FLOATS) {
+            throw new BadInputException(
+                    "On a GPU, a DLRM may have at most " + Wording.count(TILE_FLOATS) + " vectors. Use fewer columns.");
+        }
+        launch.matrix(op.vectors())
+                .matrix(products)
+                .matrix(vectorGradient)
+                .integer(op.dim())
+                .integer(op.leadingDense() ? op.dim() : 0)
+                .run(kernel, op.vectors().rows());
+    }
+}

@@ -1,0 +1,28 @@
+package dev.sparrow.gpu.internal.kernel;
+
+/** The entry points of the PTX. */
+enum Kernel {
+    COMBINE("combine"),
+    LOOKUP("lookup"),
+    SUM_REPLICAS("sumReplicas"),
+    UPDATE("update"),
+    INIT_ROWS("initRows"),
+    MOVE_ROWS("moveRows"),
+    MOVE_COLUMNS("moveColumns"),
+    SUM_TERMS("sumTerms"),
+    ADD_BIAS("addBias"),
+    GATE_BY_RELU("gateByRelu"),
+    SUM_COLUMNS("sumColumns"),
+    LOSS("loss"),
+    UPDATE_DENSE("updateDense"),
+    INTERACT("interact"),
+    INTERACT_BACKWARD("interactBackward"),
+    QUANTIZE("quantize"),
+    DEQUANTIZE("dequantize");
+
+    final String symbol;
+
+    Kernel(String symbol) {
+        this.symbol = symbol;
+    }
+}

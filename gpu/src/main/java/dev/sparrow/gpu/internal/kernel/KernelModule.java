@@ -1,0 +1,71 @@
+package dev.sparrow.gpu.internal.kernel;
+
+import static java.util.Objects.requireNonNull;
+import static jcuda.driver.JCudaDriver.cuModuleGetFunction;
+import static jcuda.driver.JCudaDriver.cuModuleLoadData;
+import static jcuda.driver.JCudaDriver.cuModuleUnload;
+
+import dev.sparrow.gpu.internal.driver.Context;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import jcuda.driver.CUfunction;
+import jcuda.driver.CUmodule;
+
+/** The kernels, loaded on one GPU, and how they are sized for it. It is made and closed with the context current. */
+public final class KernelModule implements AutoCloseable {
+    /** More than are resident at once, so that blocks that end early are replaced. */
+    private static final int BLOCKS_PER_MULTIPROCESSOR = 16;
+
+    private final CUmodule module = new CUmodule();
+    private final Map<Kernel, CUfunction> functions = new EnumMap<>(Kernel.class);
+    private final int multiprocessors;
+    private final int combineRun;
+
+    public KernelModule(Context context) {
+        multiprocessors = context.gpu().multiprocessors();
+        // From Ampere on, memory is fast enough to need more loads under way for each thread.
+        combineRun = context.gpu().major() >= 8 ? 16 : 8;
+        context.checkTaken(cuModuleLoadData(module, ptx()), "the kernels");
+        for (Kernel kernel : Kernel.values()) {
+            var function = new CUfunction();
+            context.checkTaken(cuModuleGetFunction(function, module, kernel.symbol), "the kernel " + kernel.symbol);
+            functions.put(kernel, function);
+        }
+    }
+
+    CUfunction function(Kernel kernel) {
+        return requireNonNull(functions.get(kernel));
+    }
+
+    int multiprocessors() {
+        return multiprocessors;
+    }
+
+    int mostBlocks() {
+        return multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
+    }
+
+    /** How many items a thread of the combine copies at a time. */
+    int combineRun() {
+        return combineRun;
+    }
+
+    @Override
+    public void close() {
+        cuModuleUnload(module);
+    }
+
+    /** The driver reads up to a zero byte. */
+    private static byte[] ptx() {
+        try (InputStream text = requireNonNull(KernelModule.class.getResourceAsStream("kernels.ptx"))) {
+            byte[] bytes = text.readAllBytes();
+            return Arrays.copyOf(bytes, bytes.length + 1);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package dev.sparrow.gpu.internal.kernel;
+
+import static dev.sparrow.gpu.internal.driver.Driver.check;
+import static jcuda.driver.JCudaDriver.cuLaunchKernel;
+
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.engine.internal.batch.RowList;
+import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
+import jcuda.Pointer;
+import jcuda.driver.CUstream;
+
+/**
+ * Lays out a kernel's one argument as C lays out its struct, and launches it. The driver copies the argument, so one
+ * of these serves all launches of a stream.
+ */
+final class Launch {
+    /** These two are those of {@code kernel.cuh}. */
+    static final int THREADS = 256;
+
+    private static final int ITEMS_PER_LAUNCH = 96;
+    private static final int MAX_BYTES = 4096;
+
+    private final KernelModule module;
+    private final CUstream stream;
+    private final ByteBuffer bytes = ByteBuffer.allocateDirect(MAX_BYTES).order(ByteOrder.nativeOrder());
+    private final Pointer parameters = Pointer.to(Pointer.to(bytes));
+
+    Launch(KernelModule module, CUstream stream) {
+        this.module = module;
+        this.stream = stream;
+    }
+
+    /** Hands over as many items at a time as one launch can describe, each time with the index of the first. */
+    static <T> void inParts(List<T> items, ObjIntConsumer<List<T>> launch) {
+        for (int first = 0; first < items.size(); first += ITEMS_PER_LAUNCH) {
+            launch.accept(items.subList(first, Math.min(items.size(), first + ITEMS_PER_LAUNCH)), first);
+        }
+    }
+
+    /** About how many blocks give each of these rows a group of threads. */
+    static long blocksForRows(long rows, int columns) {
+        return blocksForItems(rows * Math.max(Math.clamp(columns, 4, 32), Math.min(columns / 4, THREADS)));
+    }
+
+    static long blocksForItems(long items) {
+        return Math.ceilDiv(items, THREADS);
+    }
+
+    /** A pointer or a 64-bit number. Every struct within an argument starts with one, but for a rule. */
+    Launch word(long value) {
+        bytes.position((bytes.position() + Long.BYTES - 1) & -Long.BYTES).putLong(value);
+        return this;
+    }
+
+    Launch address(Buffer buffer) {
+        return word(buffer.address());
+    }
+
+    Launch integer(int value) {
+        bytes.putInt(value);
+        return this;
+    }
+
+    Launch flag(boolean value) {
+        return integer(value ? 1 : 0);
+    }
+
+    Launch real(float value) {
+        bytes.putFloat(value);
+        return this;
+    }
+
+    Launch matrix(Matrix matrix) {
+        if (matrix.transposed()) {
+            throw new IllegalArgumentException("Only a product takes a transposed matrix");
+        }
+        return address(matrix.buffer())
+                .integer(matrix.rows())
+                .integer(matrix.columns())
+                .word(matrix.stride());
+    }
+
+    /** The list as it looks from this table on. */
+    Launch rows(RowList rows, int firstTable) {
+        long skipped = (long) firstTable * Integer.BYTES;
+        return address(rows.starts().from(skipped))
+                .address(rows.counts().from(skipped))
+                .address(rows.rows())
+                .address(rows.addresses());
+    }
+
+    Launch rule(Optimizer optimizer, float learningRate, float weightDecay, Rates rates) {
+        float rate = learningRate * rates.scale();
+        int code = switch (optimizer) {
+            case SGD -> 0;
+            case ADAGRAD -> 1;
+            case ROWWISE_ADAGRAD -> 2;
+            case ADAM -> 3;
+        };
+        return integer(code)
+                .real(rate)
+                .real(1 - rate * weightDecay)
+                .real(rates.firstMomentFactor())
+                .real(rates.secondMomentFactor());
+    }
+
+    void run(Kernel kernel, long blocks) {
+        run(kernel, blocks, 1);
+    }
+
+    /** Kernels go round until their work is done, so a line of the grid may get fewer blocks than it could use. */
+    void run(Kernel kernel, long blocksPerLine, int lines) {
+        bytes.clear();
+        if (blocksPerLine > 0) {
+            int width = (int) Math.min(blocksPerLine, Math.ceilDiv(module.mostBlocks(), lines));
+            check(
+                    cuLaunchKernel(
+                            module.function(kernel), width, lines, 1, THREADS, 1, 1, 0, stream, parameters, null),
+                    "launch a kernel");
+        }
+    }
+}

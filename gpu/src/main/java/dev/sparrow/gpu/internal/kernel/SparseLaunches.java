@@ -1,0 +1,94 @@
+package dev.sparrow.gpu.internal.kernel;
+
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.batch.JaggedBatch;
+import dev.sparrow.engine.internal.batch.ReplicaSums;
+import dev.sparrow.engine.internal.batch.ResolvedBatch;
+import dev.sparrow.engine.internal.batch.RowList;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.hash.InitialValues;
+import java.util.List;
+
+/** The launches that work on tables. Their row counts are not known yet, so grids are sized for the most there can be. */
+record SparseLaunches(Launch launch) {
+    void init(Op.InitRows op) {
+        Launch.inParts(op.layout().tables(), (tables, first) -> {
+            launch.rows(op.rows(), first);
+            for (TableSlice slice : tables) {
+                InitialValues values = InitialValues.of(op.seed(), slice.table());
+                launch.word(values.key())
+                        .real(values.range())
+                        .integer(slice.columnOffset())
+                        .integer(slice.columns())
+                        .integer(slice.recordBytes() / Float.BYTES);
+            }
+            launch.run(Kernel.INIT_ROWS, blocksFor(op.rows(), tables), tables.size());
+        });
+    }
+
+    void move(Op.MoveRows op) {
+        Launch.inParts(op.tables(), (tables, first) -> {
+            launch.rows(op.moves().from(), first).address(op.moves().to());
+            tables.forEach(slice -> launch.word(slice.recordBytes() / Float.BYTES));
+            launch.run(Kernel.MOVE_ROWS, blocksFor(op.moves().from(), tables), tables.size());
+        });
+    }
+
+    void lookup(Op.Lookup op) {
+        JaggedBatch bags = op.batch().bags();
+        Launch.inParts(op.layout().features(), (features, first) -> {
+            launch.address(bags.offsets())
+                    .address(bags.weights())
+                    .address(bags.weighted())
+                    .address(op.batch().entryOfId())
+                    .address(op.batch().distinct().addresses())
+                    .matrix(op.pooled());
+            int widest = 0;
+            for (int index = 0; index < features.size(); index++) {
+                ShardLayout.Piece feature = features.get(index);
+                TableSlice slice = op.layout().sliceOf(feature);
+                launch.word((long) (first + index) * op.examples() + op.firstExample())
+                        .integer(op.local() || !slice.replicated() ? slice.columns() : 0)
+                        .integer(op.local() ? feature.modelColumn() : feature.shardColumn())
+                        .flag(feature.pooling() == Pooling.MEAN);
+                widest = Math.max(widest, slice.columns());
+            }
+            launch.run(Kernel.LOOKUP, Launch.blocksForRows(op.pooled().rows(), widest), features.size());
+        });
+    }
+
+    /** The kernel that only sums takes the same argument as the update, and leaves its rules unread. */
+    void sumUses(Op.SumUses op) {
+        backward(Kernel.SUM_REPLICAS, op.layout(), op.batch(), op.sums(), new Rates(0, 0, 0));
+    }
+
+    void update(Op.Update op) {
+        backward(Kernel.UPDATE, op.layout(), op.batch(), op.sums(), op.rates());
+    }
+
+    private void backward(Kernel kernel, ShardLayout layout, ResolvedBatch batch, ReplicaSums sums, Rates rates) {
+        Launch.inParts(layout.tables(), (tables, first) -> {
+            launch.rows(batch.distinct(), first)
+                    .address(batch.useEnds())
+                    .address(batch.useGradients())
+                    .address(batch.useFactors());
+            for (int index = 0; index < tables.size(); index++) {
+                TableSlice slice = tables.get(index);
+                TableSpec table = slice.table();
+                launch.word(slice.replicated() ? sums.address(first + index) : 0)
+                        .integer(slice.columns())
+                        .rule(table.optimizer(), table.learningRate(), table.weightDecay(), rates);
+            }
+            launch.run(kernel, blocksFor(batch.distinct(), tables), tables.size());
+        });
+    }
+
+    private static long blocksFor(RowList rows, List<TableSlice> tables) {
+        int widest = tables.stream().mapToInt(TableSlice::columns).max().orElseThrow();
+        return Launch.blocksForRows(rows.addresses().bytes() / Long.BYTES, widest);
+    }
+}

@@ -1,0 +1,91 @@
+// The cuBLAS calls that Sparrow makes, as a library of their own on top of the stand-in driver.
+#include <algorithm>
+#include <set>
+
+#include "stand_in.h"
+
+namespace {
+
+enum Status { OK = 0, UNINITIALIZED = 1, BAD_VALUE = 7, EXECUTION_FAILED = 13 };
+
+struct Handle {
+  Context* context;
+  Stream* stream = nullptr;
+};
+
+// A matrix stored by columns, as the product takes it.
+struct Operand {
+  const float* values;
+  int rows;
+  int columns;
+  int64_t leading;
+  bool turned;
+
+  bool isValid() const { return leading >= std::max(1, turned ? columns : rows); }
+  int64_t index(int row, int column) const { return turned ? column + row * leading : row + column * leading; }
+
+  bool liesIn(const Context* context) const {
+    auto first = reinterpret_cast<uintptr_t>(values);
+    return rows == 0 || columns == 0 ||
+           reachable(context, first).holds(first, (index(rows - 1, columns - 1) + 1) * sizeof(float));
+  }
+};
+
+std::set<Handle*> handles;
+
+// It rounds otherwise than Sparrow's CPU kernel does, as the real one will.
+Result multiply(const Context* context, Operand a, Operand b, Operand c, float alpha, float beta) {
+  REQUIRE(a.liesIn(context) && b.liesIn(context) && c.liesIn(context), ILLEGAL_ADDRESS);
+  for (int column = 0; column < c.columns; column++) {
+    for (int row = 0; row < c.rows; row++) {
+      float sum = 0;
+      for (int k = a.columns - 1; k >= 0; k--) {
+        sum += a.values[a.index(row, k)] * b.values[b.index(k, column)];
+      }
+      float& cell = const_cast<float*>(c.values)[c.index(row, column)];
+      cell = alpha * sum + (beta == 0 ? 0 : beta * cell);
+    }
+  }
+  return SUCCESS;
+}
+
+}  // namespace
+
+API cublasCreate_v2(Handle** handle) {
+  Lock lock(everything);
+  REQUIRE(usable() == SUCCESS, UNINITIALIZED);
+  *handle = *handles.insert(new Handle{currentContext()}).first;
+  tally("held", 1);
+  tally("made", 1);
+  return OK;
+}
+
+API cublasDestroy_v2(Handle* handle) {
+  Lock lock(everything);
+  REQUIRE(handles.erase(handle), UNINITIALIZED);
+  delete handle;
+  tally("held", -1);
+  return OK;
+}
+
+API cublasSetStream_v2(Handle* handle, Stream* stream) {
+  Lock lock(everything);
+  REQUIRE(handles.count(handle), UNINITIALIZED);
+  handle->stream = stream;
+  return OK;
+}
+
+API cublasSgemm_v2(Handle* handle, int turnA, int turnB, int m, int n, int k, const float* alpha, const float* aValues,
+                   int lda, const float* bValues, int ldb, const float* beta, float* cValues, int ldc) {
+  Lock lock(everything);
+  REQUIRE(handles.count(handle), UNINITIALIZED);
+  Operand a{aValues, m, k, lda, turnA != 0};
+  Operand b{bValues, k, n, ldb, turnB != 0};
+  Operand c{cValues, m, n, ldc, false};
+  REQUIRE(std::min({m, n, k, turnA, turnB}) >= 0 && std::max(turnA, turnB) <= 2, BAD_VALUE);
+  REQUIRE(a.isValid() && b.isValid() && c.isValid() && alpha && beta, BAD_VALUE);
+  REQUIRE(usable() == SUCCESS && handle->context == currentContext() && streamOf(handle->stream), EXECUTION_FAILED);
+  auto product = [=, context = handle->context, x = *alpha, y = *beta] { return multiply(context, a, b, c, x, y); };
+  enqueue(streamOf(handle->stream), {product, {}, {}});
+  return OK;
+}
