@@ -70,4 +70,30 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Gathers the test libraries for the bundle of gpu/check. -->
+    <profile>
+      <id>gpu-check</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeGroupIds>org.junit,org.opentest4j,org.assertj</includeGroupIds>
+                  <outputDirectory>${project.build.directory}/test-lib</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,145 @@
+package dev.sparrow.gpu.internal;
+
+import static dev.sparrow.engine.internal.device.Device.Priority.COMPUTE;
+import static dev.sparrow.engine.internal.device.Device.Priority.PREFETCH;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.DeviceSettings;
+import dev.sparrow.config.internal.IdMapping;
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.batch.Feature;
+import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Devices;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.memory.Buffer;
+import java.lang.foreign.Arena;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a CUDA device does beyond the contract. */
+class CudaDeviceTest extends StandIn {
+    private static final long GIB = 1L << 30;
+
+    @ParameterizedTest
+    @CsvSource({
+        "GPUS, 0, finds no GPU",
+        "GPUS, 1, no GPU with ordinal 1: the driver shows 1",
+        "VERSION, 11080, supports CUDA 11.8",
+        "MAJOR, 6, needs compute capability 7.0",
+        "MEMORY, 1000000, too little memory for a device of 1.0 GiB",
+        "TAKEN, 8589000000, GPU 1 has too little free memory for another 1.0 MiB: 912.7 KiB of 8.0 GiB",
+        "PINNABLE, 0, refused to pin"
+    })
+    void whatIsMissingIsNamedAndNothingStaysHeld(String setting, long value, String message) {
+        long held = tally("held");
+        set(setting, value);
+        assertThatThrownBy(() -> {
+                    try (Device device = Devices.open(new DeviceSettings(GIB, true, OptionalInt.of(1)), 1)) {
+                        device.newStream(COMPUTE);
+                        device.allocate(1 << 20);
+                    }
+                })
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message);
+        assertThat(tally("held")).isEqualTo(held);
+    }
+
+    @Test
+    void automaticMemoryIsAShareOfWhatOthersLeaveOfTheGpuAndOpensNothing() {
+        set("MEMORY", 20 * GIB);
+        long opened = tally("opened");
+        List<DeviceSettings> devices = devices("[{kind = cuda}, {memory = 5G}, {kind = cuda},"
+                + " {kind = cuda, ordinal = 1}, {kind = cuda, ordinal = 1, memory = 1G}]");
+        assertThat(Devices.sized(devices))
+                .extracting(DeviceSettings::memory)
+                .containsExactly(17 * GIB, 5 * GIB, 8 * GIB, 8 * GIB, GIB);
+        assertThat(tally("opened")).isEqualTo(opened);
+        assertThatThrownBy(() -> Devices.sized(devices("[{kind = cuda, memory = 19G}, {kind = cuda, ordinal = 0}]")))
+                .hasMessageContaining("too little memory for one more");
+    }
+
+    @Test
+    void anOrdinalWithoutItsKindIsRefused() {
+        assertThatThrownBy(() -> devices("[{ordinal = 0}]"))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("kind = cuda");
+    }
+
+    @Test
+    void thePrefetchStreamHasTheLowerPriority() {
+        long urgent = tally("urgent streams");
+        long patient = tally("patient streams");
+        try (Device device = open(0)) {
+            device.newStream(PREFETCH);
+            assertThat(tally("patient streams")).isEqualTo(patient + 1);
+            device.newStream(COMPUTE);
+            assertThat(tally("urgent streams")).isEqualTo(urgent + 1);
+        }
+    }
+
+    @Test
+    void aStepAllocatesNothingAndTakesOneLaunchForEachStageOfManyTables() {
+        List<TableSpec> tables = IntStream.range(0, 50)
+                .mapToObj(index -> new TableSpec("t" + index, 100, 8, IdMapping.HASH, Optimizer.ADAM, 0.1f, 0.1f))
+                .toList();
+        List<Feature> features = IntStream.range(0, 50)
+                .mapToObj(index -> new Feature(index, Pooling.SUM))
+                .toList();
+        try (var rig = new Rig(open(0))) {
+            var random = new Random(1);
+            var shard = OneShard.of(rig, tables, features, _ -> false, 4, 1000);
+            InputLists lists =
+                    RandomLists.of(rig.device, random, random.ints(50, 4, 5).toArray(), 3, random::nextLong);
+            long made = tally("made");
+            long launches = tally("launches");
+            rig.run(shard.tables().prefetch(0, 1, lists, 4));
+            rig.run(shard.tables().lookup(0, 4, 0, shard.gradient(), true));
+            rig.run(shard.tables().update(0, Rates.ofUpdate(1, Schedule.CONSTANT)));
+            assertThat(tally("made")).isEqualTo(made);
+            assertThat(tally("launches") - launches)
+                    .as("combine, new rows, lookup, update")
+                    .isEqualTo(4);
+        }
+    }
+
+    @Test
+    void aKernelThatLeavesItsMemoryFailsTheStreamAndTheDeviceStillCloses() {
+        try (var arena = Arena.ofShared();
+                Device other = open(1)) {
+            assertFault("ILLEGAL_ADDRESS", _ -> Buffer.of(arena.allocate(8, 8)));
+            assertFault("ILLEGAL_ADDRESS", _ -> other.allocate(8));
+            assertFault("ILLEGAL_ADDRESS", device -> device.allocate(7));
+            assertFault("MISALIGNED_ADDRESS", device -> device.allocate(16).from(2));
+        }
+    }
+
+    private static void assertFault(String fault, Function<Device, Buffer> twoFloats) {
+        try (var rig = new Rig(open(0))) {
+            var sum = new Op.Sum(List.of(twoFloats.apply(rig.device)), rig.device.allocate(8));
+            assertThatThrownBy(() -> rig.run(sum)).hasMessageContaining(fault);
+            assertThatThrownBy(rig::run).hasMessageContaining(fault);
+        }
+    }
+
+    private static Device open(int ordinal) {
+        return new CudaProvider().open(ordinal, GIB, 1);
+    }
+
+    private static List<DeviceSettings> devices(String list) {
+        return Overrides.NONE.with("devices", list).settings().devices();
+    }
+}

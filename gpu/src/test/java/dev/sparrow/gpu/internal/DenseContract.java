@@ -1,0 +1,159 @@
+package dev.sparrow.gpu.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The operations of the dense model, and those that join the devices' parts. */
+interface DenseContract extends Contract {
+    @Test
+    default void productsOfAnyShapeLayoutAndEpilogueAgree() {
+        assertLikeReference(1e-4, rig -> {
+            var random = new Random(1);
+            List<float[]> results = new ArrayList<>();
+            for (int variant = 0; variant < 32; variant++) {
+                int[] shape = random.ints(3, 1, 40).toArray();
+                shape[random.nextInt(3)] = variant < 16 ? random.nextInt(1, 300) : 1;
+                Matrix a = rig.matrix(random, shape[0], shape[1], variant % 2 == 0);
+                Matrix b = rig.matrix(random, shape[1], shape[2], variant / 2 % 2 == 0);
+                Matrix result = rig.matrix(random, shape[0], shape[2]);
+                Matrix other = rig.matrix(random, shape[0], shape[2]);
+                List<Op.Epilogue> epilogues = List.of(
+                        new Op.Epilogue.None(),
+                        new Op.Epilogue.Bias(other.buffer(), false),
+                        new Op.Epilogue.Bias(other.buffer(), true),
+                        new Op.Epilogue.ReluGradient(other));
+                rig.run(new Op.MatMul(a, b, result, epilogues.get(variant / 4 % 4)));
+                results.add(rig.floats(result.buffer()));
+            }
+            return Rig.join(results);
+        });
+    }
+
+    @Test
+    default void aNanPassesThroughReluAndIntoTheLoss() {
+        try (var rig = rig()) {
+            Matrix logit = Matrix.of(rig.upload(0), 1, 1);
+            Buffer one = rig.upload(1);
+            Buffer loss = rig.upload(0);
+            rig.run(
+                    new Op.MatMul(
+                            Matrix.of(rig.upload(Float.NaN), 1, 1),
+                            Matrix.of(one, 1, 1),
+                            logit,
+                            new Op.Epilogue.Bias(one, true)),
+                    new Op.Loss(logit.buffer(), one, 1, loss, rig.upload(0)));
+            assertThat(rig.floats(loss)[0]).isNaN();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "27, 16, true, 35",
+        "2, 1, false, 3",
+        "1, 16, true, 2",
+        "9, 33, false, 20",
+        "300, 2, true, 2",
+        "4, 4096, true, 2",
+        "70, 100, true, 2"
+    })
+    default void theInteractionAndItsGradientAreEqual(int count, int dim, boolean dense, int examples) {
+        assertLikeReference(0, rig -> {
+            var random = new Random(count);
+            int width = Op.Interact.width(count, dim, dense);
+            var forward = new Op.Interact(
+                    rig.matrix(random, examples, count * dim), dim, dense, rig.matrix(random, examples, width));
+            Matrix upstream = rig.matrix(random, examples, width);
+            Matrix apart = rig.matrix(random, examples, count * dim);
+            rig.run(
+                    forward,
+                    new Op.InteractBackward(forward, upstream, apart),
+                    new Op.InteractBackward(forward, upstream, forward.vectors()));
+            return rig.floats(
+                    forward.result().buffer(), apart.buffer(), forward.vectors().buffer());
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1", "50, 301", "700, 9"})
+    default void columnSumsAgree(int rows, int columns) {
+        assertLikeReference(1e-4, rig -> {
+            var random = new Random(rows);
+            Buffer sums = rig.matrix(random, 1, columns).buffer();
+            rig.run(new Op.SumColumns(rig.matrix(random, rows, columns), sums));
+            return rig.floats(sums);
+        });
+    }
+
+    @Test
+    default void theLossAgreesAndStaysFiniteForHugeLogits() {
+        assertLikeReference(1e-6, rig -> {
+            var random = new Random(2);
+            float[] logits = Rig.join(List.of(new float[] {1000, -1000, 1000, -1000}, Rig.random(random, 700)));
+            float[] labels = new float[logits.length];
+            for (int example = 0; example < labels.length; example += 3) {
+                labels[example] = 1;
+            }
+            Buffer loss = rig.upload(-1);
+            Buffer gradient = rig.upload(labels);
+            rig.run(new Op.Loss(rig.upload(logits), rig.upload(labels), 3, loss, gradient));
+            return rig.floats(loss, gradient);
+        });
+    }
+
+    /** Each device updates its own copy of the dense weights, so a CPU and a GPU in one run must not drift apart. */
+    @ParameterizedTest
+    @EnumSource(names = {"SGD", "ADAGRAD", "ADAM"})
+    default void denseUpdatesAreEqual(Optimizer optimizer) {
+        assertLikeReference(0, rig -> {
+            int count = 5003;
+            var random = new Random(4);
+            Buffer weights = rig.upload(Rig.random(random, count));
+            Buffer state = rig.device.allocate((long) optimizer.stateFloats(count) * Float.BYTES);
+            for (int t = 1; t <= 3; t++) {
+                Buffer gradient = rig.upload(Rig.random(random, count));
+                rig.run(new Op.DenseUpdate(
+                        weights,
+                        gradient,
+                        state,
+                        optimizer,
+                        0.1f,
+                        t == 2 ? 0.5f : 0,
+                        Rates.ofUpdate(t, Schedule.CONSTANT)));
+            }
+            return rig.floats(weights, state);
+        });
+    }
+
+    @Test
+    default void movesOfColumnsAndSumsKeepTheirOrder() {
+        assertLikeReference(0, rig -> {
+            var random = new Random(5);
+            Matrix from = rig.matrix(random, 40, 60);
+            Matrix to = rig.matrix(random, 40, 60);
+            List<Op.Columns> moves = random.ints(200, 1, 30)
+                    .mapToObj(width -> new Op.Columns(
+                            from.columnRange(random.nextInt(30), width),
+                            to.columnRange(random.nextInt(30), width),
+                            random.nextInt(9) > 0))
+                    .toList();
+            Buffer sum = rig.upload(Rig.random(random, 5000));
+            List<Buffer> terms =
+                    List.of(rig.upload(Rig.random(random, 5000)), sum, rig.upload(Rig.random(random, 5000)));
+            rig.run(new Op.MoveColumns(moves, 37), new Op.MoveColumns(moves, 0), new Op.Sum(terms, sum));
+            return rig.floats(to.buffer(), sum);
+        });
+    }
+}

@@ -1,0 +1,24 @@
+package dev.sparrow.gpu.internal;
+
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.engine.internal.device.Device;
+import org.junit.jupiter.api.BeforeAll;
+
+/** The contract on GPU 0 of the driver that the system has. */
+class GpuContractTest implements DeviceContract {
+    @BeforeAll
+    static void requireGpu() {
+        try {
+            new CudaProvider().describe();
+        } catch (BadInputException e) {
+            abort(e.getMessage());
+        }
+    }
+
+    @Override
+    public Device open(long budget) {
+        return new CudaProvider().open(0, budget, 2);
+    }
+}

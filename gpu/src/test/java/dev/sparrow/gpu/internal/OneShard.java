@@ -1,0 +1,65 @@
+package dev.sparrow.gpu.internal;
+
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.batch.BatchFormat;
+import dev.sparrow.engine.internal.batch.Feature;
+import dev.sparrow.engine.internal.batch.Gradients;
+import dev.sparrow.engine.internal.batch.ReplicaSums;
+import dev.sparrow.engine.internal.batch.RowBlock;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.batch.Topology;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.HostAllocator;
+import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.table.RowTransfer;
+import dev.sparrow.engine.internal.table.ShardSetup;
+import dev.sparrow.engine.internal.table.ShardTables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntPredicate;
+
+/** Some tables in the memory of one device, with a matrix for the gradient of what they pool. */
+record OneShard(ShardLayout layout, ShardTables tables, Matrix gradient) {
+    /** The tables that {@code replicated} picks sum their gradients first, as they would among several devices. */
+    static OneShard of(
+            Rig rig, List<TableSpec> specs, List<Feature> features, IntPredicate replicated, int examples, int maxIds) {
+        List<TableSlice> slices = new ArrayList<>();
+        for (TableSpec spec : specs) {
+            int index = slices.size();
+            slices.add(new TableSlice(spec, index, 0, spec.rows(), 0, spec.dim(), replicated.test(index), 0));
+        }
+        var layout = new ShardLayout(slices, specs, features);
+        int columns = features.stream()
+                .mapToInt(feature -> specs.get(feature.table()).dim())
+                .sum();
+        Matrix gradient = rig.matrix(new Random(1), examples, columns);
+        var topology = new Topology(List.of(layout), new BatchFormat(0, features.size(), examples, maxIds));
+        Buffer sums = rig.device.allocateHost(ReplicaSums.floatsFor(layout, maxIds) * Float.BYTES);
+        var tables = new ShardTables(
+                rig.device,
+                new ShardSetup(topology, 0, 9, null, new Counters()),
+                new Gradients(topology.share(0), gradient, gradient),
+                new ReplicaSums(layout, maxIds, sums));
+        return new OneShard(layout, tables, gradient);
+    }
+
+    /** Every written record, read into memory that the device did not allocate. */
+    float[] records(Rig rig) {
+        List<float[]> records = new ArrayList<>();
+        try (var memory = new HostAllocator(Long.MAX_VALUE)) {
+            var block = new RowBlock(memory::allocate);
+            for (int table = 0; table < layout.tables().size(); table++) {
+                do {
+                    rig.run(tables.transfers().opsOf(new RowTransfer.Read(table, block), List.of()));
+                    records.add(block.records().onHost().toArray(JAVA_FLOAT));
+                } while (block.isFull());
+            }
+        }
+        return Rig.join(records);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.sparrow.gpu.internal;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Eviction;
+import dev.sparrow.config.internal.IdMapping;
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.batch.Feature;
+import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.batch.JaggedBatch;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Combine, lookup, update, and the making and moving of rows. */
+interface SparseContract extends Contract {
+    @ParameterizedTest
+    @CsvSource({"1, 4, 45, 300", "2, 4, 45, 300", "3, 8, 9, 150", "4, 4, 300, 40", "5, 4, 4096, 12", "6, 200, 20, 3"})
+    default void tablesOfAnyWidthAndOptimizerTrainAlike(long seed, int tables, int widest, int examples) {
+        assertLikeReference(1e-4, rig -> train(rig, seed, tables, widest, examples));
+    }
+
+    @Test
+    default void trainingRepeatsItsBits() {
+        Function<Rig, float[]> training = rig -> train(rig, 7, 4, 45, 200);
+        assertThat(Arrays.mismatch(onDevice(training), onDevice(training))).isEqualTo(-1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 3000, 3, 4", "2, 5, 9000, 4", "3, 3, 4, 9000", "4, 0, 1, 1", "5, 300, 1, 1", "6, 40, 300, 30"})
+    default void combineJoinsListsOfEveryForm(long seed, int lists, int mostBags, int longest) {
+        Function<Rig, byte[][]> combining = rig -> {
+            var random = new Random(seed);
+            int[] bags = random.ints(lists, 0, mostBags).toArray();
+            int allBags = Arrays.stream(bags).sum();
+            JaggedBatch result = JaggedBatch.allocate(rig.device::allocate, allBags, (long) allBags * longest);
+            rig.run(new Op.Combine(
+                    RandomLists.of(rig.device, random, bags, longest, random::nextLong), allBags, result));
+            return List.of(result.ids(), result.offsets(), result.weights(), result.weighted()).stream()
+                    .map(part -> rig.download(part).toArray(JAVA_BYTE))
+                    .toArray(byte[][]::new);
+        };
+        assertThat(Arrays.deepEquals(onDevice(combining), onReference(combining)))
+                .isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "LENGTHS, 1, 1, 0",
+        "LENGTHS, 4, -1, 0",
+        "OFFSETS, 1, 2, 0",
+        "OFFSETS, 0, 4, 0",
+        "OFFSETS_WITH_END, 0, 1, 2",
+        "OFFSETS_WITH_END, 0, -1, 3"
+    })
+    default void combineRefusesBagsThatDoNotAddUp(InputLists.Bounds bounds, int first, int second, int third) {
+        assertThatThrownBy(() -> combineThreeIds(bounds, new int[] {first, second, third}, 2, 3, 1000))
+                .isInstanceOf(BadInputException.class)
+                .hasMessage("The bags of list 1 do not add up to its 3 ids.");
+    }
+
+    @Test
+    default void combineRefusesWhatDoesNotFit() {
+        int[] lengths = {1, 2};
+        assertThatThrownBy(() -> combineThreeIds(InputLists.Bounds.LENGTHS, lengths, 2, 2, 1000))
+                .hasMessageContainingAll("3 ids", "room for 2", "train.max-ids-per-batch");
+        assertThatThrownBy(() -> combineThreeIds(InputLists.Bounds.LENGTHS, lengths, 5, 3, 1000))
+                .hasMessage("A batch has 2 bags, but its features and examples make 5.");
+        assertThatThrownBy(() -> combineThreeIds(InputLists.Bounds.LENGTHS, lengths, 2, 3, 100))
+                .isInstanceOf(IndexOutOfBoundsException.class);
+    }
+
+    /** An empty list, and then one of two bags, of which the operation sees so many bytes. */
+    private void combineThreeIds(InputLists.Bounds kind, int[] bounds, int bags, int room, int bytes) {
+        try (var rig = rig()) {
+            Buffer buffer = rig.device.allocateHost(1000);
+            InputLists.Builder lists = new InputLists(buffer).build(2);
+            lists.add(new InputLists.Form(0, 0, Long.BYTES, InputLists.Bounds.LENGTHS, false));
+            Buffer target = lists.add(new InputLists.Form(2, 3, Long.BYTES, kind, false))
+                    .bounds();
+            MemorySegment.copy(MemorySegment.ofArray(bounds), 0, target.onHost(), 0, target.bytes());
+            rig.run(new Op.Combine(
+                    new InputLists(buffer.slice(0, bytes)),
+                    bags,
+                    JaggedBatch.allocate(rig.device::allocate, bags, room)));
+        }
+    }
+
+    /** Some tables are shared, some unused, some replicated, and some so small that a row has hundreds of uses. */
+    private static float[] train(Rig rig, long seed, int tableCount, int widest, int examples) {
+        var random = new Random(seed);
+        List<TableSpec> tables = IntStream.range(0, tableCount)
+                .mapToObj(index -> new TableSpec(
+                        "t" + index,
+                        random.nextBoolean() ? 3 : 500,
+                        index == 2 ? widest : random.nextInt(1, widest + 1),
+                        IdMapping.HASH,
+                        List.of(Optimizer.values()).get(index % 4),
+                        0.01f,
+                        0.5f,
+                        random.nextBoolean() ? 0 : 0.3f,
+                        0,
+                        Eviction.LEAST_RECENT))
+                .toList();
+        List<Feature> features = IntStream.rangeClosed(0, tableCount)
+                .mapToObj(index -> new Feature(
+                        index < 4 ? 3 - index : random.nextInt(tableCount),
+                        random.nextBoolean() ? Pooling.SUM : Pooling.MEAN))
+                .toList();
+        int longest = 5;
+        var shard = OneShard.of(
+                rig,
+                tables,
+                features,
+                index -> (index + seed) % 3 == 0,
+                examples,
+                features.size() * examples * longest);
+        int[] bags = new int[features.size()];
+        List<float[]> results = new ArrayList<>();
+        for (int step = 0; step < 3; step++) {
+            int size = examples - step;
+            Arrays.fill(bags, size);
+            InputLists lists =
+                    RandomLists.of(rig.device, random, bags, longest, () -> random.nextInt(300) * 0x1234567890abL);
+            Matrix own = rig.matrix(random, size, shard.gradient().columns());
+            Matrix sent = rig.matrix(random, size / 2, shard.layout().sentColumns());
+            rig.run(shard.tables().prefetch(step, step + 1, lists, size));
+            rig.run(
+                    shard.tables().lookup(step, size, 0, own, true),
+                    shard.tables().lookup(step, size, size / 3, sent, false));
+            rig.run(shard.tables().sumReplicas(step));
+            rig.run(shard.tables().update(step, Rates.ofUpdate(step + 1, Schedule.CONSTANT)));
+            results.add(rig.floats(own.buffer(), sent.buffer()));
+        }
+        results.add(shard.records(rig));
+        return Rig.join(results);
+    }
+}

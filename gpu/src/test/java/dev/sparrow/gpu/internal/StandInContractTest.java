@@ -1,0 +1,48 @@
+package dev.sparrow.gpu.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sparrow.engine.internal.device.Device;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class StandInContractTest extends StandIn implements DeviceContract {
+    private long held;
+    private int opened;
+
+    /** Each device of a test has another order and another size of grid. */
+    @Override
+    public Device open(long budget) {
+        set("SEED", ++opened);
+        set("MULTIPROCESSORS", opened % 3 + 1);
+        return new CudaProvider().open(0, budget, 2);
+    }
+
+    @BeforeEach
+    void countWhatIsHeld() {
+        held = tally("held");
+    }
+
+    @AfterEach
+    void closedDevicesHoldNothing() {
+        assertThat(tally("held")).isEqualTo(held);
+    }
+
+    @Test
+    void theContractFailsWhenAStreamWaitIsDropped() {
+        set("QUIET_MICROS", 100_000);
+        aStreamStandsStillAtAnEventOfAnother();
+        set("DROP_WAITS", 1);
+        assertThatThrownBy(this::aStreamStandsStillAtAnEventOfAnother)
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContaining("200");
+    }
+
+    @Test
+    void theShorterRunOfAnOlderGpuCombinesAlike() {
+        set("MAJOR", 7);
+        combineJoinsListsOfEveryForm(2, 5, 9000, 4);
+    }
+}

@@ -1,0 +1,107 @@
+package dev.sparrow.gpu.internal;
+
+import dev.sparrow.config.internal.IdMapping;
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.batch.Feature;
+import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.batch.JaggedBatch;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.memory.Memory;
+import dev.sparrow.engine.internal.table.ShardTables;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+
+/**
+ * Times kernels on the system's GPU. It prints a line for each: its name, its milliseconds, and the bytes that it has
+ * to move. {@code gpu_peer.py} has the same workloads. The one argument divides their sizes.
+ */
+final class Timings {
+    private static final int DIM = 128;
+    private static final int IDS_PER_BAG = 20;
+    private static final int REPEATS = 20;
+
+    private final Rig rig;
+    private final int shrink;
+    private final Random random = new Random(1);
+
+    private Timings(Rig rig, int shrink) {
+        this.rig = rig;
+        this.shrink = shrink;
+    }
+
+    public static void main(String[] arguments) {
+        try (var rig = new Rig(new CudaProvider().open(0, 6L << 30, 2))) {
+            var timings = new Timings(rig, Integer.parseInt(arguments[0]));
+            timings.copy();
+            timings.tables();
+            timings.combine();
+        }
+    }
+
+    private void copy() {
+        long bytes = (1L << 30) / shrink;
+        time("copy", 2 * bytes, new Op.Copy(rig.device.allocate(bytes), rig.device.allocate(bytes)));
+    }
+
+    /** Skewed ids find many rows in the GPU's cache. Only even ones show how near the lookup is to memory's own speed. */
+    private void tables() {
+        int rows = 4_000_000 / shrink;
+        int bags = 16_384 / shrink;
+        int ids = bags * IDS_PER_BAG;
+        var table = new TableSpec("table", rows, DIM, IdMapping.IDENTITY, Optimizer.ROWWISE_ADAGRAD, 0.05f, 0.05f);
+        ShardTables tables = OneShard.of(
+                        rig, List.of(table), List.of(new Feature(0, Pooling.SUM)), _ -> false, bags, ids)
+                .tables();
+        Matrix pooled = Matrix.allocate(rig.device::allocate, bags, DIM);
+        long bytes = (long) (ids + bags) * DIM * Float.BYTES;
+        rig.run(tables.prefetch(0, 1, list(bags, () -> random.nextInt(rows)), bags));
+        time("lookup-even", bytes, tables.lookup(0, bags, 0, pooled, true));
+        double tail = Math.pow(rows, -0.05);
+        LongSupplier skewed = () -> (long) Math.pow(1 - random.nextDouble() * (1 - tail), -20) - 1;
+        rig.run(tables.prefetch(1, 2, list(bags, skewed), bags));
+        time("lookup", bytes, tables.lookup(1, bags, 0, pooled, true));
+        time("update", 0, tables.update(1, Rates.ofUpdate(1, Schedule.CONSTANT)).getFirst());
+    }
+
+    private void combine() {
+        int[] bags = random.ints(Math.max(2, 1000 / shrink), 0, 1001).toArray();
+        InputLists lists = RandomLists.of(rig.device, random, bags, 2 * IDS_PER_BAG + 1, random::nextLong);
+        var onDevice = new InputLists(rig.device.allocate(lists.buffer().bytes()));
+        rig.run(new Op.Copy(lists.buffer(), onDevice.buffer()));
+        int allBags = Arrays.stream(bags).sum();
+        JaggedBatch result = JaggedBatch.allocate(rig.device::allocate, allBags, 2L * IDS_PER_BAG * allBags);
+        time("combine", 0, new Op.Combine(onDevice, allBags, result));
+    }
+
+    private InputLists list(int bags, LongSupplier ids) {
+        int count = bags * IDS_PER_BAG;
+        var lists = new InputLists(rig.device.allocateHost(InputLists.maxBytes(1, bags, count)));
+        InputLists.Entry entry =
+                lists.build(1).add(new InputLists.Form(bags, count, Long.BYTES, InputLists.Bounds.LENGTHS, false));
+        IntStream.range(0, count).forEach(id -> Memory.setLong(entry.ids().address(), id, ids.getAsLong()));
+        IntStream.range(0, bags).forEach(bag -> Memory.setInt(entry.bounds().address(), bag, IDS_PER_BAG));
+        return lists;
+    }
+
+    /** The median of five rounds, each of many launches back to back. */
+    private void time(String name, long bytes, Op op) {
+        double[] milliseconds = new double[5];
+        rig.run(op);
+        for (int round = 0; round < milliseconds.length; round++) {
+            long start = System.nanoTime();
+            rig.run(Collections.nCopies(REPEATS, op));
+            milliseconds[round] = (double) (System.nanoTime() - start) / 1e6 / REPEATS;
+        }
+        Arrays.sort(milliseconds);
+        System.out.println(name + " " + milliseconds[2] + " " + bytes);
+    }
+}

@@ -1,0 +1,191 @@
+package dev.sparrow.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.typesafe.config.Config;
+import dev.sparrow.cli.internal.Main;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The command line on CUDA devices, through JCuda and the stand-in driver. Each run has a JVM of its own. */
+class CudaTest {
+    private static final Path STAND_IN = Sparrow.ROOT.resolve("gpu/target/stand-in");
+    private static final Path FIXTURES = PyTorchParityTest.FIXTURES;
+    private static final Path FIRST = FIXTURES.resolve("first.safetensors");
+    private static final String[] ON_SSD = {
+        "tables.default.storage=ssd", "tables.default.cache-rows=8", "prefetch.depth=2"
+    };
+
+    @TempDir
+    Path folder;
+
+    private final Map<String, String> environment = new HashMap<>(Map.of("LD_LIBRARY_PATH", STAND_IN.toString()));
+
+    @BeforeAll
+    static void buildStandIn() throws IOException, InterruptedException {
+        Sparrow.finish(new ProcessBuilder("make", "--jobs=2")
+                        .directory(Sparrow.ROOT.resolve("gpu/src/test/stand-in").toFile())
+                        .start())
+                .succeeded();
+    }
+
+    @Test
+    void oneGpuMatchesTheCpuWithTheSameBitsOnAnyTierAndInAnyOrder() throws Exception {
+        Sparrow.Outcome tiered = train("rowwise-adagrad", "gpu", Sparrow.set("device.kind=cuda"), Sparrow.set(ON_SSD));
+        assertThat(tiered.json().getLong("counters.scratch_pad_hits")).isPositive();
+        assertThat(tiered.json().getLong("counters.l2_hits")).isPositive();
+        assertThat(distanceFromCpu("rowwise-adagrad", tiered)).isLessThan(PyTorchParityTest.TOLERANCE);
+        environment.put("STAND_IN_SEED", "2");
+        assertThat(train(
+                                "rowwise-adagrad",
+                                "memory",
+                                Sparrow.set("device.kind=cuda", "prefetch.depth=0", "train.checkpoint-every=3"))
+                        .digest())
+                .isEqualTo(tiered.digest());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[{kind = cuda}, {kind = cuda}]", "[{kind = cpu}, {kind = cuda, memory = 64M}]"})
+    void twoDevicesMatchTheCpuUnderEverySharding(String devices) throws Exception {
+        List<String> plan = Sparrow.set(
+                "devices=" + devices,
+                "tables.user.sharding=row-wise",
+                "tables.item.sharding=column-wise",
+                "tables.tags.sharding=replicated",
+                "tables.tags.storage=memory",
+                "train.checkpoint-every=7");
+        assertThat(distanceFromCpu("adam", train("adam", "gpu", plan, Sparrow.set(ON_SSD))))
+                .isLessThan(PyTorchParityTest.TOLERANCE);
+    }
+
+    /** The rows that a prefetch makes or moves are then read too early, or an address is, which is a fault. */
+    @Test
+    void trainingGoesWrongWhenTheDriverDropsStreamWaits() throws Exception {
+        environment.putAll(Map.of("STAND_IN_DROP_WAITS", "1", "STAND_IN_QUIET_MICROS", "5000"));
+        Sparrow.Outcome outcome = train("sgd", "gpu", Sparrow.set("device.kind=cuda"), Sparrow.set(ON_SSD));
+        if (outcome.status() == 0) {
+            assertThat(distanceFromCpu("sgd", outcome)).isGreaterThan(PyTorchParityTest.TOLERANCE);
+        } else {
+            assertThat(outcome.err()).contains("CUDA_ERROR_ILLEGAL_ADDRESS");
+        }
+    }
+
+    @Test
+    void aGpuStaysWithinThePlansBudgetEvictsIdsAndScores() throws Exception {
+        Path log = Sparrow.generate(folder, 2000);
+        List<String> model = Sparrow.set(
+                "train.batch-size=100", "tables.C1.ids=zch", "tables.C1.rows=128", "tables.C2.rows=1000000");
+        List<String> gpu = Sparrow.set("device.kind=cuda", "device.memory=8M");
+        Config onCpu = Sparrow.run("train", log, "--label", "label", "--out", folder.resolve("cpu"), "--json", model)
+                .json();
+        Config onGpu = run("train", log, "--label", "label", "--out", folder.resolve("gpu"), "--json", model, gpu)
+                .json();
+        assertThat(onGpu.getLong("counters.evictions")).isPositive().isEqualTo(onCpu.getLong("counters.evictions"));
+        assertThat(onGpu.getLong("counters.l1_hits")).isPositive();
+        assertThat(onGpu.getDouble("log_loss")).isCloseTo(onCpu.getDouble("log_loss"), within(1e-4));
+        assertThat(run("predict", folder.resolve("gpu"), log, gpu).scores())
+                .containsExactly(
+                        Sparrow.run("predict", folder.resolve("gpu"), log).scores(), within(1e-5));
+    }
+
+    @Test
+    void aPlanNeedsTheDriverOnlyForAutomaticMemory() throws Exception {
+        List<String> settings = Sparrow.set("tables.user.rows=1000", "device.kind=cuda");
+        environment.put("STAND_IN_MEMORY", String.valueOf(20L << 30));
+        assertThat(run("plan", settings).succeeded().out()).contains("0 (cuda)", "17.0 GiB");
+        hide("libcuda.so.1");
+        assertThat(run("plan", settings, "--set", "device.memory=3G")
+                        .succeeded()
+                        .out())
+                .contains("3.0 GiB");
+    }
+
+    @Test
+    void withNoDriverOnlyThoseWhoAskForAGpuAreRefused() throws Exception {
+        hide("libcuda.so.1");
+        assertRefusedByBoth("There is no NVIDIA driver");
+        assertThat(run("doctor").succeeded().out()).contains("There is no NVIDIA driver");
+    }
+
+    @Test
+    void aMissingCublasIsNamed() throws Exception {
+        hide("libcublas.so.12", "libcublas.so.13");
+        assertRefusedByBoth("There is no cuBLAS");
+    }
+
+    @Test
+    void aWrongOrdinalIsNamed() throws Exception {
+        assertRefusedByBoth("There is no GPU with ordinal 2", "device.ordinal=2");
+    }
+
+    @Test
+    void tooLittleFreeMemoryIsNamed() throws Exception {
+        environment.put("STAND_IN_TAKEN", String.valueOf((8L << 30) - 10_000));
+        assertRefusedByBoth("GPU 0 has too little free memory", "device.memory=1G");
+    }
+
+    private void assertRefusedByBoth(String reason, String... more) throws Exception {
+        List<List<String>> settings = List.of(Sparrow.set("device.kind=cuda"), Sparrow.set(more));
+        train("sgd", "gpu", settings.get(0), settings.get(1)).refusedWith(reason);
+        Sparrow.Outcome doctor = run("doctor", settings);
+        assertThat(doctor.status()).isEqualTo(1);
+        assertThat(doctor.out()).contains("PROBLEM: " + reason);
+    }
+
+    /** The loader stops at an empty file, so it also hides a library that this machine really has. */
+    private void hide(String... libraries) throws IOException {
+        for (String library : libraries) {
+            Files.createFile(folder.resolve(library));
+        }
+        environment.put("LD_LIBRARY_PATH", folder + ":" + STAND_IN);
+    }
+
+    /** The largest difference in any weight between the model in the folder {@code gpu} and that of one CPU. */
+    private double distanceFromCpu(String name, Sparrow.Outcome onGpu) {
+        assertThat(onGpu.json().getInt("steps")).isEqualTo(20);
+        PyTorchParityTest.train(name, FIRST, folder.resolve("cpu")).succeeded();
+        Map<String, float[]> expected = Tensors.of(folder.resolve("cpu"));
+        Map<String, float[]> actual = Tensors.of(folder.resolve("gpu"));
+        assertThat(actual.keySet()).isEqualTo(expected.keySet());
+        return expected.keySet().stream()
+                .mapToDouble(tensor -> Tensors.largestDifference(actual.get(tensor), expected.get(tensor)))
+                .max()
+                .orElseThrow();
+    }
+
+    private Sparrow.Outcome train(String name, String out, Object... settings) throws Exception {
+        return run(
+                "train",
+                FIXTURES.resolve("log.csv"),
+                List.of("--config", FIXTURES.resolve(name + ".conf"), "--init", FIRST),
+                List.of("--out", folder.resolve(out), "--json"),
+                List.of(settings));
+    }
+
+    private Sparrow.Outcome run(Object... arguments) throws Exception {
+        var builder = new ProcessBuilder(Sparrow.JAVA.toString());
+        builder.command()
+                .addAll(Sparrow.jvmOptions("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+        addAll(List.of(arguments), builder.command());
+        builder.environment().putAll(environment);
+        return Sparrow.finish(builder.start());
+    }
+
+    private static void addAll(Object argument, List<String> command) {
+        if (argument instanceof List<?> list) {
+            list.forEach(part -> addAll(part, command));
+        } else {
+            command.add(argument.toString());
+        }
+    }
+}
