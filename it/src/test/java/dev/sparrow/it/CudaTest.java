@@ -68,6 +68,12 @@ class CudaTest {
                 .isLessThan(PyTorchParityTest.TOLERANCE);
     }
 
+    @Test
+    void twoProcessesWithAGpuEachMatchTheCpu() throws Exception {
+        Sparrow.Outcome outcome = train("adagrad", "gpu", "--nodes", 2, Sparrow.set("device.kind=cuda"));
+        assertThat(distanceFromCpu("adagrad", outcome)).isLessThan(PyTorchParityTest.TOLERANCE);
+    }
+
     /** The rows that a prefetch makes or moves are then read too early, or an address is, which is a fault. */
     @Test
     void trainingGoesWrongWhenTheDriverDropsStreamWaits() throws Exception {

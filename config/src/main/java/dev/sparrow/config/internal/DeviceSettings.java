@@ -5,7 +5,6 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /**
@@ -13,15 +12,16 @@ import java.util.OptionalLong;
  *
  * @param memory 0 for a GPU with {@code memory = auto}, until the driver has been asked
  * @param chosen whether the user set the memory, and so means caches to fill it
- * @param gpu the CUDA ordinal; empty for CPU cores
+ * @param ordinal which of its machine's GPUs it is; negative for CPU cores
  */
-public record DeviceSettings(long memory, boolean chosen, OptionalInt gpu) {
+public record DeviceSettings(long memory, boolean chosen, int ordinal) {
     static final int MAX_DEVICES = 1024;
 
+    private static final int CPU = -1;
     private static final double SHARE_OF_MACHINE = 0.6;
 
     public DeviceSettings(long memory) {
-        this(memory, true, OptionalInt.empty());
+        this(memory, true, CPU);
     }
 
     static List<DeviceSettings> readAll(Section root) {
@@ -51,7 +51,7 @@ public record DeviceSettings(long memory, boolean chosen, OptionalInt gpu) {
     }
 
     public boolean isGpu() {
-        return gpu.isPresent();
+        return ordinal >= 0;
     }
 
     private static boolean isCuda(Section device) {
@@ -64,12 +64,12 @@ public record DeviceSettings(long memory, boolean chosen, OptionalInt gpu) {
             throw device.invalid("ordinal", "auto, unless the device has kind = cuda");
         }
         OptionalLong memory = device.bytesOrAuto("memory");
-        return new DeviceSettings(memory.orElse(share), memory.isPresent(), OptionalInt.empty());
+        return new DeviceSettings(memory.orElse(share), memory.isPresent(), CPU);
     }
 
     private static DeviceSettings readGpu(Section device, int gpusBefore) {
         OptionalLong memory = device.bytesOrAuto("memory");
         int ordinal = device.integerOrAuto("ordinal", 0, MAX_DEVICES - 1).orElse(gpusBefore);
-        return new DeviceSettings(memory.orElse(0), memory.isPresent(), OptionalInt.of(ordinal));
+        return new DeviceSettings(memory.orElse(0), memory.isPresent(), ordinal);
     }
 }

@@ -22,7 +22,6 @@ import dev.sparrow.engine.internal.device.Rates;
 import dev.sparrow.engine.internal.memory.Buffer;
 import java.lang.foreign.Arena;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -48,7 +47,7 @@ class CudaDeviceTest extends StandIn {
         long held = tally("held");
         set(setting, value);
         assertThatThrownBy(() -> {
-                    try (Device device = Devices.open(new DeviceSettings(GIB, true, OptionalInt.of(1)), 1)) {
+                    try (Device device = Devices.open(new DeviceSettings(GIB, true, 1), 1)) {
                         device.newStream(COMPUTE);
                         device.allocate(1 << 20);
                     }

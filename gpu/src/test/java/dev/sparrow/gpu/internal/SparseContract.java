@@ -46,6 +46,10 @@ interface SparseContract extends Contract {
     @ParameterizedTest
     @CsvSource({"1, 3000, 3, 4", "2, 5, 9000, 4", "3, 3, 4, 9000", "4, 0, 1, 1", "5, 300, 1, 1", "6, 40, 300, 30"})
     default void combineJoinsListsOfEveryForm(long seed, int lists, int mostBags, int longest) {
+        assertCombinesAlike(seed, lists, mostBags, longest);
+    }
+
+    default void assertCombinesAlike(long seed, int lists, int mostBags, int longest) {
         Function<Rig, byte[][]> combining = rig -> {
             var random = new Random(seed);
             int[] bags = random.ints(lists, 0, mostBags).toArray();

@@ -33,9 +33,9 @@ class StandInContractTest extends StandIn implements DeviceContract {
     @Test
     void theContractFailsWhenAStreamWaitIsDropped() {
         set("QUIET_MICROS", 100_000);
-        aStreamStandsStillAtAnEventOfAnother();
+        assertThatAStreamWaits();
         set("DROP_WAITS", 1);
-        assertThatThrownBy(this::aStreamStandsStillAtAnEventOfAnother)
+        assertThatThrownBy(this::assertThatAStreamWaits)
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContaining("200");
     }
@@ -43,6 +43,6 @@ class StandInContractTest extends StandIn implements DeviceContract {
     @Test
     void theShorterRunOfAnOlderGpuCombinesAlike() {
         set("MAJOR", 7);
-        combineJoinsListsOfEveryForm(2, 5, 9000, 4);
+        assertCombinesAlike(2, 5, 9000, 4);
     }
 }

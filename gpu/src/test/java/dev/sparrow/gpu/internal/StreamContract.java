@@ -54,6 +54,10 @@ interface StreamContract extends Contract {
 
     @Test
     default void aStreamStandsStillAtAnEventOfAnother() {
+        assertThatAStreamWaits();
+    }
+
+    default void assertThatAStreamWaits() {
         try (var rig = rig()) {
             Stream prefetch = rig.device.newStream(PREFETCH);
             Buffer one = rig.upload(1);

@@ -20,7 +20,7 @@ public final class Devices {
             return new CpuDevice(threads, settings.memory());
         }
         long budget = sized(List.of(settings)).getFirst().memory();
-        return gpus().open(settings.gpu().orElseThrow(), budget, threads);
+        return gpus().open(settings.ordinal(), budget, threads);
     }
 
     /**
@@ -45,9 +45,9 @@ public final class Devices {
     }
 
     private static DeviceSettings sized(DeviceSettings device, List<DeviceSettings> all) {
-        int ordinal = device.gpu().orElseThrow();
+        int ordinal = device.ordinal();
         List<DeviceSettings> sharers =
-                all.stream().filter(other -> other.gpu().equals(device.gpu())).toList();
+                all.stream().filter(other -> other.ordinal() == ordinal).toList();
         double taken =
                 sharers.stream().mapToDouble(other -> (double) other.memory()).sum();
         double left = (double) gpus().totalMemory(ordinal) * SHARE_OF_GPU - taken;
@@ -56,6 +56,6 @@ public final class Devices {
             throw new BadInputException("Other devices take " + Wording.bytes(taken) + " of GPU " + ordinal
                     + ", which leaves too little memory for one more. Lower their memory.");
         }
-        return new DeviceSettings(share, false, device.gpu());
+        return new DeviceSettings(share, false, ordinal);
     }
 }
