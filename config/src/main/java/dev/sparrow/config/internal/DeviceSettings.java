@@ -59,8 +59,8 @@ public record DeviceSettings(long memory, boolean chosen, int ordinal) {
     }
 
     private static DeviceSettings readCpu(Section device, long share) {
-        // Whoever names a GPU and forgets its kind must not train on the CPU in silence.
-        if (!device.isAuto("ordinal")) {
+        // Whoever names a GPU and forgets its kind must not train on the CPU in silence. Older models have no ordinal.
+        if (device.has("ordinal") && !device.isAuto("ordinal")) {
             throw device.invalid("ordinal", "auto, unless the device has kind = cuda");
         }
         OptionalLong memory = device.bytesOrAuto("memory");
