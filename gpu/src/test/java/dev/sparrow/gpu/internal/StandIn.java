@@ -3,6 +3,7 @@ package dev.sparrow.gpu.internal;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -18,16 +19,19 @@ import org.junit.jupiter.api.BeforeAll;
 abstract class StandIn {
     static final Path MODULE = Path.of(System.getProperty("sparrow-test.root"), "gpu");
 
+    private static final int CANNOT_BUILD = 77;
+
     private static SymbolLookup driver;
 
     @BeforeAll
     @SuppressWarnings("restricted")
     static void load() throws IOException, InterruptedException {
-        Process make = new ProcessBuilder("make", "--jobs=2")
-                .directory(MODULE.resolve("src/test/stand-in").toFile())
+        Process make = new ProcessBuilder(
+                        MODULE.resolve("src/test/stand-in/build").toString())
                 .redirectErrorStream(true)
                 .start();
         String output = new String(make.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assumeTrue(make.waitFor() != CANNOT_BUILD, output);
         assertThat(make.waitFor()).as(output).isZero();
         driver = SymbolLookup.libraryLookup(MODULE.resolve("target/stand-in/libcuda.so.1"), Arena.global());
         SymbolLookup.libraryLookup(MODULE.resolve("target/stand-in/libcublas.so.12"), Arena.global());

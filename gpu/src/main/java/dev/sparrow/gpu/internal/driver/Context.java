@@ -56,7 +56,7 @@ public final class Context implements AutoCloseable {
         if (result == CUresult.CUDA_ERROR_OUT_OF_MEMORY) {
             throw outOfMemory(what);
         }
-        check(result, "make room for " + what);
+        check(result, "provide " + what);
     }
 
     BadInputException outOfMemory(String what) {
