@@ -34,6 +34,25 @@ KERNEL(gateByRelu, GateArguments) {
   }
 }
 
+struct MultiplyArguments {
+  Matrix left;
+  Matrix right;
+  Matrix addend;
+  Matrix result;
+  int adds;
+};
+
+KERNEL(multiplyCells, MultiplyArguments) {
+  Group group(a.result.columns);
+  for (int row = group.firstRow(); row < a.result.rows; row += group.rowsPerRound()) {
+    for (int column = group.lane; column < a.result.columns; column += group.lanes) {
+      float left = a.left.row(row)[column];
+      float right = a.right.row(row)[column];
+      a.result.row(row)[column] = a.adds ? fmaf(left, right, a.addend.row(row)[column]) : left * right;
+    }
+  }
+}
+
 constexpr int SUMMED_COLUMNS_PER_BLOCK = 8;
 
 struct SumColumnsArguments {

@@ -59,12 +59,14 @@ class Dlrm(nn.Module):
         x = torch.stack([torch.tensor([row["price"] for row in rows]), change.sign() * change.abs().log1p()], 1)
         for layer in self.bottom:
             x = layer(x).relu()
-        vectors = torch.stack([x] + [self.pool(rows, *bag) for bag in BAGS], 1)
-        first, second = torch.triu_indices(vectors.shape[1], vectors.shape[1], 1)
-        z = torch.cat([x, (vectors @ vectors.transpose(1, 2))[:, first, second]], 1)
+        z = self.interact(torch.stack([x] + [self.pool(rows, *bag) for bag in BAGS], 1))
         for layer in self.top[:-1]:
             z = layer(z).relu()
         return self.top[-1](z).squeeze(1)
+
+    def interact(self, vectors: Tensor) -> Tensor:
+        first, second = torch.triu_indices(vectors.shape[1], vectors.shape[1], 1)
+        return torch.cat([vectors[:, 0], (vectors @ vectors.transpose(1, 2))[:, first, second]], 1)
 
     def pool(self, rows: list[dict], column: str, table: str, mode: str) -> Tensor:
         ids = torch.tensor([i for row in rows for i in row[column]])
@@ -123,7 +125,7 @@ def scheduled(step: int) -> float:
 def train(model: Dlrm, rows: list[dict], case: str) -> Dlrm:
     rate, dense_kind, dense_rate = CASES[case]
     kind, decay, factor = ("adam", WEIGHT_DECAY, scheduled) if case == "scheduled" else (case, 0, lambda _: 1)
-    parameters = [*model.bottom.parameters(), *model.top.parameters()]
+    parameters = [weights for name, weights in model.named_parameters() if not name.startswith("tables.")]
     dense = {
         "sgd": torch.optim.SGD(parameters, dense_rate),
         "adagrad": torch.optim.Adagrad(parameters, dense_rate, eps=EPSILON),

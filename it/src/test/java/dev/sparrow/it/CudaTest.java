@@ -2,6 +2,7 @@ package dev.sparrow.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.typesafe.config.Config;
 import dev.sparrow.cli.internal.Main;
@@ -20,8 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The command line on CUDA devices, through JCuda and the stand-in driver. Each run has a JVM of its own. */
 class CudaTest {
     private static final Path STAND_IN = Sparrow.ROOT.resolve("gpu/target/stand-in");
+    private static final int CANNOT_BUILD = 77;
     private static final Path FIXTURES = PyTorchParityTest.FIXTURES;
-    private static final Path FIRST = FIXTURES.resolve("first.safetensors");
     private static final String[] ON_SSD = {
         "tables.default.storage=ssd", "tables.default.cache-rows=8", "prefetch.depth=2"
     };
@@ -33,10 +34,11 @@ class CudaTest {
 
     @BeforeAll
     static void buildStandIn() throws IOException, InterruptedException {
-        Sparrow.finish(new ProcessBuilder("make", "--jobs=2")
-                        .directory(Sparrow.ROOT.resolve("gpu/src/test/stand-in").toFile())
-                        .start())
-                .succeeded();
+        Sparrow.Outcome build = Sparrow.finish(new ProcessBuilder(
+                        Sparrow.ROOT.resolve("gpu/src/test/stand-in/build").toString())
+                .start());
+        assumeTrue(build.status() != CANNOT_BUILD, build.err());
+        build.succeeded();
     }
 
     @Test
@@ -74,11 +76,18 @@ class CudaTest {
         assertThat(distanceFromCpu("adagrad", outcome)).isLessThan(PyTorchParityTest.TOLERANCE);
     }
 
-    /** The rows that a prefetch makes or moves are then read too early, or an address is, which is a fault. */
+    @Test
+    void aCrossNetworkMatchesTheCpu() throws Exception {
+        Sparrow.Outcome outcome = train("dcn", "gpu", Sparrow.set("device.kind=cuda", "devices=2"));
+        assertThat(distanceFromCpu("dcn", outcome)).isLessThan(PyTorchParityTest.TOLERANCE);
+    }
+
+    /** With no prefetch ahead, every lookup has to wait. One that does not finds old rows, or no address at all. */
     @Test
     void trainingGoesWrongWhenTheDriverDropsStreamWaits() throws Exception {
         environment.putAll(Map.of("STAND_IN_DROP_WAITS", "1", "STAND_IN_QUIET_MICROS", "5000"));
-        Sparrow.Outcome outcome = train("sgd", "gpu", Sparrow.set("device.kind=cuda"), Sparrow.set(ON_SSD));
+        Sparrow.Outcome outcome =
+                train("sgd", "gpu", Sparrow.set(ON_SSD), Sparrow.set("device.kind=cuda", "prefetch.depth=0"));
         if (outcome.status() == 0) {
             assertThat(distanceFromCpu("sgd", outcome)).isGreaterThan(PyTorchParityTest.TOLERANCE);
         } else {
@@ -159,7 +168,7 @@ class CudaTest {
     /** The largest difference in any weight between the model in the folder {@code gpu} and that of one CPU. */
     private double distanceFromCpu(String name, Sparrow.Outcome onGpu) {
         assertThat(onGpu.json().getInt("steps")).isEqualTo(20);
-        PyTorchParityTest.train(name, FIRST, folder.resolve("cpu")).succeeded();
+        PyTorchParityTest.train(name, firstWeights(name), folder.resolve("cpu")).succeeded();
         Map<String, float[]> expected = Tensors.of(folder.resolve("cpu"));
         Map<String, float[]> actual = Tensors.of(folder.resolve("gpu"));
         assertThat(actual.keySet()).isEqualTo(expected.keySet());
@@ -169,11 +178,15 @@ class CudaTest {
                 .orElseThrow();
     }
 
+    private static Path firstWeights(String name) {
+        return name.equals("dcn") ? DcnTest.FIRST : FIXTURES.resolve("first.safetensors");
+    }
+
     private Sparrow.Outcome train(String name, String out, Object... settings) throws Exception {
         return run(
                 "train",
                 FIXTURES.resolve("log.csv"),
-                List.of("--config", FIXTURES.resolve(name + ".conf"), "--init", FIRST),
+                List.of("--config", FIXTURES.resolve(name + ".conf"), "--init", firstWeights(name)),
                 List.of("--out", folder.resolve(out), "--json"),
                 List.of(settings));
     }

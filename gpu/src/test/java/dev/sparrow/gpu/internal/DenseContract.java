@@ -10,6 +10,7 @@ import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -94,6 +95,22 @@ interface DenseContract extends Contract {
             Buffer sums = rig.matrix(random, 1, columns).buffer();
             rig.run(new Op.SumColumns(rig.matrix(random, rows, columns), sums));
             return rig.floats(sums);
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1", "150, 21", "3, 1100"})
+    default void operationsOnCellsAreEqual(int rows, int columns) {
+        assertLikeReference(0, rig -> {
+            var random = new Random(rows);
+            Matrix a = rig.matrix(random, rows, columns);
+            Matrix b = rig.matrix(random, rows, columns);
+            Matrix sum = rig.matrix(random, rows, columns);
+            rig.run(
+                    new Op.MultiplyCells(a, b, Optional.of(sum), sum),
+                    new Op.MultiplyCells(a, sum, Optional.empty(), a),
+                    new Op.GateByRelu(a, b));
+            return rig.floats(a.buffer(), b.buffer(), sum.buffer());
         });
     }
 

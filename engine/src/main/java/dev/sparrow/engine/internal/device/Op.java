@@ -14,6 +14,7 @@ import dev.sparrow.engine.internal.batch.TableSlice;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
@@ -113,6 +114,20 @@ public sealed interface Op {
         record ReluGradient(Matrix output) implements Epilogue {}
     }
 
+    /** {@code result = a * b + addend}, cell by cell. The result may be any of the others. */
+    record MultiplyCells(Matrix a, Matrix b, Optional<Matrix> addend, Matrix result) implements Op {
+        public MultiplyCells {
+            require(haveOneShape(a, result) && haveOneShape(b, result) && haveOneShape(addend.orElse(a), result));
+        }
+    }
+
+    /** The backward of ReLU, in place: the gradient becomes zero wherever the output was not positive. */
+    record GateByRelu(Matrix output, Matrix gradient) implements Op {
+        public GateByRelu {
+            require(haveOneShape(output, gradient));
+        }
+    }
+
     record SumColumns(Matrix matrix, Buffer sums) implements Op {
         public SumColumns {
             require((long) matrix.columns() * Float.BYTES <= sums.bytes());
@@ -159,6 +174,10 @@ public sealed interface Op {
     record Quantize(PackedRows floats, PackedRows packed, int rows) implements Op {}
 
     record Dequantize(PackedRows packed, PackedRows floats, int rows) implements Op {}
+
+    private static boolean haveOneShape(Matrix a, Matrix b) {
+        return a.rows() == b.rows() && a.columns() == b.columns() && !a.transposed() && !b.transposed();
+    }
 
     private static void require(boolean shapesAgree) {
         if (!shapesAgree) {

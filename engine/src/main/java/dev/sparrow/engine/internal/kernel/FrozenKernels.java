@@ -30,6 +30,7 @@ public final class FrozenKernels {
         return switch (operation) {
             case Op.MatMul op ->
                 new MatMulKernel(op, packed.computeIfAbsent(op.b(), weights -> pack(weights, scratch)), 1).multiply();
+            case Op.MultiplyCells op -> CellKernels.multiply(op);
             case Op.Interact op -> new TiledInteraction(op).forward();
             default -> throw new IllegalArgumentException("A frozen network cannot run " + operation);
         };

@@ -41,6 +41,8 @@ public final class Kernels {
                 var panels = new Panels(op.b(), shared);
                 yield List.of(panels.pack(), new MatMulKernel(op, panels, threads).multiply());
             }
+            case Op.MultiplyCells op -> List.of(CellKernels.multiply(op));
+            case Op.GateByRelu op -> List.of(CellKernels.gate(op));
             case Op.SumColumns op -> List.of(DenseKernels.sumColumns(op));
             case Op.Interact op -> List.of(new InteractionKernel(op).forward());
             case Op.InteractBackward op ->

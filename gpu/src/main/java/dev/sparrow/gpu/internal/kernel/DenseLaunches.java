@@ -20,14 +20,25 @@ record DenseLaunches(Launch launch, Cublas cublas) {
     void multiply(Op.MatMul op) {
         Matrix result = op.result();
         cublas.multiply(op.a(), op.b(), result);
-        long blocks = Launch.blocksForRows(result.rows(), result.columns());
         switch (op.epilogue()) {
             case Op.Epilogue.None _ -> {}
             case Op.Epilogue.Bias(Buffer bias, boolean relu) ->
-                launch.matrix(result).address(bias).flag(relu).run(Kernel.ADD_BIAS, blocks);
-            case Op.Epilogue.ReluGradient(Matrix output) ->
-                launch.matrix(result).matrix(output).run(Kernel.GATE_BY_RELU, blocks);
+                launch.matrix(result).address(bias).flag(relu).run(Kernel.ADD_BIAS, blocksFor(result));
+            case Op.Epilogue.ReluGradient(Matrix output) -> gate(output, result);
         }
+    }
+
+    void gate(Matrix output, Matrix gradient) {
+        launch.matrix(gradient).matrix(output).run(Kernel.GATE_BY_RELU, blocksFor(gradient));
+    }
+
+    void multiplyCells(Op.MultiplyCells op) {
+        launch.matrix(op.a())
+                .matrix(op.b())
+                .matrix(op.addend().orElse(op.a()))
+                .matrix(op.result())
+                .flag(op.addend().isPresent())
+                .run(Kernel.MULTIPLY_CELLS, blocksFor(op.result()));
     }
 
     void sumColumns(Op.SumColumns op) {
@@ -90,6 +101,10 @@ record DenseLaunches(Launch launch, Cublas cublas) {
         launch.address(op.result()).word(floats).integer(op.terms().size());
         op.terms().forEach(launch::address);
         launch.run(Kernel.SUM_TERMS, Launch.blocksForItems(floats));
+    }
+
+    private static long blocksFor(Matrix matrix) {
+        return Launch.blocksForRows(matrix.rows(), matrix.columns());
     }
 
     private void interaction(Kernel kernel, Op.Interact op, Matrix products, Matrix vectorGradient) {

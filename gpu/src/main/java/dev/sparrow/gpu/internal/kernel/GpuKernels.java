@@ -52,6 +52,8 @@ public final class GpuKernels {
             case Op.MoveColumns op -> dense.moveColumns(op);
             case Op.Sum op -> dense.sum(op);
             case Op.MatMul op -> dense.multiply(op);
+            case Op.MultiplyCells op -> dense.multiplyCells(op);
+            case Op.GateByRelu op -> dense.gate(op.output(), op.gradient());
             case Op.SumColumns op -> dense.sumColumns(op);
             case Op.Interact op -> dense.interact(op);
             case Op.InteractBackward op -> dense.interactBackward(op);

@@ -12,6 +12,7 @@ enum Kernel {
     SUM_TERMS("sumTerms"),
     ADD_BIAS("addBias"),
     GATE_BY_RELU("gateByRelu"),
+    MULTIPLY_CELLS("multiplyCells"),
     SUM_COLUMNS("sumColumns"),
     LOSS("loss"),
     UPDATE_DENSE("updateDense"),

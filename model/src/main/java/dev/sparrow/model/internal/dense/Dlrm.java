@@ -11,18 +11,16 @@ import dev.sparrow.engine.internal.pipeline.StepOutput;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The dense half of a DLRM. The bottom network and the lookup write side by side into the matrix that interacts. */
+/** The dense half of a DLRM, with either interaction. The bottom network and the lookup write side by side into the matrix that interacts. */
 public final class Dlrm implements DenseStage {
-    private final DlrmShape shape;
     private final BatchFormat format;
     private final Buffer weights;
     private final Buffer gradients;
     private final Buffer labels;
     private final Buffer numbers;
     private final Buffer meanLoss;
-    private final Mlp.Activation vectors;
+    private final Interaction interaction;
     private final Mlp.Activation pooled;
-    private final Mlp.Activation products;
     private final Mlp.Activation logits;
     private final Mlp bottom;
     private final Mlp top;
@@ -32,19 +30,19 @@ public final class Dlrm implements DenseStage {
     private final List<Op> wholeBackward;
 
     public Dlrm(Device device, DlrmShape shape, BatchFormat format) {
-        this.shape = shape;
         this.format = format;
         int examples = format.maxExamples();
-        int denseColumns = shape.bottom().isEmpty() ? 0 : shape.dim();
+        int denseColumns = shape.denseColumns();
         weights = device.allocate((long) shape.weightCount() * Float.BYTES);
         gradients = device.allocate(weights.bytes());
         labels = device.allocate((long) examples * Float.BYTES);
         numbers = device.allocate(labels.bytes() * format.numbers());
         meanLoss = device.allocate(Float.BYTES);
-        vectors = Mlp.Activation.allocateShared(device, examples, shape.vectors() * shape.dim());
+        interaction = shape.cross().isEmpty()
+                ? new DotProducts(device, shape, examples)
+                : new CrossNetwork(device, shape, examples, weights, gradients);
+        Mlp.Activation vectors = interaction.vectors();
         pooled = vectors.columnRange(denseColumns, vectors.value().columns() - denseColumns);
-        products = Mlp.Activation.allocateShared(
-                device, examples, shape.top().getFirst().in());
         logits = Mlp.Activation.allocate(device, examples, 1);
         bottom = new Mlp(device, shape.bottom(), weights, gradients, vectors.columnRange(0, denseColumns));
         top = new Mlp(device, shape.top(), weights, gradients, logits);
@@ -102,34 +100,23 @@ public final class Dlrm implements DenseStage {
     }
 
     private List<Op> toLogits(int examples) {
-        Op.Interact interaction = interaction(examples);
         List<Op> ops = new ArrayList<>();
         bottom.forward(numbers(examples), true, ops);
-        ops.add(interaction);
-        top.forward(interaction.result(), false, ops);
+        interaction.forward(examples, ops);
+        top.forward(interaction.result().value().firstRows(examples), false, ops);
         return List.copyOf(ops);
     }
 
     private List<Op> fromLoss(int examples) {
-        Op.Interact interaction = interaction(examples);
-        Matrix productGradient = products.gradient().firstRows(examples);
+        Mlp.Activation result = interaction.result();
         List<Op> ops = new ArrayList<>();
-        top.backward(interaction.result(), productGradient, ops);
-        ops.add(new Op.InteractBackward(
-                interaction, productGradient, vectors.gradient().firstRows(examples)));
+        top.backward(result.value().firstRows(examples), result.gradient().firstRows(examples), ops);
+        interaction.backward(examples, ops);
         bottom.backward(numbers(examples), null, ops);
         return List.copyOf(ops);
     }
 
     private Matrix numbers(int examples) {
         return Matrix.of(numbers, examples, format.numbers());
-    }
-
-    private Op.Interact interaction(int examples) {
-        return new Op.Interact(
-                vectors.value().firstRows(examples),
-                shape.dim(),
-                !shape.bottom().isEmpty(),
-                products.value().firstRows(examples));
     }
 }

@@ -9,14 +9,16 @@ import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
  * The layers of a DLRM, and where their weights lie in the one array that holds them all.
  *
  * @param vectors how many vectors of length {@code dim} interact
+ * @param cross the layers of DCN-v2, which take the place of the dot products; empty without it
  */
-public record DlrmShape(int dim, int vectors, List<Layer> bottom, List<Layer> top) {
+public record DlrmShape(int dim, int vectors, List<Layer> bottom, List<Layer> cross, List<Layer> top) {
     private static final long MAX_WEIGHTS = 1 << 27;
 
     /** A named stretch of the weights, shaped as in PyTorch. */
@@ -54,7 +56,7 @@ public record DlrmShape(int dim, int vectors, List<Layer> bottom, List<Layer> to
         for (TableSpec table : model.tables()) {
             if (table.dim() != dim) {
                 throw new BadInputException(
-                        "A DLRM takes dot products of its embeddings, so all tables need one dim, but "
+                        "The model's embeddings interact as vectors of one length, so all tables need one dim, but "
                                 + Wording.quote(model.tables().getFirst().name()) + " has " + dim + " and "
                                 + Wording.quote(table.name()) + " has "
                                 + table.dim() + ". Set it once, in tables.default.dim.");
@@ -62,24 +64,29 @@ public record DlrmShape(int dim, int vectors, List<Layer> bottom, List<Layer> to
         }
         int numbers = model.schema().numberCount();
         int vectors = model.schema().bags().size() + (numbers > 0 ? 1 : 0);
-        if (numbers == 0 && vectors < 2) {
+        int crossLayers = model.dense().crossLayers();
+        if (numbers == 0 && vectors < 2 && crossLayers == 0) {
             throw new BadInputException("A DLRM needs a number column or two category columns, but the input has "
                     + (vectors == 0 ? "neither" : "only one category") + ". Check data.features.");
+        }
+        if (vectors == 0) {
+            throw new BadInputException(
+                    "A model needs a number column or a category column, but the input has neither. Check data.features.");
         }
         List<Layer> bottom = numbers == 0
                 ? List.of()
                 : layers("bottom", numbers, model.dense().bottom(), dim, 0);
-        int offset = bottom.isEmpty() ? 0 : bottom.getLast().end();
-        return new DlrmShape(
-                dim,
-                vectors,
-                bottom,
-                layers(
-                        "top",
-                        Op.Interact.width(vectors, dim, numbers > 0),
-                        model.dense().top(),
-                        1,
-                        offset));
+        int width = crossLayers == 0 ? Op.Interact.width(vectors, dim, numbers > 0) : Math.multiplyExact(vectors, dim);
+        List<Layer> cross = crossLayers == 0
+                ? List.of()
+                : layers("cross", width, Collections.nCopies(crossLayers - 1, width), width, endOf(bottom));
+        List<Layer> top = layers("top", width, model.dense().top(), 1, endOf(cross.isEmpty() ? bottom : cross));
+        return new DlrmShape(dim, vectors, bottom, cross, top);
+    }
+
+    /** The columns of the bottom network's output, which is the first vector. */
+    int denseColumns() {
+        return bottom.isEmpty() ? 0 : dim;
     }
 
     public int weightCount() {
@@ -107,8 +114,13 @@ public record DlrmShape(int dim, int vectors, List<Layer> bottom, List<Layer> to
 
     List<Layer> layers() {
         List<Layer> layers = new ArrayList<>(bottom);
+        layers.addAll(cross);
         layers.addAll(top);
         return layers;
+    }
+
+    private static int endOf(List<Layer> layers) {
+        return layers.isEmpty() ? 0 : layers.getLast().end();
     }
 
     private static List<Layer> layers(String name, int inputs, List<Integer> hidden, int outputs, int firstOffset) {
@@ -118,8 +130,12 @@ public record DlrmShape(int dim, int vectors, List<Layer> bottom, List<Layer> to
         for (int k = 0; k <= hidden.size(); k++) {
             int out = k < hidden.size() ? hidden.get(k) : outputs;
             if (offset + (in + 1L) * out > MAX_WEIGHTS) {
-                throw new BadInputException("The dense model would have over " + Wording.count(MAX_WEIGHTS)
-                        + " weights. Use smaller layers in model." + name + ", or fewer columns.");
+                throw new BadInputException(
+                        "The dense model would have over " + Wording.count(MAX_WEIGHTS) + " weights. Use "
+                                + (name.equals("cross")
+                                        ? "fewer model.cross-layers, a smaller dim"
+                                        : "smaller layers in model." + name)
+                                + ", or fewer columns.");
             }
             layers.add(new Layer(name + "." + k, in, out, offset));
             offset = layers.getLast().end();

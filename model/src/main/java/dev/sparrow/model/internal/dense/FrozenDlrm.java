@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.LongFunction;
 
 /** The forward pass of a DLRM's dense half, with buffers of its own and shared weights. For one thread at a time. */
@@ -23,7 +24,11 @@ public final class FrozenDlrm {
     private final Matrix vectors;
     private final Matrix pooled;
     private final Matrix products;
-    private final LaneDlrm lanes;
+    private final Matrix crossFactor;
+
+    /** Only for dot products. A cross network is nearly all wide products, which the tiles do well. */
+    private final Optional<LaneDlrm> lanes;
+
     private final List<Matrix> bottom = new ArrayList<>();
     private final List<Matrix> top = new ArrayList<>();
     private final Map<Integer, Runnable> passes = new HashMap<>();
@@ -36,9 +41,11 @@ public final class FrozenDlrm {
         int inputs = shape.bottom().isEmpty() ? 0 : shape.bottom().getFirst().in();
         numbers = Matrix.of(memory.apply((long) maxExamples * inputs * Float.BYTES), maxExamples, inputs);
         vectors = Matrix.allocate(memory, maxExamples, shape.vectors() * shape.dim());
-        int denseColumns = shape.bottom().isEmpty() ? 0 : shape.dim();
+        int denseColumns = shape.denseColumns();
         pooled = vectors.columnRange(denseColumns, vectors.columns() - denseColumns);
-        lanes = new LaneDlrm(shape, weights, kernels);
+        boolean crosses = !shape.cross().isEmpty();
+        lanes = crosses ? Optional.empty() : Optional.of(new LaneDlrm(shape, weights, kernels));
+        crossFactor = Matrix.allocate(memory, maxExamples, crosses ? vectors.columns() : 0);
         products = Matrix.allocate(memory, maxExamples, shape.top().getFirst().in());
         for (DlrmShape.Layer layer : shape.bottom()) {
             boolean last = bottom.size() == shape.bottom().size() - 1;
@@ -59,12 +66,12 @@ public final class FrozenDlrm {
 
     /** Examples that fill the lanes go one to a lane, and the rest through the kernels of training. Both give the same bits. */
     public void forward(int examples) {
-        int rest = examples % LanePanel.EXAMPLES;
+        int rest = lanes.isEmpty() ? examples : examples % LanePanel.EXAMPLES;
         if (rest > 0) {
             passes.computeIfAbsent(rest, this::prepare).run();
         }
         for (int first = rest; first < examples; first += LanePanel.EXAMPLES) {
-            lanes.forward(numbers, pooled, first, top.getLast());
+            lanes.orElseThrow().forward(numbers, pooled, first, top.getLast());
         }
     }
 
@@ -78,8 +85,14 @@ public final class FrozenDlrm {
             Matrix input = k == 0 ? numbers : bottom.get(k - 1);
             ops.add(Mlp.linear(shape.bottom().get(k), weights, input.firstRows(examples), bottom.get(k), true));
         }
-        ops.add(new Op.Interact(
-                vectors.firstRows(examples), shape.dim(), !bottom.isEmpty(), products.firstRows(examples)));
+        Matrix x0 = vectors.firstRows(examples);
+        if (shape.cross().isEmpty()) {
+            ops.add(new Op.Interact(x0, shape.dim(), !bottom.isEmpty(), products.firstRows(examples)));
+        }
+        for (int k = 0; k < shape.cross().size(); k++) {
+            ops.addAll(CrossNetwork.layer(
+                    shape.cross().get(k), weights, x0, k == 0 ? x0 : products, crossFactor, products));
+        }
         for (int k = 0; k < top.size(); k++) {
             Matrix input = k == 0 ? products : top.get(k - 1);
             ops.add(Mlp.linear(shape.top().get(k), weights, input.firstRows(examples), top.get(k), k < top.size() - 1));

@@ -69,9 +69,7 @@ final class Mlp {
         for (int k = layers.size() - 1; k >= 0; k--) {
             DlrmShape.Layer layer = layers.get(k);
             Matrix gradient = outputs.get(k).gradient().firstRows(input.rows());
-            ops.add(new Op.SumColumns(gradient, layer.bias().in(gradients)));
-            ops.add(new Op.MatMul(
-                    gradient.transpose(), inputOf(k, input), matrix(layer, gradients), new Op.Epilogue.None()));
+            ops.addAll(weightGradients(layer, gradients, inputOf(k, input), gradient));
             if (k > 0) {
                 Matrix earlier = outputs.get(k - 1).gradient().firstRows(input.rows());
                 ops.add(new Op.MatMul(
@@ -80,6 +78,12 @@ final class Mlp {
                 ops.add(new Op.MatMul(gradient, matrix(layer, weights), inputGradient, new Op.Epilogue.None()));
             }
         }
+    }
+
+    static List<Op> weightGradients(DlrmShape.Layer layer, Buffer gradients, Matrix input, Matrix outputGradient) {
+        return List.of(
+                new Op.SumColumns(outputGradient, layer.bias().in(gradients)),
+                new Op.MatMul(outputGradient.transpose(), input, matrix(layer, gradients), new Op.Epilogue.None()));
     }
 
     private Matrix inputOf(int k, Matrix input) {

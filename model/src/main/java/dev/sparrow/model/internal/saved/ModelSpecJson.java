@@ -39,9 +39,11 @@ public final class ModelSpecJson {
                 "dense",
                         Json.object(
                                 "kind",
-                                "dlrm",
+                                dense.kind(),
                                 "bottom",
                                 dense.bottom(),
+                                "cross-layers",
+                                dense.crossLayers(),
                                 "top",
                                 dense.top(),
                                 "optimizer",

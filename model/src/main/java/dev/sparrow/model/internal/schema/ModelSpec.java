@@ -3,7 +3,6 @@ package dev.sparrow.model.internal.schema;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparrow.config.internal.ModelSettings;
-import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.TrainSettings;
 import dev.sparrow.engine.internal.batch.BatchFormat;
@@ -26,9 +25,8 @@ public record ModelSpec(Schema schema, List<TableSpec> tables, int dim, ModelSet
 
     /** The same model for scoring, where optimizer state would only take room. */
     public ModelSpec withoutState() {
-        var frozen = new ModelSettings(dense.bottom(), dense.top(), Optimizer.SGD, 0, 0);
         return new ModelSpec(
-                schema, tables.stream().map(TableSpec::withoutState).toList(), dim, frozen, seed);
+                schema, tables.stream().map(TableSpec::withoutState).toList(), dim, dense.frozen(), seed);
     }
 
     public List<Feature> features() {
