@@ -18,7 +18,7 @@ class PublicDataTest {
     Path model;
 
     @ParameterizedTest
-    @CsvSource({"movielens, liked, 0.790", "adult, class, 0.900"})
+    @CsvSource({"movielens, liked, 0.797", "adult, class, 0.925"})
     void theDefaultsReachTheirAuc(String set, String label, double auc) {
         Path data = data(set);
         Config result = Sparrow.run(

@@ -1,5 +1,6 @@
 package dev.sparrow.config.internal;
 
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
@@ -9,13 +10,16 @@ public record TableSettings(
         OptionalLong rows,
         int dim,
         IdMapping ids,
-        Optimizer optimizer,
+        Optional<Optimizer> optimizer,
         float learningRate,
         float initRange,
         float weightDecay,
         OptionalInt buckets,
         Eviction eviction,
         Constraints constraints) {
+    /** A rate for each cell learns better than one for each row, but doubles the table. */
+    private static final long MOST_CELLS_FOR_ADAGRAD = 1 << 24;
+
     private static final int MOST_AUTO_BUCKETS = 256;
 
     /** Ids fall unevenly into smaller buckets, and one of them would fill up early. */
@@ -28,7 +32,7 @@ public record TableSettings(
                 table.wholeOrAuto("rows", 1, TableSpec.MAX_ROWS),
                 table.integer("dim", 1, TableSpec.MAX_DIM),
                 table.choice("ids", IdMapping.class),
-                table.choice("optimizer", Optimizer.class),
+                table.choiceOrAuto("optimizer", Optimizer.class),
                 table.nonNegative("learning-rate"),
                 table.nonNegative("init-range"),
                 table.nonNegative("weight-decay"),
@@ -50,7 +54,9 @@ public record TableSettings(
     }
 
     private TableSpec toSpec(String name, long rows, IdMapping ids, int buckets) {
-        return new TableSpec(name, rows, dim, ids, optimizer, learningRate, initRange, weightDecay, buckets, eviction);
+        Optimizer chosen =
+                optimizer.orElse(rows * dim <= MOST_CELLS_FOR_ADAGRAD ? Optimizer.ADAGRAD : Optimizer.ROWWISE_ADAGRAD);
+        return new TableSpec(name, rows, dim, ids, chosen, learningRate, initRange, weightDecay, buckets, eviction);
     }
 
     private static int autoBuckets(long rows) {

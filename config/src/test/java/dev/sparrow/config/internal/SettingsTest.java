@@ -38,7 +38,7 @@ class SettingsTest {
                 .settings();
         assertThat(settings.table("user").rows()).hasValue(10_000_000_000L);
         assertThat(settings.table("user").dim()).isEqualTo(8);
-        assertThat(settings.table("user").optimizer()).isEqualTo(Optimizer.ADAM);
+        assertThat(settings.table("user").optimizer()).hasValue(Optimizer.ADAM);
         assertThat(settings.table("other").rows()).isEmpty();
     }
 

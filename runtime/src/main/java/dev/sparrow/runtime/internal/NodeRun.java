@@ -15,6 +15,7 @@ import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.device.Devices;
 import dev.sparrow.engine.internal.exchange.Spread;
 import dev.sparrow.model.internal.metrics.Metrics;
 import dev.sparrow.model.internal.metrics.MetricsFile;
@@ -46,7 +47,7 @@ public record NodeRun(Overrides overrides, Seeds seeds, Consumer<String> note) {
                 + Wording.printable(folder.path().toString()) + ".");
         try (var files = Inputs.attach(Generations.inputBeside(folder), own)) {
             List<List<DeviceSettings>> devices =
-                    ((Verdict.Devices) ask(duty, new Report.Devices(own.devices()))).byNode();
+                    ((Verdict.Devices) ask(duty, new Report.Devices(Devices.sized(own.devices())))).byNode();
             var network = new Network(
                     new Spread(
                             devices.stream().map(List::size).toList(),

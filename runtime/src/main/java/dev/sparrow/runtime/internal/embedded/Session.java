@@ -11,6 +11,7 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.device.Devices;
 import dev.sparrow.engine.internal.exchange.Spread;
 import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.model.internal.saved.SavedModel;
@@ -216,7 +217,7 @@ public final class Session implements AutoCloseable {
         stop();
         Settings own = setup.settings();
         List<List<DeviceSettings>> devices =
-                ((Verdict.Devices) accepted(company().ask(new Report.Devices(own.devices())))).byNode();
+                ((Verdict.Devices) accepted(company().ask(new Report.Devices(Devices.sized(own.devices()))))).byNode();
         Settings all = own.withDevices(devices.stream().flatMap(List::stream).toList());
         var spread = new Spread(devices.stream().map(List::size).toList(), rank());
         var start = new LiveShards.Start(
