@@ -128,7 +128,16 @@ class ArchitectureTest {
                                 type.isTopLevelClass() && !type.getName().contains(".internal."))
                         .map(JavaClass::getSimpleName))
                 .containsOnly(
-                        "package-info", "BadInputException", "Scorer", "Trainer", "TrainingListener", "TrainingResult");
+                        "package-info",
+                        "BadInputException",
+                        "Checkpoint",
+                        "EmbeddingRuntime",
+                        "NodeLostException",
+                        "Scorer",
+                        "SparseBatch",
+                        "Trainer",
+                        "TrainingListener",
+                        "TrainingResult");
     }
 
     private static Set<String> reachableFrom(String module) {
