@@ -16,7 +16,7 @@ DIM = 64
 SETTINGS = f"""
     data {{ label = label, features {{ {", ".join(f"C{c + 1}.table = big" for c in range(COLUMNS))} }} }}
     tables {{ default.dim = {DIM}, big.rows = 1000000000 }}
-    train.holdout = 0
+    train {{ holdout = 0, epochs = 1, batch-size = 256 }}
     device.memory = 512M
     store.l2-size = 128M
 """

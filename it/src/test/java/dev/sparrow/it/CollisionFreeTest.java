@@ -78,6 +78,7 @@ class CollisionFreeTest {
 
         Sparrow.run(
                         "train",
+                        Sparrow.ONE_EPOCH,
                         log,
                         "--label",
                         "y",
@@ -110,6 +111,7 @@ class CollisionFreeTest {
     private Sparrow.Outcome train(Path log, String... settings) {
         return Sparrow.run(
                 "train",
+                Sparrow.ONE_EPOCH,
                 log,
                 "--label",
                 "y",

@@ -31,6 +31,7 @@ class CommandsTest {
 
         Sparrow.Outcome training = Sparrow.run(
                 "train",
+                Sparrow.ONE_EPOCH,
                 log,
                 "--label",
                 "label",

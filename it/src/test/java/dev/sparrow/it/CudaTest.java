@@ -101,9 +101,28 @@ class CudaTest {
         List<String> model = Sparrow.set(
                 "train.batch-size=100", "tables.C1.ids=zch", "tables.C1.rows=128", "tables.C2.rows=1000000");
         List<String> gpu = Sparrow.set("device.kind=cuda", "device.memory=8M");
-        Config onCpu = Sparrow.run("train", log, "--label", "label", "--out", folder.resolve("cpu"), "--json", model)
+        Config onCpu = Sparrow.run(
+                        "train",
+                        Sparrow.ONE_EPOCH,
+                        log,
+                        "--label",
+                        "label",
+                        "--out",
+                        folder.resolve("cpu"),
+                        "--json",
+                        model)
                 .json();
-        Config onGpu = run("train", log, "--label", "label", "--out", folder.resolve("gpu"), "--json", model, gpu)
+        Config onGpu = run(
+                        "train",
+                        Sparrow.ONE_EPOCH,
+                        log,
+                        "--label",
+                        "label",
+                        "--out",
+                        folder.resolve("gpu"),
+                        "--json",
+                        model,
+                        gpu)
                 .json();
         assertThat(onGpu.getLong("counters.evictions")).isPositive().isEqualTo(onCpu.getLong("counters.evictions"));
         assertThat(onGpu.getLong("counters.l1_hits")).isPositive();

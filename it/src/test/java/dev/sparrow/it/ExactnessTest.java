@@ -43,6 +43,7 @@ class ExactnessTest {
         Process withoutC2 = Sparrow.start(
                 Sparrow.jvmOptions("-XX:TieredStopAtLevel=1"),
                 "train",
+                Sparrow.ONE_EPOCH,
                 log,
                 "--label",
                 "label",
@@ -69,6 +70,7 @@ class ExactnessTest {
     private String train(Path log, String... settings) {
         return Sparrow.run(
                         "train",
+                        Sparrow.ONE_EPOCH,
                         log,
                         "--label",
                         "label",

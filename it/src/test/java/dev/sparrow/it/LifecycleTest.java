@@ -95,7 +95,7 @@ class LifecycleTest {
                         .mapToObj(row -> row == 0 ? "y,user,seen" : row % 2 + "," + row % 9 + "," + row % 2 + history)
                         .toList());
         List<String> jvm = Sparrow.jvmOptions("-Xmx128m");
-        List<Object> train = List.of("train", log, "--label", "y", "--out", folder.resolve("model"));
+        List<Object> train = List.of("train", Sparrow.ONE_EPOCH, log, "--label", "y", "--out", folder.resolve("model"));
         Sparrow.finish(Sparrow.start(jvm, train, Sparrow.set("train.shuffle-window=2000")))
                 .succeeded();
 

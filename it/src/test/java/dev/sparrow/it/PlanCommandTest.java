@@ -107,7 +107,7 @@ class PlanCommandTest {
         plan("devices=2", "tables.t={rows = 9, group = g, sharding = row-wise}").refusedWith("\"t\"", "tables.t.group");
         plan("devices=2", "tables.t={rows = 9, devices = [0], sharding = replicated}")
                 .refusedWith("\"t\"", "all 2 devices");
-        plan("devices=2", "tables.t={rows = 9, sharding = column-wise}")
+        plan("devices=2", "tables.t={rows = 9, sharding = column-wise, optimizer = rowwise-adagrad}")
                 .refusedWith("\"t\"", "rowwise-adagrad", "tables.t.optimizer");
         plan("devices=2", "tables.default={rows = 9, group = g}", "tables.a.devices=[0]", "tables.b.devices=[1]")
                 .refusedWith("tables.a.devices is [0]", "tables.b.devices is [1]");

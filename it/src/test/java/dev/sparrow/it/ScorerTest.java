@@ -57,6 +57,7 @@ class ScorerTest {
         model = folder.resolve("model");
         Sparrow.run(
                         "train",
+                        Sparrow.ONE_EPOCH,
                         log,
                         "--label",
                         "y",
@@ -149,6 +150,7 @@ class ScorerTest {
         Path saved = elsewhere.resolve("model");
         Sparrow.run(
                         "train",
+                        Sparrow.ONE_EPOCH,
                         log,
                         "--label",
                         "y",
@@ -223,6 +225,7 @@ class ScorerTest {
     void aValueBeyondFloat16NamesItsTableAndRow(@TempDir Path elsewhere) {
         Sparrow.run(
                         "train",
+                        Sparrow.ONE_EPOCH,
                         log,
                         "--label",
                         "y",

@@ -25,6 +25,8 @@ final class Sparrow {
     static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
     static final Path RESOURCES = ROOT.resolve("it/src/test/resources");
 
+    static final List<String> ONE_EPOCH = set("train.epochs=1");
+
     record Outcome(int status, String out, String err) {
         Outcome succeeded() {
             assertThat(status).as(err).isZero();

@@ -248,6 +248,7 @@ class TiersTest {
         Process process = Sparrow.startWithFilesUpTo(
                 16 << 20,
                 "train",
+                Sparrow.ONE_EPOCH,
                 log(),
                 "--label",
                 "y",
@@ -293,6 +294,7 @@ class TiersTest {
     private Sparrow.Outcome train(Path log, String... settings) {
         return Sparrow.run(
                 "train",
+                Sparrow.ONE_EPOCH,
                 log,
                 "--label",
                 "y",

@@ -120,8 +120,7 @@ final class InspectCommand implements Runnable {
         if (!TablesOnly.is(spec)) {
             lines.add(Output.field(
                     "dense",
-                    "DLRM with bottom " + spec.dense().bottom() + " and top "
-                            + spec.dense().top() + ", "
+                    spec.dense().describeLayers() + ", "
                             + Wording.count(DlrmShape.of(spec).weightCount()) + " weights"));
             lines.add("columns");
             lines.addAll(SchemaText.describe(spec));
