@@ -75,7 +75,9 @@ def nodes(runs: int) -> Iterator[Pair]:
         spread = train(workload, "--nodes", "2", "--set", "train.threads=1")
         sent = {name: count / spread["steps"] for name, count in spread["counters"].items() if name.endswith("_sent")}
         note(f"In a step, both nodes together: {sent}")
-        yield Pair("`nodes`", "one process", "examples/s", spread[RATE], train(workload, "--set", "train.threads=2")[RATE])
+        yield Pair(
+            "`nodes`", "one process", "examples/s", spread[RATE], train(workload, "--set", "train.threads=2")[RATE]
+        )
 
 
 def startup(runs: int) -> Iterator[Pair]:
@@ -107,6 +109,15 @@ def score(runs: int) -> Iterator[Pair]:
         for _ in range(runs):
             with one_core():
                 ours, theirs = java("score", export, log), peer("peer_scoring.py", "score", log)
+                ranked = java("rank", export, log)
+            for rank in ("p50", "p99"):
+                yield Pair(
+                    f"`score`, 500 candidates, {rank}",
+                    "whole rows",
+                    "µs",
+                    ranked["shared"][rank],
+                    ranked["whole"][rank],
+                )
             for batch in SCORED_BATCHES:
                 rates = (batch / side[str(batch)] for side in (ours, theirs))
                 yield Pair(f"`score`, batches of {batch}", "PyTorch", "examples/s", *rates)

@@ -134,6 +134,7 @@ class ArchitectureTest {
                         "EmbeddingRuntime",
                         "NodeLostException",
                         "Scorer",
+                        "TableReader",
                         "SparseBatch",
                         "Trainer",
                         "TrainingListener",

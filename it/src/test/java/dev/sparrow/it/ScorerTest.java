@@ -17,16 +17,24 @@ import java.math.BigInteger;
 import java.nio.CharBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -93,6 +101,83 @@ class ScorerTest {
                                     true)))
                     .allSatisfy(row -> assertThat(scorer.score(row)).isCloseTo(expected[0], within(1e-6)));
         }
+    }
+
+    @Test
+    void whicheverColumnsAreSharedTheScoresAreThoseOfWholeRows() {
+        Map<String, Object> user = row(HUGE_ID + 3, "Zürich2", List.of(1, 5), 7.5, true);
+        try (var scorer = Scorer.open(export)) {
+            for (int choice = 0; choice < 1 << scorer.columns().size(); choice++) {
+                Map<String, Object> shared = new HashMap<>(user);
+                BitSet left = BitSet.valueOf(new long[] {choice});
+                left.stream().forEach(column -> shared.remove(scorer.columns().get(column)));
+                List<Map<String, Object>> whole = IntStream.range(0, 70)
+                        .mapToObj(n -> row(HUGE_ID + n, "Zürich" + n % 7, n % 5 == 0 ? "" : List.of(n % 4), n, false))
+                        .map(row -> (Map<String, Object>) new HashMap<>(row))
+                        .toList();
+                List<Map<String, Object>> candidates = whole.stream()
+                        .map(row -> (Map<String, Object>) new HashMap<>(row))
+                        .toList();
+                whole.forEach(row -> row.putAll(shared));
+                candidates.forEach(row -> row.keySet().removeAll(shared.keySet()));
+
+                assertThat(scorer.score(shared, candidates)).containsExactly(scorer.score(whole));
+            }
+            assertThatThrownBy(() -> scorer.score(Map.of("user", 1), List.of(user)))
+                    .hasMessageContaining("among the shared ones too");
+            assertThatThrownBy(() -> scorer.score(Map.of("price", "cheap"), List.of()))
+                    .hasMessageContaining("The shared column \"price\"");
+            assertThatThrownBy(() -> scorer.score(Map.of("user", 1), List.of(Map.of())))
+                    .hasMessageContaining("Row 0 has no column");
+        }
+    }
+
+    /** The service holds a read lock for each request, and takes the write lock only to change the reference. */
+    @Test
+    void aHundredSwapsUnderLoadFailNoCallAndLeakNoMapping(@TempDir Path served) throws IOException {
+        Path live = served.resolve("live.sparrow");
+        List<Path> versions = List.of(export, export(4));
+        Map<String, Object> request = row(HUGE_ID, "Zürich1", "1|2", 0.1, true);
+        Files.copy(export, live);
+        var current = new AtomicReference<>(Scorer.open(live));
+        var swap = new ReentrantReadWriteLock(true);
+        var calls = new Semaphore(0);
+        var over = new AtomicBoolean();
+        Set<Double> seen = ConcurrentHashMap.newKeySet();
+        List<CompletableFuture<Void>> callers = IntStream.range(0, 4)
+                .mapToObj(_ -> CompletableFuture.runAsync(
+                        () -> {
+                            while (!over.get()) {
+                                swap.readLock().lock();
+                                try {
+                                    seen.add(current.get().score(request));
+                                } finally {
+                                    swap.readLock().unlock();
+                                    calls.release();
+                                }
+                            }
+                        },
+                        task -> new Thread(task).start()))
+                .toList();
+        for (int turn = 1; turn <= 100; turn++) {
+            Files.move(
+                    Files.copy(versions.get(turn % 2), served.resolve("next")), live, StandardCopyOption.ATOMIC_MOVE);
+            Scorer fresh = Scorer.open(live);
+            swap.writeLock().lock();
+            Scorer old = current.getAndSet(fresh);
+            calls.drainPermits();
+            swap.writeLock().unlock();
+            old.close();
+            calls.acquireUninterruptibly(callers.stream().anyMatch(CompletableFuture::isDone) ? 0 : 1);
+        }
+        over.set(true);
+        callers.forEach(CompletableFuture::join);
+
+        assertThat(seen).hasSize(2);
+        assertThat(Files.readAllLines(Path.of("/proc/self/maps")))
+                .filteredOn(line -> line.contains(served.toString()))
+                .hasSize(1);
+        current.get().close();
     }
 
     @Test

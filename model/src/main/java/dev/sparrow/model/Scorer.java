@@ -3,6 +3,7 @@ package dev.sparrow.model;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.engine.internal.kernel.FrozenKernels;
 import dev.sparrow.model.internal.encoding.ColumnEncoder;
+import dev.sparrow.model.internal.export.Calls;
 import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.model.internal.export.Workbench;
 import java.nio.file.Path;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,15 +32,14 @@ import org.jspecify.annotations.Nullable;
  * by renaming another over it, as {@code export} does. The JVM needs {@code --add-modules=jdk.incubator.vector}.
  */
 public final class Scorer implements AutoCloseable {
+    private final Calls calls = new Calls("scorer");
     private final ExportFile export;
     private final List<String> columns;
     private final FrozenKernels kernels = new FrozenKernels();
     private final Deque<Workbench> idle = new ConcurrentLinkedDeque<>();
-    private final ReentrantReadWriteLock calls = new ReentrantReadWriteLock();
-    private boolean closed;
 
-    private Scorer(ExportFile export) {
-        this.export = export;
+    private Scorer(Path file) {
+        export = ExportFile.openModel(file);
         columns = ColumnEncoder.of(export.model(), false).stream()
                 .map(ColumnEncoder::column)
                 .distinct()
@@ -53,11 +52,7 @@ public final class Scorer implements AutoCloseable {
      * @throws BadInputException if the file is missing, damaged, or from a newer Sparrow
      */
     public static Scorer open(Path export) {
-        if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
-            throw new IllegalStateException(
-                    "Sparrow needs the JVM to be started with: --add-modules=jdk.incubator.vector");
-        }
-        return new Scorer(ExportFile.open(export));
+        return new Scorer(export);
     }
 
     /** The columns that a row has to have. */
@@ -80,34 +75,34 @@ public final class Scorer implements AutoCloseable {
      * @throws BadInputException if a column is absent, or cannot take its value
      */
     public double[] score(List<? extends Map<String, ? extends @Nullable Object>> rows) {
-        calls.readLock().lock();
-        try {
-            if (closed) {
-                throw new IllegalStateException("The scorer is closed.");
-            }
+        return score(Map.of(), rows);
+    }
+
+    /**
+     * The probability of each candidate together with the columns that all of them share, such as the user's. Those are encoded
+     * and pooled only once. The scores are those of the whole rows.
+     *
+     * @throws BadInputException if a column is in neither map or in both, or cannot take its value
+     */
+    public double[] score(
+            Map<String, ? extends @Nullable Object> shared,
+            List<? extends Map<String, ? extends @Nullable Object>> candidates) {
+        return calls.run(() -> {
             Workbench bench = Objects.requireNonNullElseGet(idle.pollFirst(), () -> new Workbench(export, kernels));
             try {
-                return bench.score(rows);
+                return bench.score(shared, candidates);
             } finally {
                 idle.addFirst(bench);
             }
-        } finally {
-            calls.readLock().unlock();
-        }
+        });
     }
 
     /** Waits for the calls in flight, and unmaps the file. Later calls throw {@link IllegalStateException}. */
     @Override
     public void close() {
-        calls.writeLock().lock();
-        try {
-            if (!closed) {
-                closed = true;
-                idle.forEach(Workbench::close);
-                export.close();
-            }
-        } finally {
-            calls.writeLock().unlock();
-        }
+        calls.close(() -> {
+            idle.forEach(Workbench::close);
+            export.close();
+        });
     }
 }

@@ -22,6 +22,7 @@ public final class Bench {
             case "plan" -> Startup.measurePlanning(arguments[1]);
             case "quantise" -> Quantising.measure();
             case "score" -> Scoring.measure(Path.of(arguments[1]), Path.of(arguments[2]));
+            case "rank" -> Ranking.measure(Path.of(arguments[1]), Path.of(arguments[2]));
             default -> throw new IllegalArgumentException("There is no workload " + arguments[0]);
         };
         System.out.println(Json.render(result));

@@ -41,7 +41,7 @@ final class Scoring {
         return seconds;
     }
 
-    private static List<Map<String, Long>> rowsOf(Path log) throws IOException {
+    static List<Map<String, Long>> rowsOf(Path log) throws IOException {
         List<Map<String, Long>> rows = new ArrayList<>();
         try (var reader = Files.newBufferedReader(log)) {
             String[] names = requireNonNull(reader.readLine()).split(",", -1);

@@ -59,7 +59,7 @@ final class ExportCommand implements Runnable {
         JvmOptions.require();
         ModelFolder.requireOutside(out);
         try (var saved = SavedModel.open(model)) {
-            saved.manifest().requireWholeModel(model);
+
             saved.manifest().caveat().ifPresent(output.err()::println);
             long bytes = tensors
                     ? SafetensorsExport.write(

@@ -9,6 +9,7 @@ import dev.sparrow.model.internal.saved.Checkpoints;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.model.internal.saved.Progress;
+import dev.sparrow.model.internal.schema.TablesOnly;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,7 +40,7 @@ record Resumption(Path file, Manifest manifest, Settings settings) {
             return Optional.empty();
         }
         Manifest manifest = Manifest.read(file.get());
-        manifest.requireWholeModel(file.get());
+        TablesOnly.refuse(manifest.model(), file.get());
         long rows = manifest.progress().inputs().stream()
                 .mapToLong(Progress.Input::rows)
                 .sum();

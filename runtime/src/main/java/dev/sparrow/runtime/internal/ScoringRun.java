@@ -19,6 +19,7 @@ import dev.sparrow.model.internal.metrics.Metrics;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.TablesOnly;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -65,7 +66,7 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Con
     private void openSaved(boolean withLabel, Consumer<Pass> use) {
         try (var saved = SavedModel.open(model)) {
             Manifest manifest = saved.manifest();
-            manifest.requireWholeModel(model);
+            TablesOnly.refuse(manifest.model(), model);
             manifest.caveat().ifPresent(note);
             Settings settings =
                     overrides.over(Recipe.budgetsOf(manifest.settings())).settings();
@@ -84,7 +85,7 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Con
 
     private void openExport(boolean withLabel, Consumer<Pass> use) {
         DataSettings data = overrides.settings().data();
-        try (var export = ExportFile.open(model);
+        try (var export = ExportFile.openModel(model);
                 var scorer = new ExportScorer(export, new FrozenKernels());
                 var log = openLog(export.model(), data, withLabel)) {
             var encoder = new BlockEncoder(log, export.model(), withLabel, Split.ALL);

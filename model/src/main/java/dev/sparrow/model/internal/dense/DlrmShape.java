@@ -8,6 +8,7 @@ import dev.sparrow.engine.internal.hash.InitialValues;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.TablesOnly;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -53,6 +54,9 @@ public record DlrmShape(int dim, int vectors, List<Layer> bottom, List<Layer> cr
 
     public static DlrmShape of(ModelSpec model) {
         int dim = model.dim();
+        if (TablesOnly.is(model)) {
+            return new DlrmShape(dim, 0, List.of(), List.of(), List.of());
+        }
         for (TableSpec table : model.tables()) {
             if (table.dim() != dim) {
                 throw new BadInputException(
@@ -90,7 +94,7 @@ public record DlrmShape(int dim, int vectors, List<Layer> bottom, List<Layer> cr
     }
 
     public int weightCount() {
-        return top.getLast().end();
+        return endOf(top);
     }
 
     public List<Tensor> tensors() {

@@ -125,6 +125,10 @@ public final class EncodedRows {
         }
     }
 
+    float number(int index) {
+        return numbers[index];
+    }
+
     void setLabel(float label) {
         labels[size] = label;
     }

@@ -1,5 +1,7 @@
 package dev.sparrow.model.internal.encoding;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.schema.Column;
@@ -9,11 +11,13 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes Java values by writing them as the text that a log would hold, so that they meet the very rules of training. For one thread. */
 public final class ValueEncoder {
+    private static final int SHARED = -1;
     private static final long EIGHT_DIGITS = 100_000_000;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -23,6 +27,14 @@ public final class ValueEncoder {
     /** Interned, so that a map whose keys are constants finds them by identity. */
     private final String[] names;
 
+    /** For each column, the place of its number and of its bag in a row, or -1. */
+    private final int[] numberOf;
+
+    private final int[] bagOf;
+    private final boolean[] shared;
+    private final BitSet sharedBags = new BitSet();
+    private @Nullable EncodedRows sharedRow;
+    private int ownColumns;
     private byte[] text = new byte[256];
     private int length;
 
@@ -32,11 +44,54 @@ public final class ValueEncoder {
                 .filter(column -> !(column instanceof Column.Ignored))
                 .toArray(Column[]::new);
         names = Arrays.stream(columns).map(column -> column.name().intern()).toArray(String[]::new);
+        shared = new boolean[columns.length];
+        numberOf = new int[columns.length];
+        bagOf = new int[columns.length];
+        for (int at = 0, numbers = 0, bags = 0; at < columns.length; at++) {
+            numberOf[at] = columns[at] instanceof Column.Numeric ? numbers++ : -1;
+            bagOf[at] = columns[at].bag().isPresent() ? bags++ : -1;
+        }
+    }
+
+    /** Encodes the columns that the next rows have in common, as one row in which the others are blank. */
+    public void share(Map<String, ? extends @Nullable Object> common, EncodedRows row) {
+        sharedRow = row;
+        sharedBags.clear();
+        ownColumns = 0;
+        row.clear();
+        for (int at = 0; at < names.length; at++) {
+            shared[at] = !common.isEmpty() && common.containsKey(names[at]);
+            if (shared[at] && bagOf[at] >= 0) {
+                sharedBags.set(bagOf[at]);
+            }
+            ownColumns += shared[at] || (at > 0 && names[at].equals(names[at - 1])) ? 0 : 1;
+        }
+        for (int at = 0; at < names.length && !common.isEmpty(); at++) {
+            if (shared[at]) {
+                encodeValue(at, common.get(names[at]), SHARED, row);
+            } else {
+                leaveBlank(at, 0, row);
+            }
+        }
+        row.endRow();
+    }
+
+    /** The features that the rows leave empty, because the shared row has them. */
+    public BitSet sharedBags() {
+        return sharedBags;
     }
 
     /** {@code index} is the row's place in the caller's list, for messages. */
     public void encode(Map<String, ? extends @Nullable Object> row, int index, EncodedRows rows) {
         for (int at = 0; at < names.length; at++) {
+            if (shared[at]) {
+                if (row.size() > ownColumns && row.containsKey(names[at])) {
+                    throw new BadInputException("Row " + index + " has the column " + Wording.quote(names[at])
+                            + ", which is among the shared ones too.");
+                }
+                leaveBlank(at, numberOf[at] < 0 ? 0 : requireNonNull(sharedRow).number(numberOf[at]), rows);
+                continue;
+            }
             Object value = row.get(names[at]);
             if (value == null && !row.containsKey(names[at])) {
                 throw new BadInputException("Row " + index + " has no column " + Wording.quote(names[at]) + "."
@@ -44,12 +99,25 @@ public final class ValueEncoder {
                                 .replaceFirst("Did you mean (.*)\\?", "Is $1 misspelt?")
                         + " For a missing value, give null or an empty string.");
             }
-            if (!((value instanceof Long || value instanceof Integer)
-                    && encodeWhole(at, ((Number) value).longValue(), rows))) {
-                encodeAsText(at, value, index, rows);
-            }
+            encodeValue(at, value, index, rows);
         }
         rows.endRow();
+    }
+
+    private void encodeValue(int at, @Nullable Object value, int index, EncodedRows rows) {
+        if (!((value instanceof Long || value instanceof Integer)
+                && encodeWhole(at, ((Number) value).longValue(), rows))) {
+            encodeAsText(at, value, index, rows);
+        }
+    }
+
+    private void leaveBlank(int at, float number, EncodedRows rows) {
+        if (numberOf[at] >= 0) {
+            rows.addNumber(number);
+        }
+        if (bagOf[at] >= 0) {
+            rows.endBag();
+        }
     }
 
     /** The short way for the commonest values. Returns false if the column needs the long one. */
@@ -70,7 +138,9 @@ public final class ValueEncoder {
             encoders[at].encode(text, from, CellText.dropSpace(text, from, length), rows);
         } catch (BadCellException e) {
             throw new BadInputException(
-                    "Row " + index + ", column " + Wording.quote(names[at]) + ": " + e.getMessage(), e);
+                    (index == SHARED ? "The shared" : "Row " + index + ",") + " column " + Wording.quote(names[at])
+                            + ": " + e.getMessage(),
+                    e);
         }
     }
 

@@ -12,8 +12,11 @@ import dev.sparrow.model.internal.dense.DlrmShape;
 import dev.sparrow.model.internal.saved.Damage;
 import dev.sparrow.model.internal.saved.ModelSpecJson;
 import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.TablesOnly;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -87,6 +90,31 @@ public final class ExportFile implements AutoCloseable {
         } catch (RuntimeException | Error e) {
             arena.close();
             throw e;
+        }
+    }
+
+    /** One that can score. */
+    public static ExportFile openModel(Path file) {
+        ExportFile export = open(file);
+        try {
+            TablesOnly.refuse(export.model, file);
+            return export;
+        } catch (BadInputException e) {
+            export.close();
+            throw e;
+        }
+    }
+
+    public float[] vectors(int table, long[] ids) {
+        int dim = model.tables().get(table).dim();
+        PackedTable rows = tables.get(table);
+        try (Arena scratch = Arena.ofConfined()) {
+            MemorySegment vectors = scratch.allocate(ValueLayout.JAVA_FLOAT, (long) ids.length * dim);
+            for (int i = 0; i < ids.length; i++) {
+                long home = rows.homeOf(ids[i]);
+                rows.read(rows.find(ids[i], home), home, vectors.address() + (long) i * dim * Float.BYTES);
+            }
+            return vectors.toArray(ValueLayout.JAVA_FLOAT);
         }
     }
 

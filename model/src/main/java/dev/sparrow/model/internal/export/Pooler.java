@@ -5,6 +5,7 @@ import dev.sparrow.engine.internal.batch.Feature;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.model.internal.encoding.EncodedRows;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
@@ -18,6 +19,7 @@ final class Pooler {
     private final boolean[] means;
     private final int dim;
     private final long vector;
+    private BitSet passedOver = new BitSet();
     private int count;
     private int[] featureOfId = new int[0];
     private long[] homes = new long[0];
@@ -31,6 +33,15 @@ final class Pooler {
                 .forEach(feature -> means[feature] = features.get(feature).pooling() == Pooling.MEAN);
         dim = export.model().dim();
         vector = memory.apply((long) dim * Float.BYTES).address();
+    }
+
+    /** The vectors of these features, whose bags are empty, stay as they are. */
+    void passOver(BitSet features) {
+        passedOver = features;
+    }
+
+    long rowBytes() {
+        return (long) tables.length * dim * Float.BYTES;
     }
 
     /** Finds the entries of these rows' ids. */
@@ -58,7 +69,7 @@ final class Pooler {
             int to = rows.bagStart(row * tables.length + feature + 1) - firstId;
             if (to - from == 1) {
                 tables[feature].read(places[from], homes[from], target);
-            } else {
+            } else if (!passedOver.get(feature)) {
                 poolBag(feature, from, to, target);
             }
         }

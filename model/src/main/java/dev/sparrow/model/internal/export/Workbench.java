@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** All that one call of a scorer needs for itself. Calls take one from a pool, so they allocate almost nothing. */
 public final class Workbench implements AutoCloseable {
     private final ValueEncoder encoder;
+    private final EncodedRows sharedRow;
     private final EncodedRows encoded;
     private final ExportScorer scorer;
     private final float[] logits = new float[ExportScorer.CHUNK];
@@ -19,10 +20,15 @@ public final class Workbench implements AutoCloseable {
     public Workbench(ExportFile export, FrozenKernels kernels) {
         encoder = new ValueEncoder(export.model());
         encoded = new EncodedRows(export.model().rowFormat(), ExportScorer.CHUNK);
+        sharedRow = new EncodedRows(export.model().rowFormat(), 1);
         scorer = new ExportScorer(export, kernels);
     }
 
-    public double[] score(List<? extends Map<String, ? extends @Nullable Object>> rows) {
+    public double[] score(
+            Map<String, ? extends @Nullable Object> shared,
+            List<? extends Map<String, ? extends @Nullable Object>> rows) {
+        encoder.share(shared, sharedRow);
+        scorer.share(sharedRow, encoder.sharedBags(), rows.size());
         double[] scores = new double[rows.size()];
         Iterator<? extends Map<String, ? extends @Nullable Object>> next = rows.iterator();
         for (int first = 0; first < scores.length; first += ExportScorer.CHUNK) {

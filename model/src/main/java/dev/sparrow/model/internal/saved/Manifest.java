@@ -1,7 +1,6 @@
 package dev.sparrow.model.internal.saved;
 
 import com.typesafe.config.Config;
-import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Json;
 import dev.sparrow.config.internal.Section;
 import dev.sparrow.config.internal.Wording;
@@ -47,17 +46,9 @@ public record Manifest(
         return segments().stream().mapToLong(Segment::bytes).sum();
     }
 
-    public void requireWholeModel(Path place) {
-        if (TablesOnly.is(model)) {
-            throw new BadInputException(
-                    place
-                            + " is from an EmbeddingRuntime. It holds tables, and no model that Sparrow could train or score with.");
-        }
-    }
-
     /** What a user should be told before scoring with it. */
     public Optional<String> caveat() {
-        return ending.isPresent()
+        return ending.isPresent() || TablesOnly.is(model)
                 ? Optional.empty()
                 : Optional.of(
                         "The run has not finished, so this is its checkpoint of step " + Wording.count(step) + ".");

@@ -5,7 +5,6 @@ import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.batch.RowBlock;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.model.internal.dense.DlrmShape;
-import dev.sparrow.model.internal.schema.TablesOnly;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
@@ -38,9 +37,7 @@ public final class SavedModel implements AutoCloseable {
             arena.close();
             throw e;
         }
-        if (!TablesOnly.is(manifest.model())) {
-            digest.addDense(DlrmShape.of(manifest.model()), dense);
-        }
+        digest.addDense(DlrmShape.of(manifest.model()), dense);
         writtenRows = new long[manifest.model().tables().size()];
     }
 

@@ -1,7 +1,9 @@
 package dev.sparrow.model.internal.schema;
 
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.ModelSettings;
 import dev.sparrow.config.internal.TableSpec;
+import java.nio.file.Path;
 import java.util.List;
 
 /** The description of an embedded runtime's tables. It has no column and no label, and its dense model is the caller's. */
@@ -19,5 +21,13 @@ public final class TablesOnly {
 
     public static boolean is(ModelSpec model) {
         return model.schema().columns().isEmpty();
+    }
+
+    public static void refuse(ModelSpec model, Path place) {
+        if (is(model)) {
+            throw new BadInputException(
+                    place
+                            + " is from an EmbeddingRuntime. It holds tables, and no model that Sparrow could train or score with.");
+        }
     }
 }
