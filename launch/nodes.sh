@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Keeps nodes running while one training run lasts. The scripts that source this file define run_on HOST COMMAND...
 : "${sparrow:?}"
+# shellcheck disable=SC2034 # The scripts that source this file use it.
 port=${SPARROW_PORT:-2551}
 read -r -a shared <<<"${SPARROW_NODE_OPTS:-}"
 
@@ -19,19 +20,26 @@ keep_node() {
 
 # train_on HOST:PORT,... TRAIN_ARGUMENT...
 train_on() {
-  local seeds=$1 node status=0
+  local seeds=$1 node run status=0
   shift
   work=$(mktemp -d)
   mkfifo "$work/lifeline"
   # The nodes read this pipe, and end when it closes, however this script ends.
   # shellcheck disable=SC2094
   exec 9<>"$work/lifeline" 8<"$work/lifeline"
+  # In process groups of their own, they get no signal but the one that this script passes to the run.
+  set -m
   for node in ${seeds//,/ }; do
     keep_node "${node%:*}" "${node##*:}" "$seeds" 9>&- &
   done
-  # Ctrl-C is for the run, which saves a checkpoint first.
-  trap : INT
-  "$sparrow" train --seed-nodes "$seeds" ${shared[@]+"${shared[@]}"} "$@" 8<&- 9>&- || status=$?
+  "$sparrow" train --seed-nodes "$seeds" ${shared[@]+"${shared[@]}"} "$@" 8<&- 9>&- &
+  run=$!
+  set +m
+  trap 'kill -TERM "$run" 2>/dev/null || true' INT TERM HUP
+  while kill -0 "$run" 2>/dev/null; do
+    wait "$run" || true
+  done
+  wait "$run" || status=$?
   touch "$work/over"
   exec 9>&-
   wait

@@ -132,6 +132,24 @@ class CoordinatorProtocolTest {
     }
 
     @Test
+    void anotherRunIsTurnedAwayOnlyIfTheFirstIsStillAlive() {
+        begin();
+        var rival = new Correspondent<ClientCommand>(3);
+        var submit = new CoordinatorCommand.Submit(rival.ref(), new RunId(2, 2), "folder", 3, false, false);
+        coordinator.run(submit);
+        assertThat(rival.mail()).isEmpty();
+        assertThat(client.mail()).containsExactly(new ClientCommand.StillThere(coordinator.getRef()));
+        coordinator.run(new CoordinatorCommand.Alive());
+        assertThat(rival.mail()).singleElement().asString().contains("at work for another run");
+
+        coordinator.run(submit);
+        members = Correspondent.members(false, 1, 2, 3);
+        coordinator.run(new CoordinatorCommand.Tick());
+        coordinator.run(submit);
+        assertThat(rival.mail()).containsExactly(new ClientCommand.Waiting(submit.id(), 0));
+    }
+
+    @Test
     void aRunEndsWithItsClient() {
         begin();
         members = Correspondent.members(false, 1, 2, 3);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sparrow.runtime.EmbeddingRuntime;
 import dev.sparrow.runtime.NodeLostException;
+import dev.sparrow.runtime.SparseBatch;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -55,6 +56,16 @@ class EmbeddedClusterTest {
         onBothHosts(runtime -> {
             assertThat(runtime.restore().orElseThrow().callerState()).containsExactly(7);
             assertShare(runtime, 5, 12, expected);
+            SparseBatch none = Shop.examples(0, 0, 0).build();
+            runtime.prefetch(runtime.rank() == 0 ? Shop.examples(1, 0, HALF).build() : none);
+            runtime.backward(runtime.forward(
+                    runtime.rank() == 0 ? Shop.examples(2, 0, HALF).build() : none));
+            assertThat(runtime.checkpoint()).isEqualTo(13);
+            if (runtime.rank() == 1) {
+                assertThatThrownBy(() -> runtime.forward(none)).isInstanceOf(NodeLostException.class);
+            } else {
+                assertThatThrownBy(runtime::checkpoint).hasMessageContainingAll("cluster.call-timeout", "step 13");
+            }
         });
         Sparrow.assertNothingLeftBehind();
     }
@@ -91,6 +102,7 @@ class EmbeddedClusterTest {
                 .mapToObj(port -> CompletableFuture.runAsync(
                         () -> {
                             try (EmbeddingRuntime runtime = Shop.builder(PLAN)
+                                    .set("cluster.call-timeout", "12s")
                                     .batchSize(HALF)
                                     .folder(folder)
                                     .set("cluster.port", String.valueOf(port))

@@ -7,6 +7,8 @@ import akka.actor.typed.ActorSystem;
 import akka.actor.typed.javadsl.Behaviors;
 import com.typesafe.config.ConfigFactory;
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.model.Scorer;
+import dev.sparrow.model.TableReader;
 import dev.sparrow.runtime.EmbeddingRuntime;
 import dev.sparrow.runtime.SparseBatch;
 import java.io.IOException;
@@ -15,9 +17,11 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -194,9 +198,53 @@ class EmbeddingRuntimeTest {
         }
         assertThat(Sparrow.run("inspect", folder, "--json").json().getLong("step"))
                 .isEqualTo(9);
+        try (EmbeddingRuntime runtime = Shop.builder(zch).folder(folder).open()) {
+            runtime.restore(4);
+            Shop.train(runtime, 50, 57, Shop::batch);
+            runtime.checkpoint();
+            bad(() -> runtime.restore(9), "steps [11, 4]");
+        }
         Path log = Sparrow.generate(other, 10);
         Sparrow.run("eval", folder, log).refusedWith("from an EmbeddingRuntime");
         Sparrow.run("train", log, "--out", folder, "--resume").refusedWith("from an EmbeddingRuntime");
+    }
+
+    @Test
+    void anExportGivesAReaderTheRuntimesVectorsAlsoForIdsNeverSeen(@TempDir Path exports) {
+        long[] users = LongStream.range(0, Shop.EXAMPLES)
+                .map(id -> id % 2 == 0 ? id : Long.MIN_VALUE + id)
+                .toArray();
+        int[] none = new int[users.length];
+        float[] expected;
+        try (EmbeddingRuntime runtime =
+                Shop.builder("tables.user.rows=100000").folder(folder).open()) {
+            Shop.train(runtime, 0, 9, Shop::batch);
+            runtime.checkpoint(new byte[] {1});
+            expected = runtime.forward(SparseBatch.builder(users.length)
+                    .ids("friends", users)
+                    .ids("basket", new long[0], none)
+                    .ids("history", new long[0], none)
+                    .build());
+        }
+        Path export = exports.resolve("tables.sparrow");
+        Sparrow.run("export", folder, "--out", export).succeeded();
+        Sparrow.run("export", folder, "--out", exports.resolve("tables.safetensors"))
+                .succeeded();
+
+        try (var reader = TableReader.open(export)) {
+            assertThat(reader.tables()).containsExactly("item", "user");
+            float[] vectors = reader.lookup("user", users);
+            int dim = reader.dim("user");
+            for (int example = 0, at = Shop.DIM;
+                    example < users.length;
+                    example++, at += expected.length / users.length) {
+                assertThat(Arrays.copyOfRange(vectors, example * dim, (example + 1) * dim))
+                        .isEqualTo(Arrays.copyOfRange(expected, at, at + dim));
+            }
+            bad(() -> reader.lookup("item", Shop.ITEMS), "is outside");
+            bad(() -> reader.lookup("usr", 1), "Did you mean");
+        }
+        bad(() -> Scorer.open(export), "from an EmbeddingRuntime");
     }
 
     @Test

@@ -32,6 +32,7 @@ import dev.sparrow.engine.internal.count.Count;
 import dev.sparrow.engine.internal.count.Counters;
 import dev.sparrow.model.internal.saved.Segment;
 import java.math.BigDecimal;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -83,7 +84,7 @@ class KryoTest {
         var lax = new Kryo();
         lax.setRegistrationRequired(false);
         var named = new com.esotericsoftware.kryo.io.Output(256);
-        lax.writeClassAndObject(named, new StringBuilder("text"));
+        lax.writeClassAndObject(named, new ArrayDeque<String>());
 
         assertThat(SERIALIZATION.serialize(new Stranger()).failed().get()).hasMessageContaining("not registered");
         assertThat(SERIALIZATION
@@ -118,6 +119,8 @@ class KryoTest {
                 new ClientCommand.Begun(ID, coordinator, List.of("a:1", "b:2")),
                 new ClientCommand.Round(ID, coordinator, 9, reports()),
                 new ClientCommand.Failed(ID, fault),
+                new ClientCommand.StillThere(coordinator),
+                new CoordinatorCommand.Alive(),
                 new ClientCommand.Released()));
         verdicts().forEach(verdict -> all.add(new NodeCommand.Decided(ID, 9, verdict)));
         return all;
@@ -138,10 +141,10 @@ class KryoTest {
                 new Report.Saved(
                         List.of(new Segment("a.segment", 4, 5, 6)), -8, true, new InputOrder.Cursor(1, 2, 3), effort),
                 new Report.Scored("a.metrics", effort),
-                new Report.Saving(4),
+                new Report.Saving(4, 1),
                 new Report.Kept(List.of(), 4, 5),
-                new Report.Restoring(null),
-                new Report.Restoring(4L));
+                new Report.Restoring(null, 0),
+                new Report.Restoring(4L, 1));
     }
 
     private static List<Verdict> verdicts() {

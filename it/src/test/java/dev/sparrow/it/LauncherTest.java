@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sparrow.runtime.TrainingResult;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -66,6 +70,40 @@ class LauncherTest {
             assertThat(outcome.err()).contains("with a checkpoint in").doesNotContain("goes back");
             assertThat(nodes).hasSize(2).noneMatch(ProcessHandle::isAlive);
             assertThat(Sparrow.sharedMemoryOf(nodes.getFirst().pid())).isEmpty();
+        }
+    }
+
+    @Test
+    void theLocalScriptPassesASignalToTheRunAndLeavesNoProcess() throws Exception {
+        Path command = Files.writeString(
+                folder.resolve("sparrow"),
+                "#!/bin/sh\nexec '" + String.join("' '", Sparrow.command(Sparrow.jvmOptions("-Xmx256m")))
+                        + "' \"$@\"\n");
+        assertThat(command.toFile().setExecutable(true)).isTrue();
+        int port;
+        try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        List<String> script = List.of(
+                Sparrow.ROOT.resolve("launch/local").toString(),
+                "1",
+                log.toString(),
+                "--label",
+                "label",
+                "--out",
+                out.toString(),
+                "--set",
+                "train.epochs=1000");
+        try (var launcher =
+                new Watched(script, Map.of("SPARROW", command.toString(), "SPARROW_PORT", String.valueOf(port)))) {
+            launcher.await("examples/s");
+            List<ProcessHandle> started = launcher.process().descendants().toList();
+            launcher.signal("TERM");
+            Sparrow.Outcome outcome = launcher.finish();
+
+            assertThat(outcome.status()).isEqualTo(1);
+            assertThat(outcome.err()).contains("with a checkpoint in");
+            assertThat(started).hasSizeGreaterThan(1).noneMatch(ProcessHandle::isAlive);
         }
     }
 

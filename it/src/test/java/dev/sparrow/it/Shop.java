@@ -18,13 +18,13 @@ final class Shop {
     static final int LENGTH = 3;
 
     /** Each example's ids of one feature. */
-    record Lists(long[][] ids) {
+    record Lists(List<long[]> ids) {
         long[] flat() {
-            return Arrays.stream(ids).flatMapToLong(Arrays::stream).toArray();
+            return ids.stream().flatMapToLong(Arrays::stream).toArray();
         }
 
         int[] lengths() {
-            return Arrays.stream(ids).mapToInt(list -> list.length).toArray();
+            return ids.stream().mapToInt(list -> list.length).toArray();
         }
     }
 
@@ -53,7 +53,7 @@ final class Shop {
                 .mapToObj(example -> new SplittableRandom(Objects.hash(step, feature, example)))
                 .map(random ->
                         random.longs(random.nextInt(LENGTH + 1), 0, ITEMS).toArray())
-                .toArray(long[][]::new));
+                .toList());
     }
 
     static SparseBatch.Builder examples(int step, int from, int to) {

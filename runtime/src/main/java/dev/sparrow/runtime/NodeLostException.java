@@ -17,7 +17,7 @@ public final class NodeLostException extends RuntimeException {
                 + (checkpointStep.isPresent()
                         ? "go back to the checkpoint of step " + checkpointStep.getAsLong()
                                 + ", with your own model too."
-                        : "start from step 0, as there is no checkpoint."));
+                        : "restore its newest checkpoint if it has one, with your own model too."));
         step = checkpointStep.orElse(-1);
     }
 

@@ -25,6 +25,7 @@ public record ClusterSettings(
         Duration joinTimeout,
         Duration failureTimeout,
         Duration replacementTimeout,
+        Duration callTimeout,
         Optional<Tls> tls) {
     public static final int LAST_PORT = 65_535;
     public static final int MAX_NODES = 1024;
@@ -56,6 +57,7 @@ public record ClusterSettings(
                 joinTimeout,
                 failureTimeout,
                 replacementTimeout,
+                callTimeout,
                 tls);
     }
 
@@ -75,6 +77,7 @@ public record ClusterSettings(
                 cluster.duration("join-timeout", Duration.ofSeconds(1)),
                 cluster.duration("failure-timeout", Duration.ofSeconds(1)),
                 cluster.duration("replacement-timeout", Duration.ZERO),
+                cluster.duration("call-timeout", Duration.ofSeconds(1)),
                 tls(cluster.section("tls").allowing(Defaults.keysOf("cluster.tls"))));
     }
 

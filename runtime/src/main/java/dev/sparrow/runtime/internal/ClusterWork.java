@@ -34,6 +34,7 @@ final class ClusterWork implements Workforce {
     private final ClusterClient client;
     private final Optional<LocalNodes> launched;
     private final long run = RunId.fresh().run();
+    private Runnable stopIfWanted = () -> {};
     private boolean shared;
     private int seated;
     private int recoveries;
@@ -47,7 +48,10 @@ final class ClusterWork implements Workforce {
         this.meters = meters;
         settings = given.cluster();
         generations = new Generations(folder);
-        client = new ClusterClient(settings, nodes.seeds(), () -> false);
+        client = new ClusterClient(settings, nodes.seeds(), () -> {
+            stopIfWanted.run();
+            return false;
+        });
         launched = nodes.seeds().names().isEmpty()
                 ? Optional.of(new LocalNodes(nodes.count(), client.address(), given, note))
                 : Optional.empty();
@@ -57,6 +61,7 @@ final class ClusterWork implements Workforce {
     @Override
     public void work(Supervisor supervisor, Inputs files) {
         Assignment assignment = supervisor.next();
+        stopIfWanted = supervisor::stopIfWanted;
         if (!shared) {
             StoreFolders.forTraining(assignment.settings().store(), folder.path());
             files.share(generations.newInput());

@@ -9,10 +9,11 @@ import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
@@ -42,7 +43,8 @@ public final class Meters implements AutoCloseable {
 
     /** Meters that come and go together. */
     public class Group implements AutoCloseable {
-        private final List<Runnable> removals = new ArrayList<>();
+        /** Micrometer holds a value only weakly, so each is kept here. */
+        private final Map<Runnable, DoubleSupplier> removals = new HashMap<>();
 
         final void counter(String name, DoubleSupplier value, String... tags) {
             add(
@@ -63,17 +65,13 @@ public final class Meters implements AutoCloseable {
 
         @Override
         public void close() {
-            removals.forEach(Runnable::run);
+            removals.keySet().forEach(Runnable::run);
         }
 
-        /** Micrometer holds a value only weakly. */
         private void add(DoubleSupplier value, Function<MeterRegistry, Meter> register) {
             for (MeterRegistry registry : registries) {
                 Meter meter = register.apply(registry);
-                removals.add(() -> {
-                    registry.remove(meter);
-                    Reference.reachabilityFence(value);
-                });
+                removals.put(() -> registry.remove(meter), value);
             }
         }
     }

@@ -116,7 +116,11 @@ public final class ClusterClient implements AutoCloseable {
             singleton.complete(coordinator);
             self.complete(context.spawn(
                     Behaviors.receiveMessage(message -> {
-                        inbox.add(message);
+                        if (message instanceof ClientCommand.StillThere(ActorRef<CoordinatorCommand> asker)) {
+                            asker.tell(new CoordinatorCommand.Alive());
+                        } else {
+                            inbox.add(message);
+                        }
                         return Behaviors.same();
                     }),
                     "client"));

@@ -13,6 +13,7 @@ import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
 import dev.sparrow.actors.internal.protocol.Fault;
 import dev.sparrow.actors.internal.protocol.NodeCommand;
 import dev.sparrow.actors.internal.transport.RunId;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +31,7 @@ public final class Coordinator extends Actor<CoordinatorCommand> {
     private final Address self;
     private final Supplier<Members> view;
     private final Map<Address, CoordinatorCommand.Offer> offers = new TreeMap<>(Address.addressOrdering());
+    private final Map<ActorRef<ClientCommand>, RunId> rivals = new HashMap<>();
     private CoordinatorCommand.@Nullable Submit wanted;
     private @Nullable Generation running;
     private ClientCommand.@Nullable Failed lastFailure;
@@ -55,20 +57,15 @@ public final class Coordinator extends Actor<CoordinatorCommand> {
                 runningAs(part.id()).ifPresent(generation -> generation.add(part));
             case CoordinatorCommand.Decide decide ->
                 runningAs(decide.id()).ifPresent(generation -> generation.decide(decide));
+            case CoordinatorCommand.Alive _ -> Optional.ofNullable(wanted).ifPresent(this::turnAwayRivals);
             case CoordinatorCommand.Tick _ -> tick();
         }
     }
 
     private void submit(CoordinatorCommand.Submit submit) {
         if (wanted != null && wanted.id().run() != submit.id().run()) {
-            submit.client()
-                    .tell(new ClientCommand.Failed(
-                            submit.id(),
-                            new Fault(
-                                    Fault.Kind.BAD_INPUT,
-                                    "The nodes are at work for another run, from "
-                                            + Seeds.text(addressOf(wanted.client()))
-                                            + ". Wait for it, or start other nodes.")));
+            rivals.put(submit.client(), submit.id());
+            wanted.client().tell(new ClientCommand.StillThere(getContext().getSelf()));
         } else if (lastFailure != null && lastFailure.id().equals(submit.id())) {
             submit.client().tell(lastFailure);
         } else if (running != null && running.id().equals(submit.id())) {
@@ -76,6 +73,7 @@ public final class Coordinator extends Actor<CoordinatorCommand> {
         } else if (view.get().has(addressOf(submit.client()))
                 && (wanted == null || wanted.id().generation() <= submit.id().generation())) {
             stop();
+            rivals.clear();
             wanted = submit;
             if (submit.begun()) {
                 fail(new Fault(Fault.Kind.LOST, "The coordinator's node was lost."));
@@ -83,6 +81,16 @@ public final class Coordinator extends Actor<CoordinatorCommand> {
                 seat(submit, true);
             }
         }
+    }
+
+    /** Only once the run at hand has been heard from again, since a rival may be that very run, started anew after a kill. */
+    private void turnAwayRivals(CoordinatorCommand.Submit alive) {
+        var busy = new Fault(
+                Fault.Kind.BAD_INPUT,
+                "The nodes are at work for another run, from " + Seeds.text(addressOf(alive.client()))
+                        + ". Wait for it, or start other nodes.");
+        rivals.forEach((client, id) -> client.tell(new ClientCommand.Failed(id, busy)));
+        rivals.clear();
     }
 
     private void withdraw(ActorRef<ClientCommand> client) {

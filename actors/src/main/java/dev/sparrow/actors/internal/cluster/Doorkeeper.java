@@ -34,6 +34,8 @@ public final class Doorkeeper extends Actor<DoorCommand> {
     }
 
     /**
+     * What the process is told.
+     *
      * @param joined fails if the process is refused
      * @param out gets the addresses to try next, once the process has been put out or has to give way
      */

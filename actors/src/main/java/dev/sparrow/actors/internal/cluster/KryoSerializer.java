@@ -59,6 +59,8 @@ public final class KryoSerializer extends JSerializer {
             ClientCommand.Round.class,
             ClientCommand.Failed.class,
             ClientCommand.Released.class,
+            ClientCommand.StillThere.class,
+            CoordinatorCommand.Alive.class,
             Report.Devices.class,
             Report.Listening.class,
             Report.Planned.class,

@@ -90,7 +90,7 @@ final class Membership implements AutoCloseable {
         return Seeds.text(cluster.selfMember().address());
     }
 
-    /** Returns true once this process is a member, or false once that is no longer wanted. */
+    /** Returns true once this process is a member, or false once that is no longer wanted. A node that was one before never gives up. */
     boolean join(BooleanSupplier dismissed) {
         long deadline = System.nanoTime() + settings.joinTimeout().toNanos();
         do {
@@ -102,7 +102,8 @@ final class Membership implements AutoCloseable {
             if (Waits.isDoneWithin(news.joined(), Duration.ofSeconds(1)) || dismissed.getAsBoolean()) {
                 return news.joined().isDone();
             }
-        } while (System.nanoTime() < deadline);
+        } while (System.nanoTime() < deadline
+                || (role == Role.NODE && !trail.contacts().isEmpty()));
         throw new BadInputException(
                 "No node answers at " + seeds.describe() + " within "
                         + settings.joinTimeout().toSeconds()

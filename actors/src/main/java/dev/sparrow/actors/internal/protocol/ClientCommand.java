@@ -18,6 +18,9 @@ public sealed interface ClientCommand extends Remote {
     /** The generation is over. */
     record Failed(RunId id, Fault fault) implements ClientCommand {}
 
+    /** Its actor answers, however busy its thread is. */
+    record StillThere(ActorRef<CoordinatorCommand> coordinator) implements ClientCommand {}
+
     /** No node is at work for the client any more. */
     record Released() implements ClientCommand {}
 }

@@ -12,6 +12,8 @@ public sealed interface CoordinatorCommand {
 
     record Withdraw(ActorRef<ClientCommand> client) implements CoordinatorCommand, Remote {}
 
+    record Alive() implements CoordinatorCommand, Remote {}
+
     /** The client's answer to a round. */
     record Decide(RunId id, long round, Verdict verdict) implements CoordinatorCommand, Remote {}
 

@@ -8,6 +8,8 @@ import java.util.Map;
 /** How a process finds its cluster, before Akka is asked to join it. */
 public sealed interface DoorCommand {
     /**
+     * Asks to be let in, or tells a stray seed of the cluster.
+     *
      * @param badge all that two members have to agree on
      * @param weight that of the sender's cluster; 0 if it is in none
      */

@@ -43,13 +43,13 @@ public sealed interface Report {
     record Scored(String file, Effort effort) implements Report {}
 
     /** An embedded runtime is about to save. */
-    record Saving(long step) implements Report {}
+    record Saving(long step, int prefetched) implements Report {}
 
     /** It has written these segments. The first host's first one holds the caller's bytes. */
     record Kept(List<Segment> segments, long step, long turns) implements Report {}
 
     /** It asks for the checkpoint of this step, or else the newest. */
-    record Restoring(@Nullable Long step) implements Report {}
+    record Restoring(@Nullable Long step, int prefetched) implements Report {}
 
     static <T extends Report> List<T> all(Class<T> kind, List<Report> reports) {
         return reports.stream().map(kind::cast).toList();

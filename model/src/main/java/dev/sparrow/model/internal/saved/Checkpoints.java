@@ -63,16 +63,17 @@ public final class Checkpoints {
 
     /** Publishes a checkpoint whose segments hold only the rows that changed since the one before. Returns its manifest. */
     public Path add(Manifest changes) {
+        long before = rows.stream().mapToLong(Segment::step).max().orElse(-1);
         List<Segment> all = new ArrayList<>(rows);
         all.addAll(changes.rows());
         rows = all;
-        Path file = folder.checkpoint(changes.withRows(rows));
+        Path file = folder.checkpoint(changes.withRows(rows), before);
         int first = firstToMerge();
         if (first < rows.size()) {
             Segment merged = merge(changes, rows.subList(first, rows.size()));
             rows = new ArrayList<>(rows.subList(0, first));
             rows.add(merged);
-            folder.checkpoint(changes.withRows(rows));
+            folder.checkpoint(changes.withRows(rows), before);
         }
         return file;
     }

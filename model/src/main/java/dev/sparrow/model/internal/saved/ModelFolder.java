@@ -153,14 +153,16 @@ public final class ModelFolder implements Segments, AutoCloseable {
         drop(name -> !kept.contains(name));
     }
 
-    /** Publishes a checkpoint, and only then drops the oldest but the best, and any beyond it that a resume passed over. */
-    Path checkpoint(Manifest manifest) {
+    /** Publishes a checkpoint, and only then drops the oldest but the best, and any after the one that it follows, which the run has gone back on. */
+    Path checkpoint(Manifest manifest, long stepBefore) {
         String run = manifest.progress().run();
         publish(manifest, files.checkpoint(run, manifest.step()));
         Set<String> kept = new HashSet<>();
         int count = 0;
         for (Path file : files.checkpoints()) {
-            if (count < CHECKPOINTS_KEPT && ModelFiles.stepOf(file) <= manifest.step() && keep(file, kept)) {
+            if (count < CHECKPOINTS_KEPT
+                    && (ModelFiles.stepOf(file) == manifest.step() || ModelFiles.stepOf(file) <= stepBefore)
+                    && keep(file, kept)) {
                 count++;
             }
         }

@@ -56,6 +56,11 @@ final class Alone implements Company {
     }
 
     @Override
+    public <T> T bounded(Supplier<T> call) {
+        return call.get();
+    }
+
+    @Override
     public CompletableFuture<String> lost() {
         return new CompletableFuture<>();
     }

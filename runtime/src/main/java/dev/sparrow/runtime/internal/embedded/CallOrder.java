@@ -33,7 +33,7 @@ final class CallOrder {
         return send(held == null ? List.of(next) : List.of(held, next));
     }
 
-    /** Returns the batches to send before the lookup. */
+    /** Returns the batches to send before the lookup. A host that has run out may give one empty batch for this step and the next. */
     List<GivenBatch> forward(GivenBatch batch) {
         expect(open == null, "forward", "the last step has not ended");
         expect(
@@ -41,7 +41,10 @@ final class CallOrder {
                 "forward",
                 "it has to be given the batch that was prefetched");
         List<GivenBatch> unsent = ahead.isEmpty()
-                ? send(held == null || held.equals(batch) ? List.of(batch) : List.of(batch, held))
+                ? send(
+                        held == null || (held.equals(batch) && batch.examples() > 0)
+                                ? List.of(batch)
+                                : List.of(batch, held))
                 : List.of();
         open = ahead.remove();
         return unsent;
@@ -50,6 +53,10 @@ final class CallOrder {
     GivenBatch open(String call) {
         expect(open != null, call, "there has been no forward");
         return requireNonNull(open);
+    }
+
+    int ahead() {
+        return ahead.size();
     }
 
     void end() {

@@ -23,6 +23,9 @@ interface Company extends AutoCloseable {
 
     Supplier<StoreFolder> store();
 
+    /** Does one call of the caller, and gives the others up if it takes too long. */
+    <T> T bounded(Supplier<T> call);
+
     /** Done, with the reason, once a host is gone. */
     CompletableFuture<String> lost();
 

@@ -19,6 +19,7 @@ import dev.sparrow.runtime.internal.Nodes;
 import dev.sparrow.runtime.internal.StoreFolders;
 import dev.sparrow.store.internal.StoreFolder;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +40,8 @@ final class Hosted implements Company {
 
     Hosted(Nodes hosts, Path folder, ModelSpec tables, Settings settings) {
         this.settings = settings;
+        // A runtime that has failed must not take a seat in the cluster that follows it.
+        var _ = lost.thenRun(() -> dismissed.complete(false));
         ClusterSettings cluster = settings.cluster();
         start("sparrow-host", () -> new ClusterNode(cluster, hosts.seeds(), this::hold, _ -> {}).serve(dismissed));
         if (hosts.seeds().startWith(cluster)) {
@@ -92,6 +95,24 @@ final class Hosted implements Company {
     @Override
     public Supplier<StoreFolder> store() {
         return StoreFolders.inside(settings.store(), duty.folder());
+    }
+
+    @Override
+    public <T> T bounded(Supplier<T> call) {
+        Duration limit = settings.cluster().callTimeout();
+        CompletableFuture<Boolean> late =
+                new CompletableFuture<Boolean>().completeOnTimeout(true, limit.toMillis(), TimeUnit.MILLISECONDS);
+        var _ = late.thenAccept(over -> {
+            if (over) {
+                lost.complete("A call has waited " + limit.toSeconds()
+                        + " s (cluster.call-timeout) for the other hosts, which may have made a different one");
+            }
+        });
+        try {
+            return call.get();
+        } finally {
+            late.complete(false);
+        }
     }
 
     @Override

@@ -63,9 +63,16 @@ final class Keeper {
                             reports,
                             "The hosts do not declare the same tables, features and settings.",
                             Verdict.Proceed::new);
-                case Report.Saving _ -> agreed(reports, "The hosts are not at the same step.", this::permitSaving);
+                case Report.Saving _ ->
+                    agreed(
+                            reports,
+                            "The hosts are not at the same step, or have not all prefetched.",
+                            this::permitSaving);
                 case Report.Restoring asked ->
-                    agreed(reports, "The hosts ask for different checkpoints.", () -> choose(asked));
+                    agreed(
+                            reports,
+                            "The hosts ask for different checkpoints, or have not all prefetched.",
+                            () -> choose(asked));
                 case Report.Kept _ -> publish(Report.all(Report.Kept.class, reports), adopt);
                 default -> new Verdict.Proceed();
             };

@@ -161,7 +161,7 @@ public final class Session implements AutoCloseable {
     public long checkpoint(byte[] callerState) {
         requireUsable();
         order.requireBetweenSteps("checkpoint");
-        String run = ((Verdict.SaveAs) askHarmlessly(new Report.Saving(step))).run();
+        String run = ((Verdict.SaveAs) askHarmlessly(new Report.Saving(step, order.ahead()))).run();
         guarded(() -> {
             List<Segment> segments = new ArrayList<>();
             if (rank() == 0) {
@@ -177,14 +177,16 @@ public final class Session implements AutoCloseable {
     public Optional<Checkpoint> restore(OptionalLong wanted) {
         requireUsable();
         order.requireBetweenSteps("restore");
-        // The others may still need this host's part of the last step.
-        guarded(tables()::settled);
-        if (!(askHarmlessly(new Report.Restoring(wanted.isPresent() ? wanted.getAsLong() : null))
+
+        if (!(askHarmlessly(new Report.Restoring(wanted.isPresent() ? wanted.getAsLong() : null, order.ahead()))
                 instanceof Verdict.RestoreFrom chosen)) {
             return Optional.empty();
         }
         Path folder = setup.folder().orElseThrow();
         return Optional.of(guarded(() -> {
+            // The others may still need this host's part of the last step.
+            tables().settled();
+            company().ask(new Report.Loaded());
             try (var saved = SavedModel.openManifest(folder, folder.resolve(chosen.manifest()))) {
                 step = saved.manifest().step();
                 turns = saved.manifest().progress().turns();
@@ -294,7 +296,7 @@ public final class Session implements AutoCloseable {
 
     private <T> T guarded(Supplier<T> work) {
         try {
-            return work.get();
+            return company().bounded(work);
         } catch (RuntimeException e) {
             String reason = e instanceof LinkLostException
                     ? e.getMessage()
