@@ -27,6 +27,9 @@
   <build>
     <resources>
       <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
         <directory>${project.basedir}/..</directory>
         <targetPath>dev/sparrow/runtime/internal</targetPath>
         <includes>

@@ -133,11 +133,12 @@ class KryoTest {
                 new Report.Listening(new Endpoint("10.0.0.1", "/dev/shm/x", 4000)),
                 new Report.Planned(-1),
                 new Report.Loaded(),
-                new Report.Stepped(List.of(new Report.Step(512, Float.NaN), new Report.Step(3, 0.5f)), true),
+                new Report.Stepped(
+                        List.of(new Report.Step(512, Float.NaN, 0, 0), new Report.Step(3, 0.5f, 2, 1.5f)), true),
                 new Report.Stepped(List.of(), false),
                 new Report.Saved(
                         List.of(new Segment("a.segment", 4, 5, 6)), -8, true, new InputOrder.Cursor(1, 2, 3), effort),
-                new Report.Scored("a.metrics", effort),
+                new Report.Scored("a.metrics", "a.timeline", effort),
                 new Report.Saving(4),
                 new Report.Kept(List.of(), 4, 5),
                 new Report.Restoring(null),

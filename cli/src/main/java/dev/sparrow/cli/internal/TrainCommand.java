@@ -2,8 +2,10 @@ package dev.sparrow.cli.internal;
 
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.runtime.Trainer;
 import dev.sparrow.runtime.TrainingResult;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,20 +102,23 @@ final class TrainCommand implements Runnable {
                 var signals = new StopSignals(output.err())) {
             result = trainer.listener(bar).stopWhen(signals::stopWanted).train(folder);
         }
-        output.result(
-                result.toJson(),
-                List.of(
-                        Output.field(
-                                "trained",
-                                Wording.format(
-                                        "%,d examples in %,d steps, at %,.0f examples/s; %.1f s in all",
-                                        result.examples(),
-                                        result.steps(),
-                                        result.examplesPerSecond(),
-                                        result.seconds())),
-                        Output.metric("AUC", result.auc()),
-                        Output.metric("log loss", result.logLoss()),
-                        Output.field("digest", result.weightsDigest()),
-                        Output.field("model", folder)));
+        List<String> lines = new ArrayList<>(List.of(
+                Output.field(
+                        "trained",
+                        Wording.format(
+                                "%,d examples in %,d steps, at %,.0f examples/s; %.1f s in all",
+                                result.examples(), result.steps(), result.examplesPerSecond(), result.seconds())),
+                Output.metric("AUC", result.auc()),
+                Output.metric("log loss", result.logLoss()),
+                Output.field("digest", result.weightsDigest()),
+                Output.field("model", folder)));
+        Path report = folder.resolve(ModelFolder.REPORT);
+        if (Files.isRegularFile(report)) {
+            lines.add(Output.field("report", report));
+            if (output.json) {
+                output.err().println("The report is in " + report + ".");
+            }
+        }
+        output.result(result.toJson(), lines);
     }
 }

@@ -4,6 +4,7 @@ import dev.sparrow.actors.internal.protocol.Report;
 import dev.sparrow.actors.internal.protocol.Verdict;
 import dev.sparrow.model.internal.metrics.Metrics;
 import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.runtime.internal.report.Timeline;
 import java.util.concurrent.Future;
 
 /** Whom a shift reports to: the supervisor, in this process or by way of the coordinator. */
@@ -19,5 +20,5 @@ interface Lead {
 
     void saved(Report.Saved segments);
 
-    Verdict scored(Metrics metrics, Report.Effort effort);
+    Verdict scored(Metrics metrics, Report.Effort effort, Timeline timeline);
 }

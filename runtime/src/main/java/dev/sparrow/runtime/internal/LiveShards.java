@@ -6,6 +6,7 @@ import dev.sparrow.actors.internal.behavior.Clock;
 import dev.sparrow.actors.internal.behavior.Crew;
 import dev.sparrow.actors.internal.behavior.DeviceParts;
 import dev.sparrow.actors.internal.behavior.Topologies;
+import dev.sparrow.actors.internal.timeline.Stopwatch;
 import dev.sparrow.actors.internal.transport.Network;
 import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.Schedule;
@@ -55,6 +56,7 @@ public final class LiveShards implements AutoCloseable {
     private final Topology topology;
     private final Spread spread;
     private final Counters counters = new Counters();
+    private final Stopwatch stopwatch = new Stopwatch();
     private final List<Device> devices = new ArrayList<>();
     private final List<DeviceParts> parts = new ArrayList<>();
     private final Backings backings;
@@ -71,7 +73,8 @@ public final class LiveShards implements AutoCloseable {
         try {
 
             for (int index = 0; index < ownShards().size(); index++) {
-                parts.add(addDevice(index, blueprint, settings, start.instruments()));
+                parts.add(timed(
+                        addDevice(index, blueprint, settings, start.instruments()), spread.firstDevice() + index));
             }
             actors = new ActorRuntime(
                     new Crew(topology, spread, parts, start.schedule(), start.clock()),
@@ -111,6 +114,10 @@ public final class LiveShards implements AutoCloseable {
         return spread.own(topology.shards());
     }
 
+    Stopwatch stopwatch() {
+        return stopwatch;
+    }
+
     Counters counters() {
         return counters;
     }
@@ -147,6 +154,19 @@ public final class LiveShards implements AutoCloseable {
                 device,
                 new ShardSetup(topology, spread.firstDevice() + index, blueprint.seed(), backing, counters),
                 settings);
+    }
+
+    private DeviceParts timed(DeviceParts plain, int device) {
+        return new DeviceParts(
+                plain.device(),
+                stopwatch.watch(plain.compute(), device),
+                stopwatch.watch(plain.prefetch(), device),
+                plain.layout(),
+                plain.tables(),
+                plain.exchange(),
+                plain.dense(),
+                plain.optimizer(),
+                plain.slots());
     }
 
     /** The store's threads write into the devices' memory, so they end before it goes. */

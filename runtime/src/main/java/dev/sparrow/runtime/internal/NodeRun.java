@@ -22,6 +22,8 @@ import dev.sparrow.model.internal.metrics.MetricsFile;
 import dev.sparrow.model.internal.saved.GenerationFolder;
 import dev.sparrow.model.internal.saved.Generations;
 import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.runtime.internal.report.Timeline;
+import dev.sparrow.runtime.internal.report.TimelineFile;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -113,8 +115,13 @@ public record NodeRun(Overrides overrides, Seeds seeds, Consumer<String> note) {
         }
 
         @Override
-        public Verdict scored(Metrics metrics, Report.Effort effort) {
-            return ask(duty, new Report.Scored(MetricsFile.write(metrics, duty.folder()), effort));
+        public Verdict scored(Metrics metrics, Report.Effort effort, Timeline timeline) {
+            return ask(
+                    duty,
+                    new Report.Scored(
+                            MetricsFile.write(metrics, duty.folder()),
+                            TimelineFile.write(timeline, duty.folder()),
+                            effort));
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.sparrow.model.internal.saved.Generations;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.planner.internal.PlanText;
+import dev.sparrow.runtime.internal.report.Timeline;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,8 +60,8 @@ record OwnDevices(ModelFolder folder, Instruments instruments, Meters meters, Co
             }
 
             @Override
-            public Verdict scored(Metrics metrics, Report.Effort effort) {
-                return supervisor.scored(metrics, List.of(effort));
+            public Verdict scored(Metrics metrics, Report.Effort effort, Timeline timeline) {
+                return supervisor.scored(metrics, List.of(effort), timeline);
             }
         });
     }

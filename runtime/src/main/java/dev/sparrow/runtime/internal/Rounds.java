@@ -11,6 +11,8 @@ import dev.sparrow.model.internal.metrics.MetricsFile;
 import dev.sparrow.model.internal.saved.GenerationFolder;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.runtime.internal.report.Timeline;
+import dev.sparrow.runtime.internal.report.TimelineFile;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -110,9 +112,13 @@ final class Rounds {
 
     private Verdict scored(List<Report.Scored> reports) {
         Metrics metrics = MetricsFile.take(
-                generation.path(), reports.stream().map(Report.Scored::file).toList());
+                generation.path(),
+                reports.stream().map(Report.Scored::metricsFile).toList());
+        Timeline timeline = TimelineFile.take(
+                generation.path(),
+                reports.stream().map(Report.Scored::timelineFile).toList());
         Verdict verdict = supervisor.scored(
-                metrics, reports.stream().map(Report.Scored::effort).toList());
+                metrics, reports.stream().map(Report.Scored::effort).toList(), timeline);
         over = verdict instanceof Verdict.Halt;
         return verdict;
     }

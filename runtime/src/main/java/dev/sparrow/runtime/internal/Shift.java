@@ -14,6 +14,8 @@ import dev.sparrow.model.internal.metrics.Metrics;
 import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.Segments;
+import dev.sparrow.runtime.internal.report.Ranking;
+import dev.sparrow.runtime.internal.report.TimedSteps;
 import dev.sparrow.store.internal.StoreFolder;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -33,6 +35,8 @@ final class Shift implements StepLoop.Pause {
     private final Lead lead;
     private final List<Report.Step> unreported = new ArrayList<>();
     private final Deque<Future<Verdict>> unanswered = new ArrayDeque<>();
+    private final Ranking ranking = new Ranking();
+    private final TimedSteps timed;
     private Pace pace;
     private long enqueued;
     private int untilReport = 1;
@@ -51,6 +55,7 @@ final class Shift implements StepLoop.Pause {
         this.model = model;
         this.segments = segments;
         this.lead = lead;
+        timed = new TimedSteps(model.shards().stopwatch(), assignment.leastSteps() - assignment.stepsDone());
         pace = newPace();
     }
 
@@ -90,6 +95,7 @@ final class Shift implements StepLoop.Pause {
     public void take(InputOrder.Cursor next) {
         settle();
         save(next, false);
+        timed.training();
     }
 
     private void work() {
@@ -132,6 +138,7 @@ final class Shift implements StepLoop.Pause {
                 assignment.cursor())) {
             while (true) {
                 enqueued = pace.steps();
+                timed.training();
                 model.train(
                         reader,
                         stopping.map(rule -> rule.checkAfter(enqueued) - enqueued)
@@ -158,7 +165,8 @@ final class Shift implements StepLoop.Pause {
 
     private void stepEnded(StepResult step) {
         pace.stepEnded(step.updates(), step.examples());
-        unreported.add(new Report.Step(step.examples(), step.loss()));
+        timed.stepEnded(step.step(), step.updates());
+        unreported.add(ranking.of(step));
     }
 
     private void report(boolean mayPause) {
@@ -168,6 +176,7 @@ final class Shift implements StepLoop.Pause {
 
     /** The supervisor sees every loss before anything is saved. */
     private void settle() {
+        timed.pausing();
         report(false);
         while (!unanswered.isEmpty()) {
             Threads.await(unanswered.remove());
@@ -184,7 +193,7 @@ final class Shift implements StepLoop.Pause {
         Report.Effort effort = effort();
         var metrics = new Metrics();
         model.score(log, split, true, metrics::add);
-        return lead.scored(metrics, effort);
+        return lead.scored(metrics, effort, timed.take());
     }
 
     private Report.Effort effort() {

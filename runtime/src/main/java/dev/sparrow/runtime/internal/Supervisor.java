@@ -17,6 +17,8 @@ import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.saved.Segment;
 import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.runtime.TrainingListener;
+import dev.sparrow.runtime.internal.report.History;
+import dev.sparrow.runtime.internal.report.Timeline;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
@@ -31,12 +33,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Supervisor {
     /** What a run comes to, besides its time. */
-    record Outcome(Manifest model, Metrics metrics, Plan plan) {}
+    record Outcome(Manifest model, Metrics metrics, Plan plan, History history) {}
 
     private final ModelFolder folder;
     private final TrainingListener listener;
     private final Pauses pauses;
     private final Meters.Run meters;
+    private final History history = new History();
     private Assignment assignment;
     private Checkpoints checkpoints;
     private Optional<Progress.Best> best = Optional.empty();
@@ -72,6 +75,9 @@ final class Supervisor {
         steps = assignment.stepsDone();
         examples = assignment.progress().position().examples();
         best = assignment.progress().best();
+        if (assignment.task() == Assignment.Task.TRAIN) {
+            history.backTo(steps);
+        }
         return assignment;
     }
 
@@ -104,11 +110,12 @@ final class Supervisor {
     Verdict stepped(List<Report.Stepped> reports) {
         Report.Stepped first = reports.getFirst();
         for (int step = 0; step < first.steps().size(); step++) {
-            float loss = 0;
-            for (Report.Stepped report : reports) {
-                loss += report.steps().get(step).loss();
+            Report.Step whole = first.steps().get(step);
+            for (Report.Stepped other : reports.subList(1, reports.size())) {
+                whole = whole.plus(other.steps().get(step));
             }
-            stepEnded(first.steps().get(step).examples(), loss);
+            stepEnded(whole.examples(), whole.loss());
+            history.stepped(steps, whole);
         }
         return first.mayPause() ? new Verdict.Go(1, pauses.isDue()) : new Verdict.Proceed();
     }
@@ -146,13 +153,15 @@ final class Supervisor {
         }
     }
 
-    Verdict scored(Metrics metrics, List<Report.Effort> efforts) {
+    Verdict scored(Metrics metrics, List<Report.Effort> efforts, Timeline timeline) {
+        history.timed(timeline);
         if (assignment.task() == Assignment.Task.EVALUATE) {
-            outcome = Optional.of(
-                    new Outcome(Manifest.read(assignment.manifest().orElseThrow()), metrics, requireNonNull(plan)));
+            outcome = Optional.of(new Outcome(
+                    Manifest.read(assignment.manifest().orElseThrow()), metrics, requireNonNull(plan), history));
             return new Verdict.Halt();
         }
         measure(efforts);
+        history.validated(steps, metrics.logLoss(), metrics.auc());
         double merit = EarlyStopping.meritOf(metrics);
         boolean better = best.filter(earlier -> earlier.merit() >= merit).isEmpty();
         listener.note(RunNotes.validated((double) examples / (double) assignment.rows(), metrics, better));

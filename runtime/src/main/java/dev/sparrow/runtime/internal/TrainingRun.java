@@ -7,6 +7,7 @@ import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.TrainingResult;
+import dev.sparrow.runtime.internal.report.RunReport;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +54,17 @@ public record TrainingRun(
                 while (supervisor.outcome().isEmpty()) {
                     workforce.work(supervisor, files);
                 }
-                return summaryOf(supervisor.outcome().get(), workforce, startNanos);
+                Supervisor.Outcome outcome = supervisor.outcome().get();
+                RunSummary summary = summaryOf(outcome, workforce, startNanos);
+                new RunReport(
+                                summary,
+                                first.model(),
+                                outcome.plan(),
+                                outcome.metrics(),
+                                summary.measured().counts(),
+                                outcome.history())
+                        .writeTo(folder.path(), listener::note);
+                return summary;
             }
         }
     }

@@ -6,6 +6,7 @@ import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import dev.sparrow.actors.internal.protocol.DeviceCommand;
 import dev.sparrow.actors.internal.protocol.ShardCommand;
+import dev.sparrow.actors.internal.timeline.TimedStream;
 import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Event;
@@ -45,7 +46,11 @@ public final class DeviceActor extends Actor<DeviceCommand> {
 
     private void runStage(DeviceCommand.RunStage run) {
         Work work = run.work();
-        Event event = enqueue(stream(work.stage().stream()), run.after(), run.ops());
+        Stream stream = stream(work.stage().stream());
+        if (stream instanceof TimedStream timed) {
+            timed.name(work);
+        }
+        Event event = enqueue(stream, run.after(), run.ops());
         run.shard().tell(new ShardCommand.Recorded(work, event));
         onSuccess(event, () -> {
             if (work.endsStep() || work.stage() == Work.Stage.TRANSFER) {

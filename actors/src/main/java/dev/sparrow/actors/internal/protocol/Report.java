@@ -28,8 +28,19 @@ public sealed interface Report {
      */
     record Stepped(List<Step> steps, boolean mayPause) implements Report {}
 
-    /** {@code loss} is this process's part of the batch's mean. */
-    record Step(int examples, float loss) {}
+    /**
+     * One process's view of a step.
+     *
+     * @param loss this process's part of the batch's mean
+     * @param pairs of a positive and a negative example that it has compared since the last step that had any
+     * @param orderedPairs those in which the positive had the higher score, and half of the ties
+     */
+    record Step(int examples, float loss, float pairs, float orderedPairs) {
+        /** With another process's part of the same step. */
+        public Step plus(Step other) {
+            return new Step(examples, loss + other.loss, pairs + other.pairs, orderedPairs + other.orderedPairs);
+        }
+    }
 
     /** Segments that are on disk, and not yet part of any checkpoint. The first node's first one is the dense model's. */
     record Saved(List<Segment> segments, long digest, boolean finished, InputOrder.Cursor next, Effort effort)
@@ -39,8 +50,8 @@ public sealed interface Report {
     record Effort(
             double examplesPerSecond, double stallFraction, double stallSeconds, Map<Count, Long> counts, Sent sent) {}
 
-    /** The metrics of its share of the evaluated rows are in this file of the generation's folder. */
-    record Scored(String file, Effort effort) implements Report {}
+    /** The metrics of its share of the evaluated rows, and its newest timed steps, are in these files of the generation's folder. */
+    record Scored(String metricsFile, String timelineFile, Effort effort) implements Report {}
 
     /** An embedded runtime is about to save. */
     record Saving(long step) implements Report {}

@@ -5,6 +5,8 @@ import dev.sparrow.config.internal.Wording;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
@@ -19,6 +21,9 @@ public final class Metrics {
 
     /** Multiples of its inverse add up exactly, over millions of rows, so how they were shared among nodes changes no bit. */
     private static final double LOSS_GRID = 0x1p30;
+
+    /** Examples with neighbouring scores. */
+    public record Group(long examples, double meanScore, double positiveShare) {}
 
     private final long[] positivesByBin = new long[BINS];
     private final long[] negativesByBin = new long[BINS];
@@ -78,6 +83,33 @@ public final class Metrics {
                     + (positives == 0 ? "negative" : "positive"));
         }
         return Optional.empty();
+    }
+
+    /** The examples in order of score, in up to so many groups of about one size. Ties stay together. */
+    public List<Group> calibration(int mostGroups) {
+        List<Group> groups = new ArrayList<>();
+        long seen = 0;
+        long size = 0;
+        long positive = 0;
+        double scores = 0;
+        for (int bin = 0; bin < BINS; bin++) {
+            long count = positivesByBin[bin] + negativesByBin[bin];
+            if (count == 0) {
+                continue;
+            }
+            double squeezed = (2.0 * bin + 1) / BINS - 1;
+            scores += (double) count * probability((float) (SPREAD * squeezed / (1 - Math.abs(squeezed))));
+            positive += positivesByBin[bin];
+            size += count;
+            seen += count;
+            if (seen * mostGroups / examples > (seen - size) * mostGroups / examples) {
+                groups.add(new Group(size, scores / (double) size, (double) positive / (double) size));
+                size = 0;
+                positive = 0;
+                scores = 0;
+            }
+        }
+        return groups;
     }
 
     void writeTo(DataOutputStream output) throws IOException {

@@ -25,6 +25,12 @@ public final class ModelFolder implements Segments, AutoCloseable {
     /** The folder inside it where the row store goes, unless another is set. */
     public static final String STORE = "store";
 
+    public static final String REPORT = "report.html";
+    public static final String TRACE = "trace.json";
+
+    private static final Pattern REPORT_FILE =
+            Pattern.compile("(" + Pattern.quote(REPORT) + "|" + Pattern.quote(TRACE) + ")(\\.[0-9a-f]{16}\\.draft)?");
+
     private static final int CHECKPOINTS_KEPT = 3;
     private static final Pattern OWN_FILE = Pattern.compile("(" + Segment.FILE_NAME + "|" + ModelFiles.CHECKPOINT + "|"
             + Pattern.quote(ModelFiles.FINISHED) + ")(\\.[0-9a-f]{16}\\.draft)?");
@@ -54,10 +60,14 @@ public final class ModelFolder implements Segments, AutoCloseable {
         try {
             boolean created = !Files.isDirectory(folder);
             FileIo.createFolders(folder);
+            // Anyone may have a report.html, so it is ours only where a run has been.
+            boolean used = Files.exists(folder.resolve(FolderLock.FILE_NAME))
+                    || Files.exists(folder.resolve(ModelFiles.FINISHED));
             for (Path entry : FileIo.list(folder)) {
                 String name = FileIo.nameOf(entry);
                 if (!OWN_FILE.matcher(name).matches()
                         && !HARMLESS.contains(name)
+                        && !(used && REPORT_FILE.matcher(name).matches())
                         && !(OWN_FOLDER.matcher(name).matches() && Files.isDirectory(entry))) {
                     throw new BadInputException(folder + " holds " + Wording.quote(name)
                             + ", which is no part of a Sparrow model. Choose an empty or new folder for --out.");
@@ -142,6 +152,7 @@ public final class ModelFolder implements Segments, AutoCloseable {
         try (var written = new SavedModel(folder, files.finished(), manifest)) {
             written.verify();
         }
+        dropReport();
         publish(manifest, files.finished());
         dropAllBut(manifest);
     }
@@ -180,6 +191,17 @@ public final class ModelFolder implements Segments, AutoCloseable {
             }
         } catch (IOException e) {
             throw Wording.cannot("tidy", folder, e);
+        }
+    }
+
+    /** A new model must never stand beside the report of the one before. */
+    private void dropReport() {
+        for (String name : List.of(REPORT, TRACE)) {
+            try {
+                Files.deleteIfExists(folder.resolve(name));
+            } catch (IOException _) {
+                // It must not cost the model. Writing the new report meets the same obstacle, and names it.
+            }
         }
     }
 

@@ -1,0 +1,84 @@
+package dev.sparrow.runtime.internal.report;
+
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.model.internal.metrics.Metrics;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The charts of how well the model learnt. */
+final class Curves {
+    private static final int CALIBRATION_GROUPS = 10;
+
+    private Curves() {}
+
+    static List<Element> loss(RunReport report) {
+        return overSteps(
+                report,
+                History.Stretch::logLoss,
+                History.Validation::logLoss,
+                report.result().logLoss(),
+                "No loss was measured.");
+    }
+
+    static List<Element> auc(RunReport report) {
+        return overSteps(
+                report,
+                History.Stretch::auc,
+                History.Validation::auc,
+                report.result().auc(),
+                "An AUC takes examples of both classes.");
+    }
+
+    static List<Element> calibration(Metrics evaluation) {
+        List<Chart.Point> groups = evaluation.calibration(CALIBRATION_GROUPS).stream()
+                .map(group -> new Chart.Point(
+                        group.meanScore(),
+                        group.positiveShare(),
+                        Wording.format(
+                                "%,d rows: mean score %.4f, %.4f positive",
+                                group.examples(), group.meanScore(), group.positiveShare())))
+                .toList();
+        List<Chart.Point> diagonal = groups.stream()
+                .map(group -> Math.max(group.x(), group.y()))
+                .max(Double::compare)
+                .map(top -> List.of(new Chart.Point(0, 0, "perfect"), new Chart.Point(top, top, "perfect")))
+                .orElse(List.of());
+        return Chart.of(
+                "mean score",
+                List.of(
+                        new Chart.Series("perfect", "ideal", false, diagonal),
+                        new Chart.Series("share of positives, by tenth of the test rows", "test", true, groups)),
+                "No rows were evaluated.");
+    }
+
+    private static List<Element> overSteps(
+            RunReport report,
+            Function<History.Stretch, OptionalDouble> ofTraining,
+            Function<History.Validation, OptionalDouble> ofValidation,
+            OptionalDouble test,
+            String ifEmpty) {
+        List<Chart.Point> training = report.history().stretches().stream()
+                .flatMap(stretch -> point(stretch.middle(), ofTraining.apply(stretch)))
+                .toList();
+        List<Chart.Point> validation = report.history().validations().stream()
+                .flatMap(check -> point((double) check.step(), ofValidation.apply(check)))
+                .toList();
+        return Chart.of(
+                "step",
+                List.of(
+                        new Chart.Series("training", "training", false, training),
+                        new Chart.Series("validation", "validation", true, validation),
+                        new Chart.Series(
+                                "test, of the saved model",
+                                "test",
+                                true,
+                                point((double) report.result().steps(), test).toList())),
+                ifEmpty);
+    }
+
+    private static Stream<Chart.Point> point(double step, OptionalDouble value) {
+        return value.stream().mapToObj(y -> new Chart.Point(step, y, Wording.format("%.4f at step %,.0f", y, step)));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.sparrow.runtime.internal.report;
+
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.count.Count;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.model.internal.saved.ModelFolder;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.runtime.TrainingResult;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * All that is shown of a finished run.
+ *
+ * @param evaluation of the test or held-out rows
+ */
+public record RunReport(
+        TrainingResult result,
+        ModelSpec model,
+        Plan plan,
+        Metrics evaluation,
+        Map<Count, Long> counts,
+        History history) {
+    /** A report that is there is this model's, and stays. The model is saved by now, so a failure is only worth a note. */
+    public void writeTo(Path folder, Consumer<String> note) {
+        Path page = folder.resolve(ModelFolder.REPORT);
+        if (Files.isRegularFile(page)) {
+            return;
+        }
+        try {
+            write(folder.resolve(ModelFolder.TRACE), TraceJson.of(this));
+            write(page, Page.of(this));
+        } catch (RuntimeException e) {
+            note.accept("The model is saved, but its report is not. " + e.getMessage());
+        }
+    }
+
+    private static void write(Path file, String text) {
+        try {
+            FileIo.publish(file, channel -> FileIo.writeFully(channel, StandardCharsets.UTF_8.encode(text)));
+        } catch (IOException e) {
+            throw Wording.cannot("write", file, e);
+        }
+    }
+}
