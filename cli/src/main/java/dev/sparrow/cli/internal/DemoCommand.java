@@ -39,7 +39,10 @@ final class DemoCommand implements Runnable {
         output.err().flush();
         LOG.write(log);
         TrainCommand.train(resume ? trainer.resume() : trainer, model, output);
-        output.err().println("Next, score rows with it: ./sparrow predict " + shellWord(model) + " " + shellWord(log));
+        Path command = Path.of(System.getProperty("sparrow-cli.command", "./sparrow"));
+        output.err()
+                .println("Next, score rows with it: " + shellWord(command) + " predict " + shellWord(model) + " "
+                        + shellWord(log));
     }
 
     private static String shellWord(Path path) {
