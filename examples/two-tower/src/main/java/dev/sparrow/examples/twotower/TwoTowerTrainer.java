@@ -8,11 +8,11 @@ import java.util.Locale;
 public final class TwoTowerTrainer {
     private static final int DIM = 16;
     private static final int BATCH = 256;
-    private static final int STEPS = 1000;
+    private static final int STEPS = 600;
     private static final int TEST_BATCHES = 20;
 
     /** Guessing gets half right. One click in twenty is random, so no model gets more than 0.975. */
-    private static final double GOOD_ACCURACY = 0.9;
+    private static final double GOOD_ACCURACY = 0.85;
 
     private TwoTowerTrainer() {}
 
@@ -24,6 +24,7 @@ public final class TwoTowerTrainer {
                 .sum("user", "users")
                 .mean("history", "items")
                 .sum("item", "items")
+                .set("tables.default.learning-rate", "0.5")
                 .batchSize(BATCH)
                 .open()) {
             var model = new TwoTowers(

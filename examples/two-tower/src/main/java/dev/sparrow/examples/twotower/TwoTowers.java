@@ -1,13 +1,16 @@
 package dev.sparrow.examples.twotower;
 
 /**
- * The logit of a click is the dot product of what the two towers make of an example's vectors.
+ * The logit of a click rests on the dot product of what the two towers make of an example's vectors.
  *
  * @param width the floats of one example
  */
 record TwoTowers(int width, Tower user, Tower item) {
+    /** Unrelated vectors have a dot product near zero, which has to mean no click. */
+    private static final float BIAS = -3;
+
     float logit(float[] vectors, int example) {
-        return dot(user.forward(vectors, example * width), item.forward(vectors, example * width));
+        return BIAS + dot(user.forward(vectors, example * width), item.forward(vectors, example * width));
     }
 
     /** Updates the towers, and returns the gradient of the mean log loss for each float of the vectors. */
@@ -17,7 +20,7 @@ record TwoTowers(int width, Tower user, Tower item) {
             int row = example * width;
             float[] ofUser = user.forward(vectors, row);
             float[] ofItem = item.forward(vectors, row);
-            double score = 1 / (1 + Math.exp(-dot(ofUser, ofItem)));
+            double score = 1 / (1 + Math.exp(-BIAS - dot(ofUser, ofItem)));
             float error = (float) (score - (clicked[example] ? 1 : 0)) / clicked.length;
             user.backward(vectors, row, ofUser, times(error, ofItem), gradients);
             item.backward(vectors, row, ofItem, times(error, ofUser), gradients);
