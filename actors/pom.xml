@@ -32,6 +32,11 @@
       <version>${akka.version}</version>
     </dependency>
     <dependency>
+      <!-- Named here, or a program that embeds Sparrow would get Akka's older one. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.esotericsoftware</groupId>
       <artifactId>kryo</artifactId>
       <version>5.7.1</version>

@@ -136,6 +136,7 @@ class EmbeddingRuntimeTest {
             outOfOrder(() -> runtime.prefetch(Shop.batch(2)), "prefetched already");
             outOfOrder(() -> runtime.forward(second), "has not ended");
             outOfOrder(runtime::checkpoint, "between two steps");
+            bad(() -> runtime.backward(new float[9999]), "9,999 floats, but the vectors had");
             float[] broken = vectors.clone();
             broken[runtime.width() + 2] = Float.NaN;
             bad(() -> runtime.backward(broken), "example 1 is not finite at float 2");

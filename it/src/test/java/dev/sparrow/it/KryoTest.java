@@ -141,7 +141,8 @@ class KryoTest {
                 new Report.Stepped(List.of(), false),
                 new Report.Saved(
                         List.of(new Segment("a.segment", 4, 5, 6)), -8, true, new InputOrder.Cursor(1, 2, 3), effort),
-new Report.Scored("a.metrics", "a.timeline", effort), new Report.Saving(4, 1),
+                new Report.Scored("a.metrics", "a.timeline", effort),
+                new Report.Saving(4, 1),
                 new Report.Kept(List.of(), 4, 5),
                 new Report.Restoring(null, 0),
                 new Report.Restoring(4L, 1));

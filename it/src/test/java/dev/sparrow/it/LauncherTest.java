@@ -47,6 +47,7 @@ class LauncherTest {
 
         assertThat(meddler.stepGoneBackTo().orElseThrow()).isPositive();
         ClusterRuns.assertSame(result, ClusterRuns.alone(log, 2));
+        assertThat(Trace.in(out).devices()).isEqualTo(2);
         assertThat(nodes.get()).isEmpty();
         Sparrow.assertNothingLeftBehind();
     }

@@ -76,7 +76,7 @@ public final class EmbeddingRuntime implements AutoCloseable {
         return session.step();
     }
 
-    /** Starts to bring in the rows of the next batch, while this step is computed. Call it before this step's forward, or after. */
+    /** Starts to bring in the rows of the next batch, while this step is computed. Call it before this step's forward, or after. The next step's forward has to be given this very object. */
     public void prefetch(SparseBatch next) {
         session.prefetch(next.given());
     }
@@ -95,6 +95,7 @@ public final class EmbeddingRuntime implements AutoCloseable {
 
     /** Ends the step with an update. The gradients lie as the vectors did, and are used as they are, with no scaling. */
     public void backward(float[] gradients) {
+        session.requireExactly(gradients.length);
         backward(MemorySegment.ofArray(gradients));
     }
 
@@ -144,7 +145,7 @@ public final class EmbeddingRuntime implements AutoCloseable {
 
         private Builder() {}
 
-        /** A table. Its ids, optimizer, storage and sharding are settings under {@code tables.NAME}. */
+        /** A table. Its optimizer, learning rate, storage and sharding are settings under {@code tables.NAME}. Ids are hashed, and so may share a row, unless its {@code ids} is set to {@code identity} or {@code zch}. */
         public Builder table(String name, long rows, int dim) {
             if (name.equals("default")) {
                 throw new BadInputException(

@@ -140,7 +140,7 @@ public final class LiveShards implements AutoCloseable {
     }
 
     private DeviceParts addDevice(int index, Blueprint blueprint, Settings settings, Instruments instruments) {
-        DeviceSettings own = spread.own(settings.devices()).get(index);
+        DeviceSettings own = Devices.sized(spread.own(settings.devices())).get(index);
         int count = ownShards().size();
         int threads = Math.max(1, (settings.train().threads() + count - 1 - index) / count);
         Device device = instruments.device().apply(Devices.open(own, threads));

@@ -48,9 +48,10 @@ final class UdpChannels {
         return Integer.parseInt(endpoint.substring(endpoint.lastIndexOf(':') + 1));
     }
 
+    /** Its {@code control} is the address that it sends from. As an {@code interface}, that would have to be one that the system lists. */
     Publication sendTo(Endpoint peer) {
         return onFreePort(port -> client.addPublication(
-                "aeron:udp?endpoint=" + peer.host() + ":" + peer.port() + "|interface=" + bound + ":" + port + "|mtu="
+                "aeron:udp?endpoint=" + peer.host() + ":" + peer.port() + "|control=" + bound + ":" + port + "|mtu="
                         + settings.mtu(),
                 stream));
     }

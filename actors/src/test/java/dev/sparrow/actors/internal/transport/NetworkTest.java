@@ -52,8 +52,11 @@ class NetworkTest {
     void aPayloadLargerThanAllBuffersArrivesWhole(String transport) throws Exception {
         byte[] bytes = new byte[BYTES];
         new Random(1).nextBytes(bytes);
-        ClusterSettings settings =
-                Overrides.NONE.with("cluster.transport", transport).settings().cluster();
+        ClusterSettings settings = Overrides.NONE
+                .with("cluster.transport", transport)
+                .with("cluster.host", "127.0.0.2")
+                .settings()
+                .cluster();
         var second = CompletableFuture.supplyAsync(() -> open(1, settings), task -> new Thread(task).start());
         try (var first = open(0, settings);
                 var _ = second.join()) {

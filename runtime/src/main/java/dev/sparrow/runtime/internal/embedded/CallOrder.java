@@ -39,7 +39,7 @@ final class CallOrder {
         expect(
                 ahead.isEmpty() || ahead.getFirst().equals(batch),
                 "forward",
-                "it has to be given the batch that was prefetched");
+                "it has to be given the batch that was prefetched, as the same object");
         List<GivenBatch> unsent = ahead.isEmpty()
                 ? send(
                         held == null || (held.equals(batch) && batch.examples() > 0)

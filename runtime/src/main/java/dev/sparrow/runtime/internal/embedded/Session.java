@@ -151,6 +151,16 @@ public final class Session implements AutoCloseable {
         end(batch);
     }
 
+    /** An array has no other reason to be longer than the vectors were. */
+    public void requireExactly(int gradients) {
+        requireUsable();
+        int floats = floatsOf(order.open("backward"));
+        if (gradients != floats) {
+            throw new BadInputException("The gradient has " + Wording.count(gradients) + " floats, but the vectors had "
+                    + Wording.count(floats) + ".");
+        }
+    }
+
     public void release() {
         requireUsable();
         GivenBatch batch = order.open("release");
