@@ -163,10 +163,14 @@ class ScorerTest {
             Files.move(
                     Files.copy(versions.get(turn % 2), served.resolve("next")), live, StandardCopyOption.ATOMIC_MOVE);
             Scorer fresh = Scorer.open(live);
+            Scorer old = current.get();
             swap.writeLock().lock();
-            Scorer old = current.getAndSet(fresh);
-            calls.drainPermits();
-            swap.writeLock().unlock();
+            try {
+                current.set(fresh);
+                calls.drainPermits();
+            } finally {
+                swap.writeLock().unlock();
+            }
             old.close();
             calls.acquireUninterruptibly(callers.stream().anyMatch(CompletableFuture::isDone) ? 0 : 1);
         }
