@@ -98,11 +98,12 @@ KERNEL(loss, LossArguments) {
   double total = 0;
   for (int example = threadIdx.x; example < a.count; example += THREADS) {
     double logit = a.logits[example];
-    double label = a.labels[example];
+    double label = a.labels[example] > 0 ? 1 : 0;
+    double weight = fabs(double(a.labels[example]));
     double small = exp(-fabs(logit));
     double probability = (logit >= 0 ? 1 : small) / (1 + small);
-    total += (logit < 0 ? 0 : logit) - logit * label + log1p(small);
-    a.gradient[example] = float((probability - label) / a.examplesInAll);
+    total += weight * ((logit < 0 ? 0 : logit) - logit * label + log1p(small));
+    a.gradient[example] = float(weight * (probability - label) / a.examplesInAll);
   }
   parts[threadIdx.x] = total;
   __syncthreads();

@@ -42,7 +42,7 @@ class BadInputTest {
     @AfterEach
     void theModelIsWholeAndNothingIsLeft() throws IOException {
         assertThat(Sparrow.run("inspect", model, "--json").digest()).isEqualTo(digest);
-        assertThat(FileIo.list(model)).hasSize(6);
+        assertThat(FileIo.list(model)).hasSize(7);
         Sparrow.assertNothingLeftBehind();
     }
 

@@ -120,7 +120,8 @@ final class ClusterRuns {
     static void assertOnlyAModelIn(Path folder) throws IOException {
         assertThat(FileIo.list(folder))
                 .extracting(FileIo::nameOf)
-                .allMatch(name -> name.matches("sparrow\\.(lock|manifest)|.*\\.segment|report\\.html|trace\\.json"));
+                .allMatch(name -> name.matches(
+                        "sparrow\\.(lock|manifest)|.*\\.segment|schema\\.conf|report\\.html|trace\\.json"));
         Sparrow.run("inspect", folder).succeeded();
     }
 }

@@ -61,7 +61,7 @@ class CrashTest {
         assertThat(resumed.digest())
                 .isEqualTo(
                         Sparrow.run(command(), "--out", folder.resolve("whole")).digest());
-        assertThat(FileIo.list(model)).hasSize(6);
+        assertThat(FileIo.list(model)).hasSize(7);
     }
 
     @Test

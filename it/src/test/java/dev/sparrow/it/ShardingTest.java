@@ -8,6 +8,7 @@ import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.internal.Instruments;
+import dev.sparrow.runtime.internal.RunFiles;
 import dev.sparrow.runtime.internal.TrainingRun;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -120,9 +121,7 @@ class ShardingTest {
                     UnaryOperator.identity());
             String json = new TrainingRun(
                             settings,
-                            List.of(log),
-                            List.of(),
-                            Optional.empty(),
+                            RunFiles.of(log),
                             false,
                             Optional.empty(),
                             new TrainingListener() {},

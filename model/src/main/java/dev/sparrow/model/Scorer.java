@@ -40,7 +40,7 @@ public final class Scorer implements AutoCloseable {
 
     private Scorer(Path file) {
         export = ExportFile.openModel(file);
-        columns = ColumnEncoder.of(export.model(), false).stream()
+        columns = ColumnEncoder.of(export.model()).stream()
                 .map(ColumnEncoder::column)
                 .distinct()
                 .toList();

@@ -7,6 +7,7 @@ import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.runtime.internal.Instruments;
 import dev.sparrow.runtime.internal.JvmOptions;
 import dev.sparrow.runtime.internal.Nodes;
+import dev.sparrow.runtime.internal.RunFiles;
 import dev.sparrow.runtime.internal.TrainingRun;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,6 +34,8 @@ public final class Trainer {
     private final List<Path> tests = new ArrayList<>();
     private Overrides overrides = Overrides.NONE;
     private Optional<Path> initialWeights = Optional.empty();
+    private final List<Path> validation = new ArrayList<>();
+    private Optional<Path> parent = Optional.empty();
     private boolean resume;
     private Optional<Nodes> nodes = Optional.empty();
     private BooleanSupplier stopWanted = () -> false;
@@ -59,6 +62,18 @@ public final class Trainer {
     /** Adds a file to evaluate on. With none, the share {@code train.holdout} of the input is held out instead. */
     public Trainer test(Path file) {
         tests.add(file);
+        return this;
+    }
+
+    /** Adds a file for {@code train.epochs = auto} to look at. With none, some training rows are set aside instead. */
+    public Trainer validation(Path file) {
+        validation.add(file);
+        return this;
+    }
+
+    /** Goes on from the finished model in this folder, with its weights, optimizer state, schema and step count. The folder is only read. */
+    public Trainer from(Path modelFolder) {
+        parent = Optional.of(modelFolder);
         return this;
     }
 
@@ -125,9 +140,7 @@ public final class Trainer {
         try {
             return new TrainingRun(
                             overrides,
-                            inputs,
-                            List.copyOf(tests),
-                            initialWeights,
+                            new RunFiles(inputs, List.copyOf(validation), List.copyOf(tests), initialWeights, parent),
                             resume,
                             nodes,
                             listener,

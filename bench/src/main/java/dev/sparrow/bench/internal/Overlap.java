@@ -9,6 +9,7 @@ import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.device.Stream;
 import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.internal.Instruments;
+import dev.sparrow.runtime.internal.RunFiles;
 import dev.sparrow.runtime.internal.TrainingRun;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -58,9 +59,7 @@ final class Overlap {
         var overlap = new Overlap(delaySeconds);
         var run = new TrainingRun(
                 Overrides.NONE.withFile(settings).with("prefetch.depth", String.valueOf(depth)),
-                List.of(log),
-                List.of(),
-                Optional.empty(),
+                RunFiles.of(log),
                 false,
                 Optional.empty(),
                 new TrainingListener() {},

@@ -3,22 +3,51 @@ package dev.sparrow.cli.internal;
 import dev.sparrow.config.internal.Json;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.runtime.internal.ScoringRun;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(name = "eval", description = "Measure a model's AUC and log loss on labelled files.")
 final class EvalCommand implements Runnable {
     @Mixin
     ScoringArguments arguments;
 
+    @Option(
+            names = "--group",
+            paramLabel = "COLUMN",
+            description = "Also give the mean AUC within the groups of this column.")
+    @Nullable
+    String group;
+
     @Mixin
     Output output;
 
     @Override
     public void run() {
-        Metrics metrics = arguments.toRun(output.err()).evaluate();
+        ScoringRun.Evaluation result = arguments.toRun(output.err()).evaluate(Optional.ofNullable(group));
+        Metrics metrics = result.metrics();
         metrics.whyNoAuc().ifPresent(reason -> output.err().println("AUC is undefined: " + reason + "."));
+        List<String> lines = new ArrayList<>(List.of(
+                Output.field("examples", Wording.count(metrics.examples())),
+                Output.metric("AUC", metrics.auc()),
+                Output.metric("log loss", metrics.logLoss()),
+                Output.metric("NE", metrics.normalizedEntropy()),
+                Output.metric("mean score", metrics.meanScore()),
+                Output.metric("mean label", metrics.meanLabel())));
+        if (group != null) {
+            lines.add(Output.metric("group AUC", result.groupedAuc()));
+        }
+        result.unseenIds().forEach((table, share) -> {
+            if (share > 0) {
+                lines.add(Output.field(
+                        "unseen", Wording.format("%.2f%% of the ids of %s", 100 * share, Wording.quote(table))));
+            }
+        });
         output.result(
                 Json.render(Json.object(
                         "examples",
@@ -26,10 +55,17 @@ final class EvalCommand implements Runnable {
                         "auc",
                         Json.orNull(metrics.auc()),
                         "log_loss",
-                        Json.orNull(metrics.logLoss()))),
-                List.of(
-                        Output.field("examples", Wording.count(metrics.examples())),
-                        Output.metric("AUC", metrics.auc()),
-                        Output.metric("log loss", metrics.logLoss())));
+                        Json.orNull(metrics.logLoss()),
+                        "normalized_entropy",
+                        Json.orNull(metrics.normalizedEntropy()),
+                        "mean_score",
+                        Json.orNull(metrics.meanScore()),
+                        "mean_label",
+                        Json.orNull(metrics.meanLabel()),
+                        "grouped_auc",
+                        Json.orNull(result.groupedAuc()),
+                        "unseen_ids",
+                        result.unseenIds())),
+                lines);
     }
 }

@@ -8,6 +8,7 @@ import dev.sparrow.engine.internal.pipeline.StateView;
 import dev.sparrow.model.internal.dense.DlrmShape;
 import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.model.internal.saved.Manifest;
+import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.SchemaSettings;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,7 +39,19 @@ final class InspectCommand implements Runnable {
             String digest,
             long bytes,
             int bits,
-            IntToLongFunction writtenRows) {}
+            IntToLongFunction writtenRows,
+            Optional<Progress> origin) {
+        Optional<String> parent() {
+            return origin.flatMap(Progress::parent).map(Progress.Parent::digest);
+        }
+
+        List<String> inputs() {
+            return origin.stream()
+                    .flatMap(run -> run.inputs().stream())
+                    .map(Progress.Input::name)
+                    .toList();
+        }
+    }
 
     @Parameters(paramLabel = "MODEL", description = "The folder that train wrote, or an export.")
     Path model;
@@ -59,7 +73,8 @@ final class InspectCommand implements Runnable {
                         export.digest(),
                         export.size(),
                         export.bits(),
-                        export::writtenRows));
+                        export::writtenRows,
+                        Optional.empty()));
             }
             return;
         }
@@ -74,7 +89,8 @@ final class InspectCommand implements Runnable {
                     saved.digest(),
                     manifest.bytes(),
                     Float.SIZE,
-                    saved::writtenRows));
+                    saved::writtenRows,
+                    Optional.of(manifest.progress())));
         }
     }
 
@@ -102,12 +118,22 @@ final class InspectCommand implements Runnable {
                     "written_rows", contents.writtenRows().applyAsLong(tables.size())));
         }
         return Json.object(
-                "kind", contents.kind(),
-                "step", contents.step(),
-                "weights_digest", contents.digest(),
-                "bytes", contents.bytes(),
-                "bits", contents.bits(),
-                "tables", tables);
+                "kind",
+                contents.kind(),
+                "step",
+                contents.step(),
+                "weights_digest",
+                contents.digest(),
+                "bytes",
+                contents.bytes(),
+                "bits",
+                contents.bits(),
+                "parent_digest",
+                contents.parent().orElse(null),
+                "inputs",
+                contents.inputs(),
+                "tables",
+                tables);
     }
 
     private static List<String> text(Contents contents) {
@@ -116,6 +142,8 @@ final class InspectCommand implements Runnable {
         lines.add(Output.field("kind", contents.kind() + ", " + contents.bits() + " bits"));
         lines.add(Output.field("step", Wording.count(contents.step())));
         lines.add(Output.field("digest", contents.digest()));
+        contents.parent().ifPresent(digest -> lines.add(Output.field("parent", digest)));
+        contents.inputs().forEach(file -> lines.add(Output.field("input", Wording.printable(file))));
         lines.add(Output.field("size", Wording.bytes((double) contents.bytes()) + ", all checksums match"));
         if (!TablesOnly.is(spec)) {
             lines.add(Output.field(

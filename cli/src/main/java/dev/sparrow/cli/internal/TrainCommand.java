@@ -35,7 +35,8 @@ final class TrainCommand implements Runnable {
     @Option(
             names = "--test",
             paramLabel = "FILE",
-            description = "A file to evaluate on. Without one, a tenth is held out.")
+            arity = "1..*",
+            description = "Files to evaluate on. Without any, a tenth is held out.")
     List<Path> tests = new ArrayList<>();
 
     @Option(
@@ -48,6 +49,17 @@ final class TrainCommand implements Runnable {
     @Option(names = "--init", paramLabel = "FILE", description = "Start from the weights in this safetensors file.")
     @Nullable
     Path init;
+
+    @Option(
+            names = "--validation",
+            paramLabel = "FILE",
+            arity = "1..*",
+            description = "Files for early stopping to look at.")
+    List<Path> validation = new ArrayList<>();
+
+    @Option(names = "--from", paramLabel = "MODEL", description = "Go on from this finished model, with new files.")
+    @Nullable
+    Path parent;
 
     @Option(names = "--resume", description = "Go on from the last checkpoint in the model's folder, if there is one.")
     boolean resume;
@@ -77,6 +89,8 @@ final class TrainCommand implements Runnable {
     public void run() {
         Trainer trainer = settings.applyTo(Trainer.on(files));
         tests.forEach(trainer::test);
+        validation.forEach(trainer::validation);
+        Optional.ofNullable(parent).ifPresent(trainer::from);
         Optional.ofNullable(label).ifPresent(trainer::label);
         Optional.ofNullable(init).ifPresent(trainer::initialWeights);
         place(trainer);

@@ -10,6 +10,7 @@ import java.util.TreeMap;
 public record DataSettings(
         Optional<String> label,
         Optional<String> positive,
+        Optional<String> weight,
         Map<String, FeatureSettings> features,
         boolean infer,
         boolean skipBadRows,
@@ -24,6 +25,7 @@ public record DataSettings(
         return new DataSettings(
                 data.optionalText("label"),
                 data.optionalText("positive"),
+                data.optionalText("weight").filter(name -> !name.isEmpty()),
                 Collections.unmodifiableMap(features),
                 data.flag("infer"),
                 data.oneOf("bad-rows", List.of("error", "skip")).equals("skip"),

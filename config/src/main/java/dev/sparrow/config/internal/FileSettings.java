@@ -3,15 +3,16 @@ package dev.sparrow.config.internal;
 import java.nio.charset.Charset;
 import java.util.Optional;
 
-/** How text files are written. What is empty is worked out for each file. */
+/** How files are written, and sampled. What is empty is worked out for each file. */
 public record FileSettings(
         Optional<Byte> separator,
         Optional<Boolean> header,
         Optional<Charset> encoding,
         Optional<DecimalMark> decimalMark,
-        Optional<DateOrder> dateOrder) {
-    public static final FileSettings AUTO =
-            new FileSettings(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+        Optional<DateOrder> dateOrder,
+        double negativeSampleRate) {
+    public static final FileSettings AUTO = new FileSettings(
+            Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), 1);
 
     public enum DecimalMark {
         POINT,
@@ -23,13 +24,24 @@ public record FileSettings(
         MONTH_FIRST
     }
 
+    /** For files that are written the same way, but have all their negatives. */
+    public FileSettings unsampled() {
+        return new FileSettings(separator, header, encoding, decimalMark, dateOrder, 1);
+    }
+
     static FileSettings read(Section data) {
+        double rate = data.number("negative-sample-rate");
+        if (!(rate >= 1e-9 && rate <= 1)) {
+            throw data.invalid(
+                    "negative-sample-rate", "the share of the negatives that the log has kept, above 0 and up to 1");
+        }
         return new FileSettings(
                 data.isAuto("separator") ? Optional.empty() : Optional.of(separator(data)),
                 data.isAuto("header") ? Optional.empty() : Optional.of(data.flag("header")),
                 data.isAuto("encoding") ? Optional.empty() : Optional.of(encoding(data)),
                 data.choiceOrAuto("decimal-mark", DecimalMark.class),
-                data.choiceOrAuto("date-order", DateOrder.class));
+                data.choiceOrAuto("date-order", DateOrder.class),
+                rate);
     }
 
     private static byte separator(Section data) {

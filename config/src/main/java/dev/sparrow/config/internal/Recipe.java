@@ -18,6 +18,7 @@ public final class Recipe {
             "epochs",
             "seed",
             "shuffle",
+            "order",
             "shuffle-window",
             "holdout",
             "warmup-steps",

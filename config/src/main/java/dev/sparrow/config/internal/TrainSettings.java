@@ -1,5 +1,6 @@
 package dev.sparrow.config.internal;
 
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 
@@ -16,6 +17,7 @@ public record TrainSettings(
         boolean stopsEarly,
         long seed,
         boolean shuffle,
+        boolean byInput,
         OptionalInt shuffleWindow,
         double holdout,
         OptionalInt maxIdsPerBatch,
@@ -47,6 +49,7 @@ public record TrainSettings(
                 train.isAuto("epochs") && !schedule.needsLength(),
                 train.whole("seed", Long.MIN_VALUE, Long.MAX_VALUE),
                 train.flag("shuffle"),
+                train.oneOf("order", List.of("mixed", "by-input")).equals("by-input"),
                 train.integerOrAuto("shuffle-window", 1, 1 << 24),
                 holdout,
                 train.integerOrAuto("max-ids-per-batch", 1, MAX_IDS_PER_BATCH),

@@ -120,8 +120,8 @@ interface DenseContract extends Contract {
             var random = new Random(2);
             float[] logits = Rig.join(List.of(new float[] {1000, -1000, 1000, -1000}, Rig.random(random, 700)));
             float[] labels = new float[logits.length];
-            for (int example = 0; example < labels.length; example += 3) {
-                labels[example] = 1;
+            for (int example = 0; example < labels.length; example++) {
+                labels[example] = (example % 5 - 2) / 2f;
             }
             Buffer loss = rig.upload(-1);
             Buffer gradient = rig.upload(labels);

@@ -14,6 +14,7 @@ import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -21,6 +22,8 @@ import java.util.Optional;
  * What the devices of a run are to do next, and from where: step 0, or a manifest that holds the weights so far.
  *
  * @param rows those of an epoch, without the held-out ones
+ * @param validates whether it stops early
+ * @param initialWeights a safetensors file, or the manifest of the parent
  */
 record Assignment(
         Settings settings,
@@ -28,6 +31,7 @@ record Assignment(
         Map<String, TableLoad> loads,
         Progress progress,
         long rows,
+        boolean validates,
         Task task,
         long stepsDone,
         Optional<Path> manifest,
@@ -40,18 +44,22 @@ record Assignment(
     }
 
     static Assignment first(
-            Inputs files,
-            boolean hasTests,
-            Optional<Path> initialWeights,
-            Settings settings,
-            Optional<Resumption> resumed) {
+            Inputs files, RunFiles paths, Settings settings, Optional<Parent> parent, Optional<Resumption> resumed) {
         Log log = files.training();
-        double holdout = hasTests ? 0 : settings.train().holdout();
+        double holdout = paths.tests().isEmpty() ? settings.train().holdout() : 0;
         Optional<Manifest> earlier = resumed.map(Resumption::manifest);
         // A resumed run has no more need of the file, which may be gone.
-        Optional<String> start = initialWeights.filter(Files::isRegularFile).map(FileIo::checksumOf);
-        resumed.ifPresent(saved -> saved.requireSame(files.identities(), start, holdout));
-        Inference.Result inferred = files.infer(settings, earlier.map(Manifest::model));
+        Optional<String> start =
+                paths.initialWeights().filter(Files::isRegularFile).map(FileIo::checksumOf);
+        resumed.ifPresent(saved -> saved.requireSame(files.identities(), start, parent.map(Parent::identity), holdout));
+        Inference.Result inferred = earlier.filter(
+                        saved -> saved.progress().parent().isPresent())
+                .map(Manifest::model)
+                .or(() -> parent.filter(_ -> earlier.isEmpty()).map(given -> given.modelFor(settings)))
+                .map(frozen -> files.readFor(new Inference.Result(frozen, Map.of(), List.of()), settings))
+                .orElseGet(() -> files.infer(settings, earlier.map(Manifest::model)));
+        boolean setsRowsAside =
+                settings.train().stopsEarly() && paths.validation().isEmpty();
         // A checkpoint's own shuffle and split hold, whatever a later version would choose.
         Progress progress = earlier.map(Manifest::progress)
                 .orElseGet(() -> new Progress(
@@ -59,9 +67,11 @@ record Assignment(
                         files.identities(),
                         start,
                         holdout,
-                        settings.train().stopsEarly() ? EarlyStopping.validationShare(log.rows(), holdout) : 0,
+                        setsRowsAside ? EarlyStopping.validationShare(log.rows(), holdout) : 0,
                         InputOrder.of(log, settings.train(), inferred.model().schema())
                                 .maxWindowBlocks(),
+                        settings.train().byInput() ? log.blocksByPath() : List.of(),
+                        parent.map(Parent::identity),
                         Progress.Position.START,
                         Optional.empty()));
         long rows =
@@ -70,16 +80,19 @@ record Assignment(
             throw new BadInputException(
                     "All " + log.rows() + " rows are held out, and none is left to train on. Lower train.holdout.");
         }
+        boolean validates = progress.validation() > 0
+                || (settings.train().stopsEarly() && files.validation().rows() > 0);
         var fresh = new Assignment(
                 settings,
                 inferred.model(),
                 inferred.loads(),
                 progress,
                 rows,
+                validates,
                 Task.TRAIN,
-                0,
+                firstStepOf(progress),
                 Optional.empty(),
-                initialWeights);
+                paths.initialWeights().or(() -> parent.map(Parent::file)));
         return resumed.map(saved -> fresh.from(saved.file(), saved.manifest(), Task.TRAIN))
                 .orElse(fresh);
     }
@@ -92,6 +105,7 @@ record Assignment(
                 loads,
                 saved.progress(),
                 rows,
+                validates,
                 saved.ending().isPresent() ? Task.EVALUATE : next,
                 saved.step(),
                 Optional.of(file),
@@ -99,7 +113,8 @@ record Assignment(
     }
 
     Assignment with(Settings other) {
-        return new Assignment(other, model, loads, progress, rows, task, stepsDone, manifest, initialWeights);
+        return new Assignment(
+                other, model, loads, progress, rows, validates, task, stepsDone, manifest, initialWeights);
     }
 
     Blueprint blueprint() {
@@ -112,7 +127,7 @@ record Assignment(
 
     /** Empty if the run has a set number of epochs, or too few rows to spare some. */
     Optional<EarlyStopping> earlyStopping() {
-        return progress.validation() > 0 ? Optional.of(new EarlyStopping(stepsPerEpoch())) : Optional.empty();
+        return validates ? Optional.of(new EarlyStopping(firstStepOf(progress), stepsPerEpoch())) : Optional.empty();
     }
 
     int mostEpochs() {
@@ -123,12 +138,12 @@ record Assignment(
 
     /** The steps that the run is sure to make. */
     long leastSteps() {
-        return stepsPerEpoch() * settings.train().epochs();
+        return firstStepOf(progress) + stepsPerEpoch() * settings.train().epochs();
     }
 
     InputOrder order(Log log) {
         return new InputOrder(
-                log.blocks(),
+                progress.stretches().isEmpty() ? List.of(log.blocks()) : progress.stretches(),
                 mostEpochs(),
                 settings.train().shuffle(),
                 settings.train().seed(),
@@ -138,5 +153,9 @@ record Assignment(
     InputOrder.Cursor cursor() {
         Progress.Position position = progress.position();
         return new InputOrder.Cursor(position.epoch(), position.window(), position.rowsTaken());
+    }
+
+    private static long firstStepOf(Progress progress) {
+        return progress.parent().map(Progress.Parent::step).orElse(0L);
     }
 }

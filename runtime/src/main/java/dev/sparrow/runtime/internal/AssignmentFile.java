@@ -27,18 +27,28 @@ final class AssignmentFile {
 
     static void write(Assignment assignment, GenerationFolder folder) {
         Map<String, @Nullable Object> json = Json.object(
-                "settings", assignment.settings().tree(),
-                "model", ModelSpecJson.write(assignment.model()),
+                "settings",
+                assignment.settings().tree(),
+                "model",
+                ModelSpecJson.write(assignment.model()),
                 "loads",
-                        assignment.loads().entrySet().stream()
-                                .map(entry -> toJson(entry.getKey(), entry.getValue()))
-                                .toList(),
-                "progress", assignment.progress().toJson(),
-                "rows", assignment.rows(),
-                "task", Wording.spelling(assignment.task()),
-                "steps", assignment.stepsDone(),
-                "manifest", absolute(assignment.manifest()),
-                "initial_weights", absolute(assignment.initialWeights()));
+                assignment.loads().entrySet().stream()
+                        .map(entry -> toJson(entry.getKey(), entry.getValue()))
+                        .toList(),
+                "progress",
+                assignment.progress().toJson(),
+                "rows",
+                assignment.rows(),
+                "validates",
+                assignment.validates(),
+                "task",
+                Wording.spelling(assignment.task()),
+                "steps",
+                assignment.stepsDone(),
+                "manifest",
+                absolute(assignment.manifest()),
+                "initial_weights",
+                absolute(assignment.initialWeights()));
         try {
             Files.writeString(folder.path().resolve(NAME), Json.render(json));
         } catch (IOException e) {
@@ -65,6 +75,7 @@ final class AssignmentFile {
                         .collect(Collectors.toMap(load -> load.text("table"), AssignmentFile::load)),
                 Progress.read(json.section("progress")),
                 json.whole("rows", 1, Long.MAX_VALUE),
+                json.flag("validates"),
                 json.choice("task", Assignment.Task.class),
                 json.whole("steps", 0, Long.MAX_VALUE),
                 json.optionalPath("manifest"),

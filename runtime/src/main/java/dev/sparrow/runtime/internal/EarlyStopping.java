@@ -6,7 +6,7 @@ import dev.sparrow.model.internal.metrics.Metrics;
  * When a run with {@code epochs = auto} looks at its validation rows, and when it has seen enough. The first look comes
  * once every row has been trained on. Click models often turn worse just after that, so the next ones come soon.
  */
-record EarlyStopping(long stepsPerEpoch) {
+record EarlyStopping(long firstStep, long stepsPerEpoch) {
     static final int MOST_EPOCHS = 100;
     private static final int CHECKS_PER_EPOCH = 4;
     private static final int LEAST_STEPS_BETWEEN = 20;
@@ -32,7 +32,8 @@ record EarlyStopping(long stepsPerEpoch) {
 
     /** The first step beyond this one after which the run looks. */
     long checkAfter(long step) {
-        long next = step < stepsPerEpoch ? stepsPerEpoch : step + between() - (step - stepsPerEpoch) % between();
+        long first = firstStep + stepsPerEpoch;
+        long next = step < first ? first : step + between() - (step - first) % between();
         return Math.min(next, lastStep());
     }
 
@@ -42,7 +43,7 @@ record EarlyStopping(long stepsPerEpoch) {
     }
 
     long lastStep() {
-        return MOST_EPOCHS * stepsPerEpoch;
+        return firstStep + MOST_EPOCHS * stepsPerEpoch;
     }
 
     private long between() {

@@ -18,37 +18,53 @@ import java.util.function.Supplier;
 /** The files of a run, opened: those to train on, and those to evaluate on. */
 final class Inputs implements AutoCloseable {
     private static final String TRAINING = "training";
+    private static final String VALIDATION = "validation";
     private static final String TEST = "test";
 
+    private final List<Log> logs = new ArrayList<>();
     private final Log training;
+    private final Log validation;
     private final Log test;
     private final List<String> notes = new ArrayList<>();
 
-    private Inputs(Log training, Supplier<Log> test) {
+    private Inputs(Log training, Supplier<Log> validation, Supplier<Log> test) {
         this.training = training;
+        logs.add(training);
         try {
-            this.test = test.get();
+            logs.add(validation.get());
+            logs.add(test.get());
         } catch (RuntimeException e) {
-            training.close();
+            logs.forEach(Log::close);
             throw e;
         }
+        this.validation = logs.get(1);
+        this.test = logs.get(2);
     }
 
-    static Inputs open(List<Path> training, List<Path> tests, Settings settings) {
-        ReadOptions options = ReadOptions.forTraining(settings.data());
-        Log log = Log.open(training, options);
-        return new Inputs(log, () -> Log.open(tests, options.after(log.files().getFirst())));
+    /** Only the training files count as sampled. */
+    static Inputs open(RunFiles paths, Settings settings) {
+        Log log = Log.open(paths.training(), ReadOptions.forTraining(settings.data()));
+        ReadOptions others = new ReadOptions(
+                        settings.data().files().unsampled(), settings.data().label(), List.of(), true)
+                .after(log.files().getFirst());
+        return new Inputs(log, () -> Log.open(paths.validation(), others), () -> Log.open(paths.tests(), others));
     }
 
     /** Opens, in another process, what {@link #share} left in the folder. The same rows are skipped, with no call of {@link #infer}. */
     static Inputs attach(Path folder, Settings settings) {
         return new Inputs(
                 new SharedLog(folder, TRAINING).attach(settings.data().files()),
-                () -> new SharedLog(folder, TEST).attach(settings.data().files()));
+                () -> new SharedLog(folder, VALIDATION)
+                        .attach(settings.data().files().unsampled()),
+                () -> new SharedLog(folder, TEST).attach(settings.data().files().unsampled()));
     }
 
     Log training() {
         return training;
+    }
+
+    Log validation() {
+        return validation;
     }
 
     Log test() {
@@ -58,9 +74,15 @@ final class Inputs implements AutoCloseable {
     /** Works out the model. A saved one holds instead, whatever a later version would infer. The rows are counted only after this. */
     Inference.Result infer(Settings settings, Optional<ModelSpec> saved) {
         Inference.Result inferred = Inference.infer(training, settings);
-        ModelSpec model = saved.orElse(inferred.model());
+        return readFor(
+                new Inference.Result(saved.orElse(inferred.model()), inferred.loads(), inferred.notes()), settings);
+    }
+
+    /** Takes a schema that is given, in the place of {@link #infer}. */
+    Inference.Result readFor(Inference.Result inferred, Settings settings) {
+        ModelSpec model = inferred.model();
         notes.clear();
-        for (Log log : List.of(training, test)) {
+        for (Log log : logs) {
             if (settings.data().skipBadRows()) {
                 Screening.skipBadRows(log, model, true);
             }
@@ -82,12 +104,14 @@ final class Inputs implements AutoCloseable {
     /** Leaves in an empty folder on shared storage all that other processes need to read the same rows. Call it after {@link #infer}. */
     void share(Path folder) {
         new SharedLog(folder, TRAINING).write(training);
+        new SharedLog(folder, VALIDATION).write(validation);
         new SharedLog(folder, TEST).write(test);
     }
 
-    /** The training files, as a checkpoint knows them. */
+    /** The training and validation files, as a checkpoint knows them. */
     List<Progress.Input> identities() {
-        return training.files().stream()
+        return List.of(training, validation).stream()
+                .flatMap(log -> log.files().stream())
                 .map(file -> new Progress.Input(
                         file.path().toString(), file.rows(), file.survey().checksum()))
                 .toList();
@@ -95,7 +119,8 @@ final class Inputs implements AutoCloseable {
 
     @Override
     public void close() {
-        try (training) {
+        try (training;
+                validation) {
             test.close();
         }
     }

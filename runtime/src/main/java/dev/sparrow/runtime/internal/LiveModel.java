@@ -59,7 +59,7 @@ final class LiveModel implements AutoCloseable {
     void score(Log log, Split split, boolean withLabel, Scores scores) {
         Consumer<StepResult> onStep = step -> {
             for (int example = step.from(); example < step.to(); example++) {
-                scores.accept(Metrics.requireFinite(step.logit(example)), step.label(example) > 0);
+                scores.accept(Metrics.requireFinite(step.logit(example)), step.label(example));
             }
         };
         try (var reader =

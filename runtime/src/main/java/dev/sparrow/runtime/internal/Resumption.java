@@ -57,7 +57,11 @@ record Resumption(Path file, Manifest manifest, Settings settings) {
     }
 
     /** Refuses other data or another model, and says what differs. */
-    void requireSame(List<Progress.Input> inputs, Optional<String> initialWeights, double holdout) {
+    void requireSame(
+            List<Progress.Input> inputs,
+            Optional<String> initialWeights,
+            Optional<Progress.Parent> parent,
+            double holdout) {
         List<String> differences = new ArrayList<>(
                 Recipe.differences(manifest.settings(), settings.tree().toConfig()));
         List<Progress.Input> before = manifest.progress().inputs();
@@ -70,6 +74,9 @@ record Resumption(Path file, Manifest manifest, Settings settings) {
         if (initialWeights.isPresent()
                 && !initialWeights.equals(manifest.progress().initialWeights())) {
             differences.add("--init is not the file that the run started from");
+        }
+        if (parent.isPresent() && !parent.equals(manifest.progress().parent())) {
+            differences.add("--from is not the model that the run started from");
         }
         if (inputs.size() != before.size()) {
             differences.add("there are " + inputs.size() + " input files, but there were " + before.size());

@@ -33,6 +33,11 @@ final class RunNotes {
             notes.add("Resuming after step " + Wording.count(first.stepsDone())
                     + (stopsEarly ? "." : " of " + Wording.count(first.leastSteps()) + "."));
         }
+        first.progress()
+                .parent()
+                .ifPresent(parent ->
+                        notes.add("The run goes on from step " + Wording.count(parent.step()) + " of the model "
+                                + parent.digest() + ", with its schema, and with its settings where none are given."));
         int epochs = first.settings().train().epochs();
         notes.add("Training on " + Wording.count(first.rows()) + " rows "
                 + (stopsEarly

@@ -15,15 +15,20 @@ import dev.sparrow.engine.internal.kernel.FrozenKernels;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.model.internal.export.ExportScorer;
+import dev.sparrow.model.internal.metrics.GroupedAuc;
 import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.model.internal.metrics.UnseenIds;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.model.internal.saved.WrittenRows;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.TablesOnly;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -31,12 +36,39 @@ import java.util.function.Consumer;
 /** Scores files with a saved model, through the actors and kernels that trained it, or with an export, as a scorer does. */
 public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Consumer<String> note) {
     /** The opened files, and a way to score the rows of them that are not skipped, in order. */
-    private record Pass(Log log, Consumer<Scores> scoreAll) {}
+    private record Pass(Log log, ModelSpec model, UnseenIds.Known known, Consumer<Scores> scoreAll) {}
 
-    public Metrics evaluate() {
+    /** {@code unseenIds} has a share for each table. */
+    public record Evaluation(Metrics metrics, OptionalDouble groupedAuc, Map<String, Double> unseenIds) {}
+
+    public Evaluation evaluate(Optional<String> group) {
         var metrics = new Metrics();
-        open(true, pass -> pass.scoreAll().accept(metrics::add));
-        return metrics;
+        var grouped = new GroupedAuc();
+        Map<String, Double> unseen = new LinkedHashMap<>();
+        open(true, pass -> {
+            var rows = new KeptRows(pass.log(), group.stream().toList());
+            pass.scoreAll().accept((logit, target) -> {
+                metrics.add(logit, target);
+                KeptRows.Row row = rows.next();
+                while (row.isSkipped()) {
+                    row = rows.next();
+                }
+                row.cells().stream().filter(cell -> !cell.isEmpty()).forEach(cell -> grouped.add(cell, logit, target));
+            });
+            unseen.putAll(unseenIn(pass));
+        });
+        return new Evaluation(metrics, grouped.value(), unseen);
+    }
+
+    private static Map<String, Double> unseenIn(Pass pass) {
+        var unseen = new UnseenIds(pass.model(), pass.known());
+        var encoder = new BlockEncoder(pass.log(), pass.model(), true, Split.ALL);
+        var rows = new EncodedRows(pass.model().rowFormat(), Log.BLOCK_ROWS);
+        for (long block = 0; block < pass.log().blocks(); block++) {
+            encoder.encode(block, rows);
+            unseen.add(rows);
+        }
+        return unseen.shares();
     }
 
     /** Hands over, for every row in input order, its cells in the kept columns and its probability. A skipped row has none. */
@@ -77,8 +109,13 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Con
                     Instruments.NONE);
             try (var log = openLog(manifest.model(), settings.data(), withLabel);
                     var live = new LiveModel(manifest.model().withoutState(), Map.of(), settings, start)) {
+                var written = new WrittenRows(manifest.model());
+                if (withLabel) {
+                    saved.observe(written::add);
+                }
                 live.weights().load(saved);
-                use.accept(new Pass(log, scores -> live.score(log, Split.ALL, withLabel, scores)));
+                use.accept(new Pass(
+                        log, manifest.model(), written, scores -> live.score(log, Split.ALL, withLabel, scores)));
             }
         }
     }
@@ -91,12 +128,12 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Con
             var encoder = new BlockEncoder(log, export.model(), withLabel, Split.ALL);
             var rows = new EncodedRows(export.model().rowFormat(), Log.BLOCK_ROWS);
             float[] logits = new float[Log.BLOCK_ROWS];
-            use.accept(new Pass(log, scores -> {
+            use.accept(new Pass(log, export.model(), (table, id) -> export.hasRowFor(table, id) ? 0 : 1, scores -> {
                 for (long block = 0; block < log.blocks(); block++) {
                     encoder.encode(block, rows);
                     scorer.score(rows, logits);
                     for (int row = 0; row < rows.size(); row++) {
-                        scores.accept(logits[row], rows.label(row) > 0);
+                        scores.accept(logits[row], rows.label(row));
                     }
                 }
             }));

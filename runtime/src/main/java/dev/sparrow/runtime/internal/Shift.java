@@ -5,12 +5,14 @@ import dev.sparrow.actors.internal.behavior.Clock;
 import dev.sparrow.actors.internal.protocol.Report;
 import dev.sparrow.actors.internal.protocol.Verdict;
 import dev.sparrow.actors.internal.transport.Network;
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.data.internal.input.InputOrder;
 import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.data.internal.input.Split;
 import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.Segments;
@@ -99,6 +101,7 @@ final class Shift implements StepLoop.Pause {
     }
 
     private void work() {
+        model.check(files.validation());
         model.check(files.test());
         loadWeights();
         lead.loaded();
@@ -117,13 +120,24 @@ final class Shift implements StepLoop.Pause {
 
     private void loadWeights() {
         Weights weights = model.weights();
-        if (assignment.manifest().isEmpty()) {
+        Optional<Path> saved = assignment
+                .manifest()
+                .or(() -> assignment.progress().parent().flatMap(_ -> assignment.initialWeights()));
+        if (saved.isEmpty()) {
             assignment.initialWeights().ifPresentOrElse(weights::initializeFrom, weights::initialize);
             return;
         }
-        Path file = assignment.manifest().get();
-        try (var saved = SavedModel.openManifest(file.resolveSibling(""), file)) {
-            weights.load(saved);
+        try (var source = SavedModel.openManifest(saved.get().resolveSibling(""), saved.get())) {
+            if (assignment.manifest().isPresent()) {
+                weights.load(source);
+            } else if (source.manifest()
+                    .ending()
+                    .map(Manifest.Ending::digest)
+                    .equals(assignment.progress().parent().map(Progress.Parent::digest))) {
+                weights.inherit(source);
+            } else {
+                throw new BadInputException(saved.get() + " was replaced while the run was starting from it.");
+            }
         }
     }
 
@@ -149,8 +163,10 @@ final class Shift implements StepLoop.Pause {
                 if (stopping.isEmpty()) {
                     return Optional.of(reader.cursor());
                 }
-                if (!(score(files.training(), Split.validation(progress.holdout(), progress.validation()))
-                        instanceof Verdict.Go go)) {
+                Verdict verdict = progress.validation() > 0
+                        ? score(files.training(), Split.validation(progress.holdout(), progress.validation()))
+                        : score(files.validation(), Split.ALL);
+                if (!(verdict instanceof Verdict.Go go)) {
                     return Optional.empty();
                 }
                 if (pace.steps() == stopping.get().lastStep()) {

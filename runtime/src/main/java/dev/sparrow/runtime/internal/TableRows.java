@@ -47,9 +47,17 @@ public final class TableRows {
 
     /** Afterwards, no row counts as changed. */
     public void load(SavedModel saved) {
+        write(saved);
+        markSaved();
+    }
+
+    void write(SavedModel saved) {
         while (saved.nextRows()) {
             write(saved.rows());
         }
+    }
+
+    void markSaved() {
         for (int device = 0; device < shards.size(); device++) {
             actors.move(device, new RowTransfer.BeginReading(true));
             actors.move(device, new RowTransfer.EndReading());

@@ -4,12 +4,13 @@ import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.model.internal.saved.Manifest;
+import dev.sparrow.model.internal.saved.ModelFiles;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.TrainingResult;
 import dev.sparrow.runtime.internal.report.RunReport;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
@@ -21,9 +22,7 @@ import java.util.function.BooleanSupplier;
  */
 public record TrainingRun(
         Overrides overrides,
-        List<Path> inputs,
-        List<Path> tests,
-        Optional<Path> initialWeights,
+        RunFiles paths,
         boolean resume,
         Optional<Nodes> nodes,
         TrainingListener listener,
@@ -32,21 +31,34 @@ public record TrainingRun(
     public TrainingResult run(Path modelFolder) {
         long startNanos = System.nanoTime();
         Settings given = overrides.settings();
+        // A run that has a checkpoint no longer needs its parent.
+        boolean hasBegun = resume
+                && (Files.exists(new ModelFiles(modelFolder).finished())
+                        || !new ModelFiles(modelFolder).checkpoints().isEmpty());
+        Optional<Parent> parent = paths.parent()
+                .filter(folder -> !hasBegun || Files.exists(folder))
+                .map(folder -> Parent.open(folder, modelFolder));
         try (var folder = ModelFolder.claim(modelFolder);
                 var meters = new Meters(given.metrics(), listener::note);
                 var progress = meters.new Run()) {
             Optional<Resumption> resumed = Resumption.find(folder, resume, overrides, listener::note);
-            Settings settings = resumed.map(Resumption::settings).orElse(given);
+            Settings settings = resumed.map(Resumption::settings)
+                    .or(() -> parent.map(earlier -> earlier.settings(overrides)))
+                    .orElse(given);
             try (Workforce workforce = nodes.isPresent()
                             ? new ClusterWork(nodes.get(), settings, folder, listener::note, progress)
                             : new OwnDevices(folder, instruments, meters, listener::note);
-                    var files = Inputs.open(inputs, tests, settings)) {
+                    var files = Inputs.open(paths, settings)) {
                 Assignment first = Assignment.first(
                         files,
-                        !tests.isEmpty(),
-                        initialWeights,
-                        settings.forRows(files.training().rows()),
+                        paths,
+                        settings.forRows(
+                                files.training().rows() + files.validation().rows()),
+                        parent,
                         resumed);
+                if (!paths.validation().isEmpty() && !first.validates()) {
+                    listener.note("train.epochs is not auto, so the --validation files decide nothing.");
+                }
                 files.notes().forEach(listener::note);
                 RunNotes.of(first.model()).forEach(listener::note);
                 long rows = files.training().rows() - files.training().skippedRows();

@@ -75,9 +75,15 @@ final class Weights {
 
     /** Takes as much optimizer state as this model keeps. */
     void load(SavedModel saved) {
+        inherit(saved);
+        rows.markSaved();
+    }
+
+    /** Its rows count as changed, so that the first checkpoint has all of them. */
+    void inherit(SavedModel saved) {
         Memory.copy(saved.dense().slice(0, dense.bytes()).address(), dense.address(), dense.bytes());
         actors.writeDense(dense);
-        rows.load(saved);
+        rows.write(saved);
     }
 
     /** Writes a segment of the dense weights, and one of rows for each device: all written rows, or those that changed since the last save. */

@@ -38,6 +38,7 @@ public final class Inference {
     private final Log log;
     private final Settings settings;
     private final String label;
+    private final String weight;
     private final Map<String, ColumnSample> samples = new LinkedHashMap<>();
     private final List<String> notes = new ArrayList<>();
 
@@ -65,6 +66,16 @@ public final class Inference {
                 instanceof FeatureSettings.Ignore)) {
             throw new BadInputException(Wording.quote(label) + " is the label, so it cannot be in data.features too.");
         }
+        weight = settings.data().weight().orElse("");
+        if (!weight.isEmpty() && !first.columns().contains(weight)) {
+            throw Log.noSuchColumn(first, weight, " for the weight");
+        }
+        if (weight.equals(label)
+                || !(settings.data().features().getOrDefault(weight, new FeatureSettings.Ignore())
+                        instanceof FeatureSettings.Ignore)) {
+            throw new BadInputException(
+                    Wording.quote(weight) + " is data.weight, so it can be neither the label nor a feature.");
+        }
         if (log.rows() == 0) {
             throw new BadInputException(first.path() + " has a header but no rows.");
         }
@@ -73,7 +84,7 @@ public final class Inference {
                     Optional.ofNullable(settings.data().features().get(name));
             boolean wanted = given.map(set -> !(set instanceof FeatureSettings.Ignore))
                     .orElse(settings.data().infer());
-            if (wanted && !name.isEmpty() && !name.equals(label)) {
+            if (wanted && !name.isEmpty() && !name.equals(label) && !name.equals(weight)) {
                 samples.put(
                         name,
                         new ColumnSample(
@@ -128,7 +139,7 @@ public final class Inference {
         int dim = tables.isEmpty()
                 ? settings.defaultTable().dim()
                 : tables.getFirst().dim();
-        var schema = new Schema(labelValues, columns);
+        var schema = new Schema(new Label(label, labelValues.positive(), labelValues.negative(), weight), columns);
         Map<String, TableLoad> loads = new HashMap<>();
         byTable.forEach((name, users) -> loads.put(name, loadOf(users)));
         return new Result(
@@ -141,7 +152,9 @@ public final class Inference {
     private List<Column> columns(String name) {
         ColumnSample sample = samples.get(name);
         if (sample == null) {
-            String reason = settings.data().features().containsKey(name) ? "as set" : "data.features does not name it";
+            String reason = name.equals(weight)
+                    ? "it is the weight"
+                    : settings.data().features().containsKey(name) ? "as set" : "data.features does not name it";
             return List.of(new Column.Ignored(name, name.isEmpty() ? "it has no name" : reason));
         }
         return sample.given().map(given -> asSet(sample, given)).orElseGet(() -> inferred(sample));

@@ -3,13 +3,16 @@ package dev.sparrow.data.internal.input;
 import dev.sparrow.config.internal.TrainSettings;
 import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.model.internal.schema.Schema;
+import java.util.List;
 import java.util.stream.LongStream;
 
 /**
  * The order of the rows, as a pure function. Each epoch deals the blocks of all files into windows of equal size, and
  * shuffles the rows within each window. So a batch draws on hundreds of places in a file, even one sorted by user.
+ *
+ * @param stretches counts of blocks, which come one after another. Each is ordered as it would be alone
  */
-public record InputOrder(long blocks, int epochs, boolean shuffle, long seed, int maxWindowBlocks) {
+public record InputOrder(List<Long> stretches, int epochs, boolean shuffle, long seed, int maxWindowBlocks) {
     private static final int AUTO_WINDOW_ROWS = 65_536;
     private static final long AUTO_WINDOW_BYTES = 64 << 20;
     private static final int IN_ORDER_WINDOW_BLOCKS = 16;
@@ -19,9 +22,12 @@ public record InputOrder(long blocks, int epochs, boolean shuffle, long seed, in
         public static final Cursor START = new Cursor(0, 0, 0);
     }
 
+    /** A window, counted within its stretch. */
+    private record Place(long firstBlock, long blocks, long window) {}
+
     /** One pass in file order. */
     public static InputOrder once(Log log) {
-        return new InputOrder(log.blocks(), 1, false, 0, IN_ORDER_WINDOW_BLOCKS);
+        return new InputOrder(List.of(log.blocks()), 1, false, 0, IN_ORDER_WINDOW_BLOCKS);
     }
 
     public static InputOrder of(Log log, TrainSettings train, Schema schema) {
@@ -30,11 +36,16 @@ public record InputOrder(long blocks, int epochs, boolean shuffle, long seed, in
                         + Long.BYTES * schema.roomForIds();
         int rows = train.shuffleWindow().orElse((int) Math.min(AUTO_WINDOW_ROWS, AUTO_WINDOW_BYTES / rowBytes));
         int windowBlocks = train.shuffle() ? Math.max(1, rows / Log.BLOCK_ROWS) : IN_ORDER_WINDOW_BLOCKS;
-        return new InputOrder(log.blocks(), train.epochs(), train.shuffle(), train.seed(), windowBlocks);
+        return new InputOrder(
+                train.byInput() ? log.blocksByPath() : List.of(log.blocks()),
+                train.epochs(),
+                train.shuffle(),
+                train.seed(),
+                windowBlocks);
     }
 
     boolean isOver(Cursor cursor) {
-        return cursor.epoch() >= epochs || blocks == 0;
+        return cursor.epoch() >= epochs || windows() == 0;
     }
 
     Cursor windowAfter(Cursor cursor) {
@@ -45,16 +56,17 @@ public record InputOrder(long blocks, int epochs, boolean shuffle, long seed, in
 
     /** The blocks of the cursor's window, ascending. */
     long[] blocksOf(Cursor cursor) {
-        var permutation = new Permutation(blocks, Hashes.at(epochKey(cursor), -1));
-        return LongStream.range(firstOf(cursor.window()), firstOf(cursor.window() + 1))
-                .map(place -> shuffle ? permutation.at(place) : place)
+        Place at = placeOf(cursor);
+        var permutation = new Permutation(at.blocks(), Hashes.at(epochKey(cursor), -1));
+        return LongStream.range(firstOf(at.window(), at.blocks()), firstOf(at.window() + 1, at.blocks()))
+                .map(place -> at.firstBlock() + (shuffle ? permutation.at(place) : place))
                 .sorted()
                 .toArray();
     }
 
     /** Puts the first {@code count} items in the order of the cursor's window. */
     void arrange(Cursor cursor, int[] items, int count) {
-        long key = Hashes.at(epochKey(cursor), cursor.window());
+        long key = Hashes.at(epochKey(cursor), placeOf(cursor).window());
         for (int i = count - 1; shuffle && i > 0; i--) {
             int other = (int) Hashes.below(Hashes.at(key, i), i + 1);
             int item = items[i];
@@ -64,11 +76,28 @@ public record InputOrder(long blocks, int epochs, boolean shuffle, long seed, in
     }
 
     private long windows() {
+        return stretches.stream().mapToLong(this::windowsIn).sum();
+    }
+
+    private long windowsIn(long blocks) {
         return Math.ceilDiv(blocks, maxWindowBlocks);
     }
 
-    private long firstOf(long window) {
-        return window * (blocks / windows()) + Math.min(window, blocks % windows());
+    private Place placeOf(Cursor cursor) {
+        long window = cursor.window();
+        long firstBlock = 0;
+        for (long blocks : stretches) {
+            if (window < windowsIn(blocks)) {
+                return new Place(firstBlock, blocks, window);
+            }
+            window -= windowsIn(blocks);
+            firstBlock += blocks;
+        }
+        throw new IllegalArgumentException("The input has no window " + cursor.window());
+    }
+
+    private long firstOf(long window, long blocks) {
+        return window * (blocks / windowsIn(blocks)) + Math.min(window, blocks % windowsIn(blocks));
     }
 
     private long epochKey(Cursor cursor) {

@@ -48,6 +48,7 @@ public final class Log implements AutoCloseable {
     private final List<String> notes = new ArrayList<>();
     private final TreeMap<Long, Start> byFirstBlock = new TreeMap<>();
     private Optional<SkippedRows> skipped = Optional.empty();
+    private final List<Long> blocksByPath = new ArrayList<>();
     private long blocks;
     private long rows;
 
@@ -74,6 +75,15 @@ public final class Log implements AutoCloseable {
 
     public List<CsvFile> files() {
         return Collections.unmodifiableList(files);
+    }
+
+    double negativeSampleRate() {
+        return settings.negativeSampleRate();
+    }
+
+    /** How many blocks each of the paths that it was opened with has. */
+    public List<Long> blocksByPath() {
+        return List.copyOf(blocksByPath);
     }
 
     public Spellings spellings(int part) {
@@ -171,11 +181,13 @@ public final class Log implements AutoCloseable {
     /** Jobs that write parts leave empty ones too. */
     private void addAll(Path path, ReadOptions options) {
         int before = files.size();
+        long blocksBefore = blocks;
         boolean isFolder = Files.isDirectory(path);
         for (Path part : isFolder ? Parts.of(path) : List.of(path)) {
             Sources.open(part, files.isEmpty() ? options : options.after(files.getFirst()), index, notes::add)
                     .ifPresent(this::add);
         }
+        blocksByPath.add(blocks - blocksBefore);
         if (files.size() == before) {
             throw new BadInputException(path
                     + (isFolder

@@ -13,8 +13,10 @@ import dev.sparrow.model.internal.encoding.ColumnEncoder;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.encoding.NumberEncoder;
 import dev.sparrow.model.internal.encoding.TimeEncoder;
+import dev.sparrow.model.internal.encoding.WeightEncoder;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -29,7 +31,7 @@ final class RowEncoder {
         this.cells = cells;
         spellings = IntStream.range(0, encoders.length)
                 .mapToObj(column -> switch (encoders[column]) {
-                    case NumberEncoder _ -> file.numbers(cells[column]);
+                    case NumberEncoder _, WeightEncoder _ -> file.numbers(cells[column]);
                     case TimeEncoder _ -> file.dates(cells[column]);
                     default -> NumberSpelling.PLAIN;
                 })
@@ -38,7 +40,9 @@ final class RowEncoder {
 
     /** Refuses at once a file that lacks a column. */
     static List<RowEncoder> forEachFile(Log log, ModelSpec model, boolean withLabel) {
-        List<ColumnEncoder> all = ColumnEncoder.of(model, withLabel);
+        List<ColumnEncoder> all = new ArrayList<>(
+                withLabel ? ColumnEncoder.ofTarget(model.schema().label(), log.negativeSampleRate()) : List.of());
+        all.addAll(ColumnEncoder.of(model));
         ColumnEncoder[] encoders = all.toArray(ColumnEncoder[]::new);
         List<int[]> cells = log.locate(all.stream().map(ColumnEncoder::column).toList());
         return IntStream.range(0, cells.size())

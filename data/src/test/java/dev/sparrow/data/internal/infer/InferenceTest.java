@@ -116,10 +116,10 @@ class InferenceTest {
         Path log = Files.writeString(
                 folder.resolve("times.csv"),
                 "y,at,day\n1,2023-12-31 23:59,2024-01-03\n0,2023-12-31T23:30:00-01:00,NA\n");
-        assertThat(Logs.examples(log, LABELLED)).containsExactly("1.0 [] [[23], [6], [2]]", "0.0 [] [[0], [0], []]");
+        assertThat(Logs.examples(log, LABELLED)).containsExactly("1.0 [] [[23], [6], [2]]", "-1.0 [] [[0], [0], []]");
         Files.writeString(log, "y,at\n1,1704067140\n0,1704069000000\n");
         assertThat(Logs.examples(log, LABELLED.with("data.features.at.kind", "time")))
-                .containsExactly("1.0 [] [[23], [6]]", "0.0 [] [[0], [0]]");
+                .containsExactly("1.0 [] [[23], [6]]", "-1.0 [] [[0], [0]]");
     }
 
     @Test

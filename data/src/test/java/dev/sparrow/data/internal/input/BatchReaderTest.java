@@ -226,7 +226,7 @@ class BatchReaderTest {
                                     format.labels(batch.payload(), batch.examples())
                                             .address(),
                                     i)
-                            == row % 2
+                            == row % 2 * 2 - 1
                     && Memory.intAt(items.bounds().address(), i) == row % 3;
             for (int k = 0; k < row % 3; k++) {
                 intact &= Memory.longAt(items.ids().address(), nextId++) == row;

@@ -5,7 +5,7 @@ import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.memory.Buffer;
 
 /**
- * The layout of a batch on its way to a device: a float label for each example, then each example's numbers, then the
+ * The layout of a batch on its way to a device: each example's label as a float (its weight, negated for a negative), then each example's numbers, then the
  * {@link InputLists} of its features.
  */
 public record BatchFormat(int numbers, int features, int maxExamples, int maxIds) {

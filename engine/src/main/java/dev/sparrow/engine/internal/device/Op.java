@@ -152,7 +152,7 @@ public sealed interface Op {
     /** The gradient of an interaction's vectors; for a leading dense one, from before its ReLU. It may replace them. */
     record InteractBackward(Interact forward, Matrix resultGradient, Matrix vectorGradient) implements Op {}
 
-    /** These logits' part of the mean binary cross-entropy of a batch of {@code examples}, and its gradient. */
+    /** These logits' part of the mean binary cross-entropy of a batch of {@code examples}, and its gradient. A label is its example's weight, negated for a negative. */
     record Loss(Buffer logits, Buffer labels, int examples, Buffer meanLoss, Buffer gradient) implements Op {
         public Loss {
             require(labels.bytes() == logits.bytes() && gradient.bytes() == logits.bytes());

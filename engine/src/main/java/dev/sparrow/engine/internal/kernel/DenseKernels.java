@@ -39,11 +39,13 @@ final class DenseKernels {
         double total = 0;
         for (int example = 0; example < examples; example++) {
             double logit = Memory.floatAt(op.logits().address(), example);
-            double label = Memory.floatAt(op.labels().address(), example);
+            double target = Memory.floatAt(op.labels().address(), example);
+            double label = target > 0 ? 1 : 0;
+            double weight = Math.abs(target);
             double small = StrictMath.exp(-Math.abs(logit));
             double probability = (logit >= 0 ? 1 : small) / (1 + small);
-            total += Math.max(logit, 0) - logit * label + StrictMath.log1p(small);
-            Memory.setFloat(op.gradient().address(), example, (float) ((probability - label) / op.examples()));
+            total += weight * (Math.max(logit, 0) - logit * label + StrictMath.log1p(small));
+            Memory.setFloat(op.gradient().address(), example, (float) (weight * (probability - label) / op.examples()));
         }
         Memory.setFloat(op.meanLoss().address(), 0, (float) (total / op.examples()));
     }

@@ -125,11 +125,11 @@ class DenseKernelsTest {
             Matrix gradient = rig.matrix(new float[1][4]);
             Buffer logits =
                     rig.matrix(new float[][] {{0, 1000, -1000, 1000}}).buffer().floats(0, 4);
-            Buffer labels = rig.matrix(new float[][] {{1, 1, 0, 0}}).buffer().floats(0, 4);
+            Buffer labels = rig.matrix(new float[][] {{1, 1, -1, -2}}).buffer().floats(0, 4);
             rig.run(new Op.Loss(
                     logits, labels, 4, loss.buffer(), gradient.buffer().floats(0, 4)));
-            assertThat(Rig.read(loss)[0][0]).isEqualTo((float) ((Math.log(2) + 1000) / 4));
-            assertThat(Rig.read(gradient)[0]).containsExactly(-0.125f, 0, 0, 0.25f);
+            assertThat(Rig.read(loss)[0][0]).isEqualTo((float) ((Math.log(2) + 2000) / 4));
+            assertThat(Rig.read(gradient)[0]).containsExactly(-0.125f, 0, 0, 0.5f);
         }
     }
 

@@ -4,25 +4,29 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.Label;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** Adds what one trimmed cell means to the row being built. Thread-safe. */
-public sealed interface ColumnEncoder permits LabelEncoder, NumberEncoder, CategoryEncoder, TimeEncoder {
+public sealed interface ColumnEncoder permits LabelEncoder, WeightEncoder, NumberEncoder, CategoryEncoder, TimeEncoder {
     String column();
 
     /** Throws {@link BadCellException} for a cell that the column cannot take. */
     void encode(byte[] text, int from, int to, EncodedRows rows);
 
-    /** The encoders of all columns that the model reads, in the order in which to call them. */
-    static List<ColumnEncoder> of(ModelSpec model, boolean withLabel) {
+    /** The encoders of the label and the weight. The log has kept this share of its negatives. */
+    static List<ColumnEncoder> ofTarget(Label label, double negativeSampleRate) {
+        var sign = new LabelEncoder(label, (float) (1 / negativeSampleRate));
+        return label.weight().isEmpty() ? List.of(sign) : List.of(sign, new WeightEncoder(label.weight()));
+    }
+
+    /** The encoders of the model's features, in the order in which to call them. */
+    static List<ColumnEncoder> of(ModelSpec model) {
         Map<String, TableSpec> tables = model.tablesByName();
         List<ColumnEncoder> encoders = new ArrayList<>();
-        if (withLabel) {
-            encoders.add(new LabelEncoder(model.schema().label()));
-        }
         for (Column column : model.schema().columns()) {
             switch (column) {
                 case Column.Numeric number -> encoders.add(new NumberEncoder(number));

@@ -85,6 +85,7 @@ public final class EncodedRows {
         return count;
     }
 
+    /** The row's weight, negated for a negative. */
     public float label(int row) {
         return labels[row];
     }
@@ -131,6 +132,10 @@ public final class EncodedRows {
 
     void setLabel(float label) {
         labels[size] = label;
+    }
+
+    void weigh(float weight) {
+        labels[size] *= weight;
     }
 
     void addNumber(float value) {

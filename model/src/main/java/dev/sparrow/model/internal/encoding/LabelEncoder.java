@@ -12,10 +12,12 @@ final class LabelEncoder implements ColumnEncoder {
             Map.of("1", true, "true", true, "yes", true, "0", false, "false", false, "no", false);
 
     private final Label label;
+    private final float negativeTarget;
     private final byte[] positive;
     private final byte[] negative;
 
-    LabelEncoder(Label label) {
+    LabelEncoder(Label label, float negativeWeight) {
+        negativeTarget = -negativeWeight;
         this.label = label;
         positive = label.positive().getBytes(StandardCharsets.UTF_8);
         negative = label.negative().getBytes(StandardCharsets.UTF_8);
@@ -29,7 +31,7 @@ final class LabelEncoder implements ColumnEncoder {
     @Override
     public void encode(byte[] text, int from, int to, EncodedRows rows) {
         if (matches(negative, text, from, to)) {
-            rows.setLabel(0);
+            rows.setLabel(negativeTarget);
         } else if (matches(positive, text, from, to)) {
             rows.setLabel(1);
         } else {
@@ -43,7 +45,7 @@ final class LabelEncoder implements ColumnEncoder {
                         "is not a label. The labels are " + Wording.quote(label.positive()) + " and "
                                 + Wording.quote(label.negative()) + ".");
             }
-            rows.setLabel(isPositive ? 1 : 0);
+            rows.setLabel(isPositive ? 1 : negativeTarget);
         }
     }
 

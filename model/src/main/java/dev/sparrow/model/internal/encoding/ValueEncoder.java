@@ -39,7 +39,7 @@ public final class ValueEncoder {
     private int length;
 
     public ValueEncoder(ModelSpec model) {
-        encoders = ColumnEncoder.of(model, false).toArray(ColumnEncoder[]::new);
+        encoders = ColumnEncoder.of(model).toArray(ColumnEncoder[]::new);
         columns = model.schema().columns().stream()
                 .filter(column -> !(column instanceof Column.Ignored))
                 .toArray(Column[]::new);

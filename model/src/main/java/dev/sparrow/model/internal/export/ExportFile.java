@@ -105,6 +105,11 @@ public final class ExportFile implements AutoCloseable {
         }
     }
 
+    public boolean hasRowFor(int table, long id) {
+        PackedTable rows = tables.get(table);
+        return rows.find(id, rows.homeOf(id)) != PackedTable.ABSENT;
+    }
+
     public float[] vectors(int table, long[] ids) {
         int dim = model.tables().get(table).dim();
         PackedTable rows = tables.get(table);

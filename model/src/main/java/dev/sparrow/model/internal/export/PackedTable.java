@@ -8,7 +8,7 @@ import dev.sparrow.engine.internal.memory.Memory;
 
 /** Looks rows up in one table of a mapped export. Thread-safe. */
 final class PackedTable {
-    private static final long ABSENT = 0;
+    static final long ABSENT = 0;
 
     /** Slots with up to this many entries are searched with no branch to mispredict. */
     private static final int FEW = 4;

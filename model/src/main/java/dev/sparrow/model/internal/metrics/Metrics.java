@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 
 /**
- * AUC and log loss of any number of examples, in 16 MiB. Logits are counted in bins, 0.00002 wide around zero and
+ * AUC and log loss of any number of weighted examples, in 16 MiB. Logits are counted in bins, 0.00002 wide around zero and
  * wider further out; two examples in one bin count as a tie. For one thread.
  */
 public final class Metrics {
@@ -25,9 +25,11 @@ public final class Metrics {
     /** Examples with neighbouring scores. */
     public record Group(long examples, double meanScore, double positiveShare) {}
 
-    private final long[] positivesByBin = new long[BINS];
-    private final long[] negativesByBin = new long[BINS];
-    private long positives;
+    private final double[] positivesByBin = new double[BINS];
+    private final double[] negativesByBin = new double[BINS];
+    private double positives;
+    private double negatives;
+    private double totalScore;
     private long examples;
     private double totalLoss;
 
@@ -44,13 +46,40 @@ public final class Metrics {
     }
 
     public void add(float logit, boolean positive) {
+        add(logit, positive ? 1f : -1f);
+    }
+
+    /** {@code target} is the example's weight, negated for a negative. */
+    public void add(float logit, float target) {
+        boolean positive = target > 0;
+        double weight = Math.abs(target);
         double squeezed = logit / (SPREAD + Math.abs(logit));
         int bin = Math.min(BINS - 1, (int) ((squeezed + 1) / 2 * BINS));
-        (positive ? positivesByBin : negativesByBin)[bin]++;
-        positives += positive ? 1 : 0;
+        (positive ? positivesByBin : negativesByBin)[bin] += weight;
+        positives += positive ? weight : 0;
+        negatives += positive ? 0 : weight;
         examples++;
-        double loss = Math.max(positive ? -logit : logit, 0) + StrictMath.log1p(StrictMath.exp(-Math.abs(logit)));
-        totalLoss += Math.rint(loss * LOSS_GRID) / LOSS_GRID;
+        double small = StrictMath.exp(-Math.abs(logit));
+        totalLoss += Math.rint(weight * (Math.max(positive ? -logit : logit, 0) + StrictMath.log1p(small)) * LOSS_GRID)
+                / LOSS_GRID;
+        totalScore += weight * (logit >= 0 ? 1 : small) / (1 + small);
+    }
+
+    public OptionalDouble meanScore() {
+        return mean(totalScore);
+    }
+
+    public OptionalDouble meanLabel() {
+        return mean(positives);
+    }
+
+    /** The log loss over that of always scoring the mean label. */
+    public OptionalDouble normalizedEntropy() {
+        double all = positives + negatives;
+        return whyNoAuc().isPresent()
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(totalLoss
+                        / (positives * StrictMath.log(all / positives) + negatives * StrictMath.log(all / negatives)));
     }
 
     public long examples() {
@@ -58,7 +87,7 @@ public final class Metrics {
     }
 
     public OptionalDouble logLoss() {
-        return examples == 0 ? OptionalDouble.empty() : OptionalDouble.of(totalLoss / (double) examples);
+        return mean(totalLoss);
     }
 
     public OptionalDouble auc() {
@@ -68,17 +97,17 @@ public final class Metrics {
         double orderedPairs = 0;
         double negativesBelow = 0;
         for (int bin = 0; bin < BINS; bin++) {
-            orderedPairs += (double) positivesByBin[bin] * (negativesBelow + (double) negativesByBin[bin] / 2);
-            negativesBelow += (double) negativesByBin[bin];
+            orderedPairs += positivesByBin[bin] * (negativesBelow + negativesByBin[bin] / 2);
+            negativesBelow += negativesByBin[bin];
         }
-        return OptionalDouble.of(orderedPairs / ((double) positives * negativesBelow));
+        return OptionalDouble.of(orderedPairs / (positives * negativesBelow));
     }
 
     public Optional<String> whyNoAuc() {
-        if (examples == 0) {
+        if (positives + negatives == 0) {
             return Optional.of("there are no examples to evaluate");
         }
-        if (positives == 0 || positives == examples) {
+        if (positives == 0 || negatives == 0) {
             return Optional.of("all " + Wording.count(examples) + " evaluated examples are "
                     + (positives == 0 ? "negative" : "positive"));
         }
@@ -88,22 +117,24 @@ public final class Metrics {
     /** The examples in order of score, in up to so many groups of about one size. Ties stay together. */
     public List<Group> calibration(int mostGroups) {
         List<Group> groups = new ArrayList<>();
-        long seen = 0;
-        long size = 0;
-        long positive = 0;
+        double all = positives + negatives;
+        double seen = 0;
+        double size = 0;
+        double positive = 0;
         double scores = 0;
         for (int bin = 0; bin < BINS; bin++) {
-            long count = positivesByBin[bin] + negativesByBin[bin];
+            double count = positivesByBin[bin] + negativesByBin[bin];
             if (count == 0) {
                 continue;
             }
             double squeezed = (2.0 * bin + 1) / BINS - 1;
-            scores += (double) count * probability((float) (SPREAD * squeezed / (1 - Math.abs(squeezed))));
+            scores += count * probability((float) (SPREAD * squeezed / (1 - Math.abs(squeezed))));
             positive += positivesByBin[bin];
             size += count;
             seen += count;
-            if (seen * mostGroups / examples > (seen - size) * mostGroups / examples) {
-                groups.add(new Group(size, scores / (double) size, (double) positive / (double) size));
+            // The slack lets the last group end, whatever the rounding of weights.
+            if (Math.floor(seen * mostGroups / all + 1e-9) > Math.floor((seen - size) * mostGroups / all + 1e-9)) {
+                groups.add(new Group(Math.round(size), scores / size, positive / size));
                 size = 0;
                 positive = 0;
                 scores = 0;
@@ -113,26 +144,34 @@ public final class Metrics {
     }
 
     void writeTo(DataOutputStream output) throws IOException {
+        output.writeLong(examples);
+        output.writeDouble(totalScore);
         output.writeDouble(totalLoss);
         for (int bin = 0; bin < BINS; bin++) {
             if (positivesByBin[bin] + negativesByBin[bin] > 0) {
                 output.writeInt(bin);
-                output.writeLong(positivesByBin[bin]);
-                output.writeLong(negativesByBin[bin]);
+                output.writeDouble(positivesByBin[bin]);
+                output.writeDouble(negativesByBin[bin]);
             }
         }
         output.writeInt(BINS);
     }
 
     void addFrom(DataInputStream input) throws IOException {
+        examples += input.readLong();
+        totalScore += input.readDouble();
         totalLoss += input.readDouble();
         for (int bin = input.readInt(); bin != BINS; bin = input.readInt()) {
-            long positive = input.readLong();
-            long negative = input.readLong();
+            double positive = input.readDouble();
+            double negative = input.readDouble();
             positivesByBin[bin] += positive;
             negativesByBin[bin] += negative;
             positives += positive;
-            examples += positive + negative;
+            negatives += negative;
         }
+    }
+
+    private OptionalDouble mean(double total) {
+        return positives + negatives == 0 ? OptionalDouble.empty() : OptionalDouble.of(total / (positives + negatives));
     }
 }

@@ -30,7 +30,14 @@ public final class ModelSpecJson {
                 "dim", model.dim(),
                 "label",
                         Json.object(
-                                "column", label.column(), "positive", label.positive(), "negative", label.negative()),
+                                "column",
+                                label.column(),
+                                "positive",
+                                label.positive(),
+                                "negative",
+                                label.negative(),
+                                "weight",
+                                label.weight()),
                 "columns",
                         model.schema().columns().stream()
                                 .map(ModelSpecJson::write)
@@ -57,7 +64,11 @@ public final class ModelSpecJson {
     public static ModelSpec read(Section json) {
         Section label = json.section("label");
         var schema = new Schema(
-                new Label(label.text("column"), label.text("positive"), label.text("negative")),
+                new Label(
+                        label.text("column"),
+                        label.text("positive"),
+                        label.text("negative"),
+                        label.optionalText("weight").orElse("")),
                 json.sections("columns").stream().map(ModelSpecJson::column).toList());
         var model = new ModelSpec(
                 schema,

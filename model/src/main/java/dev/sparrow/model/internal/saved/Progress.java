@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param holdout the share of the rows that it leaves out
  * @param validation the share that it leaves out besides, to know when to stop
  * @param windowBlocks how many blocks of rows it shuffles together
+ * @param stretches the blocks of each input, if it takes them one after another; else empty
  */
 public record Progress(
         String run,
@@ -23,8 +24,13 @@ public record Progress(
         double holdout,
         double validation,
         int windowBlocks,
+        List<Long> stretches,
+        Optional<Parent> parent,
         Position position,
         Optional<Best> best) {
+    /** The finished model that it went on from. */
+    public record Parent(String digest, long step) {}
+
     /** It has trained on so many examples, and taken so many rows of that window of that epoch. */
     public record Position(long examples, int epoch, long window, int rowsTaken) {
         public static final Position START = new Position(0, 0, 0, 0);
@@ -35,7 +41,17 @@ public record Progress(
 
     /** That of an embedded runtime, whose input is its caller's. Each batch that it was given to learn from counts as a window. */
     public static Progress ofCaller(String run, long turns) {
-        return new Progress(run, List.of(), Optional.empty(), 0, 0, 1, new Position(0, 0, turns, 0), Optional.empty());
+        return new Progress(
+                run,
+                List.of(),
+                Optional.empty(),
+                0,
+                0,
+                1,
+                List.of(),
+                Optional.empty(),
+                new Position(0, 0, turns, 0),
+                Optional.empty());
     }
 
     public long turns() {
@@ -46,7 +62,8 @@ public record Progress(
     public record Input(String name, long rows, long checksum) {}
 
     public Progress at(Position now, Optional<Best> bestNow) {
-        return new Progress(run, inputs, initialWeights, holdout, validation, windowBlocks, now, bestNow);
+        return new Progress(
+                run, inputs, initialWeights, holdout, validation, windowBlocks, stretches, parent, now, bestNow);
     }
 
     public static Progress read(Section json) {
@@ -65,6 +82,9 @@ public record Progress(
                 json.number("holdout"),
                 json.has("validation") ? json.number("validation") : 0,
                 json.integer("window_blocks", 1, 1 << 16),
+                json.has("stretches") ? json.wholes("stretches", 0, Long.MAX_VALUE) : List.of(),
+                json.optionalText("parent_digest")
+                        .map(digest -> new Parent(digest, json.whole("parent_step", 0, Long.MAX_VALUE))),
                 new Position(
                         json.whole("examples", 0, Long.MAX_VALUE),
                         json.integer("epoch", 0, Integer.MAX_VALUE),
@@ -90,6 +110,12 @@ public record Progress(
                 holdout,
                 "window_blocks",
                 windowBlocks,
+                "stretches",
+                stretches,
+                "parent_digest",
+                parent.map(Parent::digest).orElse(null),
+                "parent_step",
+                parent.map(Parent::step).orElse(null),
                 "validation",
                 validation,
                 "examples",

@@ -10,6 +10,7 @@ import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Reads a saved model or a checkpoint once, front to back, in bounded memory: the dense weights, and then the rows. */
@@ -21,6 +22,7 @@ public final class SavedModel implements AutoCloseable {
     private final MergedRows rows;
     private final WeightsDigest digest = new WeightsDigest();
     private final long[] writtenRows;
+    private Consumer<RowBlock> observer = _ -> {};
 
     /** {@code file} is where the manifest is, or is about to be. */
     SavedModel(Path folder, Path file, Manifest manifest) {
@@ -66,10 +68,16 @@ public final class SavedModel implements AutoCloseable {
         return dense;
     }
 
+    /** Shows every block from here on to this, too. */
+    public void observe(Consumer<RowBlock> onRows) {
+        observer = onRows;
+    }
+
     /** Moves to the next block of rows. At the end it checks the whole model, and returns false. */
     public boolean nextRows() {
         if (rows.next()) {
             digest.addRows(rows.block());
+            observer.accept(rows.block());
             writtenRows[rows.block().slice().index()] += rows.block().count();
             return true;
         }

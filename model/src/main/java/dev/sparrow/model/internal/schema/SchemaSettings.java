@@ -22,6 +22,9 @@ public final class SchemaSettings {
                 "  positive = " + ConfigUtil.quoteString(label.positive()),
                 "  infer = false",
                 "  features {"));
+        if (!label.weight().isEmpty()) {
+            lines.add(2, "  weight = " + ConfigUtil.quoteString(label.weight()));
+        }
         Set<String> categoryTables = new HashSet<>();
         for (Column column : model.schema().columns()) {
             feature(column, model.schema())

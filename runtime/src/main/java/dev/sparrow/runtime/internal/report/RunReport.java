@@ -6,6 +6,7 @@ import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.model.internal.metrics.Metrics;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.SchemaSettings;
 import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.runtime.TrainingResult;
 import java.io.IOException;
@@ -34,6 +35,7 @@ public record RunReport(
             return;
         }
         try {
+            write(folder.resolve(ModelFolder.SCHEMA), SchemaSettings.render(model));
             write(folder.resolve(ModelFolder.TRACE), TraceJson.of(this));
             write(page, Page.of(this));
         } catch (RuntimeException e) {

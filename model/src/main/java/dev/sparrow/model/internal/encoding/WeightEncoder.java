@@ -1,0 +1,15 @@
+package dev.sparrow.model.internal.encoding;
+
+/** Multiplies a row's target by its weight. A missing weight is an error, since neither 0 nor 1 is a safe guess. */
+public record WeightEncoder(String column) implements ColumnEncoder {
+    private static final double HEAVIEST = 1e12;
+
+    @Override
+    public void encode(byte[] text, int from, int to, EncodedRows rows) {
+        double weight = CellText.number(text, from, to);
+        if (!(weight >= 0 && weight <= HEAVIEST)) {
+            throw new BadCellException(text, from, to, "is not a weight, which is a number from 0 to 1e12.");
+        }
+        rows.weigh((float) weight);
+    }
+}
