@@ -64,9 +64,13 @@ class ClusterTest {
     }
 
     @Test
-    void nodesStopEarlyWhereOneProcessDoes() {
+    void nodesStopEarlyAndCalibrateAsOneProcessDoes() {
         String[] settings = {
-            "train.epochs=auto", "train.batch-size=400", "train.checkpoint-every=0", "tables.default.learning-rate=0.3"
+            "train.epochs=auto",
+            "data.negative-sample-rate=0.5",
+            "train.batch-size=400",
+            "train.checkpoint-every=0",
+            "tables.default.learning-rate=0.3"
         };
 
         ClusterRuns.assertSame(

@@ -23,6 +23,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Yesterday's model, today's down-sampled log, and the figures that a gate reads. */
 class DailyLoopTest {
@@ -62,23 +64,39 @@ class DailyLoopTest {
         assertThat(folder.resolve("live/clicks.sparrow")).isRegularFile();
     }
 
-    @Test
-    void aTenthOfTheNegativesGivesTrueProbabilities() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"1, auto", "2, auto", "3, 1", "4, 1"})
+    void aTenthOfTheNegativesGivesTrueProbabilities(int seed, String epochs) throws IOException {
         Sparrow.run(
                         "train",
-                        log(1, 300_000, 0.1),
+                        log(seed, 200_000, 0.1),
                         "--label",
                         "y",
                         "--out",
                         model("m"),
-                        Sparrow.set("data.negative-sample-rate=0.1"))
+                        Sparrow.set("data.negative-sample-rate=0.1", "train.seed=" + seed, "train.epochs=" + epochs))
                 .succeeded();
+        Sparrow.run("export", model("m"), "--out", model("export")).succeeded();
+        Path day = log(9, 50_000, 1);
 
-        Config whole =
-                Sparrow.run("eval", model("m"), log(2, 100_000, 1), "--json").json();
+        Config whole = Sparrow.run("eval", model("m"), day, "--json").json();
         assertThat(whole.getDouble("mean_label")).isBetween(0.03, 0.08);
         assertThat(whole.getDouble("mean_score")).isCloseTo(whole.getDouble("mean_label"), withinPercentage(10));
         assertThat(whole.getDouble("normalized_entropy")).isLessThan(0.97);
+        assertThat(Sparrow.run("eval", model("export"), day, "--json").json().getDouble("mean_score"))
+                .isCloseTo(whole.getDouble("mean_score"), within(1e-6));
+    }
+
+    @Test
+    void aSampledLogDoesNotGuessWhichWordIsPositive() throws IOException {
+        Path log = Files.write(
+                folder.resolve("words.csv"),
+                Files.readAllLines(log(1, 500, 0.1)).stream()
+                        .map(line -> line.replaceFirst("^1", "bought").replaceFirst("^0", "left"))
+                        .toList());
+
+        Sparrow.run("train", log, "--label", "y", "--out", model("m"), Sparrow.set("data.negative-sample-rate=0.1"))
+                .refusedWith("Set data.positive");
     }
 
     @Test

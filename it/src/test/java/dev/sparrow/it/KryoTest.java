@@ -143,6 +143,7 @@ class KryoTest {
                         List.of(new Segment("a.segment", 4, 5, 6)), -8, true, new InputOrder.Cursor(1, 2, 3), effort),
                 new Report.Scored("a.metrics", "a.timeline", effort),
                 new Report.Saving(4, 1),
+                new Report.Calibrating("a.metrics"),
                 new Report.Kept(List.of(), 4, 5),
                 new Report.Restoring(null, 0),
                 new Report.Restoring(4L, 1));
@@ -155,6 +156,7 @@ class KryoTest {
                         List.of(List.of(new DeviceSettings(1)), List.of(new DeviceSettings(2), new DeviceSettings(3)))),
                 new Verdict.Endpoints(List.of(new Endpoint("[::1]", "folder", 0))),
                 new Verdict.Go(8, true),
+                new Verdict.Offset(-2.5),
                 new Verdict.SaveAs("run"),
                 new Verdict.RestoreFrom("file"),
                 new Verdict.Refused("why"),

@@ -67,7 +67,12 @@ record Assignment(
                         files.identities(),
                         start,
                         holdout,
-                        setsRowsAside ? EarlyStopping.validationShare(log.rows(), holdout) : 0,
+                        setsRowsAside
+                                ? EarlyStopping.validationShare(
+                                        log.rows(),
+                                        holdout,
+                                        settings.data().files().negativeSampleRate() < 1)
+                                : 0,
                         InputOrder.of(log, settings.train(), inferred.model().schema())
                                 .maxWindowBlocks(),
                         settings.train().byInput() ? log.blocksByPath() : List.of(),
@@ -82,9 +87,13 @@ record Assignment(
         }
         boolean validates = progress.validation() > 0
                 || (settings.train().stopsEarly() && files.validation().rows() > 0);
+        ModelSpec model = earlier.isPresent()
+                ? inferred.model()
+                : inferred.model()
+                        .withOffset(StrictMath.log(settings.data().files().negativeSampleRate()));
         var fresh = new Assignment(
                 settings,
-                inferred.model(),
+                model,
                 inferred.loads(),
                 progress,
                 rows,
@@ -101,7 +110,7 @@ record Assignment(
     Assignment from(Path file, Manifest saved, Task next) {
         return new Assignment(
                 settings,
-                model,
+                saved.model(),
                 loads,
                 saved.progress(),
                 rows,

@@ -15,13 +15,16 @@ record EarlyStopping(long firstStep, long stepsPerEpoch) {
     private static final double USUAL_SHARE = 0.05;
     private static final double LARGEST_SHARE = 0.2;
     private static final double ENOUGH_ROWS = 500;
+    private static final double ENOUGH_TO_CALIBRATE = 5000;
     private static final double MOST_ROWS = 100_000;
     private static final double TOO_FEW_ROWS = 100;
 
     /** The share of all rows to validate on; 0 if the log is too small to spare any. */
-    static double validationShare(long rows, double holdout) {
+    static double validationShare(long rows, double holdout, boolean calibrates) {
         double left = (double) rows * (1 - holdout);
-        double wanted = Math.min(Math.clamp(USUAL_SHARE * left, ENOUGH_ROWS, MOST_ROWS), LARGEST_SHARE * left);
+        double wanted = Math.min(
+                Math.clamp(USUAL_SHARE * left, calibrates ? ENOUGH_TO_CALIBRATE : ENOUGH_ROWS, MOST_ROWS),
+                LARGEST_SHARE * left);
         return left < TOO_FEW_ROWS ? 0 : wanted / (double) rows;
     }
 

@@ -47,7 +47,7 @@ final class LiveModel implements AutoCloseable {
 
     /** The training rows. Close it before this. */
     BatchReader reader(Log log, Split split, InputOrder order, InputOrder.Cursor start) {
-        return reader(new BlockEncoder(log, spec, true, split), order, start);
+        return reader(BlockEncoder.forTraining(log, spec, split), order, start);
     }
 
     /** Trains on the reader's next batches, up to so many. It leaves no step prefetched. */

@@ -115,6 +115,12 @@ public record NodeRun(Overrides overrides, Seeds seeds, Consumer<String> note) {
         }
 
         @Override
+        public double calibrated(Metrics metrics) {
+            return ((Verdict.Offset) ask(duty, new Report.Calibrating(MetricsFile.write(metrics, duty.folder()))))
+                    .offset();
+        }
+
+        @Override
         public Verdict scored(Metrics metrics, Report.Effort effort, Timeline timeline) {
             return ask(
                     duty,

@@ -60,6 +60,11 @@ record OwnDevices(ModelFolder folder, Instruments instruments, Meters meters, Co
             }
 
             @Override
+            public double calibrated(Metrics metrics) {
+                return supervisor.calibrated(metrics);
+            }
+
+            @Override
             public Verdict scored(Metrics metrics, Report.Effort effort, Timeline timeline) {
                 return supervisor.scored(metrics, List.of(effort), timeline);
             }

@@ -75,6 +75,12 @@ final class Rounds {
                 yield new Verdict.Proceed();
             }
             case Report.Scored _ -> scored(Report.all(Report.Scored.class, reports));
+            case Report.Calibrating _ ->
+                new Verdict.Offset(supervisor.calibrated(MetricsFile.take(
+                        generation.path(),
+                        Report.all(Report.Calibrating.class, reports).stream()
+                                .map(Report.Calibrating::file)
+                                .toList())));
             case Report.Saving _, Report.Kept _, Report.Restoring _ ->
                 throw new BadInputException("A node is an embedded runtime, which cannot train for a run.");
         };

@@ -40,6 +40,7 @@ final class Shift implements StepLoop.Pause {
     private final Ranking ranking = new Ranking();
     private final TimedSteps timed;
     private Pace pace;
+    private double offset;
     private long enqueued;
     private int untilReport = 1;
 
@@ -57,6 +58,7 @@ final class Shift implements StepLoop.Pause {
         this.model = model;
         this.segments = segments;
         this.lead = lead;
+        offset = assignment.model().schema().label().offset();
         timed = new TimedSteps(model.shards().stopwatch(), assignment.leastSteps() - assignment.stepsDone());
         pace = newPace();
     }
@@ -112,6 +114,7 @@ final class Shift implements StepLoop.Pause {
             return;
         }
         if (assignment.task() != Assignment.Task.EVALUATE) {
+            calibrate();
             save(end.get(), true);
         }
         double holdout = assignment.progress().holdout();
@@ -207,9 +210,23 @@ final class Shift implements StepLoop.Pause {
 
     private Verdict score(Log log, Split split) {
         Report.Effort effort = effort();
+        return lead.scored(metricsOf(log, split), effort, timed.take());
+    }
+
+    private void calibrate() {
+        if (assignment.settings().data().files().negativeSampleRate() < 1) {
+            Progress progress = assignment.progress();
+            offset = lead.calibrated(
+                    files.validation().rows() > 0
+                            ? metricsOf(files.validation(), Split.ALL)
+                            : metricsOf(files.training(), Split.heldOut(progress.holdout() + progress.validation())));
+        }
+    }
+
+    private Metrics metricsOf(Log log, Split split) {
         var metrics = new Metrics();
-        model.score(log, split, true, metrics::add);
-        return lead.scored(metrics, effort, timed.take());
+        model.score(log, split, true, (logit, target) -> metrics.add((float) (logit + offset), target));
+        return metrics;
     }
 
     private Report.Effort effort() {

@@ -47,6 +47,7 @@ final class Supervisor {
     private Optional<Outcome> outcome = Optional.empty();
     private @Nullable Plan plan;
     private List<String> unsaid;
+    private double offset;
     private long steps;
     private long examples;
 
@@ -75,6 +76,7 @@ final class Supervisor {
         steps = assignment.stepsDone();
         examples = assignment.progress().position().examples();
         best = assignment.progress().best();
+        offset = assignment.model().schema().label().offset();
         if (assignment.task() == Assignment.Task.TRAIN) {
             history.backTo(steps);
         }
@@ -133,7 +135,7 @@ final class Supervisor {
         Optional<Manifest.Ending> ending =
                 Optional.of(reports).filter(_ -> first.finished()).map(this::endingOf);
         var manifest = new Manifest(
-                assignment.model(),
+                assignment.model().withOffset(offset),
                 steps,
                 segments.getFirst(),
                 segments.subList(1, segments.size()),
@@ -176,6 +178,17 @@ final class Supervisor {
         Path file = folder.files().checkpoint(assignment.progress().run(), bestStep);
         assignment = assignment.from(file, Manifest.read(file), Assignment.Task.SAVE);
         return new Verdict.Halt();
+    }
+
+    /** The last few updates leave the mean score off by a tenth or more, which rows that were not trained on can show. */
+    double calibrated(Metrics metrics) {
+        offset += metrics.offsetToCalibrate();
+        listener.note(
+                metrics.whyNoAuc().isPresent()
+                        ? "The scores allow for the sample rate, but their mean may be off by a fifth, since no rows of both classes are held out to calibrate it. Give --validation files."
+                        : "The mean score is calibrated on " + Wording.count(metrics.examples())
+                                + " rows that were not trained on.");
+        return offset;
     }
 
     /** For a time when nothing trains, so that there is nothing to save. */

@@ -57,7 +57,7 @@ public record TrainingRun(
                         parent,
                         resumed);
                 if (!paths.validation().isEmpty() && !first.validates()) {
-                    listener.note("train.epochs is not auto, so the --validation files decide nothing.");
+                    listener.note("train.epochs is not auto, so the --validation files do not decide when to stop.");
                 }
                 files.notes().forEach(listener::note);
                 RunNotes.of(first.model()).forEach(listener::note);

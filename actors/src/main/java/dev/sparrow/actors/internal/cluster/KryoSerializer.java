@@ -75,6 +75,8 @@ public final class KryoSerializer extends JSerializer {
             Verdict.Endpoints.class,
             Verdict.Go.class,
             Verdict.Halt.class,
+            Report.Calibrating.class,
+            Verdict.Offset.class,
             Report.Saving.class,
             Report.Kept.class,
             Report.Restoring.class,

@@ -53,6 +53,9 @@ public sealed interface Report {
     /** The metrics of its share of the evaluated rows, and its newest timed steps, are in these files of the generation's folder. */
     record Scored(String metricsFile, String timelineFile, Effort effort) implements Report {}
 
+    /** The metrics of its share of the rows that set the offset are in this file. */
+    record Calibrating(String file) implements Report {}
+
     /** An embedded runtime is about to save. */
     record Saving(long step, int prefetched) implements Report {}
 

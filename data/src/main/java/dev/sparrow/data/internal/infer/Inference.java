@@ -104,7 +104,8 @@ public final class Inference {
     private Result describe() {
         var sample = new LogSample(
                 log, label, List.copyOf(samples.values()), settings.data().skipBadRows());
-        Label labelValues = sample.labels().toLabel(settings.data().positive());
+        Label labelValues = sample.labels()
+                .toLabel(settings.data().positive(), settings.data().files().negativeSampleRate() < 1);
         List<Column> columns = withinLimit(log.files().getFirst().columns().stream()
                 .filter(name -> !name.equals(label))
                 .flatMap(name -> columns(name).stream())
@@ -139,7 +140,7 @@ public final class Inference {
         int dim = tables.isEmpty()
                 ? settings.defaultTable().dim()
                 : tables.getFirst().dim();
-        var schema = new Schema(new Label(label, labelValues.positive(), labelValues.negative(), weight), columns);
+        var schema = new Schema(new Label(label, labelValues.positive(), labelValues.negative(), weight, 0), columns);
         Map<String, TableLoad> loads = new HashMap<>();
         byTable.forEach((name, users) -> loads.put(name, loadOf(users)));
         return new Result(

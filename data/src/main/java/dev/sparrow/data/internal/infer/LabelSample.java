@@ -67,7 +67,7 @@ final class LabelSample {
     }
 
     /** The positive value is the one given; else a spelling of 1, true or yes; else the rarer. */
-    Label toLabel(Optional<String> given) {
+    Label toLabel(Optional<String> given, boolean sampled) {
         List<Value> pair = pair();
         if (pair.size() < 2) {
             throw new BadInputException("The label column " + Wording.quote(column) + " holds "
@@ -76,6 +76,11 @@ final class LabelSample {
         }
         requireNoThird(pair);
         List<String> texts = pair.stream().map(value -> value.text).toList();
+        if (sampled && given.isEmpty() && POSITIVE.stream().noneMatch(texts::contains)) {
+            throw new BadInputException(
+                    "The labels are " + shown(pair)
+                            + ". In a log with a data.negative-sample-rate, the rarer one need not be the positive one. Set data.positive.");
+        }
         String positive = given.map(text -> known(text, pair))
                 .or(() -> POSITIVE.stream().filter(texts::contains).findFirst())
                 .orElseGet(() -> pair.stream()

@@ -17,11 +17,20 @@ public final class BlockEncoder {
     private final List<RowEncoder> encoders;
     private final Split split;
 
-    /** Refuses at once a file that lacks a column. */
+    /** Refuses at once a file that lacks a column. A sampled log's negatives weigh as much as those that they stand for. */
     public BlockEncoder(Log log, ModelSpec model, boolean withLabel, Split split) {
+        this(log, model, withLabel, split, log.negativeSampleRate());
+    }
+
+    private BlockEncoder(Log log, ModelSpec model, boolean withLabel, Split split, double negativeSampleRate) {
         this.log = log;
         this.split = split;
-        encoders = RowEncoder.forEachFile(log, model, withLabel);
+        encoders = RowEncoder.forEachFile(log, model, withLabel, negativeSampleRate);
+    }
+
+    /** Takes a sampled log as it is, since a model learns a few heavy negatives by heart. Its offset makes up for them. */
+    public static BlockEncoder forTraining(Log log, ModelSpec model, Split split) {
+        return new BlockEncoder(log, model, true, split, 1);
     }
 
     /** The files, for a message. */

@@ -39,9 +39,9 @@ final class RowEncoder {
     }
 
     /** Refuses at once a file that lacks a column. */
-    static List<RowEncoder> forEachFile(Log log, ModelSpec model, boolean withLabel) {
+    static List<RowEncoder> forEachFile(Log log, ModelSpec model, boolean withLabel, double negativeSampleRate) {
         List<ColumnEncoder> all = new ArrayList<>(
-                withLabel ? ColumnEncoder.ofTarget(model.schema().label(), log.negativeSampleRate()) : List.of());
+                withLabel ? ColumnEncoder.ofTarget(model.schema().label(), negativeSampleRate) : List.of());
         all.addAll(ColumnEncoder.of(model));
         ColumnEncoder[] encoders = all.toArray(ColumnEncoder[]::new);
         List<int[]> cells = log.locate(all.stream().map(ColumnEncoder::column).toList());

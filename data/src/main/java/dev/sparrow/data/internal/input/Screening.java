@@ -19,7 +19,7 @@ public final class Screening {
 
     private Screening(Log log, ModelSpec model, boolean withLabel) {
         this.log = log;
-        encoders = RowEncoder.forEachFile(log, model, withLabel);
+        encoders = RowEncoder.forEachFile(log, model, withLabel, 1);
         scratch = new EncodedRows(model.rowFormat(), 1);
     }
 

@@ -78,7 +78,7 @@ public final class ExportWriter {
         ByteBuffer json = StandardCharsets.UTF_8.encode(Json.render(Json.object(
                 "step", saved.manifest().step(),
                 "weights_digest", saved.digest(),
-                "model", ModelSpecJson.write(model.withoutState()),
+                "model", ModelSpecJson.write(model.withoutState().withOffset(0)),
                 "entries", entries)));
         int length = json.remaining();
         put(json);

@@ -6,9 +6,11 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.IntStream;
 
 /**
  * AUC and log loss of any number of weighted examples, in 16 MiB. Logits are counted in bins, 0.00002 wide around zero and
@@ -114,6 +116,25 @@ public final class Metrics {
         return Optional.empty();
     }
 
+    /** What to add to every logit for the mean score to be the mean label. 0 unless both classes are there. */
+    public double offsetToCalibrate() {
+        int[] used = IntStream.range(0, BINS)
+                .filter(bin -> positivesByBin[bin] + negativesByBin[bin] > 0)
+                .toArray();
+        double low = -SPREAD;
+        double high = SPREAD;
+        while (high - low > 1e-4) {
+            double middle = (low + high) / 2;
+            double scores = Arrays.stream(used)
+                    .mapToDouble(bin ->
+                            (positivesByBin[bin] + negativesByBin[bin]) * probability((float) (logitOf(bin) + middle)))
+                    .sum();
+            low = scores < positives ? middle : low;
+            high = scores < positives ? high : middle;
+        }
+        return whyNoAuc().isPresent() ? 0 : low;
+    }
+
     /** The examples in order of score, in up to so many groups of about one size. Ties stay together. */
     public List<Group> calibration(int mostGroups) {
         List<Group> groups = new ArrayList<>();
@@ -127,8 +148,7 @@ public final class Metrics {
             if (count == 0) {
                 continue;
             }
-            double squeezed = (2.0 * bin + 1) / BINS - 1;
-            scores += count * probability((float) (SPREAD * squeezed / (1 - Math.abs(squeezed))));
+            scores += count * probability((float) logitOf(bin));
             positive += positivesByBin[bin];
             size += count;
             seen += count;
@@ -173,5 +193,10 @@ public final class Metrics {
 
     private OptionalDouble mean(double total) {
         return positives + negatives == 0 ? OptionalDouble.empty() : OptionalDouble.of(total / (positives + negatives));
+    }
+
+    private static double logitOf(int bin) {
+        double squeezed = (2.0 * bin + 1) / BINS - 1;
+        return SPREAD * squeezed / (1 - Math.abs(squeezed));
     }
 }

@@ -37,7 +37,9 @@ public final class ModelSpecJson {
                                 "negative",
                                 label.negative(),
                                 "weight",
-                                label.weight()),
+                                label.weight(),
+                                "offset",
+                                label.offset()),
                 "columns",
                         model.schema().columns().stream()
                                 .map(ModelSpecJson::write)
@@ -68,7 +70,8 @@ public final class ModelSpecJson {
                         label.text("column"),
                         label.text("positive"),
                         label.text("negative"),
-                        label.optionalText("weight").orElse("")),
+                        label.optionalText("weight").orElse(""),
+                        label.has("offset") ? label.number("offset") : 0),
                 json.sections("columns").stream().map(ModelSpecJson::column).toList());
         var model = new ModelSpec(
                 schema,

@@ -4,6 +4,7 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.batch.RowBlock;
 import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.model.internal.dense.DlrmShape;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -43,10 +44,18 @@ public final class SavedModel implements AutoCloseable {
         writtenRows = new long[manifest.model().tables().size()];
     }
 
-    /** The finished model in the folder or, if there is none, the latest checkpoint. */
+    /** For scoring: the finished model in the folder or, if there is none, the latest checkpoint. Its last bias takes in the offset. */
     public static SavedModel open(Path folder) {
         var files = new ModelFiles(folder);
-        return Files.exists(files.finished()) ? open(folder, files::finished) : openLatest(folder);
+        SavedModel saved = Files.exists(files.finished()) ? open(folder, files::finished) : openLatest(folder);
+        double offset = saved.manifest.model().schema().label().offset();
+        if (offset != 0) {
+            long bias = saved.dense
+                    .floats(DlrmShape.of(saved.manifest.model()).weightCount() - 1L, 1)
+                    .address();
+            Memory.setFloat(bias, 0, (float) (Memory.floatAt(bias, 0) + offset));
+        }
+        return saved;
     }
 
     /** The latest checkpoint of a live or killed run or, if there is none, the finished model. */

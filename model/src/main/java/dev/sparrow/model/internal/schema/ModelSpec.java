@@ -29,6 +29,18 @@ public record ModelSpec(Schema schema, List<TableSpec> tables, int dim, ModelSet
                 schema, tables.stream().map(TableSpec::withoutState).toList(), dim, dense.frozen(), seed);
     }
 
+    public ModelSpec withOffset(double offset) {
+        Label old = schema.label();
+        return new ModelSpec(
+                new Schema(
+                        new Label(old.column(), old.positive(), old.negative(), old.weight(), offset),
+                        schema.columns()),
+                tables,
+                dim,
+                dense,
+                seed);
+    }
+
     public List<Feature> features() {
         Map<String, Integer> indexes = new HashMap<>();
         tables.forEach(table -> indexes.put(table.name(), indexes.size()));
