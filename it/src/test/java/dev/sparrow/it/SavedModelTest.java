@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.within;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.model.TableReader;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFiles;
 import dev.sparrow.model.internal.saved.ModelFolder;
+import dev.sparrow.runtime.EmbeddingRuntime;
+import dev.sparrow.runtime.SparseBatch;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -47,6 +50,25 @@ class SavedModelTest {
                                 .mapToDouble(Double::doubleValue)
                                 .toArray(),
                         within(1e-6));
+    }
+
+    @Test
+    void theTablesOfAVersionOneRuntimeAreRestoredAndRead() throws IOException {
+        copy("tables");
+        try (EmbeddingRuntime runtime = EmbeddingRuntime.builder()
+                        .table("t", 10, 2)
+                        .sum("f", "t")
+                        .set("tables.t", "{ ids = identity, optimizer = sgd, init-range = 0 }")
+                        .folder(folder)
+                        .open();
+                var reader = TableReader.open(FIXTURE.resolve("tables.sparrow"))) {
+            assertThat(runtime.restore(1).callerState()).containsExactly(4, 2);
+            assertThat(runtime.forward(SparseBatch.builder(3)
+                            .ids("f", new long[] {7, 0, 3})
+                            .build()))
+                    .containsExactly(3, 4, 0, 0, 1, 2)
+                    .isEqualTo(reader.lookup("t", 7, 0, 3));
+        }
     }
 
     @Test
