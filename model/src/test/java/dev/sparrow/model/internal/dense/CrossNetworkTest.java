@@ -47,7 +47,7 @@ class CrossNetworkTest {
             store(weights, Matrix.of(dense.weights(), 1, weights.length));
             store(pooled, dense.pooled(EXAMPLES));
             store(numbers, Matrix.of(format.numbers(payload, EXAMPLES), EXAMPLES, numberCount));
-            store(new double[] {-1, 1, -0.5, 2, 0, 1}, Matrix.of(format.labels(payload, EXAMPLES), 1, EXAMPLES));
+            store(new double[] {-1, 1, -1, 1, -1, 1}, Matrix.of(format.labels(payload, EXAMPLES), 1, EXAMPLES));
             StepOutput output = StepOutput.allocate(device, EXAMPLES);
             Stream stream = device.newStream(COMPUTE);
             dense.forward(new Batch(payload, EXAMPLES), EXAMPLES, output).forEach(stream::submit);
