@@ -68,7 +68,7 @@ class ClusterTest {
         String[] settings = {
             "train.epochs=auto",
             "data.negative-sample-rate=0.5",
-            "train.batch-size=400",
+            "train.batch-size=200",
             "train.checkpoint-every=0",
             "tables.default.learning-rate=0.3"
         };
@@ -93,11 +93,11 @@ class ClusterTest {
     @Test
     void aBadRowThatOneNodeMeetsEndsTheRunWithItsLine(@TempDir Path other) throws IOException {
         List<String> lines = new ArrayList<>(Files.readAllLines(log));
-        lines.set(7000, lines.get(7000).replaceFirst(",[^,]*", ",many"));
+        lines.set(3000, lines.get(3000).replaceFirst(",[^,]*", ",many"));
         Path bad = Files.write(other.resolve("bad.csv"), lines);
 
         Sparrow.run("train", log, "--test", bad, "--label", "label", "--out", out, "--seed-nodes", fleet.seeds())
-                .refusedWith("On the node at", "line 7001", "\"many\"");
+                .refusedWith("On the node at", "line 3001", "\"many\"");
     }
 
     @Test

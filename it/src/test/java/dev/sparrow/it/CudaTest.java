@@ -213,7 +213,7 @@ class CudaTest {
     private Sparrow.Outcome run(Object... arguments) throws Exception {
         var builder = new ProcessBuilder(Sparrow.JAVA.toString());
         builder.command()
-                .addAll(Sparrow.jvmOptions("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+                .addAll(Sparrow.lightJvmOptions("-cp", System.getProperty("java.class.path"), Main.class.getName()));
         addAll(List.of(arguments), builder.command());
         builder.environment().putAll(environment);
         return Sparrow.finish(builder.start());

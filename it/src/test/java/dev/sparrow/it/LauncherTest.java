@@ -78,8 +78,7 @@ class LauncherTest {
     void theLocalScriptPassesASignalToTheRunAndLeavesNoProcess() throws Exception {
         Path command = Files.writeString(
                 folder.resolve("sparrow"),
-                "#!/bin/sh\nexec '" + String.join("' '", Sparrow.command(Sparrow.jvmOptions("-Xmx256m")))
-                        + "' \"$@\"\n");
+                "#!/bin/sh\nexec '" + String.join("' '", Sparrow.command(Sparrow.lightJvmOptions())) + "' \"$@\"\n");
         assertThat(command.toFile().setExecutable(true)).isTrue();
         int port;
         try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

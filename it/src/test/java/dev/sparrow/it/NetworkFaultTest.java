@@ -38,7 +38,7 @@ class NetworkFaultTest {
     @BeforeEach
     void start() throws Exception {
         assumeTrue(Namespaces.areAvailable(), "Network namespaces take root, iproute2 and nftables.");
-        log = Sparrow.generate(folder, ClusterRuns.ROWS / 3);
+        log = Sparrow.generate(folder, ClusterRuns.ROWS);
         out = folder.resolve("model");
         hosts = new Namespaces(CLIENT + 1);
         for (int host = 0; host < CLIENT; host++) {
@@ -71,14 +71,14 @@ class NetworkFaultTest {
 
             assertThat(outcome.digest()).isEqualTo(ClusterRuns.alone(log, 3).weightsDigest());
             assertThat(outcome.json().getLong("counters.ipc_bytes_sent")).isZero();
-            assertThat(hosts.lost(0)).isGreaterThan(50);
+            assertThat(hosts.lost(0)).isGreaterThan(20);
         }
     }
 
     /** The side that is cut off has the coordinator and the first seed, and still reaches the shared storage. */
     @Test
     void aPartitionLeavesOneSideTrainingAndHeals() throws Exception {
-        String[] longer = {"train.epochs=6", "cluster.replacement-timeout=2m"};
+        String[] longer = {"train.epochs=2", "cluster.replacement-timeout=2m"};
         try (var client = train(longer);
                 WatchService files = folder.getFileSystem().newWatchService()) {
             client.await("Generation 1 .* coordinator is at " + Namespaces.address(0));

@@ -89,6 +89,13 @@ final class Sparrow {
         return words("@" + ROOT.resolve("jvm.options"), List.of(more));
     }
 
+    /** For small runs in many JVMs, which would spend most of their time in the optimising compiler. */
+    static List<String> lightJvmOptions(String... more) {
+        return words(
+                jvmOptions("-Xmx256m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1"),
+                List.of(more));
+    }
+
     static Outcome finish(Process process) throws IOException, InterruptedException {
         var err = CompletableFuture.supplyAsync(
                 () -> process.errorReader().lines().collect(Collectors.joining("\n")));

@@ -39,8 +39,7 @@ final class Watched implements AutoCloseable {
     /** The command line in a JVM of its own, behind a prefix such as {@code setsid}. */
     static Watched sparrow(List<String> prefix, Object... arguments) throws IOException {
         List<String> command = new ArrayList<>(prefix);
-        command.addAll(
-                Sparrow.command(Sparrow.jvmOptions("-Xmx256m", "-XX:+UseSerialGC", "-XX:-UsePerfData"), arguments));
+        command.addAll(Sparrow.command(Sparrow.lightJvmOptions(), arguments));
         return new Watched(command, Map.of("SPARROW_TLS_PASSWORD", "of-the-test"));
     }
 
