@@ -88,6 +88,57 @@ class DailyLoopTest {
     }
 
     @Test
+    void neitherSampledValidationFilesNorAChildWithAnotherRateSpoilTheScores() throws IOException {
+        List<String> sampled = Sparrow.set("data.negative-sample-rate=0.1", "train.epochs=1");
+        Sparrow.Outcome parent = Sparrow.run(
+                "train",
+                log(1, 100_000, 0.1),
+                "--validation",
+                log(2, 20_000, 0.1),
+                "--label",
+                "y",
+                "--out",
+                model("a"),
+                sampled);
+        Path whole = log(3, 20_000, 1);
+        Sparrow.run(
+                        "train",
+                        whole,
+                        "--from",
+                        model("a"),
+                        "--out",
+                        model("b"),
+                        Sparrow.set("data.negative-sample-rate=1", "train.epochs=0"))
+                .succeeded();
+
+        assertThat(parent.succeeded().err()).contains("look sampled themselves");
+        assertThat(model("a").resolve("schema.conf")).content().contains("negative-sample-rate = 0.1");
+        Config scores = Sparrow.run("eval", model("a"), whole, "--json").json();
+        assertThat(scores.getDouble("mean_score")).isCloseTo(scores.getDouble("mean_label"), withinPercentage(40));
+        assertThat(Sparrow.run("eval", model("b"), whole, "--json").json().getDouble("mean_score"))
+                .isCloseTo(scores.getDouble("mean_score"), within(1e-6));
+    }
+
+    @Test
+    void aChildAlwaysLearnsOrIsRefused() throws IOException {
+        Path log = log(1, 1000, 1);
+        Sparrow.run(
+                        "train",
+                        log,
+                        FIXED,
+                        "--out",
+                        model("import"),
+                        Sparrow.set("train={ epochs = 0, warmup-steps = 0, decay = linear, decay-steps = 5 }"))
+                .succeeded();
+
+        assertThat(Sparrow.run("train", log, "--from", model("import"), "--out", model("a"), "--json")
+                        .json()
+                        .getLong("steps"))
+                .isPositive();
+        Sparrow.run("train", log, "--from", model("a"), "--out", model("b")).refusedWith("decayed to 0");
+    }
+
+    @Test
     void aSampledLogDoesNotGuessWhichWordIsPositive() throws IOException {
         Path log = Files.write(
                 folder.resolve("words.csv"),
@@ -208,6 +259,18 @@ class DailyLoopTest {
                             .unwrapped())
                     .isEqualTo(Map.of("user", 0.25, "ad", 1 / 3.0));
         }
+    }
+
+    @Test
+    void rowsWithNoGroupAreNoGroup() throws IOException {
+        Sparrow.run("train", log(1, 1000, 1), FIXED, "--out", model("m")).succeeded();
+        Path day = Files.writeString(
+                folder.resolve("new.csv"), "y,user,ad,price\n1,NULL,a1,1\n0,NULL,a2,1\n1,,a1,1\n0,,a2,1\n");
+
+        assertThat(Sparrow.run("eval", model("m"), day, "--group", "user", "--json")
+                        .json()
+                        .getIsNull("grouped_auc"))
+                .isTrue();
     }
 
     @Test

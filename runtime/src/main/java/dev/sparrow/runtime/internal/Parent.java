@@ -1,8 +1,10 @@
 package dev.sparrow.runtime.internal;
 
+import com.typesafe.config.Config;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Recipe;
+import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableSettings;
 import dev.sparrow.config.internal.TableSpec;
@@ -46,9 +48,21 @@ record Parent(Path file, Manifest manifest) {
         return new Progress.Parent(manifest.ending().orElseThrow().digest(), manifest.step());
     }
 
-    /** The user's, over the parent's. */
+    /** The user's, over the parent's. An import had no epochs, which is nothing to pass on. */
     Settings settings(Overrides overrides) {
-        return overrides.over(Recipe.of(manifest.settings())).settings();
+        Config tree = manifest.settings();
+        Config inherited = Recipe.of(tree).withFallback(tree.withOnlyPath("train.max-ids-per-batch"));
+        return overrides
+                .over(tree.getString("train.epochs").equals("0") ? inherited.withoutPath("train.epochs") : inherited)
+                .settings();
+    }
+
+    /** What the parent's last bias needs, to suit a log that is sampled as the settings now say. */
+    static double biasShift(Manifest parent, Settings settings) {
+        String key = "data.negative-sample-rate";
+        return StrictMath.log(
+                (parent.settings().hasPath(key) ? parent.settings().getDouble(key) : 1)
+                        / settings.data().files().negativeSampleRate());
     }
 
     /** The parent's schema and shapes, with the rates that are set now. It refuses settings that ask for other shapes. */
@@ -64,6 +78,10 @@ record Parent(Path file, Manifest manifest) {
                 "data.label",
                 conflicts);
         require(settings.data().weight().orElse("").equals(label.weight()), "data.weight", conflicts);
+        require(
+                !settings.data().positive().orElse(label.positive()).equalsIgnoreCase(label.negative()),
+                "data.positive",
+                conflicts);
         require(settings.train().seed() == old.seed(), "train.seed", conflicts);
         require(
                 settings.model().frozen().equals(old.dense().frozen())
@@ -80,6 +98,12 @@ record Parent(Path file, Manifest manifest) {
         if (!conflicts.isEmpty()) {
             throw new BadInputException("--from keeps the schema and the shapes of " + file.resolveSibling("")
                     + ", and only its rates may change. These settings differ: " + Wording.some(conflicts) + ".");
+        }
+        Schedule schedule = settings.train().schedule();
+        if (!schedule.needsLength() && schedule.over(1).factor(manifest.step() + 1) == 0) {
+            throw new BadInputException(
+                    "By step " + Wording.count(manifest.step())
+                            + ", where --from goes on, the rates have decayed to 0. Set train.decay = none, or raise train.decay-steps or train.decay-to.");
         }
         return new ModelSpec(old.schema(), renewed, old.dim(), settings.model(), old.seed());
     }

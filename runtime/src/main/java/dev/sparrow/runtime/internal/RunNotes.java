@@ -38,6 +38,17 @@ final class RunNotes {
                 .ifPresent(parent ->
                         notes.add("The run goes on from step " + Wording.count(parent.step()) + " of the model "
                                 + parent.digest() + ", with its schema, and with its settings where none are given."));
+        double rate = first.settings().data().files().negativeSampleRate();
+        if (rate < 1) {
+            notes.add("The training files are taken to have kept " + rate
+                    + " of their negatives, as data.negative-sample-rate says.");
+        }
+        double factor =
+                first.settings().train().schedule().over(first.leastSteps()).factor(first.stepsDone() + 1);
+        if (first.progress().parent().isPresent() && factor < 1) {
+            notes.add(Wording.format(
+                    "The schedule goes on too, so the learning rates stand at %.3g of their settings.", factor));
+        }
         int epochs = first.settings().train().epochs();
         notes.add("Training on " + Wording.count(first.rows()) + " rows "
                 + (stopsEarly

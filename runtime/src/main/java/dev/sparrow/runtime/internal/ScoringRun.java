@@ -12,6 +12,7 @@ import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.data.internal.input.Screening;
 import dev.sparrow.data.internal.input.Split;
 import dev.sparrow.engine.internal.kernel.FrozenKernels;
+import dev.sparrow.model.internal.encoding.CellText;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.model.internal.export.ExportScorer;
@@ -23,6 +24,7 @@ import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.WrittenRows;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.TablesOnly;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -53,7 +55,7 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Con
                 while (row.isSkipped()) {
                     row = rows.next();
                 }
-                row.cells().stream().filter(cell -> !cell.isEmpty()).forEach(cell -> grouped.add(cell, logit, target));
+                row.cells().stream().filter(ScoringRun::namesAGroup).forEach(cell -> grouped.add(cell, logit, target));
             });
             unseen.putAll(unseenIn(pass));
         });
@@ -153,5 +155,10 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Con
             log.close();
             throw e;
         }
+    }
+
+    private static boolean namesAGroup(String cell) {
+        byte[] text = cell.getBytes(StandardCharsets.UTF_8);
+        return text.length > 0 && !CellText.isMissingId(text, 0, text.length);
     }
 }

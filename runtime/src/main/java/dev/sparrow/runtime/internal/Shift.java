@@ -137,7 +137,7 @@ final class Shift implements StepLoop.Pause {
                     .ending()
                     .map(Manifest.Ending::digest)
                     .equals(assignment.progress().parent().map(Progress.Parent::digest))) {
-                weights.inherit(source);
+                weights.inherit(source, Parent.biasShift(source.manifest(), assignment.settings()));
             } else {
                 throw new BadInputException(saved.get() + " was replaced while the run was starting from it.");
             }

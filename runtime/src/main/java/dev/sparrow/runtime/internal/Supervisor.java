@@ -182,12 +182,10 @@ final class Supervisor {
 
     /** The last few updates leave the mean score off by a tenth or more, which rows that were not trained on can show. */
     double calibrated(Metrics metrics) {
-        offset += metrics.offsetToCalibrate();
-        listener.note(
-                metrics.whyNoAuc().isPresent()
-                        ? "The scores allow for the sample rate, but their mean may be off by a fifth, since no rows of both classes are held out to calibrate it. Give --validation files."
-                        : "The mean score is calibrated on " + Wording.count(metrics.examples())
-                                + " rows that were not trained on.");
+        Calibration calibration =
+                Calibration.of(metrics, assignment.settings().data().files().negativeSampleRate());
+        listener.note(calibration.note());
+        offset += calibration.correction();
         return offset;
     }
 

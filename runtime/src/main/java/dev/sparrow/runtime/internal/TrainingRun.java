@@ -71,6 +71,7 @@ public record TrainingRun(
                 new RunReport(
                                 summary,
                                 first.model(),
+                                settings.data().files().negativeSampleRate(),
                                 outcome.plan(),
                                 outcome.metrics(),
                                 summary.measured().counts(),

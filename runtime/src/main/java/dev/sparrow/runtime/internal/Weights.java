@@ -75,12 +75,13 @@ final class Weights {
 
     /** Takes as much optimizer state as this model keeps. */
     void load(SavedModel saved) {
-        inherit(saved);
+        inherit(saved, 0);
         rows.markSaved();
     }
 
     /** Its rows count as changed, so that the first checkpoint has all of them. */
-    void inherit(SavedModel saved) {
+    void inherit(SavedModel saved, double biasShift) {
+        saved.addToLastBias(biasShift);
         Memory.copy(saved.dense().slice(0, dense.bytes()).address(), dense.address(), dense.bytes());
         actors.writeDense(dense);
         rows.write(saved);

@@ -67,6 +67,10 @@ public final class Metrics {
         totalScore += weight * (logit >= 0 ? 1 : small) / (1 + small);
     }
 
+    public double positiveWeight() {
+        return positives;
+    }
+
     public OptionalDouble meanScore() {
         return mean(totalScore);
     }

@@ -48,13 +48,7 @@ public final class SavedModel implements AutoCloseable {
     public static SavedModel open(Path folder) {
         var files = new ModelFiles(folder);
         SavedModel saved = Files.exists(files.finished()) ? open(folder, files::finished) : openLatest(folder);
-        double offset = saved.manifest.model().schema().label().offset();
-        if (offset != 0) {
-            long bias = saved.dense
-                    .floats(DlrmShape.of(saved.manifest.model()).weightCount() - 1L, 1)
-                    .address();
-            Memory.setFloat(bias, 0, (float) (Memory.floatAt(bias, 0) + offset));
-        }
+        saved.addToLastBias(saved.manifest.model().schema().label().offset());
         return saved;
     }
 
@@ -75,6 +69,15 @@ public final class SavedModel implements AutoCloseable {
     /** The dense weights and then their optimizer state, or else an embedded runtime's caller's bytes. The buffer lives until {@link #close}. */
     public Buffer dense() {
         return dense;
+    }
+
+    /** Changes what {@link #dense} gives, and so every logit. The digest stays that of the files. */
+    public void addToLastBias(double amount) {
+        if (amount != 0) {
+            long bias = dense.floats(DlrmShape.of(manifest.model()).weightCount() - 1L, 1)
+                    .address();
+            Memory.setFloat(bias, 0, (float) (Memory.floatAt(bias, 0) + amount));
+        }
     }
 
     /** Shows every block from here on to this, too. */

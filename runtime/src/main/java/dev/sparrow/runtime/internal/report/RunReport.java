@@ -24,6 +24,7 @@ import java.util.function.Consumer;
 public record RunReport(
         TrainingResult result,
         ModelSpec model,
+        double negativeSampleRate,
         Plan plan,
         Metrics evaluation,
         Map<Count, Long> counts,
@@ -35,7 +36,12 @@ public record RunReport(
             return;
         }
         try {
-            write(folder.resolve(ModelFolder.SCHEMA), SchemaSettings.render(model));
+            write(
+                    folder.resolve(ModelFolder.SCHEMA),
+                    SchemaSettings.render(model)
+                            + (negativeSampleRate < 1
+                                    ? "data.negative-sample-rate = " + negativeSampleRate + "\n"
+                                    : ""));
             write(folder.resolve(ModelFolder.TRACE), TraceJson.of(this));
             write(page, Page.of(this));
         } catch (RuntimeException e) {
