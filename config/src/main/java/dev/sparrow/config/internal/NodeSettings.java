@@ -4,7 +4,6 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
-import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -85,9 +84,6 @@ public final class NodeSettings {
     }
 
     private static String textOf(Config tree, String key) {
-        String text = tree.hasPath(key) ? String.valueOf(tree.getAnyRef(key)) : "not set";
-        return text.matches("-?\\d+(\\.\\d+)?([eE][-+]?\\d\\d?)?")
-                ? new BigDecimal(text).stripTrailingZeros().toPlainString()
-                : text;
+        return tree.hasPath(key) ? Recipe.plain(tree.getAnyRef(key)) : "not set";
     }
 }

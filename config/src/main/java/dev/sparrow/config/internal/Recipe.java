@@ -109,7 +109,7 @@ public final class Recipe {
     }
 
     /** The same text for a number however it was written. */
-    private static String plain(Object value) {
+    static String plain(Object value) {
         String text = value.toString();
         return text.matches("-?\\d+(\\.\\d+)?([eE][-+]?\\d\\d?)?")
                 ? new BigDecimal(text).stripTrailingZeros().toPlainString()

@@ -9,14 +9,12 @@ import dev.sparrow.actors.internal.protocol.Fault;
 import dev.sparrow.actors.internal.protocol.Report;
 import dev.sparrow.actors.internal.protocol.Verdict;
 import dev.sparrow.actors.internal.transport.Network;
-import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.NodeSettings;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.engine.internal.device.Devices;
-import dev.sparrow.engine.internal.exchange.Spread;
 import dev.sparrow.model.internal.metrics.Metrics;
 import dev.sparrow.model.internal.metrics.MetricsFile;
 import dev.sparrow.model.internal.saved.GenerationFolder;
@@ -48,12 +46,9 @@ public record NodeRun(Overrides overrides, Seeds seeds, Consumer<String> note) {
         note.accept("This node has rank " + duty.seat().rank() + " in "
                 + Wording.printable(folder.path().toString()) + ".");
         try (var files = Inputs.attach(Generations.inputBeside(folder), own)) {
-            List<List<DeviceSettings>> devices =
-                    ((Verdict.Devices) ask(duty, new Report.Devices(Devices.sized(own.devices())))).byNode();
+            var devices = (Verdict.Devices) ask(duty, new Report.Devices(Devices.sized(own.devices())));
             var network = new Network(
-                    new Spread(
-                            devices.stream().map(List::size).toList(),
-                            duty.seat().rank()),
+                    devices.spread(duty.seat().rank()),
                     duty.id(),
                     own.cluster(),
                     self -> ((Verdict.Endpoints) ask(duty, new Report.Listening(self))).byNode());
@@ -63,12 +58,7 @@ public record NodeRun(Overrides overrides, Seeds seeds, Consumer<String> note) {
                     Optional.of(network),
                     Instruments.NONE,
                     meters);
-            Shift.work(
-                    assignment.with(own.withDevices(
-                            devices.stream().flatMap(List::stream).toList())),
-                    files,
-                    site,
-                    new DistantLead(duty));
+            Shift.work(assignment.with(own.withDevices(devices.all())), files, site, new DistantLead(duty));
         }
     }
 

@@ -3,7 +3,6 @@ package dev.sparrow.runtime.internal;
 import dev.sparrow.actors.internal.protocol.Report;
 import dev.sparrow.actors.internal.protocol.Verdict;
 import dev.sparrow.config.BadInputException;
-import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.model.internal.metrics.Metrics;
@@ -50,14 +49,8 @@ final class Rounds {
 
     Verdict decide(List<Report> reports) {
         return switch (reports.getFirst()) {
-            case Report.Devices _ ->
-                plan(Report.all(Report.Devices.class, reports).stream()
-                        .map(Report.Devices::devices)
-                        .toList());
-            case Report.Listening _ ->
-                new Verdict.Endpoints(Report.all(Report.Listening.class, reports).stream()
-                        .map(Report.Listening::endpoint)
-                        .toList());
+            case Report.Devices _ -> plan(Verdict.Devices.of(reports));
+            case Report.Listening _ -> Verdict.Endpoints.of(reports);
             case Report.Planned _ -> requireOnePlan(Report.all(Report.Planned.class, reports));
             case Report.Loaded _ -> {
                 supervisor.loaded();
@@ -87,14 +80,12 @@ final class Rounds {
     }
 
     /** A plan may be too large for a message. It is a pure function, so each node makes it again. */
-    private Verdict plan(List<List<DeviceSettings>> devices) {
-        Settings settings = assignment
-                .settings()
-                .withDevices(devices.stream().flatMap(List::stream).toList());
+    private Verdict plan(Verdict.Devices devices) {
+        Settings settings = assignment.settings().withDevices(devices.all());
         Plan plan = assignment.blueprint().plan(settings);
         planHash = hashOf(plan);
         supervisor.planned(plan);
-        return new Verdict.Devices(devices);
+        return devices;
     }
 
     private Verdict requireOnePlan(List<Report.Planned> reports) {

@@ -2,15 +2,36 @@ package dev.sparrow.actors.internal.protocol;
 
 import dev.sparrow.actors.internal.transport.Endpoint;
 import dev.sparrow.config.internal.DeviceSettings;
+import dev.sparrow.engine.internal.exchange.Spread;
 import java.util.List;
 
 /** The answer to a round of reports, which every process gets. */
 public sealed interface Verdict {
     record Proceed() implements Verdict {}
 
-    record Devices(List<List<DeviceSettings>> byNode) implements Verdict {}
+    record Devices(List<List<DeviceSettings>> byNode) implements Verdict {
+        public static Devices of(List<Report> reports) {
+            return new Devices(Report.all(Report.Devices.class, reports).stream()
+                    .map(Report.Devices::devices)
+                    .toList());
+        }
 
-    record Endpoints(List<Endpoint> byNode) implements Verdict {}
+        public List<DeviceSettings> all() {
+            return byNode.stream().flatMap(List::stream).toList();
+        }
+
+        public Spread spread(int node) {
+            return new Spread(byNode.stream().map(List::size).toList(), node);
+        }
+    }
+
+    record Endpoints(List<Endpoint> byNode) implements Verdict {
+        public static Endpoints of(List<Report> reports) {
+            return new Endpoints(Report.all(Report.Listening.class, reports).stream()
+                    .map(Report.Listening::endpoint)
+                    .toList());
+        }
+    }
 
     /** Report again after so many steps; and first, if it says so, save a checkpoint. */
     record Go(int steps, boolean checkpoint) implements Verdict {}

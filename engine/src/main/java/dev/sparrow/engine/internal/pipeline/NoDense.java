@@ -8,11 +8,15 @@ import dev.sparrow.engine.internal.memory.Matrix;
 import java.util.List;
 
 /** The stage of a runtime that has only tables. The pooled vectors stay where they are, and are their own gradient. */
-public final class NoDense implements DenseStage {
+public class NoDense implements DenseStage {
     private final Matrix pooled;
 
     public NoDense(Device device, int maxExamples, int columns) {
-        pooled = Matrix.allocate(device::allocate, maxExamples, columns);
+        this(Matrix.allocate(device::allocate, maxExamples, columns));
+    }
+
+    protected NoDense(Matrix pooled) {
+        this.pooled = pooled;
     }
 
     @Override

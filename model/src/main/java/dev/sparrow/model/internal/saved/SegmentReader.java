@@ -53,13 +53,9 @@ final class SegmentReader implements Closeable {
         boolean sound =
                 header.getInt() == Segment.DENSE && header.getInt() == (callers ? 0 : 1) && header.getInt() == 0;
         int size = header.getInt();
-        long bytes = callers
-                ? size
-                : model.dense().optimizer().recordBytes(DlrmShape.of(model).weightCount());
-        if (!sound
-                || size < 0
-                || bytes > segment.bytes()
-                || (!callers && size != DlrmShape.of(model).weightCount())) {
+        int weights = DlrmShape.of(model).weightCount();
+        long bytes = callers ? size : model.dense().optimizer().recordBytes(weights);
+        if (!sound || size < 0 || bytes > segment.bytes() || (!callers && size != weights)) {
             throw Damage.in(file, "its dense block has the wrong size");
         }
         Buffer dense = memory.apply(bytes);

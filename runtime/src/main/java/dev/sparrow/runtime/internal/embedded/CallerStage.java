@@ -3,9 +3,8 @@ package dev.sparrow.runtime.internal.embedded;
 import dev.sparrow.engine.internal.batch.Batch;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Op;
-import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
-import dev.sparrow.engine.internal.pipeline.DenseStage;
+import dev.sparrow.engine.internal.pipeline.NoDense;
 import dev.sparrow.engine.internal.pipeline.StepOutput;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -15,12 +14,13 @@ import java.util.concurrent.CompletableFuture;
  * The dense stage of a model that is the caller's. Its one matrix is in host memory. The caller reads the vectors there once
  * the forward has said so, and leaves their gradient in their place before it asks for the backward.
  */
-final class CallerStage implements DenseStage {
-    private final Matrix pooled;
+final class CallerStage extends NoDense {
+    private final int size;
     private volatile CompletableFuture<Void> looked = new CompletableFuture<>();
 
     CallerStage(Device device, int maxExamples, int columns) {
-        pooled = Matrix.of(device.allocateHost((long) maxExamples * columns * Float.BYTES), maxExamples, columns);
+        super(Matrix.of(device.allocateHost((long) maxExamples * columns * Float.BYTES), maxExamples, columns));
+        size = maxExamples;
     }
 
     void whenLookedUp(CompletableFuture<Void> done) {
@@ -29,43 +29,16 @@ final class CallerStage implements DenseStage {
 
     /** The floats of its share of so many examples, from this one on. */
     MemorySegment rows(int first, int examples) {
-        return pooled(Math.clamp(examples - (long) first, 0, pooled.rows()))
-                .bytes()
-                .onHost();
+        return pooled(Math.clamp(examples - (long) first, 0, size)).bytes().onHost();
     }
 
     int size() {
-        return pooled.rows();
-    }
-
-    @Override
-    public Matrix pooled(int examples) {
-        return pooled.firstRows(examples);
-    }
-
-    @Override
-    public Matrix pooledGradient(int examples) {
-        return pooled(examples);
+        return size;
     }
 
     @Override
     public List<Op> forward(Batch batch, int examplesInAll, StepOutput output) {
         CompletableFuture<Void> done = looked;
         return List.of(new Op.Host("hand over", () -> done.complete(null)));
-    }
-
-    @Override
-    public List<Op> backward(int examples) {
-        return List.of();
-    }
-
-    @Override
-    public Buffer weights() {
-        return pooled.buffer().slice(0, 0);
-    }
-
-    @Override
-    public Buffer weightGradient() {
-        return weights();
     }
 }

@@ -50,14 +50,8 @@ final class Keeper {
                         "The hosts have made different calls. All have to make the same, in the same order.");
             }
             return switch (first) {
-                case Report.Devices _ ->
-                    new Verdict.Devices(Report.all(Report.Devices.class, reports).stream()
-                            .map(Report.Devices::devices)
-                            .toList());
-                case Report.Listening _ ->
-                    new Verdict.Endpoints(Report.all(Report.Listening.class, reports).stream()
-                            .map(Report.Listening::endpoint)
-                            .toList());
+                case Report.Devices _ -> Verdict.Devices.of(reports);
+                case Report.Listening _ -> Verdict.Endpoints.of(reports);
                 case Report.Planned _ ->
                     agreed(
                             reports,

@@ -8,7 +8,6 @@ import dev.sparrow.actors.internal.protocol.Report;
 import dev.sparrow.actors.internal.protocol.Verdict;
 import dev.sparrow.actors.internal.transport.LinkLostException;
 import dev.sparrow.config.BadInputException;
-import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.device.Devices;
@@ -228,10 +227,9 @@ public final class Session implements AutoCloseable {
     private void start() {
         stop();
         Settings own = setup.settings();
-        List<List<DeviceSettings>> devices =
-                ((Verdict.Devices) accepted(company().ask(new Report.Devices(Devices.sized(own.devices()))))).byNode();
-        Settings all = own.withDevices(devices.stream().flatMap(List::stream).toList());
-        var spread = new Spread(devices.stream().map(List::size).toList(), rank());
+        var devices = (Verdict.Devices) accepted(company().ask(new Report.Devices(Devices.sized(own.devices()))));
+        Settings all = own.withDevices(devices.all());
+        Spread spread = devices.spread(rank());
         var start = new LiveShards.Start(
                 own.train().schedule(),
                 new Clock(step, turns),
