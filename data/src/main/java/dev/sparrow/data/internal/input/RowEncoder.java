@@ -59,11 +59,11 @@ final class RowEncoder {
             for (; column < encoders.length; column++) {
                 int from = cursor.from(cells[column]);
                 int to = cursor.to(cells[column]);
-                if (spellings[column] != NumberSpelling.PLAIN && !spellings[column].isSurelyPlain(text, from, to)) {
+                // With so many kinds behind it, a call through the interface would not be inlined.
+if (encoders[column] instanceof CategoryEncoder category) { category.encode(text, from, to, rows); } else if (spellings[column] != NumberSpelling.PLAIN && !spellings[column].isSurelyPlain(text, from, to)) {
                     byte[] plain = respell(cursor, column, CellText.string(text, from, to));
                     encoders[column].encode(plain, 0, plain.length, rows);
                 } else if (encoders[column] instanceof NumberEncoder number) {
-                    // With so many kinds behind it, a call through the interface would not be inlined.
                     number.encode(text, from, to, rows);
                 } else {
                     encoders[column].encode(text, from, to, rows);

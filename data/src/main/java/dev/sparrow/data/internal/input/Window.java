@@ -99,9 +99,7 @@ final class Window {
             if (block.own) {
                 batch.add(block.rows, rows[taken] % Log.BLOCK_ROWS);
             } else {
-                batch.skip();
-            }
-        }
+                batch.skip();}} batch.copyRows();
     }
 
     InputOrder.Cursor cursor() {

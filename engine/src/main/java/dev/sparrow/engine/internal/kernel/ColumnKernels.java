@@ -16,8 +16,7 @@ final class ColumnKernels {
         return Task.ranges(op.rows(), ROWS_PER_PART, (from, to, _) -> {
             for (Op.Columns move : op.moves()) {
                 for (int row = from; row < to; row++) {
-                    if (move.add()) {
-                        add(
+                    if (move.add()) { Lanes.addTo(
                                 move.from().address(row, 0),
                                 move.to().address(row, 0),
                                 move.to().columns());
@@ -43,13 +42,5 @@ final class ColumnKernels {
         });
     }
 
-    private static void add(long from, long to, int count) {
-        int i = 0;
-        for (; i < Lanes.whole(count); i += Lanes.COUNT) {
-            Lanes.store(to, i, Lanes.load(to, i).add(Lanes.load(from, i)));
-        }
-        for (; i < count; i++) {
-            Memory.setFloat(to, i, Memory.floatAt(to, i) + Memory.floatAt(from, i));
-        }
-    }
+
 }

@@ -1,5 +1,9 @@
 package dev.sparrow.engine.internal.kernel;
 
+import java.lang.foreign.ValueLayout;
+
+import java.lang.foreign.Arena;
+
 import dev.sparrow.engine.internal.memory.Memory;
 import java.nio.ByteOrder;
 import jdk.incubator.vector.FloatVector;
@@ -14,7 +18,18 @@ final class Lanes {
 
     static final int COUNT = SPECIES.length();
 
-    private Lanes() {}
+    /** The address of eight vectors of zeros, for sums to start from. */
+static final long ZEROS = Arena.global().allocate(8L * COUNT * Float.BYTES, 64).address();
+
+static final long ONE = Arena.global().allocateFrom(ValueLayout.JAVA_FLOAT, 1f).address();
+
+/** Never changes, which the JIT cannot know. */
+private static final long[] NOTHING = {0};
+
+private Lanes() {}
+
+/** Hides a loop's step from the JIT, which then neither unrolls that loop nor gives it a prologue and an epilogue. */
+static long opaque(long step) { return step + NOTHING[0]; }
 
     static FloatVector load(long array, long index) {
         return FloatVector.fromMemorySegment(SPECIES, Memory.ALL, array + index * Float.BYTES, ByteOrder.nativeOrder());
@@ -67,16 +82,20 @@ final class Lanes {
         }
     }
 
-    /** Like {@link #write}, but gives zero wherever the float at {@code gate} is not positive. */
-    static void writeGated(float[] from, int offset, long gate, long to, int count) {
-        int i = 0;
-        for (; i < whole(count); i += COUNT) {
-            store(to, i, all(0).blend(load(from, offset + i), load(gate, i).compare(VectorOperators.GT, 0f)));
-        }
-        for (; i < count; i++) {
-            Memory.setFloat(to, i, Memory.floatAt(gate, i) > 0 ? from[offset + i] : 0);
-        }
-    }
+/** Like {@link #copy}, but gives zero wherever the float at {@code gate} is not positive. */
+static void copyGated(long from, long gate, long to, int count) {
+int i = 0;
+for (; i < whole(count); i += COUNT) {
+store(to, i, all(0).blend(load(from, i), load(gate, i).compare(VectorOperators.GT, 0f)));}
+for (; i < count; i++) {
+Memory.setFloat(to, i, Memory.floatAt(gate, i) > 0 ? Memory.floatAt(from, i) : 0);}}
+
+static void addTo(long from, long to, int count) {
+int i = 0;
+for (; i < whole(count); i += COUNT) {
+store(to, i, load(to, i).add(load(from, i)));}
+for (; i < count; i++) {
+Memory.setFloat(to, i, Memory.floatAt(to, i) + Memory.floatAt(from, i));}}
 
     static void add(long values, float[] sums, int count) {
         int i = 0;
@@ -87,4 +106,9 @@ final class Lanes {
             sums[i] += Memory.floatAt(values, i);
         }
     }
+
+static void scale(long values, float factor, int count) {
+int i = 0;
+for (; i < whole(count); i += COUNT) { store(values, i, load(values, i).mul(factor));}
+for (; i < count; i++) { Memory.setFloat(values, i, Memory.floatAt(values, i) * factor);}}
 }

@@ -1,89 +1,97 @@
 package dev.sparrow.engine.internal.kernel;
 
-import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.memory.Memory;
-import java.util.Arrays;
+import dev.sparrow.engine.internal.memory.Matrix;
 
-/** The right side of a product, copied into strips of {@link Tile#COLUMNS} columns that a tile reads front to back. */
+/**
+ * The right side of a product, as panels: {@link #COLUMNS} columns of some rows, back to back, small enough to stay in
+ * the L1 cache. A transposed matrix is turned once for all threads. Of any other, each thread copies a panel when it
+ * needs it, which costs little more than the cache misses that it would have had anyway.
+ */
 final class Panels {
-    private static final int LINES_PER_PART = 32;
+  static final int COLUMNS = 8 * Lanes.COUNT;
+  static final int LINE_BYTES = COLUMNS * Float.BYTES;
+  static final int MAX_DEPTH = 24 * 1024 / LINE_BYTES;
 
-    private final Matrix source;
-    private final int depth;
-    private final int count;
-    private final float[] values;
+  private final Matrix source;
+  private final Scratch shared;
+  private final int strips;
+  private final long turned;
 
-    Panels(Matrix source, Scratch shared) {
-        this.source = source;
-        depth = source.rows();
-        count = Math.ceilDiv(source.columns(), Tile.COLUMNS);
-        values = shared.floats(Scratch.Use.RIGHT, Math.multiplyExact(count * Tile.COLUMNS, depth));
+  Panels(Matrix source, Scratch shared) {
+    this.source = source;
+    this.shared = shared;
+    strips = source.transposed() ? Math.ceilDiv(source.columns(), COLUMNS) : 0;
+    turned = shared.address(Scratch.Use.RIGHT, (long) strips * COLUMNS * source.rows());
+  }
+
+  /** To run before any panel is asked for. */
+  Task pack() {
+    int slices = Math.ceilDiv(source.rows(), MAX_DEPTH);
+    return new Task(strips * slices, (part, _) -> turn(part / slices * COLUMNS, part % slices * MAX_DEPTH));
+  }
+
+  /** The panel with so many rows from {@code firstK} on. It is valid until the next is asked for with this scratch. */
+  long panel(int firstColumn, int firstK, int depth, Scratch scratch) {
+    if (source.transposed()) {
+      return turnedAt(firstColumn, firstK);
     }
+    long panel = scratch.address(Scratch.Use.PANEL, (long) MAX_DEPTH * COLUMNS);
+    long from = source.address(firstK, firstColumn);
+    long stride = (long) source.stride() * Float.BYTES;
+    int width = Math.min(COLUMNS, source.columns() - firstColumn);
+    if (width == COLUMNS) {
+      copyWhole(from, stride, depth, panel);
+    } else {
+      copyNarrow(from, stride, depth, width, panel);
+    }
+    return panel;
+  }
 
-    /** Copies one line across panels that have this many lines each. It fills up the last panel's columns. */
-    static void readLine(float[] panels, int line, int lines, int columns, float[] target) {
-        for (int column = 0; column < columns; column += Tile.COLUMNS) {
-            int from = column * lines + line * Tile.COLUMNS;
-            Lanes.load(panels, from).intoArray(target, column);
-            Lanes.load(panels, from + Lanes.COUNT).intoArray(target, column + Lanes.COUNT);
+  private long turnedAt(int firstColumn, int k) {
+    return turned + ((long) firstColumn * source.rows() + (long) k * COLUMNS) * Float.BYTES;
+  }
+
+  private void turn(int firstColumn, int firstK) {
+    int depth = Math.min(MAX_DEPTH, source.rows() - firstK);
+    int width = Math.min(COLUMNS, source.columns() - firstColumn);
+    long panel = turnedAt(firstColumn, firstK);
+    clearFrom(width, depth, panel);
+    Transposer.transpose(
+        source.address(firstK, firstColumn), (long) source.stride() * Float.BYTES, width, depth, panel, LINE_BYTES);
+  }
+
+  private static void copyWhole(long from, long stride, int depth, long panel) {
+    long line = panel;
+    for (long row = from, end = from + depth * stride; row < end; row += stride, line += LINE_BYTES) {
+      for (int column = 0; column < COLUMNS; column += Lanes.COUNT) {
+        Lanes.store(line, column, Lanes.load(row, column));
+      }
+    }
+  }
+
+  private static void copyNarrow(long from, long stride, int depth, int width, long panel) {
+    clearFrom(width, depth, panel);
+    int step = Math.min(width, Lanes.COUNT) == Lanes.COUNT ? Lanes.COUNT : 1;
+    for (int next = 0; next < width; next += step) {
+      int column = Math.min(next, width - step);
+      long line = panel;
+      for (long row = from, end = from + depth * stride; row < end; row += stride, line += LINE_BYTES) {
+        if (step == 1) {
+          Memory.setInt(line, column, Memory.intAt(row, column));
+        } else {
+          Lanes.store(line, column, Lanes.load(row, column));
         }
+      }
     }
+  }
 
-    float[] values() {
-        return values;
+  /** Unused columns reach no result, but could be slow subnormals. It may clear some before {@code first} too. */
+  private static void clearFrom(int first, int depth, long panel) {
+    for (int column = Lanes.whole(first); column < COLUMNS; column += Lanes.COUNT) {
+      for (int k = 0; k < depth; k++) {
+        Lanes.store(panel + (long) k * LINE_BYTES, column, Lanes.all(0));
+      }
     }
-
-    /** Where line {@code k} of the panel that starts at this column lies. */
-    int offset(int firstColumn, int k) {
-        return firstColumn * depth + k * Tile.COLUMNS;
-    }
-
-    /** The unused columns of a last panel are cleared: they reach no result, but could be slow subnormals. */
-    Task pack() {
-        return source.transposed()
-                ? new Task(count, (panel, _) -> packColumns(panel * Tile.COLUMNS))
-                : Task.ranges(depth, LINES_PER_PART, (from, to, _) -> packLines(from, to));
-    }
-
-    private void packLines(int from, int to) {
-        int whole = source.columns() & -Tile.COLUMNS;
-        for (int first = 0; first < whole; first += Tile.COLUMNS) {
-            packWholeLines(source.address(from, first), to - from, offset(first, from));
-        }
-        if (whole < source.columns()) {
-            Arrays.fill(values, offset(whole, from), offset(whole, to), 0);
-            for (int k = from; k < to; k++) {
-                Lanes.read(source.address(k, whole), values, offset(whole, k), source.columns() - whole);
-            }
-        }
-    }
-
-    private void packWholeLines(long first, int lines, int at) {
-        long stride = source.stride();
-        for (int k = 0; k < lines; k++) {
-            Lanes.load(first, k * stride).intoArray(values, at + k * Tile.COLUMNS);
-            Lanes.load(first, k * stride + Lanes.COUNT).intoArray(values, at + k * Tile.COLUMNS + Lanes.COUNT);
-        }
-    }
-
-    private void packColumns(int first) {
-        int width = Math.min(Tile.COLUMNS, source.columns() - first);
-        if (width < Tile.COLUMNS) {
-            Arrays.fill(values, offset(first, 0), offset(first, depth), 0);
-        }
-        for (int k = 0; k < depth; k += Tile.MAX_DEPTH) {
-            for (int column = 0; column < width; column++) {
-                packColumn(
-                        source.address(k, first + column),
-                        Math.min(Tile.MAX_DEPTH, depth - k),
-                        offset(first, k) + column);
-            }
-        }
-    }
-
-    private void packColumn(long first, int lines, int at) {
-        for (int k = 0; k < lines; k++) {
-            values[at + k * Tile.COLUMNS] = Memory.floatAt(first, k);
-        }
-    }
+  }
 }

@@ -18,8 +18,7 @@ final class RowKernels {
         return Task.rows(rows, op.layout().tables().size(), ROWS_PER_PART, (table, from, to, scratch) -> {
             TableSlice slice = op.layout().tables().get(table);
             InitialValues values = InitialValues.of(op.seed(), slice.table());
-            touch(rows, from, to, slice.recordBytes(), scratch);
-            int recordFloats = slice.recordBytes() / Float.BYTES;
+            int recordFloats = slice.recordBytes() / Float.BYTES; scratch.keep(touch(rows.addresses().address(), from, to, recordFloats));
             for (int entry = from; entry < to; entry++) {
                 long address = rows.address(entry);
                 values.fill(rows.row(entry), slice.columnOffset(), slice.columns(), address);
@@ -34,22 +33,18 @@ final class RowKernels {
         RowMoves moves = op.moves();
         return Task.rows(moves.from(), op.tables().size(), ROWS_PER_PART, (table, from, to, scratch) -> {
             int recordBytes = op.tables().get(table).recordBytes();
-            touch(moves.from(), from, to, recordBytes, scratch);
+            scratch.keep(touch(moves.from().addresses().address(), from, to, recordBytes / Float.BYTES));
             for (int entry = from; entry < to; entry++) {
                 Lanes.copy(moves.from().address(entry), moves.target(entry), recordBytes / Float.BYTES);
             }
         });
     }
 
-    /** Brings both ends of each record into the cache. So tight a loop has many misses under way at once. */
-    static void touch(RowList rows, int from, int to, int recordBytes, Scratch scratch) {
-        long addresses = rows.addresses().address();
-        int last = recordBytes / Integer.BYTES - 1;
-        int bits = 0;
-        for (int entry = from; entry < to; entry++) {
-            long record = Memory.longAt(addresses, entry);
-            bits |= Memory.intAt(record, 0) | Memory.intAt(record, last);
-        }
-        scratch.keep(bits);
-    }
+/** Brings both ends of rows of so many floats into the cache. So tight a loop has many misses under way at once. */
+static int touch(long addresses, int from, int to, int floats) {
+int bits = 0;
+for (int entry = from; entry < to; entry++) {
+long row = Memory.longAt(addresses, entry);
+bits |= Memory.intAt(row, 0) | Memory.intAt(row, floats - 1L);}
+return bits;}
 }

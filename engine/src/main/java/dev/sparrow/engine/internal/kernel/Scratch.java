@@ -1,5 +1,7 @@
 package dev.sparrow.engine.internal.kernel;
 
+import java.util.Collections;
+
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.engine.internal.memory.Memory;
 import java.lang.foreign.Arena;
@@ -11,23 +13,25 @@ import org.jspecify.annotations.Nullable;
 public final class Scratch {
     enum Use {
         LEFT,
-        RIGHT,
+        RIGHT, PANEL,
         PRODUCT,
         LINE
     }
 
     private final EnumMap<Use, float[]> arrays = new EnumMap<>(Use.class);
-    private final MemorySegment row =
-            Arena.ofAuto().allocate((long) (TableSpec.MAX_DIM + Lanes.COUNT) * Float.BYTES, 64);
+    
 
-    private @Nullable LeftBlock leftBlock;
+    private final MemorySegment[] areas = Collections.nCopies(Use.values().length, MemorySegment.NULL).toArray(MemorySegment[]::new);
+private @Nullable SparseRows sparseRows;
+@SuppressWarnings("unused")
+private int kept;
 
-    LeftBlock leftBlock() {
-        if (leftBlock == null) {
-            leftBlock = new LeftBlock();
-        }
-        return leftBlock;
-    }
+SparseRows sparseRows() { if (sparseRows == null) { sparseRows = new SparseRows(); } return sparseRows; }
+
+/** Aligned room for at least so many floats, holding whatever its last user left. */
+long address(Use use, long floats) {
+if (areas[use.ordinal()].byteSize() < floats * Float.BYTES) { areas[use.ordinal()] = Arena.ofAuto().allocate(floats * Float.BYTES, 64); }
+return areas[use.ordinal()].address(); }
 
     /** An array of at least this length, holding whatever its last user left. */
     float[] floats(Use use, int length) {
@@ -41,11 +45,8 @@ public final class Scratch {
 
     /** Stores a value that nobody needs, so that the JIT keeps the loads that made it. */
     void keep(int value) {
-        Memory.setInt(row(), 0, value);
+        kept = value;
     }
 
-    /** The address of room for one table row and one more vector. */
-    long row() {
-        return row.address();
-    }
+
 }

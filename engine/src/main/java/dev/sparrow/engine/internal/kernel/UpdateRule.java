@@ -24,12 +24,15 @@ record UpdateRule(Optimizer optimizer, float rate, float kept, Rates rates) {
         return new UpdateRule(optimizer, rate, 1 - rate * weightDecay, rates);
     }
 
-    void applyToRecord(long record, long gradient, int dim) {
-        long rowBytes = (long) dim * Float.BYTES;
-        apply(record, gradient, record + rowBytes, record + 2 * rowBytes, dim);
-    }
+/** {@code records} is an array of addresses, and the gradients lie back to back. */
+void applyToRecords(long records, long gradients, int rows, int dim, Scratch scratch) {
+long rowBytes = (long) dim * Float.BYTES;
+for (int row = 0; row < rows && (kept != 1 || optimizer != Optimizer.ROWWISE_ADAGRAD); row++) {
+long record = Memory.longAt(records, row);
+apply(record, gradients + row * rowBytes, record + rowBytes, record + 2 * rowBytes, dim);}
+if (optimizer == Optimizer.ROWWISE_ADAGRAD) { RowwiseAdagrad.apply(records, gradients, rows, dim, rate, scratch); }}
 
-    /** All but the count are addresses. The row-wise optimizer uses one vector's room after the gradient. */
+    /** All but the count are addresses. Of the row-wise optimizer, it does only the weight decay. */
     void apply(long weights, long gradient, long firstState, long secondState, int count) {
         if (kept != 1) {
             shrink(weights, count);
@@ -37,7 +40,7 @@ record UpdateRule(Optimizer optimizer, float rate, float kept, Rates rates) {
         switch (optimizer) {
             case SGD -> subtract(weights, gradient, rate, count);
             case ADAGRAD -> adagrad(weights, gradient, firstState, count);
-            case ROWWISE_ADAGRAD -> rowwiseAdagrad(weights, gradient, firstState, count);
+            case ROWWISE_ADAGRAD -> {}
             case ADAM -> {
                 decay(firstState, gradient, count);
                 decaySquares(secondState, gradient, count);
@@ -71,30 +74,9 @@ record UpdateRule(Optimizer optimizer, float rate, float kept, Rates rates) {
         }
     }
 
-    private void rowwiseAdagrad(long weights, long gradient, long state, int count) {
-        float sum = Memory.floatAt(state, 0) + sumOfSquares(gradient, count) / count;
-        Memory.setFloat(state, 0, sum);
-        subtract(weights, gradient, rate / ((float) Math.sqrt(sum) + Rates.EPSILON), count);
-    }
 
-    /** Adds the lanes one by one: the order of {@code reduceLanes} changes when the JIT compiles it. */
-    private static float sumOfSquares(long values, int count) {
-        FloatVector squares = Lanes.all(0);
-        int i = 0;
-        for (; i < Lanes.whole(count); i += Lanes.COUNT) {
-            FloatVector value = Lanes.load(values, i);
-            squares = value.fma(value, squares);
-        }
-        Lanes.store(values, count, squares);
-        float sum = 0;
-        for (int lane = 0; lane < Lanes.COUNT; lane++) {
-            sum += Memory.floatAt(values, (long) count + lane);
-        }
-        for (; i < count; i++) {
-            sum = Math.fma(Memory.floatAt(values, i), Memory.floatAt(values, i), sum);
-        }
-        return sum;
-    }
+
+
 
     private void adagrad(long weights, long gradient, long state, int count) {
         int i = 0;

@@ -83,35 +83,34 @@ final class Deduplicator {
         return ids;
     }
 
-    /** A slot holds its entry plus one. The uses of each entry are counted in {@code useEnds}. */
-    private int collect(int feature, long slots, int mask, int firstFree) {
-        long rowOfId = bags.ids().address();
-        long rows = distinct.rows().address();
-        int free = firstFree;
-        int to = bags.offset((feature + 1) * examples);
-        for (int id = bags.offset(feature * examples); id < to; id++) {
-            long row = Memory.longAt(rowOfId, id);
-            if (row == IdMap.NO_ROW) {
-                Memory.setInt(entryOfId, id, zeroEntry);
-                continue;
-            }
-            int slot = (int) ((row * 0x9e3779b97f4a7c15L) >>> 33) & mask;
-            int entry;
-            while ((entry = Memory.intAt(slots, slot) - 1) >= 0 && Memory.longAt(rows, entry) != row) {
-                slot = (slot + 1) & mask;
-            }
-            if (entry < 0) {
-                entry = free++;
-                Memory.setInt(slots, slot, free);
-                Memory.setLong(rows, entry, row);
-                Memory.setInt(useEnds, entry, 1);
-            } else {
-                Memory.setInt(useEnds, entry, Memory.intAt(useEnds, entry) + 1);
-            }
-            Memory.setInt(entryOfId, id, entry);
-        }
-        return free;
-    }
+/**
+ * A slot holds its entry plus one. The uses of each entry are counted in {@code useEnds}. Whether a row is new cannot be
+ * predicted, so no branch asks: each row is first written to the free entry, which an empty slot then stands for.
+ */
+private int collect(int feature, long slots, int mask, int firstFree) {
+long rowOfId = bags.ids().address();
+long rows = distinct.rows().address();
+int free = firstFree;
+int to = bags.offset((feature + 1) * examples);
+for (int id = bags.offset(feature * examples); id < to; id++) {
+long row = Memory.longAt(rowOfId, id);
+if (row == IdMap.NO_ROW) { Memory.setInt(entryOfId, id, zeroEntry); continue;}
+Memory.setLong(rows, free, row);
+Memory.setInt(useEnds, free, 0);
+int slot = (int) ((row * 0x9e3779b97f4a7c15L) >>> 33) - 1;
+int entry;
+int empty;
+do {
+slot = (slot + 1) & mask;
+entry = Memory.intAt(slots, slot) - 1;
+empty = entry >> 31;
+entry += (free + 1) & empty;
+} while (Memory.longAt(rows, entry) != row);
+Memory.setInt(slots, slot, entry + 1);
+Memory.setInt(useEnds, entry, Memory.intAt(useEnds, entry) + 1);
+Memory.setInt(entryOfId, id, entry);
+free -= empty;}
+return free;}
 
     /** A replica sums the gradients of its own share alone. */
     private void countOwnUses(int table) {
@@ -157,24 +156,20 @@ final class Deduplicator {
         }
     }
 
-    /** Moves each entry's start on towards its end. */
-    private void listUses(int feature, int fromExample, int toExample, long firstGradient, long stride) {
-        boolean mean = layout.features().get(feature).pooling() == Pooling.MEAN;
-        boolean weighted = bags.hasWeights();
-        long gradient = firstGradient;
-        int from = bags.offset(feature * examples + fromExample);
-        for (int example = fromExample; example < toExample; example++, gradient += stride * Float.BYTES) {
-            int to = bags.offset(feature * examples + example + 1);
-            float scale = mean && to - from > 1 ? 1f / (to - from) : 1;
-            for (int id = from; id < to; id++) {
-                addUse(
-                        id,
-                        gradient,
-                        weighted ? scale * Memory.floatAt(bags.weights().address(), id) : scale);
-            }
-            from = to;
-        }
-    }
+/** Moves each entry's start on towards its end. One loop over all ids, since most bags hold one. */
+private void listUses(int feature, int fromExample, int toExample, long firstGradient, long stride) {
+boolean mean = layout.features().get(feature).pooling() == Pooling.MEAN;
+long weights = bags.hasWeights() ? bags.weights().address() : 0;
+long offsets = bags.offsets().address();
+int bag = feature * examples + fromExample;
+int bagEnd = Memory.intAt(offsets, bag);
+long gradient = firstGradient - stride * Float.BYTES;
+float scale = 1;
+for (int id = bagEnd, to = bags.offset(feature * examples + toExample); id < to; id++) {
+if (id == bagEnd) {
+do { bagEnd = Memory.intAt(offsets, ++bag); gradient += stride * Float.BYTES; } while (id == bagEnd);
+scale = mean ? 1f / (bagEnd - id) : 1;}
+addUse(id, gradient, weights == 0 ? scale : scale * Memory.floatAt(weights, id));}}
 
     private void addUse(int id, long gradient, float factor) {
         int entry = Memory.intAt(entryOfId, id);

@@ -8,17 +8,18 @@ import dev.sparrow.model.internal.schema.Column;
 import java.nio.charset.StandardCharsets;
 
 /** A missing value is an empty bag, and the missing items of a list are left out. */
-final class CategoryEncoder implements ColumnEncoder {
+public final class CategoryEncoder implements ColumnEncoder {
     private static final byte[] ITEM_MARK = {CellText.ITEM_MARK};
 
     private final String column;
     private final TableSpec table;
     private final byte[] separator;
+private final boolean hashesOneId;
 
     CategoryEncoder(Column.Category category, TableSpec table) {
         this.column = category.name();
         this.table = table;
-        separator = category.separator().getBytes(StandardCharsets.UTF_8);
+        separator = category.separator().getBytes(StandardCharsets.UTF_8); hashesOneId = separator.length == 0 && table.ids() != IdMapping.IDENTITY;
     }
 
     @Override
@@ -28,7 +29,11 @@ final class CategoryEncoder implements ColumnEncoder {
 
     @Override
     public void encode(byte[] text, int from, int to, EncodedRows rows) {
-        if (CellText.isMarkedList(text, from, to)) {
+        if (hashesOneId && CellText.isSurelyItsOwnId(text, from, to)) {
+rows.addBag(Hashes.text(text, from, to));} else { encodeAny(text, from, to, rows); }}
+
+private void encodeAny(byte[] text, int from, int to, EncodedRows rows) {
+if (CellText.isMarkedList(text, from, to)) {
             if (separator.length == 0 && CellText.find(ITEM_MARK, text, from + 1, to) < to) {
                 throw new BadCellException(text, from, to, "is a list, but the model takes one value here.");
             }
@@ -43,11 +48,10 @@ final class CategoryEncoder implements ColumnEncoder {
 
     /** Does what {@link #encode} would with a run of digits, if that is always one hashed id. Returns whether it did. */
     boolean encodeDigits(byte[] text, int from, int to, EncodedRows rows) {
-        if (separator.length > 0 || table.ids() == IdMapping.IDENTITY) {
+        if (!hashesOneId) {
             return false;
         }
-        rows.addId(Hashes.text(text, from, to));
-        rows.endBag();
+        rows.addBag(Hashes.text(text, from, to));
         return true;
     }
 
