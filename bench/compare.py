@@ -1,176 +1,219 @@
 """Runs Sparrow and what it is measured against in turn on the same cores, and prints the ratios of their rates."""
 
 import argparse
-import statistics
+import os
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import billion
 import disk
-from sides import DATA, java, log_of, one_core, peer, settings_of, sparrow, train
-from workloads import SCORED_BATCHES, WORKLOADS
+from results import Limits, Pair, Reach, table
+from sides import DATA, hold_to_avx2, java, log_of, one_core, peer, settings_of, sparrow, train
+from workloads import BAG_DIM, BAG_IDS, BAGS, SCORED_BATCHES, WORKLOADS
 
 RATE = "examples_per_second"
-TIERED = WORKLOADS["tiered"]
+CORES = len(os.sched_getaffinity(0))
 
 
-class Pair(NamedTuple):
-    """One run of both sides. More is better, except for times and memory."""
-
-    row: str
-    against: str
-    unit: str
-    ours: float
-    theirs: float
+class Request(NamedTuple):
+    workloads: list[str]
+    runs: int
+    vector_bits: int
 
 
 def note(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def training(name: str, runs: int) -> Iterator[Pair]:
-    workload = WORKLOADS[name]
-    for _ in range(runs):
-        ours = train(workload)[RATE]
-        yield Pair(f"`{name}`", "PyTorch", "examples/s", ours, peer("peer.py", name, log_of(workload))[RATE])
+def trained(row: str, against: str, ours: dict, theirs: dict, reach: Reach | None, model: str = "kaggle") -> Pair:
+    flops = 3 * WORKLOADS[model].forward_flops() * ours[RATE]
+    return Pair(row, against, "examples/s", ours[RATE], theirs[RATE], reach, flops=flops)
 
 
-def tiered(runs: int, row: str = "`tiered`", *options: str) -> Iterator[Pair]:
-    for _ in range(runs):
-        on_ssd, in_memory = train(TIERED, *options), train(replace(TIERED, storage="memory"))
-        if on_ssd["weights_digest"] != in_memory["weights_digest"]:
+def small(request: Request) -> Iterator[Pair]:
+    workload = WORKLOADS["small"]
+    for _ in range(request.runs):
+        ours, theirs = train(workload), peer("peer.py", "small", log_of(workload))
+        yield trained("`small`", "PyTorch", ours, theirs, Reach(4), model="small")
+
+
+def kaggle_and_nodes(request: Request) -> Iterator[Pair]:
+    """The run in one process serves both, and stands between the two that it is compared with."""
+    workload = WORKLOADS["kaggle"]
+    for _ in range(request.runs):
+        theirs = peer("peer.py", "kaggle", log_of(workload)) if "kaggle" in request.workloads else None
+        ours = train(workload)
+        if theirs:
+            yield trained("`kaggle`", "PyTorch", ours, theirs, Reach(2 if request.vector_bits >= 512 else 1.3))
+        if "nodes" in request.workloads:
+            spread = train(workload, "--nodes", "2", "--set", f"train.threads={max(1, CORES // 2)}")
+            sent = {name: n / spread["steps"] for name, n in spread["counters"].items() if name.endswith("_sent")}
+            note(f"In a step, both nodes together: {sent}")
+            yield trained("`nodes`", "one process", spread, ours, Reach(0.7))
+
+
+def lookup_and_update(request: Request) -> Iterator[Pair]:
+    """Both are stages of one step. Sparrow's prefetch deduplicates the ids, so it counts as part of the update."""
+    ids = BAGS * BAG_IDS
+    for _ in range(request.runs):
+        with tempfile.NamedTemporaryFile() as file:
+            ours, theirs = java("bags", file.name), peer("peer_bags.py", file.name)
+        note("Sparrow: " + ", ".join(f"{stage} {seconds * 1e3:.2f} ms" for stage, seconds in ours.items()))
+        rows, others = theirs["distinct_rows"] * BAG_DIM * 4, BAGS * BAG_DIM * 4 + ids * 8
+        for row, seconds, stage, reach, moved in (
+            ("`lookup`", ours["lookup"], "lookup", Reach(0.9), rows + others),
+            ("`lookup`, with the prefetch", ours["prefetch"] + ours["lookup"], "lookup", None, rows + others),
+            ("`update`", ours["prefetch"] + ours["update"], "update", Reach(2), 2 * rows + others),
+        ):
+            rates = ids / 1e6 / seconds, ids / 1e6 / theirs[stage]
+            yield Pair(row, "PyTorch", "M ids/s", *rates, reach, traffic=moved / seconds)
+
+
+def combine(request: Request) -> Iterator[Pair]:
+    for _ in range(request.runs):
+        run = java("combine")
+        rates = (run["written"] / 1e9 / run[side] for side in ("combine", "copy"))
+        traffic = (run["read"] + run["written"]) / run["combine"]
+        yield Pair("`combine`", "a copy", "GB/s", *rates, Reach(0.6), traffic=traffic)
+
+
+def on_ssd(request: Request, row: str, reach: Reach | None, *options: str) -> Iterator[Pair]:
+    workload = WORKLOADS["tiered"]
+    for _ in range(request.runs):
+        ours, in_memory = train(workload, *options), train(replace(workload, storage="memory"))
+        if ours["weights_digest"] != in_memory["weights_digest"]:
             sys.exit("The tiers changed the weights.")
-        note(f"L1 hit rate {on_ssd['cache_hit_rate']:.3f}, stall {on_ssd['stall_fraction']:.3f}, {on_ssd['counters']}")
-        yield Pair(row, "in memory", "examples/s", on_ssd[RATE], in_memory[RATE])
+        note(f"L1 hit rate {ours['cache_hit_rate']:.3f}, stall {ours['stall_fraction']:.3f}, {ours['counters']}")
+        yield trained(row, "in memory", ours, in_memory, reach)
 
 
-def direct(runs: int) -> Iterator[Pair]:
-    yield from tiered(runs, "`tiered`, direct I/O", "--set", "store.direct-io=true")
+def tiered(request: Request) -> Iterator[Pair]:
+    return on_ssd(request, "`tiered`", Reach(0.6))
+
+
+def direct(request: Request) -> Iterator[Pair]:
+    yield from on_ssd(request, "`tiered`, direct I/O", None, "--set", "store.direct-io=true")
     for threads in (1, 16):
         note(f"The disk gives {disk.reads_per_second(DATA, threads):,.0f} random 4 KiB reads/s to {threads} threads.")
 
 
-def overlap(runs: int) -> Iterator[Pair]:
+def overlap(request: Request) -> Iterator[Pair]:
     def run(depth: int, delay: float) -> dict:
-        with settings_of(TIERED) as settings:
-            result = java("overlap", log_of(TIERED), settings, depth, delay)
+        with settings_of(WORKLOADS["overlap"]) as settings:
+            result = java("overlap", log_of(WORKLOADS["overlap"]), settings, depth, delay)
         stages = f"P {result['prefetch_seconds'] * 1e3:.1f} ms, F and D {result['compute_seconds'] * 1e3:.1f} ms"
         note(f"depth {depth}, delay {delay * 1e3:.1f} ms: {stages}")
         return result
 
     stages, delay = run(0, 0), 0.0
-    for _ in range(runs):
+    for _ in range(request.runs):
         # Each run without overlap shows how far P is from F and D, and so sets the delay of the next pair.
         delay += stages["compute_seconds"] - stages["prefetch_seconds"]
         stages = run(0, delay)
-        yield Pair("`overlap`", "depth 0", "examples/s", run(1, delay)[RATE], stages[RATE])
+        yield trained("`overlap`", "depth 0", run(1, delay), stages, Reach(1.6))
 
 
-def nodes(runs: int) -> Iterator[Pair]:
-    workload = WORKLOADS["kaggle"]
-    for _ in range(runs):
-        spread = train(workload, "--nodes", "2", "--set", "train.threads=1")
-        sent = {name: count / spread["steps"] for name, count in spread["counters"].items() if name.endswith("_sent")}
-        note(f"In a step, both nodes together: {sent}")
-        yield Pair(
-            "`nodes`", "one process", "examples/s", spread[RATE], train(workload, "--set", "train.threads=2")[RATE]
-        )
-
-
-def startup(runs: int) -> Iterator[Pair]:
-    for _ in range(runs):
+def startup(request: Request) -> Iterator[Pair]:
+    for _ in range(request.runs):
         many, few = java("startup", 10_000), java("startup", 1_000)
         note(f"Loading the classes took another {many['first_seconds']:.2f} s.")
-        yield Pair("`startup`", "1,000 tables", "ms", 1e3 * many["seconds"], 1e3 * few["seconds"])
+        reach = Reach(12, ceiling=5000)
+        yield Pair("`startup`", "1,000 tables", "ms", 1e3 * many["seconds"], 1e3 * few["seconds"], reach)
     for memory in ("4G", "64G"):
         note(f"1,000 tables on 128 devices of {memory}: {java('plan', memory)}")
 
 
-def quantise(runs: int) -> Iterator[Pair]:
-    for _ in range(runs):
+def quantise(request: Request) -> Iterator[Pair]:
+    for _ in range(request.runs):
         ours, theirs = java("quantise"), peer("peer_scoring.py", "quantise")
         for case, seconds in theirs.items():
             way, bits, rows, dim = case.split()
             row = f"`quantise`, {way} {bits} bits, {int(rows):,} × {dim}"
-            values = int(rows) * int(dim) / 1e6
-            yield Pair(row, "PyTorch", "M values/s", values / ours[case], values / seconds)
+            values = int(rows) * int(dim)
+            # A few rows never leave the cache.
+            traffic = values * (4 + int(bits) / 8) / ours[case] if values > 1e6 else 0
+            rates = values / 1e6 / ours[case], values / 1e6 / seconds
+            yield Pair(row, "PyTorch", "M values/s", *rates, Reach(1), traffic=traffic)
 
 
-def score(runs: int) -> Iterator[Pair]:
+def score_and_rank(request: Request) -> Iterator[Pair]:
     workload = WORKLOADS["small"]
     log = log_of(workload)
     with settings_of(workload) as settings:
         model, export = settings.parent / "model", settings.parent / "model.sparrow"
         sparrow("train", log, "--config", settings, "--out", model)
         sparrow("export", model, "--bits", 8, "--out", export)
-        for _ in range(runs):
-            with one_core():
+        with one_core():
+            for _ in range(request.runs if "score" in request.workloads else 0):
                 ours, theirs = java("score", export, log), peer("peer_scoring.py", "score", log)
+                for batch, reach in zip(SCORED_BATCHES, (Reach(5), Reach(2)), strict=True):
+                    rates = [batch / side[str(batch)] for side in (ours, theirs)]
+                    flops = workload.forward_flops() * rates[0] * CORES
+                    yield Pair(f"`score`, batches of {batch}", "PyTorch", "examples/s", *rates, reach, flops=flops)
+            for _ in range(request.runs if "rank" in request.workloads else 0):
                 ranked = java("rank", export, log)
-            for rank in ("p50", "p99"):
-                yield Pair(
-                    f"`score`, 500 candidates, {rank}",
-                    "whole rows",
-                    "µs",
-                    ranked["shared"][rank],
-                    ranked["whole"][rank],
-                )
-            for batch in SCORED_BATCHES:
-                rates = (batch / side[str(batch)] for side in (ours, theirs))
-                yield Pair(f"`score`, batches of {batch}", "PyTorch", "examples/s", *rates)
+                for rank in ("p50", "p99"):
+                    yield Pair(f"`rank`, {rank}", "whole rows", "µs", ranked["shared"][rank], ranked["whole"][rank])
 
 
-def peak_memory(runs: int) -> Iterator[Pair]:
-    for _ in range(runs):
+def peak_memory(request: Request) -> Iterator[Pair]:
+    for _ in range(request.runs):
         small, large = billion.train(400_000), billion.train(4_000_000)
         note(f"{small}\n{large}")
         yield Pair("`billion`, peak memory", "a tenth of the input", "MiB", large.peak_mib, small.peak_mib)
 
 
-MEASUREMENTS: dict[str, Callable[[int], Iterator[Pair]]] = {
-    "small": partial(training, "small"),
-    "kaggle": partial(training, "kaggle"),
-    "tiered": tiered,
-    "direct": direct,
-    "overlap": overlap,
-    "nodes": nodes,
-    "billion": peak_memory,
-    "startup": startup,
+Measurement = Callable[[Request], Iterator[Pair]]
+USUAL: dict[str, Measurement] = {
+    "small": small,
+    "kaggle": kaggle_and_nodes,
+    "nodes": kaggle_and_nodes,
+    "lookup": lookup_and_update,
+    "update": lookup_and_update,
     "quantise": quantise,
-    "score": score,
+    "combine": combine,
+    "tiered": tiered,
+    "overlap": overlap,
+    "score": score_and_rank,
+    "startup": startup,
 }
+ON_REQUEST: dict[str, Measurement] = {"direct": direct, "rank": score_and_rank, "billion": peak_memory}
+MEASUREMENTS = USUAL | ON_REQUEST
 
 
-def summary(pairs: list[Pair]) -> str:
-    ratios = [pair.ours / pair.theirs for pair in pairs]
-    ours, theirs = statistics.median(pair.ours for pair in pairs), statistics.median(pair.theirs for pair in pairs)
-    row, against, unit = pairs[0][:3]
-    ratio = f"{statistics.median(ratios):.2f}× | {min(ratios):.2f} to {max(ratios):.2f}"
-    return f"| {row} | {ours:,.0f} {unit} | {against}: {theirs:,.0f} | {ratio} |"
-
-
-def main() -> None:
-    names = ", ".join(MEASUREMENTS)
+def parse_arguments() -> argparse.Namespace:
+    choice = f"by default {', '.join(USUAL)}; also {', '.join(ON_REQUEST)}"
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
-    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=f"of {names}; all by default")
+    parser.add_argument("workloads", nargs="*", default=list(USUAL), metavar="WORKLOAD", help=choice)
     parser.add_argument("--runs", type=int, default=3, help="how often each side runs (default: 3)")
+    parser.add_argument("--avx2", action="store_true", help="hold both sides to AVX2")
     arguments = parser.parse_args()
     if arguments.runs < 1:
         parser.error("--runs must be 1 or more")
     for name in set(arguments.workloads) - set(MEASUREMENTS):
-        parser.error(f"unknown workload {name}; choose from {names}")
-    checks = {check["name"]: check["found"] for check in sparrow("doctor")["checks"]}
-    rows: dict[str, list[Pair]] = {}
-    for name in arguments.workloads or MEASUREMENTS:
-        for pair in MEASUREMENTS[name](arguments.runs):
-            note(f"{pair.row}: {pair.ours:,.0f} against {pair.theirs:,.0f} {pair.unit}")
-            rows.setdefault(pair.row, []).append(pair)
-    print(f"{checks['CPU']}; medians of {arguments.runs} runs\n")
-    print("| workload | Sparrow | against | ratio | spread |\n| --- | --- | --- | --- | --- |")
-    print("\n".join(map(summary, rows.values())))
+        parser.error(f"unknown workload {name}; choose from {', '.join(MEASUREMENTS)}")
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    if arguments.avx2:
+        hold_to_avx2()
+    machine = java("machine")
+    request = Request(arguments.workloads, arguments.runs, machine["vector_bits"])
+    pairs = []
+    for measurement in dict.fromkeys(MEASUREMENTS[name] for name in request.workloads):
+        for pair in measurement(request):
+            note(str(pair))
+            pairs.append(pair)
+    # A shared machine's speed drifts, so its limits are the better of before and after.
+    after = java("machine")
+    limits = Limits(*(max(machine[limit], after[limit]) for limit in Limits._fields))
+    print(f"{CORES} cores, {request.vector_bits}-bit vectors, {limits}; medians of {request.runs} runs\n")
+    print(table(pairs, limits))
 
 
 if __name__ == "__main__":

@@ -16,6 +16,9 @@ from torch.nn import functional
 
 from workloads import DENSE_RATE, DIM, INIT_RANGE, NUMBERS, TABLE_RATE, TABLE_ROWS, TABLES, WORKLOADS, Workload
 
+# PyTorch has no compiler to wait for, and its rate is steady, so it need not finish the log.
+WARM_UP_SECONDS = 2
+TIMED_SECONDS = 10
 VECTORS = TABLES + 1
 FIRST, SECOND = torch.triu_indices(VECTORS, VECTORS, 1)
 UPPER = FIRST * VECTORS + SECOND
@@ -44,17 +47,19 @@ class PairwiseDots(torch.autograd.Function):
 class Tables:
     """All tables in one matrix, with row-wise Adagrad and no dense gradient."""
 
-    def __init__(self) -> None:
-        self.weights = torch.empty(TABLES * TABLE_ROWS, DIM).uniform_(-INIT_RANGE, INIT_RANGE)
-        self.state = torch.zeros(TABLES * TABLE_ROWS)
+    def __init__(self, rows: int = TABLES * TABLE_ROWS, dim: int = DIM) -> None:
+        self.weights = torch.empty(rows, dim).uniform_(-INIT_RANGE, INIT_RANGE)
+        self.state = torch.zeros(rows)
 
     def lookup(self, ids: Tensor) -> Tensor:
         return self.weights.index_select(0, ids).requires_grad_()
 
     @torch.no_grad()
-    def update(self, ids: Tensor, gradients: Tensor) -> None:
-        # NumPy's vectorised sort, on keys that carry their position, is several times quicker than torch.sort.
-        keys = torch.from_numpy(np.sort((ids << 20 | torch.arange(len(ids))).numpy()))
+    def update(self, ids: Tensor, gradients: Tensor, bags: Tensor | None = None) -> None:
+        """`bags` has the row of `gradients` for each id, unless each has its own."""
+        bags = torch.arange(len(ids)) if bags is None else bags
+        # NumPy's vectorised sort, on keys that carry their bag, is several times quicker than torch.sort.
+        keys = torch.from_numpy(np.sort((ids << 20 | bags).numpy()))
         rows, counts = torch.unique_consecutive(keys >> 20, return_counts=True)
         summed = functional.embedding_bag(keys & (2**20 - 1), gradients, counts.cumsum(0) - counts, mode="sum")
         state = self.state.index_select(0, rows).add_(summed.square().mean(1))
@@ -99,14 +104,17 @@ def train(workload: Workload, log: Path) -> dict[str, float | str]:
         tables.update(ids, pooled.grad)
         return loss.detach()
 
-    warm_up = len(batches) // 5
-    for batch in batches[:warm_up]:
-        step(*batch)
+    feed = itertools.cycle(batches[:-1])
+
+    def losses_of(seconds: float) -> list[Tensor]:
+        end = time.perf_counter() + seconds
+        return [step(*batch) for batch in itertools.takewhile(lambda _: time.perf_counter() < end, feed)]
+
+    losses_of(WARM_UP_SECONDS)
     start = time.perf_counter()
-    losses = [step(*batch) for batch in batches[warm_up:]]
-    seconds = time.perf_counter() - start
+    losses = losses_of(TIMED_SECONDS)
     return {
-        "examples_per_second": sum(len(labels) for labels, _, _ in batches[warm_up:]) / seconds,
+        "examples_per_second": len(losses) * workload.batch / (time.perf_counter() - start),
         "last_loss": torch.stack(losses[-100:]).mean().item(),
         "version": torch.__version__,
     }

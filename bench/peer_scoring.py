@@ -42,8 +42,8 @@ def quantise() -> dict[str, float]:
         values = torch.empty(rows, dim).uniform_(-1, 1)
         pack = getattr(torch.ops.quantized, f"embedding_bag_{width}_prepack").default
         unpack = getattr(torch.ops.quantized, f"embedding_bag_{width}_unpack").default
-        seconds[f"pack {bits} {rows} {dim}"] = seconds_per_call(partial(pack, values), 0.1, 0.04)
-        seconds[f"unpack {bits} {rows} {dim}"] = seconds_per_call(partial(unpack, pack(values)), 0.1, 0.04)
+        seconds[f"pack {bits} {rows} {dim}"] = seconds_per_call(partial(pack, values), 0.1, 0.025)
+        seconds[f"unpack {bits} {rows} {dim}"] = seconds_per_call(partial(unpack, pack(values)), 0.1, 0.025)
     return seconds
 
 

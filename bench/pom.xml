@@ -8,15 +8,28 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>sparrow-bench</artifactId>
-  <description>The Java side of the workloads that are more than a command</description>
+  <description>The Java side of the workloads that are more than a command, and JMH benchmarks of the kernels</description>
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <jmh.version>1.37</jmh.version>
   </properties>
   <dependencies>
     <dependency>
       <groupId>dev.sparrow</groupId>
       <artifactId>sparrow-runtime</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
+    <!-- Only bench/jmh runs this processor. -->
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-generator-annprocess</artifactId>
+      <version>${jmh.version}</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

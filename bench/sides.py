@@ -16,6 +16,18 @@ SPARROW = BENCH.parent / "sparrow"
 DATA = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sparrow", "logs")
 # Without these, glibc hands each large tensor back to the system, and PyTorch spends its time on page faults.
 PEER_MALLOC = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 34)}
+PEER_AVX2 = {
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "FBGEMM_ENABLE_INSTRUCTIONS": "AVX2",
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512F AVX512CD AVX512_SKX AVX512_CLX AVX512_CNL AVX512_ICL AVX512_SPR",
+}
+
+
+def hold_to_avx2() -> None:
+    """Holds every later run of either side to AVX2."""
+    os.environ.update(PEER_AVX2, SPARROW_JAVA_OPTS=os.environ.get("SPARROW_JAVA_OPTS", "") + " -XX:UseAVX=2")
 
 
 def run_json(*command: object, environment: dict[str, str] | None = None) -> dict:

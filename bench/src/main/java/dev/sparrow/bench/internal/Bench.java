@@ -20,6 +20,9 @@ public final class Bench {
                         Double.parseDouble(arguments[4]));
             case "startup" -> Startup.measure(Integer.parseInt(arguments[1]));
             case "plan" -> Startup.measurePlanning(arguments[1]);
+            case "machine" -> Machine.measure();
+            case "bags" -> Bags.measure(Path.of(arguments[1]));
+            case "combine" -> Combining.measure();
             case "quantise" -> Quantising.measure();
             case "score" -> Scoring.measure(Path.of(arguments[1]), Path.of(arguments[2]));
             case "rank" -> Ranking.measure(Path.of(arguments[1]), Path.of(arguments[2]));

@@ -2,58 +2,59 @@ package dev.sparrow.bench.internal;
 
 import dev.sparrow.config.internal.Json;
 import dev.sparrow.engine.internal.batch.PackedRows;
-import dev.sparrow.engine.internal.cpu.Foreground;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.kernel.Dequantizer;
 import dev.sparrow.engine.internal.kernel.Quantizer;
-import dev.sparrow.engine.internal.memory.Memory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Packs and unpacks rows: a few on the caller's thread, and many on all cores. */
-final class Quantising {
+public record Quantising(Op.Quantize pack, Op.Dequantize unpack) {
     private static final int FEW = 80;
     private static final int MANY = 200_000;
-    private static final Duration WARM_UP = Duration.ofMillis(300);
-    private static final Duration ROUND = Duration.ofMillis(40);
+    private static final Duration WARM_UP = Duration.ofMillis(200);
+    private static final Duration ROUND = Duration.ofMillis(25);
 
-    private Quantising() {}
+    public static Quantising allocate(Bed bed, int rows, int dim, int bits) {
+        long floatBytes = PackedRows.rowBytes(dim, Float.SIZE);
+        long packedBytes = PackedRows.rowBytes(dim, bits);
+        var values = new PackedRows(bed.randomFloats((long) rows * dim).address(), floatBytes, dim, Float.SIZE);
+        var packed = new PackedRows(bed.allocate(rows * packedBytes).address(), packedBytes, dim, bits);
+        var restored = new PackedRows(bed.allocate(rows * floatBytes).address(), floatBytes, dim, Float.SIZE);
+        return new Quantising(new Op.Quantize(values, packed, rows), new Op.Dequantize(packed, restored, rows));
+    }
 
     static Map<String, @Nullable Object> measure() {
         Map<String, @Nullable Object> seconds = Json.object();
-        try (var cores = new Foreground(Runtime.getRuntime().availableProcessors())) {
+        try (var bed = new Bed()) {
             // The first shape comes twice, since the JIT is still at work the first time.
             for (int[] shape : new int[][] {{FEW, 128}, {FEW, 128}, {FEW, 256}, {FEW, 512}, {MANY, 128}}) {
-                int rows = shape[0];
-                int dim = shape[1];
-                PackedRows values = allocate(cores, rows, dim, Float.SIZE);
-                PackedRows restored = allocate(cores, rows, dim, Float.SIZE);
-                var random = new SplittableRandom(1);
-                for (long i = 0; i < (long) rows * dim; i++) {
-                    Memory.setFloat(values.address(), i, random.nextFloat(-1, 1));
-                }
                 for (int bits : List.of(8, 4, 2)) {
-                    PackedRows packed = allocate(cores, rows, dim, bits);
-                    Runnable pack = rows == FEW
-                            ? () -> Quantizer.pack(values, packed, 0, rows)
-                            : () -> cores.run(List.of(new Op.Quantize(values, packed, rows)));
-                    Runnable unpack = rows == FEW
-                            ? () -> Dequantizer.unpack(packed, restored, 0, rows)
-                            : () -> cores.run(List.of(new Op.Dequantize(packed, restored, rows)));
-                    seconds.put("pack " + bits + " " + rows + " " + dim, Timing.secondsPerCall(pack, WARM_UP, ROUND));
-                    seconds.put(
-                            "unpack " + bits + " " + rows + " " + dim, Timing.secondsPerCall(unpack, WARM_UP, ROUND));
+                    Quantising rows = allocate(bed, shape[0], shape[1], bits);
+                    String name = bits + " " + shape[0] + " " + shape[1];
+                    seconds.put("pack " + name, Timing.secondsPerCall(() -> rows.packOn(bed), WARM_UP, ROUND));
+                    seconds.put("unpack " + name, Timing.secondsPerCall(() -> rows.unpackOn(bed), WARM_UP, ROUND));
                 }
             }
         }
         return seconds;
     }
 
-    private static PackedRows allocate(Foreground cores, int rows, int dim, int bits) {
-        long rowBytes = PackedRows.rowBytes(dim, bits);
-        return new PackedRows(cores.allocate(rows * rowBytes).address(), rowBytes, dim, bits);
+    private void packOn(Bed bed) {
+        if (pack.rows() == FEW) {
+            Quantizer.pack(pack.floats(), pack.packed(), 0, FEW);
+        } else {
+            bed.run(pack);
+        }
+    }
+
+    private void unpackOn(Bed bed) {
+        if (unpack.rows() == FEW) {
+            Dequantizer.unpack(unpack.packed(), unpack.floats(), 0, FEW);
+        } else {
+            bed.run(unpack);
+        }
     }
 }

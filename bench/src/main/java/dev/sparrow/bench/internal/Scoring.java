@@ -35,7 +35,7 @@ final class Scoring {
                 };
                 seconds.put(
                         String.valueOf(batch),
-                        Timing.secondsPerCall(call, Duration.ofSeconds(batch == 1 ? 10 : 4), Duration.ofMillis(300)));
+                        Timing.secondsPerCall(call, Duration.ofSeconds(batch == 1 ? 6 : 3), Duration.ofMillis(200)));
             }
         }
         return seconds;

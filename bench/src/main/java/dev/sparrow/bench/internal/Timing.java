@@ -1,6 +1,8 @@
 package dev.sparrow.bench.internal;
 
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.DoubleStream;
 
 /** Times calls the way that the peer does: after a warm-up, the median of several rounds. */
@@ -11,12 +13,28 @@ final class Timing {
 
     static double secondsPerCall(Runnable call, Duration warmUp, Duration round) {
         meanOver(call, warmUp);
-        return DoubleStream.generate(() -> meanOver(call, round))
-                .limit(ROUNDS)
-                .sorted()
-                .skip(ROUNDS / 2)
-                .findFirst()
-                .orElseThrow();
+        return median(
+                DoubleStream.generate(() -> meanOver(call, round)).limit(ROUNDS).toArray());
+    }
+
+    /** The median time of each of some long calls, which take turns. */
+    static double[] secondsInTurn(List<Runnable> calls, int warmUpTurns, int turns) {
+        double[][] seconds = new double[calls.size()][turns];
+        for (int turn = -warmUpTurns; turn < turns; turn++) {
+            for (int call = 0; call < calls.size(); call++) {
+                seconds[call][Math.max(0, turn)] = seconds(calls.get(call));
+            }
+        }
+        return Arrays.stream(seconds).mapToDouble(Timing::median).toArray();
+    }
+
+    static double seconds(Runnable call) {
+        return meanOver(call, Duration.ZERO);
+    }
+
+    private static double median(double[] values) {
+        Arrays.sort(values);
+        return values[values.length / 2];
     }
 
     private static double meanOver(Runnable call, Duration span) {

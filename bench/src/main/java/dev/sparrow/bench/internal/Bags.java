@@ -1,0 +1,131 @@
+package dev.sparrow.bench.internal;
+
+import dev.sparrow.config.internal.IdMapping;
+import dev.sparrow.config.internal.Json;
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.engine.internal.batch.BatchFormat;
+import dev.sparrow.engine.internal.batch.Feature;
+import dev.sparrow.engine.internal.batch.Gradients;
+import dev.sparrow.engine.internal.batch.InputLists;
+import dev.sparrow.engine.internal.batch.ReplicaSums;
+import dev.sparrow.engine.internal.batch.ShardLayout;
+import dev.sparrow.engine.internal.batch.TableSlice;
+import dev.sparrow.engine.internal.batch.Topology;
+import dev.sparrow.engine.internal.cache.Backing;
+import dev.sparrow.engine.internal.count.Counters;
+import dev.sparrow.engine.internal.device.Rates;
+import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.memory.Memory;
+import dev.sparrow.engine.internal.table.ShardSetup;
+import dev.sparrow.engine.internal.table.ShardTables;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.foreign.ValueLayout;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One large table, and batches of long bags that go through it by the operations of a training step. */
+public final class Bags {
+    private static final int ROWS = 4_000_000;
+    private static final int DIM = 128;
+    private static final int BAGS = 16_384;
+    private static final int BAG_IDS = 20;
+    private static final int IDS = BAGS * BAG_IDS;
+    private static final double SKEW = 1.05;
+    private static final int BATCHES = 16;
+    private static final int WARM_UP_STEPS = 5 * BATCHES;
+    private static final int TIMED_STEPS = 6 * BATCHES;
+
+    /** A prime, so that multiplying by it sends each rank to a row of its own, far from its neighbours'. */
+    private static final long SCATTER = 2_654_435_761L;
+
+    private final Bed bed;
+    private final ShardTables tables;
+    private final Matrix pooled;
+    private final List<InputLists> batches = new ArrayList<>();
+    private long step;
+
+    public Bags(Bed bed) {
+        this.bed = bed;
+        var table = new TableSpec("bags", ROWS, DIM, IdMapping.IDENTITY, Optimizer.ROWWISE_ADAGRAD, 0.05f, 0.05f);
+        var layout = new ShardLayout(
+                List.of(TableSlice.whole(table, 0)), List.of(table), List.of(new Feature(0, Pooling.SUM)));
+        var topology = new Topology(List.of(layout), new BatchFormat(0, 1, BAGS, IDS));
+        Matrix gradients = bed.randomMatrix(BAGS, DIM);
+        Supplier<Backing> noStore = () -> {
+            throw new IllegalStateException("The table is in memory");
+        };
+        tables = new ShardTables(
+                bed.device(),
+                new ShardSetup(topology, 0, 1, noStore, new Counters()),
+                new Gradients(topology.share(0), gradients, gradients),
+                new ReplicaSums(layout, IDS, bed.allocate(0)));
+        pooled = bed.matrix(BAGS, DIM);
+        var random = new SplittableRandom(1);
+        for (int batch = 0; batch < BATCHES; batch++) {
+            batches.add(drawBatch(random));
+        }
+        // Until a row has been updated, each prefetch makes it anew.
+        for (int batch = 0; batch < BATCHES; batch++) {
+            prefetch();
+            update();
+        }
+    }
+
+    /** The median seconds of each stage of a step. The ids go to a file, from which the peer takes them. */
+    static Map<String, @Nullable Object> measure(Path ids) throws IOException {
+        try (var bed = new Bed()) {
+            var bags = new Bags(bed);
+            bags.writeIds(ids);
+            List<Runnable> stages = List.of(bags::prefetch, bags::lookup, bags::update);
+            double[] seconds = Timing.secondsInTurn(stages, WARM_UP_STEPS, TIMED_STEPS);
+            return Json.object("prefetch", seconds[0], "lookup", seconds[1], "update", seconds[2]);
+        }
+    }
+
+    /** Starts a step on the next batch: combines and deduplicates its ids, and finds their rows. */
+    public void prefetch() {
+        step++;
+        bed.run(tables.prefetch(step, step, batches.get((int) (step % BATCHES)), BAGS));
+    }
+
+    public void lookup() {
+        bed.run(tables.lookup(step, BAGS, 0, pooled, true));
+    }
+
+    public void update() {
+        bed.run(tables.update(step, Rates.ofUpdate(step, Schedule.CONSTANT)));
+    }
+
+    private InputLists drawBatch(SplittableRandom random) {
+        var lists = new InputLists(bed.allocate(InputLists.maxBytes(1, BAGS, IDS)));
+        InputLists.Entry list =
+                lists.build(1).add(new InputLists.Form(BAGS, IDS, Long.BYTES, InputLists.Bounds.OFFSETS, false));
+        for (int bag = 0; bag < BAGS; bag++) {
+            Memory.setInt(list.bounds().address(), bag, bag * BAG_IDS);
+        }
+        double lastPower = Math.pow(ROWS + 1, 1 - SKEW);
+        for (int id = 0; id < IDS; id++) {
+            long rank = (long) Math.pow(random.nextDouble(lastPower, 1), 1 / (1 - SKEW));
+            Memory.setLong(list.ids().address(), id, rank * SCATTER % ROWS);
+        }
+        return lists;
+    }
+
+    private void writeIds(Path file) throws IOException {
+        try (OutputStream out = Files.newOutputStream(file)) {
+            for (InputLists batch : batches) {
+                out.write(batch.entry(0).ids().onHost().toArray(ValueLayout.JAVA_BYTE));
+            }
+        }
+    }
+}

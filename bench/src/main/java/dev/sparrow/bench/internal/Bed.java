@@ -1,0 +1,65 @@
+package dev.sparrow.bench.internal;
+
+import dev.sparrow.engine.internal.cpu.CpuDevice;
+import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.device.Op;
+import dev.sparrow.engine.internal.device.Stream;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.memory.Memory;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+
+/** A CPU device on all cores, whose stream the caller waits for. */
+public final class Bed implements AutoCloseable {
+    static final int CORES = Runtime.getRuntime().availableProcessors();
+
+    private final Device device = new CpuDevice(CORES, Long.MAX_VALUE);
+    private final Stream stream = device.newStream(Device.Priority.COMPUTE);
+    private final SplittableRandom random = new SplittableRandom(1);
+
+    Device device() {
+        return device;
+    }
+
+    public Buffer allocate(long bytes) {
+        return device.allocate(bytes);
+    }
+
+    public Buffer randomFloats(long count) {
+        Buffer floats = allocate(count * Float.BYTES);
+        for (long i = 0; i < count; i++) {
+            Memory.setFloat(floats.address(), i, random.nextFloat(-1, 1));
+        }
+        return floats;
+    }
+
+    public Matrix matrix(int rows, int columns) {
+        return Matrix.allocate(this::allocate, rows, columns);
+    }
+
+    public Matrix randomMatrix(int rows, int columns) {
+        return Matrix.allocate(bytes -> randomFloats(bytes / Float.BYTES), rows, columns);
+    }
+
+    public void run(Op op) {
+        run(List.of(op));
+    }
+
+    void run(List<Op> ops) {
+        ops.forEach(stream::submit);
+        var done = new CompletableFuture<Optional<Throwable>>();
+        stream.record().whenDone(failure -> done.complete(Optional.ofNullable(failure)));
+        done.join().ifPresent(failure -> {
+            throw Threads.unchecked(failure);
+        });
+    }
+
+    @Override
+    public void close() {
+        device.close();
+    }
+}
