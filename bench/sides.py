@@ -14,8 +14,13 @@ from workloads import Workload
 BENCH = Path(__file__).resolve().parent
 SPARROW = BENCH.parent / "sparrow"
 DATA = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "sparrow", "logs")
-# Without these, glibc hands each large tensor back to the system, and PyTorch spends its time on page faults.
-PEER_MALLOC = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 34)}
+PEER_MALLOC = {
+    # Without these, glibc hands each large tensor back to the system, and PyTorch spends its time on page faults.
+    "MALLOC_MMAP_MAX_": "0",
+    "MALLOC_TRIM_THRESHOLD_": str(1 << 34),
+    # Huge pages, which Sparrow's tables have too. They nearly double the rate of `lookup`.
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+}
 PEER_AVX2 = {
     "ATEN_CPU_CAPABILITY": "avx2",
     "MKL_ENABLE_INSTRUCTIONS": "AVX2",
