@@ -31,19 +31,20 @@ final class Bytes {
     }
 
     /** The index of the first byte that is {@code wanted} or no greater than a quote, as all white space is; or {@code to}. */
-static int findOrUpToQuote(byte wanted, byte[] text, int from, int to) {
-long pattern = (wanted & 0xff) * LOW_BITS;
-long word;
-long hits;
-int at = from - Long.BYTES;
-do {
-at += Long.BYTES;
-word = (long) WORDS.get(text, at);
-hits = zeroBytes(word ^ pattern) | ((word - (CsvSyntax.QUOTE + 1) * LOW_BITS) & ~word & HIGH_BITS);
-} while (hits == 0 && at + Long.BYTES < to);
-return Math.min(to, at + (Long.numberOfTrailingZeros(hits) >>> 3));}
+    static int findOrUpToQuote(byte wanted, byte[] text, int from, int to) {
+        long pattern = (wanted & 0xff) * LOW_BITS;
+        long word;
+        long hits;
+        int at = from - Long.BYTES;
+        do {
+            at += Long.BYTES;
+            word = (long) WORDS.get(text, at);
+            hits = zeroBytes(word ^ pattern) | ((word - (CsvSyntax.QUOTE + 1) * LOW_BITS) & ~word & HIGH_BITS);
+        } while (hits == 0 && at + Long.BYTES < to);
+        return Math.min(to, at + (Long.numberOfTrailingZeros(hits) >>> 3));
+    }
 
-/** Exact for the lowest zero byte, which is the only one that is used. */
+    /** Exact for the lowest zero byte, which is the only one that is used. */
     private static long zeroBytes(long word) {
         return (word - LOW_BITS) & ~word & HIGH_BITS;
     }

@@ -57,7 +57,9 @@ public final class CsvRows {
         cells = 0;
         misquotedCell = 0;
         int end;
-        do { readPlainCells(); end = readCell();
+        do {
+            readPlainCells();
+            end = readCell();
             at = end + 1;
         } while (end < limit && text[end] != '\n');
         nextLine++;
@@ -142,20 +144,24 @@ public final class CsvRows {
     }
 
     /** The short way over cells that end in a separator and hold no quote and nothing to trim, which is most of them. */
-private void readPlainCells() {
-byte separator = syntax.separator();
-int from = at;
-int bound = 2 * cells;
-for (; bound + 1 < bounds.length && bound < 2 * Layout.MAX_COLUMNS; bound += 2) {
-int end = Bytes.findOrUpToQuote(separator, text, from, limit);
-if (end == limit || text[end] != separator) { break; }
-bounds[bound] = from;
-bounds[bound + 1] = end;
-from = end + 1;}
-at = from;
-cells = bound / 2;}
+    private void readPlainCells() {
+        byte separator = syntax.separator();
+        int from = at;
+        int bound = 2 * cells;
+        for (; bound + 1 < bounds.length && bound < 2 * Layout.MAX_COLUMNS; bound += 2) {
+            int end = Bytes.findOrUpToQuote(separator, text, from, limit);
+            if (end == limit || text[end] != separator) {
+                break;
+            }
+            bounds[bound] = from;
+            bounds[bound + 1] = end;
+            from = end + 1;
+        }
+        at = from;
+        cells = bound / 2;
+    }
 
-/** Returns the index of the separator or line end behind the cell. */
+    /** Returns the index of the separator or line end behind the cell. */
     private int readCell() {
         int first = text[at] > CsvSyntax.QUOTE ? at : syntax.skipPadding(text, at, limit);
         if (first < limit && text[first] == CsvSyntax.QUOTE) {

@@ -11,7 +11,7 @@ import dev.sparrow.model.internal.encoding.EncodedRows;
 final class BatchAssembler {
     private static final int ROWS_AT_ONCE = 64;
 
-private final String source;
+    private final String source;
     private final BatchFormat format;
     private final Buffer buffer;
     /** Copying a row reads its cache lines together, where a walk by feature would miss them one by one. */
@@ -21,13 +21,13 @@ private final String source;
     private final int[] places;
 
     private final EncodedRows[] waitingBlocks = new EncodedRows[ROWS_AT_ONCE];
-private final int[] waitingRows = new int[ROWS_AT_ONCE];
-private int waiting;
-private int examples;
+    private final int[] waitingRows = new int[ROWS_AT_ONCE];
+    private int waiting;
+    private int examples;
 
-/** Written so that the JIT keeps the loads that made it. */
-@SuppressWarnings("unused")
-private int touched;
+    /** Written so that the JIT keeps the loads that made it. */
+    @SuppressWarnings("unused")
+    private int touched;
 
     BatchAssembler(String source, BatchFormat format, Buffer buffer) {
         this.source = source;
@@ -50,23 +50,34 @@ private int touched;
         examples++;
     }
 
-/** The block must stay as it is until the next {@link #copyRows}. */
-void add(EncodedRows block, int row) {
-places[rows.size() + waiting] = examples++;
-waitingBlocks[waiting] = block;
-waitingRows[waiting++] = row;
-if (waiting == ROWS_AT_ONCE) { copyRows(); }}
+    /** The block must stay as it is until the next {@link #copyRows}. */
+    void add(EncodedRows block, int row) {
+        places[rows.size() + waiting] = examples++;
+        waitingBlocks[waiting] = block;
+        waitingRows[waiting++] = row;
+        if (waiting == ROWS_AT_ONCE) {
+            copyRows();
+        }
+    }
 
-/** Shuffled rows have left the cache. Tight loops over many of them meet their misses together. */
-void copyRows() {
-int sum = 0;
-for (int i = 0; i < waiting; i++) { sum += waitingBlocks[i].touchRow(waitingRows[i]); }
-for (int i = 0; i < waiting; i++) { sum += waitingBlocks[i].touchIds(waitingRows[i]); }
-touched = sum;
-for (int i = 0; i < waiting; i++) {
-rows.append(waitingBlocks[i], waitingRows[i]);
-if (rows.idCount() > format.maxIds()) { throw BatchFormat.tooManyIds("A batch from " + source, rows.idCount(), format.maxIds());}}
-waiting = 0;}
+    /** Shuffled rows have left the cache. Tight loops over many of them meet their misses together. */
+    void copyRows() {
+        int sum = 0;
+        for (int i = 0; i < waiting; i++) {
+            sum += waitingBlocks[i].touchRow(waitingRows[i]);
+        }
+        for (int i = 0; i < waiting; i++) {
+            sum += waitingBlocks[i].touchIds(waitingRows[i]);
+        }
+        touched = sum;
+        for (int i = 0; i < waiting; i++) {
+            rows.append(waitingBlocks[i], waitingRows[i]);
+            if (rows.idCount() > format.maxIds()) {
+                throw BatchFormat.tooManyIds("A batch from " + source, rows.idCount(), format.maxIds());
+            }
+        }
+        waiting = 0;
+    }
 
     /** The batch stays valid until the next one is finished. */
     Piece finish() {

@@ -8,6 +8,7 @@ import dev.sparrow.data.internal.spelling.NumberSpelling;
 import dev.sparrow.data.internal.spelling.Spelling;
 import dev.sparrow.data.internal.spelling.Spellings;
 import dev.sparrow.model.internal.encoding.BadCellException;
+import dev.sparrow.model.internal.encoding.CategoryEncoder;
 import dev.sparrow.model.internal.encoding.CellText;
 import dev.sparrow.model.internal.encoding.ColumnEncoder;
 import dev.sparrow.model.internal.encoding.EncodedRows;
@@ -60,7 +61,10 @@ final class RowEncoder {
                 int from = cursor.from(cells[column]);
                 int to = cursor.to(cells[column]);
                 // With so many kinds behind it, a call through the interface would not be inlined.
-if (encoders[column] instanceof CategoryEncoder category) { category.encode(text, from, to, rows); } else if (spellings[column] != NumberSpelling.PLAIN && !spellings[column].isSurelyPlain(text, from, to)) {
+                if (encoders[column] instanceof CategoryEncoder category) {
+                    category.encode(text, from, to, rows);
+                } else if (spellings[column] != NumberSpelling.PLAIN
+                        && !spellings[column].isSurelyPlain(text, from, to)) {
                     byte[] plain = respell(cursor, column, CellText.string(text, from, to));
                     encoders[column].encode(plain, 0, plain.length, rows);
                 } else if (encoders[column] instanceof NumberEncoder number) {

@@ -99,7 +99,10 @@ final class Window {
             if (block.own) {
                 batch.add(block.rows, rows[taken] % Log.BLOCK_ROWS);
             } else {
-                batch.skip();}} batch.copyRows();
+                batch.skip();
+            }
+        }
+        batch.copyRows();
     }
 
     InputOrder.Cursor cursor() {

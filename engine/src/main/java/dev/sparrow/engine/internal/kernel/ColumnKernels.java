@@ -2,7 +2,6 @@ package dev.sparrow.engine.internal.kernel;
 
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.memory.Memory;
 import java.util.Arrays;
 
 /** Moves and sums what devices exchange. */
@@ -16,7 +15,8 @@ final class ColumnKernels {
         return Task.ranges(op.rows(), ROWS_PER_PART, (from, to, _) -> {
             for (Op.Columns move : op.moves()) {
                 for (int row = from; row < to; row++) {
-                    if (move.add()) { Lanes.addTo(
+                    if (move.add()) {
+                        Lanes.addTo(
                                 move.from().address(row, 0),
                                 move.to().address(row, 0),
                                 move.to().columns());
@@ -41,6 +41,4 @@ final class ColumnKernels {
             Lanes.write(sums, 0, op.result().floats(from, to - from).address(), to - from);
         });
     }
-
-
 }

@@ -1,16 +1,19 @@
 package dev.sparrow.engine.internal.kernel;
 
-import java.lang.foreign.ValueLayout;
-
-import java.lang.foreign.Arena;
-
 import dev.sparrow.engine.internal.memory.Memory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The CPU's widest float vector, and moves between it and memory. */
+/**
+ * The CPU's widest float vector, and moves between it and memory.
+ *
+ * <p>C2 stops inlining after about thirty vector operations in one compiled method. Each vector that then passes through
+ * this class is put on the heap. So a kernel that has company stands in a method of over 325 bytes, which C2 compiles on its
+ * own. A test holds those methods to that length.
+ */
 final class Lanes {
     /** Tests ask for AVX-512's width on a CPU that lacks it, where the JDK emulates it. */
     static final VectorSpecies<Float> SPECIES =
@@ -19,17 +22,21 @@ final class Lanes {
     static final int COUNT = SPECIES.length();
 
     /** The address of eight vectors of zeros, for sums to start from. */
-static final long ZEROS = Arena.global().allocate(8L * COUNT * Float.BYTES, 64).address();
+    static final long ZEROS =
+            Arena.global().allocate(8L * COUNT * Float.BYTES, 64).address();
 
-static final long ONE = Arena.global().allocateFrom(ValueLayout.JAVA_FLOAT, 1f).address();
+    static final long ONE =
+            Arena.global().allocateFrom(ValueLayout.JAVA_FLOAT, 1f).address();
 
-/** Never changes, which the JIT cannot know. */
-private static final long[] NOTHING = {0};
+    /** Never changes, which the JIT cannot know. */
+    private static final long[] NOTHING = {0};
 
-private Lanes() {}
+    private Lanes() {}
 
-/** Hides a loop's step from the JIT, which then neither unrolls that loop nor gives it a prologue and an epilogue. */
-static long opaque(long step) { return step + NOTHING[0]; }
+    /** Hides a loop's step from the JIT, which then neither unrolls that loop nor gives it a prologue and an epilogue. */
+    static long opaque(long step) {
+        return step + NOTHING[0];
+    }
 
     static FloatVector load(long array, long index) {
         return FloatVector.fromMemorySegment(SPECIES, Memory.ALL, array + index * Float.BYTES, ByteOrder.nativeOrder());
@@ -82,20 +89,15 @@ static long opaque(long step) { return step + NOTHING[0]; }
         }
     }
 
-/** Like {@link #copy}, but gives zero wherever the float at {@code gate} is not positive. */
-static void copyGated(long from, long gate, long to, int count) {
-int i = 0;
-for (; i < whole(count); i += COUNT) {
-store(to, i, all(0).blend(load(from, i), load(gate, i).compare(VectorOperators.GT, 0f)));}
-for (; i < count; i++) {
-Memory.setFloat(to, i, Memory.floatAt(gate, i) > 0 ? Memory.floatAt(from, i) : 0);}}
-
-static void addTo(long from, long to, int count) {
-int i = 0;
-for (; i < whole(count); i += COUNT) {
-store(to, i, load(to, i).add(load(from, i)));}
-for (; i < count; i++) {
-Memory.setFloat(to, i, Memory.floatAt(to, i) + Memory.floatAt(from, i));}}
+    static void addTo(long from, long to, int count) {
+        int i = 0;
+        for (; i < whole(count); i += COUNT) {
+            store(to, i, load(to, i).add(load(from, i)));
+        }
+        for (; i < count; i++) {
+            Memory.setFloat(to, i, Memory.floatAt(to, i) + Memory.floatAt(from, i));
+        }
+    }
 
     static void add(long values, float[] sums, int count) {
         int i = 0;
@@ -107,8 +109,24 @@ Memory.setFloat(to, i, Memory.floatAt(to, i) + Memory.floatAt(from, i));}}
         }
     }
 
-static void scale(long values, float factor, int count) {
-int i = 0;
-for (; i < whole(count); i += COUNT) { store(values, i, load(values, i).mul(factor));}
-for (; i < count; i++) { Memory.setFloat(values, i, Memory.floatAt(values, i) * factor);}}
+    static void scale(long values, float factor, int count) {
+        int i = 0;
+        for (; i < whole(count); i += COUNT) {
+            store(values, i, load(values, i).mul(factor));
+        }
+        for (; i < count; i++) {
+            Memory.setFloat(values, i, Memory.floatAt(values, i) * factor);
+        }
+    }
+
+    /** Takes some floats, each times the factor, from those at {@code to}. */
+    static void subtractScaled(long from, float factor, long to, int count) {
+        long i = 0;
+        for (long step = opaque(COUNT); i < whole(count); i += step) {
+            store(to, i, load(to, i).sub(load(from, i).mul(factor)));
+        }
+        for (; i < count; i++) {
+            Memory.setFloat(to, i, Memory.floatAt(to, i) - Memory.floatAt(from, i) * factor);
+        }
+    }
 }

@@ -1,74 +1,61 @@
 package dev.sparrow.engine.internal.kernel;
 
+import dev.sparrow.engine.internal.device.Rates;
 import dev.sparrow.engine.internal.memory.Memory;
 import jdk.incubator.vector.FloatVector;
-import dev.sparrow.engine.internal.device.Rates;
 
 /**
  * Row-wise Adagrad on many rows, in passes. A row alone is one long chain of sums, a root and two divisions; in a pass,
  * the processor works on many such chains at once.
  */
 final class RowwiseAdagrad {
-  private static final long LINE = (long) Lanes.COUNT * Float.BYTES;
+    private static final long LINE = (long) Lanes.COUNT * Float.BYTES;
 
-  private RowwiseAdagrad() {}
+    private RowwiseAdagrad() {}
 
-  /** {@code records} is an array of addresses, and the gradients lie back to back. */
-  static void apply(long records, long gradients, int rows, int dim, float rate, Scratch scratch) {
-    long lines = scratch.address(Scratch.Use.LINE, rows * (Lanes.COUNT + 1L));
-    long factors = lines + rows * LINE;
-    long stride = (long) dim * Float.BYTES;
-    int whole = Lanes.whole(dim);
-    squareByLane(gradients, stride, rows, whole, lines);
-    advanceState(records, gradients, rows, dim, lines, rate, factors);
-    for (int column = 0; column < whole; column += Lanes.COUNT) {
-      subtractVector(records, gradients, stride, rows, (long) column * Float.BYTES, factors);
+    /** {@code records} is an array of addresses, and the gradients lie back to back. */
+    static void apply(long records, long gradients, int rows, int dim, float rate, Scratch scratch) {
+        long lines = scratch.address(Scratch.Use.LINE, rows * (Lanes.COUNT + 1L));
+        long factors = lines + rows * LINE;
+        long stride = (long) dim * Float.BYTES;
+        int whole = Lanes.whole(dim);
+        squareByLane(gradients, stride, rows, whole, lines);
+        advanceState(records, gradients, rows, dim, lines, rate, factors);
+        for (int row = 0; row < rows; row++) {
+            Lanes.subtractScaled(
+                    gradients + row * stride, Memory.floatAt(factors, row), Memory.longAt(records, row), dim);
+        }
     }
-    for (int column = whole; column < dim; column++) {
-      for (int row = 0; row < rows; row++) {
-        long record = Memory.longAt(records, row);
-        float step = Memory.floatAt(gradients + row * stride, column) * Memory.floatAt(factors, row);
-        Memory.setFloat(record, column, Memory.floatAt(record, column) - step);
-      }
-    }
-  }
 
-  private static void squareByLane(long gradients, long stride, int rows, int whole, long lines) {
-    long step = Lanes.opaque(LINE);
-    long first = gradients;
-    for (int row = 0; row < rows; row++, first += stride) {
-      FloatVector squares = Lanes.all(0);
-      for (long at = first, end = first + (long) whole * Float.BYTES; at < end; at += step) {
-        FloatVector value = Lanes.load(at, 0);
-        squares = value.fma(value, squares);
-      }
-      Lanes.store(lines + row * LINE, 0, squares);
+    private static void squareByLane(long gradients, long stride, int rows, int whole, long lines) {
+        long step = Lanes.opaque(LINE);
+        long first = gradients;
+        for (int row = 0; row < rows; row++, first += stride) {
+            FloatVector squares = Lanes.all(0);
+            for (long at = first, end = first + (long) whole * Float.BYTES; at < end; at += step) {
+                FloatVector value = Lanes.load(at, 0);
+                squares = value.fma(value, squares);
+            }
+            Lanes.store(lines + row * LINE, 0, squares);
+        }
     }
-  }
 
-  /** Adds the lanes one by one: the order of {@code reduceLanes} changes when the JIT compiles it. */
-  private static void advanceState(long records, long gradients, int rows, int dim, long lines, float rate, long factors) {
-    for (int row = 0; row < rows; row++) {
-      float squares = 0;
-      for (int lane = 0; lane < Lanes.COUNT; lane++) {
-        squares += Memory.floatAt(lines + row * LINE, lane);
-      }
-      for (int column = Lanes.whole(dim); column < dim; column++) {
-        float value = Memory.floatAt(gradients, (long) row * dim + column);
-        squares = Math.fma(value, value, squares);
-      }
-      long record = Memory.longAt(records, row);
-      float state = Memory.floatAt(record, dim) + squares / dim;
-      Memory.setFloat(record, dim, state);
-      Memory.setFloat(factors, row, rate / ((float) Math.sqrt(state) + Rates.EPSILON));
+    /** Adds the lanes one by one: the order of {@code reduceLanes} changes when the JIT compiles it. */
+    private static void advanceState(
+            long records, long gradients, int rows, int dim, long lines, float rate, long factors) {
+        for (int row = 0; row < rows; row++) {
+            float squares = 0;
+            for (int lane = 0; lane < Lanes.COUNT; lane++) {
+                squares += Memory.floatAt(lines + row * LINE, lane);
+            }
+            for (int column = Lanes.whole(dim); column < dim; column++) {
+                float value = Memory.floatAt(gradients, (long) row * dim + column);
+                squares = Math.fma(value, value, squares);
+            }
+            long record = Memory.longAt(records, row);
+            float state = Memory.floatAt(record, dim) + squares / dim;
+            Memory.setFloat(record, dim, state);
+            Memory.setFloat(factors, row, rate / ((float) Math.sqrt(state) + Rates.EPSILON));
+        }
     }
-  }
-
-  private static void subtractVector(long records, long gradients, long stride, int rows, long offset, long factors) {
-    long gradient = gradients + offset;
-    for (int row = 0; row < rows; row++, gradient += stride) {
-      long weights = Memory.longAt(records, row) + offset;
-      Lanes.store(weights, 0, Lanes.load(weights, 0).sub(Lanes.load(gradient, 0).mul(Memory.floatAt(factors, row))));
-    }
-  }
 }

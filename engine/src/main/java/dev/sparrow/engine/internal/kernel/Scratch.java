@@ -1,11 +1,8 @@
 package dev.sparrow.engine.internal.kernel;
 
-import java.util.Collections;
-
-import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.engine.internal.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Collections;
 import java.util.EnumMap;
 import org.jspecify.annotations.Nullable;
 
@@ -13,25 +10,35 @@ import org.jspecify.annotations.Nullable;
 public final class Scratch {
     enum Use {
         LEFT,
-        RIGHT, PANEL,
+        RIGHT,
+        PANEL,
         PRODUCT,
         LINE
     }
 
     private final EnumMap<Use, float[]> arrays = new EnumMap<>(Use.class);
-    
 
-    private final MemorySegment[] areas = Collections.nCopies(Use.values().length, MemorySegment.NULL).toArray(MemorySegment[]::new);
-private @Nullable SparseRows sparseRows;
-@SuppressWarnings("unused")
-private int kept;
+    private final MemorySegment[] areas =
+            Collections.nCopies(Use.values().length, MemorySegment.NULL).toArray(MemorySegment[]::new);
+    private @Nullable SparseRows sparseRows;
 
-SparseRows sparseRows() { if (sparseRows == null) { sparseRows = new SparseRows(); } return sparseRows; }
+    @SuppressWarnings("unused")
+    private int kept;
 
-/** Aligned room for at least so many floats, holding whatever its last user left. */
-long address(Use use, long floats) {
-if (areas[use.ordinal()].byteSize() < floats * Float.BYTES) { areas[use.ordinal()] = Arena.ofAuto().allocate(floats * Float.BYTES, 64); }
-return areas[use.ordinal()].address(); }
+    SparseRows sparseRows() {
+        if (sparseRows == null) {
+            sparseRows = new SparseRows();
+        }
+        return sparseRows;
+    }
+
+    /** Aligned room for at least so many floats, holding whatever its last user left. */
+    long address(Use use, long floats) {
+        if (areas[use.ordinal()].byteSize() < floats * Float.BYTES) {
+            areas[use.ordinal()] = Arena.ofAuto().allocate(floats * Float.BYTES, 64);
+        }
+        return areas[use.ordinal()].address();
+    }
 
     /** An array of at least this length, holding whatever its last user left. */
     float[] floats(Use use, int length) {
@@ -47,6 +54,4 @@ return areas[use.ordinal()].address(); }
     void keep(int value) {
         kept = value;
     }
-
-
 }

@@ -28,22 +28,19 @@ public record Task(int parts, Body body) {
                 (part, scratch) -> body.run(part * grain, (int) Math.min(count, (part + 1L) * grain), scratch));
     }
 
-    /** Cuts the entries of a row list into parts of {@code grain} at most, each within one table. */
-    static Task rows(RowList rows, int tables, int grain, TableBody body) {
-        int total = 0;
-        for (int table = 0; table < tables; table++) {
-            total += Math.ceilDiv(rows.count(table), grain);
-        }
-        int[] tableOfPart = new int[total];
-        int[] firstPart = new int[tables + 1];
-        for (int table = 0; table < tables; table++) {
-            firstPart[table + 1] = firstPart[table] + Math.ceilDiv(rows.count(table), grain);
-            Arrays.fill(tableOfPart, firstPart[table], firstPart[table + 1], table);
-        }
-        return new Task(total, (part, scratch) -> {
-            int table = tableOfPart[part];
-            int from = rows.start(table) + (part - firstPart[table]) * grain;
-            body.run(table, from, Math.min(from + grain, rows.start(table) + rows.count(table)), scratch);
-        });
-    }
+/** Cuts the entries of a row list into parts of {@code grain} at most, each within one table. */
+static Task rows(RowList rows, int tables, int grain, TableBody body) {
+int[] firstPart = new int[tables + 1];
+for (int table = 0; table < tables; table++) { firstPart[table + 1] = firstPart[table] + Math.ceilDiv(rows.count(table), grain); }
+return new Task(firstPart[tables], (part, scratch) -> {
+int table = lastNotAbove(firstPart, part);
+int from = rows.start(table) + (part - firstPart[table]) * grain;
+body.run(table, from, Math.min(from + grain, rows.end(table)), scratch);});}
+
+private static int lastNotAbove(int[] ascending, int value) {
+int low = 0;
+for (int high = ascending.length; high - low > 1; ) {
+int middle = (low + high) >>> 1;
+if (ascending[middle] <= value) { low = middle; } else { high = middle; }}
+return low;}
 }

@@ -24,13 +24,17 @@ record UpdateRule(Optimizer optimizer, float rate, float kept, Rates rates) {
         return new UpdateRule(optimizer, rate, 1 - rate * weightDecay, rates);
     }
 
-/** {@code records} is an array of addresses, and the gradients lie back to back. */
-void applyToRecords(long records, long gradients, int rows, int dim, Scratch scratch) {
-long rowBytes = (long) dim * Float.BYTES;
-for (int row = 0; row < rows && (kept != 1 || optimizer != Optimizer.ROWWISE_ADAGRAD); row++) {
-long record = Memory.longAt(records, row);
-apply(record, gradients + row * rowBytes, record + rowBytes, record + 2 * rowBytes, dim);}
-if (optimizer == Optimizer.ROWWISE_ADAGRAD) { RowwiseAdagrad.apply(records, gradients, rows, dim, rate, scratch); }}
+    /** {@code records} is an array of addresses, and the gradients lie back to back. */
+    void applyToRecords(long records, long gradients, int rows, int dim, Scratch scratch) {
+        long rowBytes = (long) dim * Float.BYTES;
+        for (int row = 0; row < rows && (kept != 1 || optimizer != Optimizer.ROWWISE_ADAGRAD); row++) {
+            long record = Memory.longAt(records, row);
+            apply(record, gradients + row * rowBytes, record + rowBytes, record + 2 * rowBytes, dim);
+        }
+        if (optimizer == Optimizer.ROWWISE_ADAGRAD) {
+            RowwiseAdagrad.apply(records, gradients, rows, dim, rate, scratch);
+        }
+    }
 
     /** All but the count are addresses. Of the row-wise optimizer, it does only the weight decay. */
     void apply(long weights, long gradient, long firstState, long secondState, int count) {
@@ -38,7 +42,7 @@ if (optimizer == Optimizer.ROWWISE_ADAGRAD) { RowwiseAdagrad.apply(records, grad
             shrink(weights, count);
         }
         switch (optimizer) {
-            case SGD -> subtract(weights, gradient, rate, count);
+            case SGD -> Lanes.subtractScaled(gradient, rate, weights, count);
             case ADAGRAD -> adagrad(weights, gradient, firstState, count);
             case ROWWISE_ADAGRAD -> {}
             case ADAM -> {
@@ -60,23 +64,6 @@ if (optimizer == Optimizer.ROWWISE_ADAGRAD) { RowwiseAdagrad.apply(records, grad
             Memory.setFloat(weights, i, Math.abs(w) < NEGLIGIBLE ? 0 : w);
         }
     }
-
-    private static void subtract(long weights, long gradient, float factor, int count) {
-        int i = 0;
-        for (; i < Lanes.whole(count); i += Lanes.COUNT) {
-            Lanes.store(
-                    weights,
-                    i,
-                    Lanes.load(weights, i).sub(Lanes.load(gradient, i).mul(factor)));
-        }
-        for (; i < count; i++) {
-            Memory.setFloat(weights, i, Memory.floatAt(weights, i) - Memory.floatAt(gradient, i) * factor);
-        }
-    }
-
-
-
-
 
     private void adagrad(long weights, long gradient, long state, int count) {
         int i = 0;

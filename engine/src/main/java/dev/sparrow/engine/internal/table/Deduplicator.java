@@ -13,8 +13,13 @@ import dev.sparrow.engine.internal.memory.Memory;
 
 /** Finds the distinct rows of a batch and, for each, its uses in batch order. Tables may be done in parallel. */
 final class Deduplicator {
-    /** A table's hash slots are a power of two, and at least four times its ids, so fewer than eight times. */
+    /** A table's hash slots are a power of two, and at least four times its ids, or twice if they are many. So they are fewer than eight times. */
     static final int SLOTS_PER_ID = 8;
+
+    /** With more, the slots do not stay in the processor's cache. */
+    private static final int MANY_IDS = 16_384;
+
+    private static final int IDS_AT_ONCE = 256;
 
     private final ShardLayout layout;
     private final Gradients gradients;
@@ -57,11 +62,18 @@ final class Deduplicator {
         int ids = idsOf(table);
         int end = start;
         if (ids > 0) {
-            int slotCount = Integer.highestOneBit(4 * ids - 1) << 1;
+            int slotCount = Integer.highestOneBit((ids > MANY_IDS ? 2 : 4) * ids - 1) << 1;
             long slots = allSlots + (long) start * SLOTS_PER_ID * Integer.BYTES;
             Memory.clear(slots, (long) slotCount * Integer.BYTES);
             for (int feature : layout.featuresOf(table)) {
-                end = collect(feature, slots, slotCount - 1, end);
+                int last = bags.offset((feature + 1) * examples);
+                for (int from = bags.offset(feature * examples); from < last; from += IDS_AT_ONCE) {
+                    int to = Math.min(last, from + IDS_AT_ONCE);
+                    if (ids > MANY_IDS) {
+                        touchSlots(from, to, slots, slotCount - 1);
+                    }
+                    end = collect(from, to, slots, slotCount - 1, end);
+                }
             }
         }
         distinct.setCount(table, end - start);
@@ -83,34 +95,52 @@ final class Deduplicator {
         return ids;
     }
 
-/**
- * A slot holds its entry plus one. The uses of each entry are counted in {@code useEnds}. Whether a row is new cannot be
- * predicted, so no branch asks: each row is first written to the free entry, which an empty slot then stands for.
- */
-private int collect(int feature, long slots, int mask, int firstFree) {
-long rowOfId = bags.ids().address();
-long rows = distinct.rows().address();
-int free = firstFree;
-int to = bags.offset((feature + 1) * examples);
-for (int id = bags.offset(feature * examples); id < to; id++) {
-long row = Memory.longAt(rowOfId, id);
-if (row == IdMap.NO_ROW) { Memory.setInt(entryOfId, id, zeroEntry); continue;}
-Memory.setLong(rows, free, row);
-Memory.setInt(useEnds, free, 0);
-int slot = (int) ((row * 0x9e3779b97f4a7c15L) >>> 33) - 1;
-int entry;
-int empty;
-do {
-slot = (slot + 1) & mask;
-entry = Memory.intAt(slots, slot) - 1;
-empty = entry >> 31;
-entry += (free + 1) & empty;
-} while (Memory.longAt(rows, entry) != row);
-Memory.setInt(slots, slot, entry + 1);
-Memory.setInt(useEnds, entry, Memory.intAt(useEnds, entry) + 1);
-Memory.setInt(entryOfId, id, entry);
-free -= empty;}
-return free;}
+    /**
+     * A slot holds its entry plus one. The uses of each entry are counted in {@code useEnds}. Whether a row is new cannot be
+     * predicted, so no branch asks: each row is first written to the free entry, which an empty slot then stands for.
+     */
+    private int collect(int from, int to, long slots, int mask, int firstFree) {
+        long rowOfId = bags.ids().address();
+        long rows = distinct.rows().address();
+        int free = firstFree;
+        for (int id = from; id < to; id++) {
+            long row = Memory.longAt(rowOfId, id);
+            if (row == IdMap.NO_ROW) {
+                Memory.setInt(entryOfId, id, zeroEntry);
+                continue;
+            }
+            Memory.setLong(rows, free, row);
+            Memory.setInt(useEnds, free, 0);
+            int slot = hash(row) - 1;
+            int entry;
+            int empty;
+            do {
+                slot = (slot + 1) & mask;
+                entry = Memory.intAt(slots, slot) - 1;
+                empty = entry >> 31;
+                entry += (free + 1) & empty;
+            } while (Memory.longAt(rows, entry) != row);
+            Memory.setInt(slots, slot, entry + 1);
+            Memory.setInt(useEnds, entry, Memory.intAt(useEnds, entry) + 1);
+            Memory.setInt(entryOfId, id, entry);
+            free -= empty;
+        }
+        return free;
+    }
+
+    /** So tight a loop has many cache misses under way at once. Its store keeps the JIT from dropping it. */
+    private void touchSlots(int from, int to, long slots, int mask) {
+        long rowOfId = bags.ids().address();
+        int seen = 0;
+        for (int id = from; id < to; id++) {
+            seen |= Memory.intAt(slots, hash(Memory.longAt(rowOfId, id)) & mask);
+        }
+        Memory.setInt(entryOfId, from, seen);
+    }
+
+    private static int hash(long row) {
+        return (int) ((row * 0x9e3779b97f4a7c15L) >>> 33);
+    }
 
     /** A replica sums the gradients of its own share alone. */
     private void countOwnUses(int table) {
@@ -156,20 +186,26 @@ return free;}
         }
     }
 
-/** Moves each entry's start on towards its end. One loop over all ids, since most bags hold one. */
-private void listUses(int feature, int fromExample, int toExample, long firstGradient, long stride) {
-boolean mean = layout.features().get(feature).pooling() == Pooling.MEAN;
-long weights = bags.hasWeights() ? bags.weights().address() : 0;
-long offsets = bags.offsets().address();
-int bag = feature * examples + fromExample;
-int bagEnd = Memory.intAt(offsets, bag);
-long gradient = firstGradient - stride * Float.BYTES;
-float scale = 1;
-for (int id = bagEnd, to = bags.offset(feature * examples + toExample); id < to; id++) {
-if (id == bagEnd) {
-do { bagEnd = Memory.intAt(offsets, ++bag); gradient += stride * Float.BYTES; } while (id == bagEnd);
-scale = mean ? 1f / (bagEnd - id) : 1;}
-addUse(id, gradient, weights == 0 ? scale : scale * Memory.floatAt(weights, id));}}
+    /** Moves each entry's start on towards its end. One loop over all ids, since most bags hold one. */
+    private void listUses(int feature, int fromExample, int toExample, long firstGradient, long stride) {
+        boolean mean = layout.features().get(feature).pooling() == Pooling.MEAN;
+        long weights = bags.hasWeights() ? bags.weights().address() : 0;
+        long offsets = bags.offsets().address();
+        int bag = feature * examples + fromExample;
+        int bagEnd = Memory.intAt(offsets, bag);
+        long gradient = firstGradient - stride * Float.BYTES;
+        float scale = 1;
+        for (int id = bagEnd, to = bags.offset(feature * examples + toExample); id < to; id++) {
+            if (id == bagEnd) {
+                do {
+                    bagEnd = Memory.intAt(offsets, ++bag);
+                    gradient += stride * Float.BYTES;
+                } while (id == bagEnd);
+                scale = mean ? 1f / (bagEnd - id) : 1;
+            }
+            addUse(id, gradient, weights == 0 ? scale : scale * Memory.floatAt(weights, id));
+        }
+    }
 
     private void addUse(int id, long gradient, float factor) {
         int entry = Memory.intAt(entryOfId, id);

@@ -12,9 +12,9 @@ import dev.sparrow.engine.internal.memory.Memory;
  */
 final class MemoryTable {
     /** The rows of a step that were not marked as changed when it was prefetched: a range of an array of longs. */
-record Unmarked(long rows, int from, int to, long clearings) {}
+    record Unmarked(long rows, int from, int to, long clearings) {}
 
-private static final int WRITTEN = 0;
+    private static final int WRITTEN = 0;
     private static final int CHANGED = 1;
 
     private final TableSlice slice;
@@ -28,8 +28,8 @@ private static final int WRITTEN = 0;
     /** A bit for each word that has a changed row, so that finding a few changes takes no scan. */
     private final long changedWords;
 
-/** How often the changes were forgotten. */
-private long clearings;
+    /** How often the changes were forgotten. */
+    private long clearings;
 
     MemoryTable(TableSlice slice, Device device) {
         this.slice = slice;
@@ -45,27 +45,36 @@ private long clearings;
         return records + (row - slice.rowOffset()) * recordBytes;
     }
 
-/** Gives this table's distinct rows their addresses, and lists those that were never written. */
-Unmarked resolve(int table, RowList distinct, RowList unwritten) {
-int start = distinct.start(table);
-int end = distinct.end(table);
-long rows = distinct.rows().address();
-long addresses = distinct.addresses().address();
-long newRows = unwritten.rows().address();
-long newAddresses = unwritten.addresses().address();
-// In passes: a store whose place hangs on a bit would make each cache miss wait for the one before.
-touchBits(rows, start, end, addresses); int changed = readBits(rows, start, end, addresses);
-int next = listWith(0, rows, addresses, start, end, newRows, start);
-unwritten.setRange(table, start, next);
-int unmarkedEnd = end - changed;
-if (next < unmarkedEnd) { listWith(1 << WRITTEN, rows, addresses, start, end, newRows, next); }
-toAddresses(rows, start, end, addresses);
-toAddresses(newRows, start, next, newAddresses);
-return new Unmarked(newRows, start, unmarkedEnd, clearings);}
+    /** Gives this table's distinct rows their addresses, and lists those that were never written. */
+    Unmarked resolve(int table, RowList distinct, RowList unwritten) {
+        int start = distinct.start(table);
+        int end = distinct.end(table);
+        long rows = distinct.rows().address();
+        long addresses = distinct.addresses().address();
+        long newRows = unwritten.rows().address();
+        long newAddresses = unwritten.addresses().address();
+        // In passes: a store whose place hangs on a bit would make each cache miss wait for the one before.
+        touchBits(rows, start, end, addresses);
+        int changed = readBits(rows, start, end, addresses);
+        int next = listWith(0, rows, addresses, start, end, newRows, start);
+        unwritten.setRange(table, start, next);
+        int unmarkedEnd = end - changed;
+        if (next < unmarkedEnd) {
+            listWith(1 << WRITTEN, rows, addresses, start, end, newRows, next);
+        }
+        toAddresses(rows, start, end, addresses);
+        toAddresses(newRows, start, next, newAddresses);
+        return new Unmarked(newRows, start, unmarkedEnd, clearings);
+    }
 
-/** Marks the rows of a step, of which most were marked before. */
-void markWritten(Unmarked unmarked, long rows, int from, int to) {
-if (unmarked.clearings() == clearings) { markWritten(unmarked.rows(), unmarked.from(), unmarked.to()); } else { markWritten(rows, from, to); }}
+    /** Marks the rows of a step, of which most were marked before. */
+    void markWritten(Unmarked unmarked, long rows, int from, int to) {
+        if (unmarked.clearings() == clearings) {
+            markWritten(unmarked.rows(), unmarked.from(), unmarked.to());
+        } else {
+            markWritten(rows, from, to);
+        }
+    }
 
     /** Marks the rows from {@code from} up to {@code to} in an array of longs as written and changed. */
     void markWritten(long rows, int from, int to) {
@@ -93,7 +102,8 @@ if (unmarked.clearings() == clearings) { markWritten(unmarked.rows(), unmarked.f
         return -1;
     }
 
-    void markUnchanged() { clearings++;
+    void markUnchanged() {
+        clearings++;
         for (long word = nextChangedWord(0); word < words; word = nextChangedWord(word + 1)) {
             Memory.setLong(bits, 2 * word + CHANGED, 0);
         }
@@ -110,37 +120,50 @@ if (unmarked.clearings() == clearings) { markWritten(unmarked.rows(), unmarked.f
         return words;
     }
 
-/** So tight a loop has many cache misses under way at once. It leaves something in {@code spare}, or the JIT would drop it. */
-private void touchBits(long rows, int from, int to, long spare) {
-long firstRow = slice.rowOffset();
-long first = bits;
-int seen = 0;
-for (int entry = from; entry < to; entry++) { seen |= Memory.intAt(first, (Memory.longAt(rows, entry) - firstRow) >>> 4 & -4); }
-if (from < to) { Memory.setLong(spare, from, seen); }}
+    /** So tight a loop has many cache misses under way at once. It leaves something in {@code spare}, or the JIT would drop it. */
+    private void touchBits(long rows, int from, int to, long spare) {
+        long firstRow = slice.rowOffset();
+        long first = bits;
+        int seen = 0;
+        for (int entry = from; entry < to; entry++) {
+            seen |= Memory.intAt(first, (Memory.longAt(rows, entry) - firstRow) >>> 4 & -4);
+        }
+        if (from < to) {
+            Memory.setLong(spare, from, seen);
+        }
+    }
 
-/** Gives each row its two bits, and returns how many rows have changed. */
-private int readBits(long rows, int from, int to, long target) {
-long firstRow = slice.rowOffset();
-long changed = 0;
-for (int entry = from; entry < to; entry++) {
-long index = Memory.longAt(rows, entry) - firstRow;
-long word = bits + (index >>> 6) * 2 * Long.BYTES;
-long isChanged = (Memory.longAt(word, CHANGED) >>> index) & 1;
-Memory.setLong(target, entry, ((Memory.longAt(word, WRITTEN) >>> index) & 1) << WRITTEN | isChanged << CHANGED);
-changed += isChanged;}
-return (int) changed;}
+    /** Gives each row its two bits, and returns how many rows have changed. */
+    private int readBits(long rows, int from, int to, long target) {
+        long firstRow = slice.rowOffset();
+        long changed = 0;
+        for (int entry = from; entry < to; entry++) {
+            long index = Memory.longAt(rows, entry) - firstRow;
+            long word = bits + (index >>> 6) * 2 * Long.BYTES;
+            long isChanged = (Memory.longAt(word, CHANGED) >>> index) & 1;
+            Memory.setLong(
+                    target, entry, ((Memory.longAt(word, WRITTEN) >>> index) & 1) << WRITTEN | isChanged << CHANGED);
+            changed += isChanged;
+        }
+        return (int) changed;
+    }
 
-/** Appends the rows that have just these bits to a list, which never outgrows the range of the rows, and returns its end. */
-private static int listWith(long wanted, long rows, long rowBits, int from, int to, long list, int listEnd) {
-int next = listEnd;
-for (int entry = from; entry < to && next < to; entry++) {
-Memory.setLong(list, next, Memory.longAt(rows, entry));
-next += (int) (((Memory.longAt(rowBits, entry) ^ wanted) - 1) >>> 63);}
-return next;}
+    /** Appends the rows that have just these bits to a list, which never outgrows the range of the rows, and returns its end. */
+    private static int listWith(long wanted, long rows, long rowBits, int from, int to, long list, int listEnd) {
+        int next = listEnd;
+        for (int entry = from; entry < to && next < to; entry++) {
+            Memory.setLong(list, next, Memory.longAt(rows, entry));
+            next += (int) (((Memory.longAt(rowBits, entry) ^ wanted) - 1) >>> 63);
+        }
+        return next;
+    }
 
-private void toAddresses(long rows, int from, int to, long addresses) {
-long first = addressOf(0);
-for (int entry = from; entry < to; entry++) { Memory.setLong(addresses, entry, first + Memory.longAt(rows, entry) * recordBytes); }}
+    private void toAddresses(long rows, int from, int to, long addresses) {
+        long first = addressOf(0);
+        for (int entry = from; entry < to; entry++) {
+            Memory.setLong(addresses, entry, first + Memory.longAt(rows, entry) * recordBytes);
+        }
+    }
 
     private static void or(long array, long index, long mask) {
         Memory.setLong(array, index, Memory.longAt(array, index) | mask);

@@ -26,7 +26,8 @@ import java.util.Optional;
  * thread may call them; the work is safe in the order that {@link StepOrder} gives.
  */
 public final class ShardTables {
-    private record StepRows(ResolvedBatch batch, DeviceBatch onDevice, RowList unwritten, MemoryTable.Unmarked[] unmarked) {}
+    private record StepRows(
+            ResolvedBatch batch, DeviceBatch onDevice, RowList unwritten, MemoryTable.Unmarked[] unmarked) {}
 
     private final ShardLayout layout;
     private final long seed;
@@ -54,7 +55,8 @@ public final class ShardTables {
             steps.add(new StepRows(
                     batch,
                     DeviceBatch.of(batch, device),
-                    RowList.allocate(device::allocateHost, slices.size(), maxIds), new MemoryTable.Unmarked[slices.size()]));
+                    RowList.allocate(device::allocateHost, slices.size(), maxIds),
+                    new MemoryTable.Unmarked[slices.size()]));
         }
         hashSlots = device.allocateHost((long) maxIds * Deduplicator.SLOTS_PER_ID * Integer.BYTES);
         for (int table = 0; table < slices.size(); table++) {
@@ -185,7 +187,11 @@ public final class ShardTables {
         if (memory == null) {
             tiers.orElseThrow().markDirty(step, table, distinct);
         } else {
-            memory.markWritten(rowsOf(step).unmarked()[table], distinct.rows().address(), distinct.start(table), distinct.end(table));
+            memory.markWritten(
+                    rowsOf(step).unmarked()[table],
+                    distinct.rows().address(),
+                    distinct.start(table),
+                    distinct.end(table));
         }
     }
 

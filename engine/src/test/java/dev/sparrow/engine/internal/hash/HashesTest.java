@@ -19,7 +19,15 @@ class HashesTest {
     }
 
     @Test
-    void numbersAreMixedWithSplitMix64() {
+void theShortWayGivesTheHashOfTheLibrary() {
+var random = new Random(1);
+byte[] text = new byte[14];
+for (int i = 0; i < 2000; i++) {
+random.nextBytes(text);
+int length = i % 12;
+assertThat(Hashes.text(text, 2, 2 + length)).isEqualTo(Hashing.xxh3_64().hashBytesToLong(text, 2, length));}}
+
+@Test void numbersAreMixedWithSplitMix64() {
         var reference = new SplittableRandom(1234567);
         for (int index = 0; index < 5; index++) {
             assertThat(Hashes.at(1234567, index)).isEqualTo(reference.nextLong());

@@ -14,12 +14,13 @@ public final class CategoryEncoder implements ColumnEncoder {
     private final String column;
     private final TableSpec table;
     private final byte[] separator;
-private final boolean hashesOneId;
+    private final boolean hashesOneId;
 
     CategoryEncoder(Column.Category category, TableSpec table) {
         this.column = category.name();
         this.table = table;
-        separator = category.separator().getBytes(StandardCharsets.UTF_8); hashesOneId = separator.length == 0 && table.ids() != IdMapping.IDENTITY;
+        separator = category.separator().getBytes(StandardCharsets.UTF_8);
+        hashesOneId = separator.length == 0 && table.ids() != IdMapping.IDENTITY;
     }
 
     @Override
@@ -30,10 +31,14 @@ private final boolean hashesOneId;
     @Override
     public void encode(byte[] text, int from, int to, EncodedRows rows) {
         if (hashesOneId && CellText.isSurelyItsOwnId(text, from, to)) {
-rows.addBag(Hashes.text(text, from, to));} else { encodeAny(text, from, to, rows); }}
+            rows.addBag(Hashes.text(text, from, to));
+        } else {
+            encodeAny(text, from, to, rows);
+        }
+    }
 
-private void encodeAny(byte[] text, int from, int to, EncodedRows rows) {
-if (CellText.isMarkedList(text, from, to)) {
+    private void encodeAny(byte[] text, int from, int to, EncodedRows rows) {
+        if (CellText.isMarkedList(text, from, to)) {
             if (separator.length == 0 && CellText.find(ITEM_MARK, text, from + 1, to) < to) {
                 throw new BadCellException(text, from, to, "is a list, but the model takes one value here.");
             }

@@ -79,10 +79,14 @@ public final class CellText {
     }
 
     /** A quick test for a cell that is no list, no word with a meaning, and no whole number with a fraction of zeros. */
-static boolean isSurelyItsOwnId(byte[] text, int from, int to) {
-return from < to && text[from] != ITEM_MARK && text[to - 1] != '0' && (text[to - 1] <= '9' || to - from > LONGEST_WORD);}
+    static boolean isSurelyItsOwnId(byte[] text, int from, int to) {
+        return from < to
+                && text[from] != ITEM_MARK
+                && text[to - 1] != '0'
+                && (text[to - 1] <= '9' || to - from > LONGEST_WORD);
+    }
 
-public static boolean isMissingId(byte[] text, int from, int to) {
+    public static boolean isMissingId(byte[] text, int from, int to) {
         if (isShortWord(text, from, to)) {
             long word = word(text, from, to);
             for (long missing : MISSING_IDS) {

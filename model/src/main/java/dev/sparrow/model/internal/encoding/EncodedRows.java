@@ -50,17 +50,26 @@ public final class EncodedRows {
     }
 
     /** Reads from each cache line of the row but those of its ids. The result means nothing. */
-public int touchRow(int row) {
-int sum = Float.floatToRawIntBits(labels[row]) + bagStarts[row * bagCount] + bagStarts[row * bagCount + bagCount / 2] + bagStarts[(row + 1) * bagCount];
-return numberCount == 0 ? sum : sum + Float.floatToRawIntBits(numbers[row * numberCount]) + Float.floatToRawIntBits(numbers[(row + 1) * numberCount - 1]);}
+    public int touchRow(int row) {
+        int sum = Float.floatToRawIntBits(labels[row])
+                + bagStarts[row * bagCount]
+                + bagStarts[row * bagCount + bagCount / 2]
+                + bagStarts[(row + 1) * bagCount];
+        return numberCount == 0
+                ? sum
+                : sum
+                        + Float.floatToRawIntBits(numbers[row * numberCount])
+                        + Float.floatToRawIntBits(numbers[(row + 1) * numberCount - 1]);
+    }
 
-public int touchIds(int row) {
-int first = bagStarts[row * bagCount];
-int last = bagStarts[(row + 1) * bagCount] - 1;
-int third = (last - first) / 3;
-return last < first ? 0 : (int) (ids[first] + ids[first + third] + ids[last - third] + ids[last]);}
+    public int touchIds(int row) {
+        int first = bagStarts[row * bagCount];
+        int last = bagStarts[(row + 1) * bagCount] - 1;
+        int third = (last - first) / 3;
+        return last < first ? 0 : (int) (ids[first] + ids[first + third] + ids[last - third] + ids[last]);
+    }
 
-public void append(EncodedRows source, int row) {
+    public void append(EncodedRows source, int row) {
         int firstId = source.bagStarts[row * bagCount];
         int count = source.bagStarts[(row + 1) * bagCount] - firstId;
         makeRoom(count);
@@ -158,9 +167,12 @@ public void append(EncodedRows source, int row) {
         ids[nextId++] = id;
     }
 
-    void addBag(long id) { addId(id); endBag(); }
+    void addBag(long id) {
+        addId(id);
+        endBag();
+    }
 
-void endBag() {
+    void endBag() {
         bagStarts[++nextBag] = nextId;
     }
 
