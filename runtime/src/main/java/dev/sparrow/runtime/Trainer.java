@@ -1,5 +1,6 @@
 package dev.sparrow.runtime;
 
+import dev.sparrow.actors.internal.ActorRuntime;
 import dev.sparrow.actors.internal.cluster.Seeds;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Overrides;
@@ -137,6 +138,7 @@ public final class Trainer {
      */
     public TrainingResult train(Path modelFolder) {
         JvmOptions.require();
+        Thread preparation = ActorRuntime.prepare();
         try {
             return new TrainingRun(
                             overrides,
@@ -150,6 +152,8 @@ public final class Trainer {
         } catch (BadInputException e) {
             // An interrupt closes the file that is being read, which is no fault of the file.
             throw Thread.currentThread().isInterrupted() ? Threads.interrupted() : e;
+        } finally {
+            Threads.joinFully(preparation);
         }
     }
 }

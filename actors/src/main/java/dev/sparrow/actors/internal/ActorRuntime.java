@@ -3,6 +3,7 @@ package dev.sparrow.actors.internal;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
 import dev.sparrow.actors.internal.behavior.Conductor;
 import dev.sparrow.actors.internal.behavior.Crew;
 import dev.sparrow.actors.internal.behavior.DeviceParts;
@@ -40,7 +41,12 @@ import java.util.function.Function;
 public final class ActorRuntime implements AutoCloseable {
     private record OpenStep(long number, int examples, CompletableFuture<Long> done) {}
 
-    private static final Config AKKA = ActorThreads.SETTINGS.resolve();
+    /** Initialised on first use, or by {@link #prepare}. */
+    private static final class Akka {
+        static final Config SETTINGS = ConfigFactory.parseResources(ActorRuntime.class, "alone.conf")
+                .withFallback(ActorThreads.SETTINGS)
+                .resolve();
+    }
 
     private final List<DeviceParts> devices;
     private final int node;
@@ -80,13 +86,21 @@ public final class ActorRuntime implements AutoCloseable {
             } else {
                 var threads = new ActorThreads();
                 stopActors = threads::stop;
-                threads.start(guardian, AKKA, replies::fail);
+                threads.start(guardian, Akka.SETTINGS, replies::fail);
             }
             conductor = Threads.await(started).conductor();
         } catch (RuntimeException | Error e) {
             close();
             throw e;
         }
+    }
+
+    /** Reads Akka's settings on a new thread, so that the caller can read its input meanwhile. */
+    public static Thread prepare() {
+        return Thread.ofPlatform().daemon().name("sparrow-prepare").start(() -> {
+// Akka adds the defaults once more, from a cache that this fills.
+            var _ = Akka.SETTINGS.withFallback(ConfigFactory.defaultReference());
+        });
     }
 
     /** Whether another batch may be sent before the oldest step has been awaited. */

@@ -7,6 +7,7 @@ import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import picocli.CommandLine;
@@ -19,8 +20,12 @@ import picocli.CommandLine.Command;
         synopsisSubcommandLabel = "COMMAND",
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
-        versionProvider = Main.Version.class,
-        subcommands = {
+        versionProvider = Main.Version.class)
+public final class Main {
+    static final int FAILED = 1;
+    static final int BAD_INPUT = 2;
+
+    private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             TrainCommand.class,
             EvalCommand.class,
@@ -30,15 +35,13 @@ import picocli.CommandLine.Command;
             InspectCommand.class,
             GenerateCommand.class,
             ServeCommand.class,
-            DoctorCommand.class
-        })
-public final class Main {
-    static final int FAILED = 1;
-    static final int BAD_INPUT = 2;
+            DoctorCommand.class);
 
     private Main() {}
 
     public static void main(String[] arguments) {
+        // No option has such a type, and picocli would load them all.
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time|net)\\..*");
         System.exit(run(
                 arguments,
                 writerTo(new StandardOutput(new FileOutputStream(FileDescriptor.out))),
@@ -47,7 +50,7 @@ public final class Main {
 
     /** Results go to {@code out}; progress and errors go to {@code err}. */
     public static int run(String[] arguments, PrintWriter out, PrintWriter err) {
-        var command = new CommandLine(new Main())
+        var command = commandLine(arguments)
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
@@ -63,6 +66,17 @@ public final class Main {
 
         err.flush();
         return status;
+    }
+
+    /** Has only the command that the arguments name, since each one adds to the start. With no such command, it has all. */
+    public static CommandLine commandLine(String... arguments) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(type -> arguments.length > 0
+                        && type.getAnnotation(Command.class).name().equals(arguments[0]))
+                .toList();
+        var line = new CommandLine(new Main());
+        (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+        return line;
     }
 
     private static int explainUsage(CommandLine.ParameterException mistake, PrintWriter err) {

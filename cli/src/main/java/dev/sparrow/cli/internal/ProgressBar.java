@@ -46,6 +46,7 @@ final class ProgressBar implements TrainingListener, AutoCloseable {
             // The rate counts from the first step, which in a resumed run is not the first example.
             shownExamples = done;
             shownAt = clock.getAsLong();
+            draw(done, total, Wording.format("first step  loss %.4f", loss));
         }
         lossSum += loss;
         lossCount++;
@@ -55,18 +56,12 @@ final class ProgressBar implements TrainingListener, AutoCloseable {
             return;
         }
         double rate = (double) (done - shownExamples) / seconds;
-        int filled = (int) (WIDTH * done / total);
-        String line = Wording.format(
-                "[%s%s] %3d%%  %,9.0f examples/s  loss %.4f  %s left",
-                "#".repeat(filled),
-                "-".repeat(WIDTH - filled),
-                100 * done / total,
-                rate,
-                lossSum / lossCount,
-                time((double) (total - done) / rate));
-        err.print(redraws ? "\r" + line + "\033[K" : line + System.lineSeparator());
-        err.flush();
-        lineOpen = redraws;
+        draw(
+                done,
+                total,
+                Wording.format(
+                        "%,9.0f examples/s  loss %.4f  %s left",
+                        rate, lossSum / lossCount, time((double) (total - done) / rate)));
         shownAt = now;
         shownExamples = done;
         lossSum = 0;
@@ -81,6 +76,15 @@ final class ProgressBar implements TrainingListener, AutoCloseable {
             err.flush();
             lineOpen = false;
         }
+    }
+
+    private void draw(long done, long total, String figures) {
+        int filled = (int) (WIDTH * done / total);
+        String line = Wording.format(
+                "[%s%s] %3d%%  %s", "#".repeat(filled), "-".repeat(WIDTH - filled), 100 * done / total, figures);
+        err.print(redraws ? "\r" + line + "\033[K" : line + System.lineSeparator());
+        err.flush();
+        lineOpen = redraws;
     }
 
     private static String time(double seconds) {

@@ -19,7 +19,9 @@ class ProgressBarTest {
         millis = 10_000;
         bar.progress(100_000, 1_000_000, 0.4);
         assertThat(text.toString().lines())
-                .containsExactly("[##------------------]  10%     10,000 examples/s  loss 0.5000  0:01:30 left");
+                .containsExactly(
+                        "[--------------------]   1%  first step  loss 0.6000",
+                        "[##------------------]  10%     10,000 examples/s  loss 0.5000  0:01:30 left");
     }
 
     @Test
@@ -31,7 +33,8 @@ class ProgressBarTest {
         millis = 1000;
         bar.progress(4, 8, 0.5);
         bar.note("stopped");
-        assertThat(text.toString()).matches("\r[^\r\n]* 25% [^\r\n]*\r[^\r\n]* 50% [^\r\n]*\\Rstopped\\R");
+        assertThat(text.toString())
+                .matches("\r[^\r\n]* first step [^\r\n]*\r[^\r\n]* 25% [^\r\n]*\r[^\r\n]* 50% [^\r\n]*\\Rstopped\\R");
     }
 
     private ProgressBar bar(boolean redraws) {

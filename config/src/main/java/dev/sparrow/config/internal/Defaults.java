@@ -6,10 +6,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The tree in {@code reference.conf}, which also tells what keys exist. */
+/** The tree in {@code reference.conf}, which also tells what keys exist. It lies in this package, apart from those of Akka and the host. */
 final class Defaults {
-    static final Config ALL =
-            ConfigFactory.defaultReference(Defaults.class.getClassLoader()).getConfig("sparrow");
+    static final Config ALL = ConfigFactory.parseResources(Defaults.class, "reference.conf");
 
     private Defaults() {}
 

@@ -6,6 +6,7 @@ import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.encoding.NumberEncoder;
 import dev.sparrow.model.internal.schema.Column;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -85,11 +86,14 @@ final class ColumnRules {
 
     static Column.Numeric number(String name, ColumnSample sample, Transform transform) {
         Column.Embedding embedding = transform == Transform.AUTO ? embedding(sample) : new Column.Embedding.None();
-        double[] values = Arrays.stream(sample.numbers())
-                .map(value -> NumberEncoder.compress(transform, value))
-                .toArray();
-        if (transform == Transform.NONE || transform == Transform.LOG1P || values.length == 0) {
+        double[] sorted = sample.numbers();
+        if (transform == Transform.NONE || transform == Transform.LOG1P || sorted.length == 0) {
             return new Column.Numeric(name, transform, 0, 1, embedding);
+        }
+        double[] values = new double[sorted.length];
+        for (int i = 0; i < sorted.length; i++) {
+            values[i] =
+                    i > 0 && sorted[i] == sorted[i - 1] ? values[i - 1] : NumberEncoder.compress(transform, sorted[i]);
         }
         // Dividing by the largest size first keeps the squares of huge values finite.
         double unit = Math.max(Double.MIN_NORMAL, Math.max(-values[0], values[values.length - 1]));
@@ -177,7 +181,12 @@ final class ColumnRules {
     /** Whole numbers that repeat may be ids under a name that does not say so, and so get a row each. */
     private static Column.Embedding embedding(ColumnSample sample) {
         double[] sorted = sample.numbers();
-        List<Double> distinct = Arrays.stream(sorted).distinct().boxed().toList();
+        List<Double> distinct = new ArrayList<>();
+        for (int i = 0; i < sorted.length; i++) {
+            if (i == 0 || sorted[i] != sorted[i - 1]) {
+                distinct.add(sorted[i]);
+            }
+        }
         if (distinct.size() <= 2) {
             return new Column.Embedding.None();
         }

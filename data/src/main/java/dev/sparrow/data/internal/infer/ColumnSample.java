@@ -55,6 +55,7 @@ final class ColumnSample {
     private long lastId;
     private double lastNumber;
     private boolean constant = true;
+    private boolean allWhole = true;
     private boolean countsRows = true;
     private int countedPart = -1;
     private int countedParts;
@@ -76,12 +77,11 @@ final class ColumnSample {
         lastId = id;
         if (!Double.isNaN(lastNumber)) {
             numberBuilder.add(lastNumber);
+            boolean whole = lastNumber == Math.rint(lastNumber);
+            allWhole &= whole;
             int digits = CellText.idEnd(text, from, to) - from;
             boolean padded = digits > 1 && text[from] == '0' && text[from + 1] != '.';
-            codes += lastNumber == Math.rint(lastNumber)
-                            && (padded || (digits > LONGEST_MAGNITUDE && !hasExponent(text, from, to)))
-                    ? 1
-                    : 0;
+            codes += whole && (padded || (digits > LONGEST_MAGNITUDE && !hasExponent(text, from, to))) ? 1 : 0;
             addHex(text, from, to);
         } else if (!CellText.isMissingNumber(text, from, to)) {
             addWord(text, from, to);
@@ -114,7 +114,8 @@ final class ColumnSample {
             distinctIds += i == 0 || ids[i] != ids[i - 1] ? 1 : 0;
             counts[distinctIds - 1]++;
         }
-        Arrays.sort(counts, 0, distinctIds);
+        counts = Arrays.copyOf(counts, distinctIds);
+        Arrays.sort(counts);
         idsSeenOnce = (int) Arrays.stream(counts).filter(count -> count == 1).count();
         // The slope from the commonest id to the last whose count is more than noise.
         int common =
@@ -215,11 +216,11 @@ final class ColumnSample {
 
     /** A few rows may count up by chance. */
     boolean countsRows() {
-        return countsRows && cells >= 2 * COMMON * countedParts && allWhole();
+        return countsRows && cells >= 2 * COMMON * countedParts && allWhole;
     }
 
     boolean allWhole() {
-        return Arrays.stream(numbers).allMatch(value -> value == Math.rint(value));
+        return allWhole;
     }
 
     /** Whether some whole numbers have leading zeros or very many digits. */
@@ -272,7 +273,8 @@ final class ColumnSample {
             int first = CellText.skipSpace(text, start, end);
             int last = CellText.dropSpace(text, first, end);
             if (!CellText.isMissingId(text, first, last) && items++ < KEPT_PER_LIST) {
-                idBuilder.add(CellText.id(text, first, last));
+                // A cell that is one id has been hashed already.
+                idBuilder.add(!marked && first == from && last == to ? lastId : CellText.id(text, first, last));
                 fractionItems += marked && Math.abs(CellText.number(text, first, last) % 1) > 0 ? 1 : 0;
             }
             start = end + between.length;
