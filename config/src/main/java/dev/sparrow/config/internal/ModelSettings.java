@@ -27,9 +27,13 @@ public record ModelSettings(
 
     public static ModelSettings read(Section model) {
         boolean crosses = model.oneOf("kind", List.of(DLRM, DCN)).equals(DCN);
+        // A saved DLRM has 0, or leaves the key out.
+        int crossLayers = crosses || model.has("cross-layers")
+                ? model.integer("cross-layers", crosses ? 1 : 0, MAX_CROSS_LAYERS)
+                : 0;
         return new ModelSettings(
                 model.integers("bottom", 1, MAX_WIDTH),
-                crosses ? model.integer("cross-layers", 1, MAX_CROSS_LAYERS) : 0,
+                crosses ? crossLayers : 0,
                 model.integers("top", 1, MAX_WIDTH),
                 model.choice("optimizer", List.of(Optimizer.SGD, Optimizer.ADAGRAD, Optimizer.ADAM)),
                 model.nonNegative("learning-rate"),

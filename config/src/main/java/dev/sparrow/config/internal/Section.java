@@ -143,7 +143,9 @@ public final class Section {
     Duration duration(String key, Duration least) {
         String expected = "a time such as 30s or 2m, from " + least.toSeconds() + "s to 1d";
         Duration time = read(key, expected, Config::getDuration);
-        if (time.compareTo(least) < 0 || time.compareTo(Duration.ofDays(1)) > 0) {
+        // HOCON would take a bare number for milliseconds, which no user means here.
+        boolean hasUnit = time.isZero() || !text(key).matches("[\\d.\\s]+");
+        if (!hasUnit || time.compareTo(least) < 0 || time.compareTo(Duration.ofDays(1)) > 0) {
             throw invalid(key, expected);
         }
         return time;

@@ -66,6 +66,12 @@ class SettingsTest {
         assertThatThrownBy(() -> Overrides.NONE.with(key, "1").settings()).hasMessageContaining(advice);
     }
 
+    @ParameterizedTest
+    @CsvSource({"cluster.replacement-timeout, 10, a time such as", "model.cross-layers, many, a whole number"})
+    void aValueThatWouldBeMisreadOrPassedOverIsRefused(String key, String value, String expected) {
+        assertThatThrownBy(() -> Overrides.NONE.with(key, value).settings()).hasMessageContainingAll(key, expected);
+    }
+
     @Test
     void aDeviceHasItsMemory() {
         assertThat(Overrides.NONE
