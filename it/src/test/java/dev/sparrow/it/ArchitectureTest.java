@@ -3,7 +3,6 @@ package dev.sparrow.it;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
@@ -39,7 +38,7 @@ class ArchitectureTest {
             "cli",
             List.of("runtime"));
 
-    private static final JavaClasses CLASSES = new ClassFileImporter()
+    static final JavaClasses CLASSES = new ClassFileImporter()
             .importPaths(USES.keySet().stream()
                     .map(module -> Sparrow.ROOT.resolve(module + "/target/classes"))
                     .toList());
@@ -119,26 +118,6 @@ class ArchitectureTest {
                         "Math.exp",
                         "Math.log",
                         "Math.pow");
-    }
-
-    @Test
-    void allButTheApiIsInternal() {
-        assertThat(CLASSES.stream()
-                        .filter(type ->
-                                type.isTopLevelClass() && !type.getName().contains(".internal."))
-                        .map(JavaClass::getSimpleName))
-                .containsOnly(
-                        "package-info",
-                        "BadInputException",
-                        "Checkpoint",
-                        "EmbeddingRuntime",
-                        "NodeLostException",
-                        "Scorer",
-                        "TableReader",
-                        "SparseBatch",
-                        "Trainer",
-                        "TrainingListener",
-                        "TrainingResult");
     }
 
     private static Set<String> reachableFrom(String module) {

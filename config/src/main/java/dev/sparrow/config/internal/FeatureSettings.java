@@ -5,6 +5,8 @@ import java.util.Optional;
 
 /** How the user wants one column read. What is empty is inferred. */
 public sealed interface FeatureSettings {
+    List<String> KEYS = List.of("kind", "transform", "table", "separator", "pooling");
+
     record Category(Optional<String> table, Optional<String> separator, Optional<Pooling> pooling)
             implements FeatureSettings {}
 
@@ -17,7 +19,7 @@ public sealed interface FeatureSettings {
 
     static FeatureSettings read(Section column) {
         column.requireFlat();
-        column.allowing(List.of("kind", "transform", "table", "separator", "pooling"));
+        column.allowing(KEYS);
         String kind = column.has("kind") || column.keys().isEmpty()
                 ? column.oneOf("kind", List.of("category", "number", "time", "date", "ignore"))
                 : column.has("transform") ? "number" : "category";
