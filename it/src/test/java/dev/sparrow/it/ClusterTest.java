@@ -21,12 +21,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs on three nodes that stay up from one to the next. */
+@Tag("cluster")
 class ClusterTest {
     @TempDir
     static Path shared;
@@ -56,6 +58,8 @@ class ClusterTest {
                 .train(out);
 
         ClusterRuns.assertSame(result, ClusterRuns.alone(log, devices));
+        assertThat(ClusterRuns.json(result).getInt("nodes")).isEqualTo(nodes);
+        assertThat(ClusterRuns.json(result).getInt("recoveries")).isZero();
         Config counters = ClusterRuns.json(result).getConfig("counters");
         assertThat(counters.getLong("ipc_bytes_sent")).isPositive();
         assertThat(counters.getLong("udp_bytes_sent")).isZero();

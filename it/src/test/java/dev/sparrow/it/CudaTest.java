@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.typesafe.config.Config;
-import dev.sparrow.cli.internal.Main;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,12 +12,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command line on CUDA devices, through JCuda and the stand-in driver. Each run has a JVM of its own. */
+@Tag("cluster")
 class CudaTest {
     private static final Path STAND_IN = Sparrow.ROOT.resolve("gpu/target/stand-in");
     private static final int CANNOT_BUILD = 77;
@@ -211,19 +212,8 @@ class CudaTest {
     }
 
     private Sparrow.Outcome run(Object... arguments) throws Exception {
-        var builder = new ProcessBuilder(Sparrow.JAVA.toString());
-        builder.command()
-                .addAll(Sparrow.lightJvmOptions("-cp", System.getProperty("java.class.path"), Main.class.getName()));
-        addAll(List.of(arguments), builder.command());
+        var builder = new ProcessBuilder(Sparrow.command(Sparrow.lightJvmOptions(), arguments));
         builder.environment().putAll(environment);
         return Sparrow.finish(builder.start());
-    }
-
-    private static void addAll(Object argument, List<String> command) {
-        if (argument instanceof List<?> list) {
-            list.forEach(part -> addAll(part, command));
-        } else {
-            command.add(argument.toString());
-        }
     }
 }

@@ -27,6 +27,8 @@ final class Sparrow {
 
     static final List<String> ONE_EPOCH = set("train.epochs=1");
 
+    static final String[] LIGHT = {"-Xmx256m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1"};
+
     record Outcome(int status, String out, String err) {
         Outcome succeeded() {
             assertThat(status).as(err).isZero();
@@ -89,11 +91,9 @@ final class Sparrow {
         return words("@" + ROOT.resolve("jvm.options"), List.of(more));
     }
 
-    /** For small runs in many JVMs, which would spend most of their time in the optimising compiler. */
-    static List<String> lightJvmOptions(String... more) {
-        return words(
-                jvmOptions("-Xmx256m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1"),
-                List.of(more));
+    /** For small runs in many JVMs, which would spend most of their time in the optimising compiler. They show their progress at once. */
+    static List<String> lightJvmOptions() {
+        return words(jvmOptions(LIGHT), ClassArchive.options(), "-Dsparrow-cli.terminal=true");
     }
 
     static Outcome finish(Process process) throws IOException, InterruptedException {
@@ -135,11 +135,10 @@ final class Sparrow {
     }
 
     static List<String> command(List<String> jvmOptions, Object... arguments) {
-        return words(
-                JAVA, jvmOptions, "-cp", System.getProperty("java.class.path"), Main.class.getName(), words(arguments));
+        return words(JAVA, jvmOptions, "-cp", ClassArchive.CLASS_PATH, Main.class.getName(), words(arguments));
     }
 
-    private static List<String> words(Object... arguments) {
+    static List<String> words(Object... arguments) {
         return Arrays.stream(arguments)
                 .flatMap(argument -> (argument instanceof List<?> list
                                 ? words(list.toArray())
