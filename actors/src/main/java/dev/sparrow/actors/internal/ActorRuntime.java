@@ -98,7 +98,7 @@ public final class ActorRuntime implements AutoCloseable {
     /** Reads Akka's settings on a new thread, so that the caller can read its input meanwhile. */
     public static Thread prepare() {
         return Thread.ofPlatform().daemon().name("sparrow-prepare").start(() -> {
-// Akka adds the defaults once more, from a cache that this fills.
+            // Akka adds the defaults once more, from a cache that this fills.
             var _ = Akka.SETTINGS.withFallback(ConfigFactory.defaultReference());
         });
     }
@@ -201,19 +201,15 @@ public final class ActorRuntime implements AutoCloseable {
 
     @Override
     public void close() {
-        // Akka and Aeron would cut their shutdown short for an interrupt, and swallow it.
-        boolean interrupted = Thread.interrupted();
-        try (staging;
-                plane) {
-            // Streams write into Aeron's memory, so they stop before it goes.
-            plane.halt();
-            devices.forEach(parts -> parts.device().stop());
-            stopActors.run();
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
+        Interrupts.putAsideFor(() -> {
+            try (staging;
+                    plane) {
+                // Streams write into Aeron's memory, so they stop before it goes.
+                plane.halt();
+                devices.forEach(parts -> parts.device().stop());
+                stopActors.run();
             }
-        }
+        });
     }
 
     private <T> T ask(Function<CompletableFuture<T>, ConductorCommand> question) {

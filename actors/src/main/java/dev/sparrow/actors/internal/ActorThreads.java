@@ -57,18 +57,14 @@ public final class ActorThreads {
         long deadline = System.nanoTime() + WINDING_DOWN.toNanos();
         Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().startsWith(name + "-") && !older.contains(thread))
-                .forEach(thread -> joinUntil(thread, deadline));
+                .forEach(thread -> Interrupts.putAsideFor(() -> joinUntil(thread, deadline)));
     }
 
     /** The members of all clusters have one name, so a thread may be that of another in this JVM. */
     private static void joinUntil(Thread thread, long deadline) {
-        boolean interrupted = Thread.interrupted();
         try {
             thread.join(Duration.ofNanos(deadline - System.nanoTime()));
         } catch (InterruptedException _) {
-            interrupted = true;
-        }
-        if (interrupted) {
             Thread.currentThread().interrupt();
         }
     }

@@ -56,15 +56,17 @@ public final class Recipe {
     public static List<String> differences(Config before, Config now) {
         Map<String, String> old = values(before, now);
         Map<String, String> fresh = values(now, before);
-        return changedKeys(before, now).stream()
+        return changedKeys(old, fresh).stream()
                 .map(key -> Wording.printable(key + " is " + fresh.getOrDefault(key, "not set") + ", but was "
                         + old.getOrDefault(key, "not set")))
                 .toList();
     }
 
     public static List<String> changedKeys(Config before, Config now) {
-        Map<String, String> old = values(before, now);
-        Map<String, String> fresh = values(now, before);
+        return changedKeys(values(before, now), values(now, before));
+    }
+
+    private static List<String> changedKeys(Map<String, String> old, Map<String, String> fresh) {
         Set<String> keys = new TreeSet<>(old.keySet());
         keys.addAll(fresh.keySet());
         return keys.stream()

@@ -58,14 +58,13 @@ final class Partitioner {
     List<Candidate> partition() {
         fill(unit -> (double) leastNanos[unit], _ -> true);
         improve();
-        if (ledger.score().overflow() > 0 || (isOnSsd() && effort < EFFORT)) {
+        if (wantsMemory()) {
             // Memory goes first to the tables that are busy for their size.
             tryInstead(() -> fill(unit -> (double) leastNanos[unit] / bytesOf(unit), _ -> true));
         }
-        if (ledger.score().overflow() > 0 || (isOnSsd() && effort < EFFORT)) {
+        if (wantsMemory()) {
             // The first table on a device's SSD brings a store and pads along, so moving one alone may free nothing.
-            tryInstead(() ->
-                    fill(this::bytesOf, option -> option.charges().getFirst().onSsd() > 0));
+            tryInstead(() -> fill(this::bytesOf, Partitioner::isOnSsd));
         }
         var random = new SplittableRandom(1);
         for (int shake = 0; shake < MOST_SHAKES && effort < EFFORT && !isGoodEnough(); shake++) {
@@ -74,9 +73,14 @@ final class Partitioner {
         return List.of(chosen);
     }
 
-    private boolean isOnSsd() {
-        return Arrays.stream(chosen)
-                .anyMatch(option -> option.charges().getFirst().onSsd() > 0);
+    /** Whether another way to deal out the memory is worth a try. */
+    private boolean wantsMemory() {
+        return ledger.score().overflow() > 0
+                || (effort < EFFORT && Arrays.stream(chosen).anyMatch(Partitioner::isOnSsd));
+    }
+
+    private static boolean isOnSsd(Candidate option) {
+        return option.charges().getFirst().onSsd() > 0;
     }
 
     /** Whether the plan fits, and no other could be more than a little quicker. */

@@ -19,7 +19,6 @@ import dev.sparrow.engine.internal.cache.Backing;
 import dev.sparrow.engine.internal.count.Counters;
 import dev.sparrow.engine.internal.cpu.SteppedDevice;
 import dev.sparrow.engine.internal.device.Device;
-import dev.sparrow.engine.internal.device.Devices;
 import dev.sparrow.engine.internal.pipeline.DenseStage;
 import dev.sparrow.engine.internal.pipeline.NoDense;
 import dev.sparrow.engine.internal.table.ShardSetup;
@@ -103,6 +102,7 @@ public record Blueprint(
                 settings.model());
     }
 
+    /** The devices of the settings have been sized. */
     public Plan plan(Settings settings) {
         int[] users = new int[tables.size()];
         features.forEach(feature -> users[feature.table()]++);
@@ -114,7 +114,7 @@ public record Blueprint(
         return Planner.plan(
                 requests,
                 new Job(
-                        Devices.sized(settings.devices()),
+                        settings.devices(),
                         settings.store(),
                         format.maxExamples(),
                         format.maxIds(),

@@ -36,7 +36,6 @@ public final class LiveShards implements AutoCloseable {
     /**
      * What differs from run to run of one model.
      *
-     *
      * @param storeFolder is asked only if a table is on SSD
      */
     public record Start(
@@ -62,7 +61,8 @@ public final class LiveShards implements AutoCloseable {
     private final Backings backings;
     private final ActorRuntime actors;
 
-    public LiveShards(Blueprint blueprint, Settings settings, Start start) {
+    public LiveShards(Blueprint blueprint, Settings given, Start start) {
+        Settings settings = given.withDevices(Devices.sized(given.devices()));
         plan = blueprint.plan(settings);
         topology = Topologies.of(plan, blueprint.features(), blueprint.format());
         spread = start.network().map(Network::spread).orElse(Spread.alone(topology.devices()));
@@ -140,7 +140,7 @@ public final class LiveShards implements AutoCloseable {
     }
 
     private DeviceParts addDevice(int index, Blueprint blueprint, Settings settings, Instruments instruments) {
-        DeviceSettings own = Devices.sized(spread.own(settings.devices())).get(index);
+        DeviceSettings own = spread.own(settings.devices()).get(index);
         int count = ownShards().size();
         int threads = Math.max(1, (settings.train().threads() + count - 1 - index) / count);
         Device device = instruments.device().apply(Devices.open(own, threads));

@@ -5,6 +5,7 @@ import dev.sparrow.config.internal.Settings;
 import dev.sparrow.data.internal.csv.ReadOptions;
 import dev.sparrow.data.internal.infer.Inference;
 import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.engine.internal.device.Devices;
 import dev.sparrow.planner.internal.Plan;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,12 +16,16 @@ public record PlanningRun(Overrides overrides, List<Path> inputs) {
         JvmOptions.require();
         Settings settings = overrides.settings();
         if (inputs.isEmpty()) {
-            return Blueprint.ofNamedTables(settings).plan(settings);
+            return plan(Blueprint.ofNamedTables(settings), settings);
         }
         try (var log = Log.open(inputs, ReadOptions.forTraining(settings.data()))) {
             Settings sized = settings.forRows(log.rows());
             Inference.Result inferred = Inference.infer(log, sized);
-            return Blueprint.of(inferred.model(), inferred.loads(), sized).plan(sized);
+            return plan(Blueprint.of(inferred.model(), inferred.loads(), sized), sized);
         }
+    }
+
+    private static Plan plan(Blueprint blueprint, Settings settings) {
+        return blueprint.plan(settings.withDevices(Devices.sized(settings.devices())));
     }
 }

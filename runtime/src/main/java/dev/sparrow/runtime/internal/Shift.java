@@ -5,27 +5,16 @@ import dev.sparrow.actors.internal.behavior.Clock;
 import dev.sparrow.actors.internal.protocol.Report;
 import dev.sparrow.actors.internal.protocol.Verdict;
 import dev.sparrow.actors.internal.transport.Network;
-import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.data.internal.input.InputOrder;
 import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.data.internal.input.Split;
-import dev.sparrow.engine.internal.cpu.Threads;
 import dev.sparrow.model.internal.metrics.Metrics;
-import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.Progress;
-import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.Segments;
-import dev.sparrow.runtime.internal.report.Ranking;
 import dev.sparrow.runtime.internal.report.TimedSteps;
 import dev.sparrow.store.internal.StoreFolder;
-import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Future;
 import java.util.function.Supplier;
 
 /** One process's work on an assignment. It is the same alone and as a node. For one thread. */
@@ -35,14 +24,11 @@ final class Shift implements StepLoop.Pause {
     private final LiveModel model;
     private final Segments segments;
     private final Lead lead;
-    private final List<Report.Step> unreported = new ArrayList<>();
-    private final Deque<Future<Verdict>> unanswered = new ArrayDeque<>();
-    private final Ranking ranking = new Ranking();
+    private final StepReports reports;
     private final TimedSteps timed;
     private Pace pace;
     private double offset;
     private long enqueued;
-    private int untilReport = 1;
 
     /** Where this process keeps its rows and its part of a save, and whom it works with. */
     record Site(
@@ -58,6 +44,7 @@ final class Shift implements StepLoop.Pause {
         this.model = model;
         this.segments = segments;
         this.lead = lead;
+        reports = new StepReports(lead);
         offset = assignment.model().schema().label().offset();
         timed = new TimedSteps(model.shards().stopwatch(), assignment.leastSteps() - assignment.stepsDone());
         pace = newPace();
@@ -79,20 +66,11 @@ final class Shift implements StepLoop.Pause {
         }
     }
 
-    /** Every process hears the same verdict after the same step, so all of them pause together. */
     @Override
     public boolean isDue() {
         long every = assignment.settings().train().checkpointEvery().orElse(0);
-        boolean due = every > 0 && ++enqueued % every == 0;
-        if (--untilReport == 0) {
-            untilReport = 1;
-            report(true);
-            if (unanswered.size() > lead.lag() && Threads.await(unanswered.remove()) instanceof Verdict.Go go) {
-                untilReport = go.steps();
-                due |= go.checkpoint();
-            }
-        }
-        return due;
+        boolean dueByCount = every > 0 && ++enqueued % every == 0;
+        return reports.enqueued() || dueByCount;
     }
 
     @Override
@@ -105,7 +83,7 @@ final class Shift implements StepLoop.Pause {
     private void work() {
         model.check(files.validation());
         model.check(files.test());
-        loadWeights();
+        model.weights().start(assignment);
         lead.loaded();
         pace = newPace();
         Optional<InputOrder.Cursor> end =
@@ -119,29 +97,6 @@ final class Shift implements StepLoop.Pause {
         }
         double holdout = assignment.progress().holdout();
         score(holdout > 0 ? files.training() : files.test(), holdout > 0 ? Split.heldOut(holdout) : Split.ALL);
-    }
-
-    private void loadWeights() {
-        Weights weights = model.weights();
-        Optional<Path> saved = assignment
-                .manifest()
-                .or(() -> assignment.progress().parent().flatMap(_ -> assignment.initialWeights()));
-        if (saved.isEmpty()) {
-            assignment.initialWeights().ifPresentOrElse(weights::initializeFrom, weights::initialize);
-            return;
-        }
-        try (var source = SavedModel.openManifest(saved.get().resolveSibling(""), saved.get())) {
-            if (assignment.manifest().isPresent()) {
-                weights.load(source);
-            } else if (source.manifest()
-                    .ending()
-                    .map(Manifest.Ending::digest)
-                    .equals(assignment.progress().parent().map(Progress.Parent::digest))) {
-                weights.inherit(source, Parent.biasShift(source.manifest(), assignment.settings()));
-            } else {
-                throw new BadInputException(saved.get() + " was replaced while the run was starting from it.");
-            }
-        }
     }
 
     /** Returns where the input ended, or nothing if an earlier model was better than this one. */
@@ -185,21 +140,13 @@ final class Shift implements StepLoop.Pause {
     private void stepEnded(StepResult step) {
         pace.stepEnded(step.updates(), step.examples());
         timed.stepEnded(step.step(), step.updates());
-        unreported.add(ranking.of(step));
-    }
-
-    private void report(boolean mayPause) {
-        unanswered.add(lead.stepped(new Report.Stepped(List.copyOf(unreported), mayPause)));
-        unreported.clear();
+        reports.ended(step);
     }
 
     /** The supervisor sees every loss before anything is saved. */
     private void settle() {
         timed.pausing();
-        report(false);
-        while (!unanswered.isEmpty()) {
-            Threads.await(unanswered.remove());
-        }
+        reports.settle();
     }
 
     private void save(InputOrder.Cursor next, boolean finished) {

@@ -40,8 +40,9 @@ final class Supervisor {
     private final Pauses pauses;
     private final Meters.Run meters;
     private final History history = new History();
+    private final Checkpoints checkpoints;
     private Assignment assignment;
-    private Checkpoints checkpoints;
+    private Optional<Manifest> finished;
     private Optional<Progress.Best> best = Optional.empty();
     private Optional<Measured> measured = Optional.empty();
     private Optional<Outcome> outcome = Optional.empty();
@@ -65,14 +66,14 @@ final class Supervisor {
         assignment = first;
         unsaid = RunNotes.starting(first, rows);
         pauses = new Pauses(first.settings().train(), stopWanted);
-        checkpoints = new Checkpoints(folder, List.of());
+        Optional<Manifest> resumed = first.manifest().map(Manifest::read);
+        checkpoints = new Checkpoints(folder, resumed.map(Manifest::rows).orElse(List.of()));
+        finished = resumed.filter(manifest -> manifest.ending().isPresent());
     }
 
     /** What is left to do. All that was not saved is forgotten. */
     Assignment next() {
-        checkpoints = new Checkpoints(
-                folder,
-                assignment.manifest().map(file -> Manifest.read(file).rows()).orElse(List.of()));
+
         steps = assignment.stepsDone();
         examples = assignment.progress().position().examples();
         best = assignment.progress().best();
@@ -100,11 +101,7 @@ final class Supervisor {
     }
 
     void loaded() {
-        if (assignment.task() == Assignment.Task.EVALUATE) {
-            folder.dropAllBut(Manifest.read(assignment.manifest().orElseThrow()));
-        } else {
-            folder.dropLeftovers();
-        }
+        finished.ifPresentOrElse(folder::dropAllBut, folder::dropLeftovers);
         unsaid.forEach(listener::note);
         unsaid = List.of();
     }
@@ -144,6 +141,7 @@ final class Supervisor {
                 ending);
         if (first.finished()) {
             folder.finish(manifest);
+            finished = Optional.of(manifest);
             assignment = assignment.from(folder.files().finished(), manifest, Assignment.Task.EVALUATE);
             return;
         }
@@ -157,9 +155,8 @@ final class Supervisor {
 
     Verdict scored(Metrics metrics, List<Report.Effort> efforts, Timeline timeline) {
         history.timed(timeline);
-        if (assignment.task() == Assignment.Task.EVALUATE) {
-            outcome = Optional.of(new Outcome(
-                    Manifest.read(assignment.manifest().orElseThrow()), metrics, requireNonNull(plan), history));
+        if (finished.isPresent()) {
+            outcome = Optional.of(new Outcome(finished.get(), metrics, requireNonNull(plan), history));
             return new Verdict.Halt();
         }
         measure(efforts);

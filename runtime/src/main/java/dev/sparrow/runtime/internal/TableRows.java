@@ -10,12 +10,12 @@ import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.Segment;
 import dev.sparrow.model.internal.saved.SegmentWriter;
 import dev.sparrow.model.internal.saved.Segments;
-import dev.sparrow.model.internal.saved.WeightsDigest;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 
@@ -65,9 +65,9 @@ public final class TableRows {
     }
 
     /** Writes a segment for each device: all written rows, or those that changed since the last save. */
-    public List<Segment> save(Segments folder, String run, long step, boolean changedOnly, WeightsDigest digest) {
+    public List<Segment> save(Segments folder, String run, long step, boolean changedOnly, Consumer<RowBlock> onRows) {
         return IntStream.range(0, shards.size())
-                .mapToObj(device -> folder.write(run, step, segment -> save(device, changedOnly, segment, digest)))
+                .mapToObj(device -> folder.write(run, step, segment -> save(device, changedOnly, segment, onRows)))
                 .toList();
     }
 
@@ -80,7 +80,8 @@ public final class TableRows {
         }
     }
 
-    private void save(int device, boolean changedOnly, SegmentWriter segment, WeightsDigest digest) throws IOException {
+    private void save(int device, boolean changedOnly, SegmentWriter segment, Consumer<RowBlock> onRows)
+            throws IOException {
         List<TableSlice> slices = shards.get(device).tables();
         for (int table = 0; table < slices.size(); table++) {
             for (boolean more = slices.get(table).isCached(); more; more = block.isFull()) {
@@ -95,7 +96,7 @@ public final class TableRows {
                     more = block.isFull()) {
                 actors.move(device, new RowTransfer.Read(table, block));
                 segment.writeRows(block);
-                digest.addRows(block);
+                onRows.accept(block);
             }
         }
         actors.move(device, new RowTransfer.EndReading());

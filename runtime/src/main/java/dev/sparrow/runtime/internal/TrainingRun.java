@@ -31,13 +31,7 @@ public record TrainingRun(
     public TrainingResult run(Path modelFolder) {
         long startNanos = System.nanoTime();
         Settings given = overrides.settings();
-        // A run that has a checkpoint no longer needs its parent.
-        boolean hasBegun = resume
-                && (Files.exists(new ModelFiles(modelFolder).finished())
-                        || !new ModelFiles(modelFolder).checkpoints().isEmpty());
-        Optional<Parent> parent = paths.parent()
-                .filter(folder -> !hasBegun || Files.exists(folder))
-                .map(folder -> Parent.open(folder, modelFolder));
+        Optional<Parent> parent = parentFor(modelFolder);
         try (var folder = ModelFolder.claim(modelFolder);
                 var meters = new Meters(given.metrics(), listener::note);
                 var progress = meters.new Run()) {
@@ -49,18 +43,7 @@ public record TrainingRun(
                             ? new ClusterWork(nodes.get(), settings, folder, listener::note, progress)
                             : new OwnDevices(folder, instruments, meters, listener::note);
                     var files = Inputs.open(paths, settings)) {
-                Assignment first = Assignment.first(
-                        files,
-                        paths,
-                        settings.forRows(
-                                files.training().rows() + files.validation().rows()),
-                        parent,
-                        resumed);
-                if (!paths.validation().isEmpty() && !first.validates()) {
-                    listener.note("train.epochs is not auto, so the --validation files do not decide when to stop.");
-                }
-                files.notes().forEach(listener::note);
-                RunNotes.of(first.model()).forEach(listener::note);
+                Assignment first = begin(files, settings, parent, resumed);
                 long rows = files.training().rows() - files.training().skippedRows();
                 var supervisor = new Supervisor(first, rows, folder, listener, stopWanted, progress);
                 while (supervisor.outcome().isEmpty()) {
@@ -68,18 +51,42 @@ public record TrainingRun(
                 }
                 Supervisor.Outcome outcome = supervisor.outcome().get();
                 RunSummary summary = summaryOf(outcome, workforce, startNanos);
-                new RunReport(
-                                summary,
-                                first.model(),
-                                settings.data().files().negativeSampleRate(),
-                                outcome.plan(),
-                                outcome.metrics(),
-                                summary.measured().counts(),
-                                outcome.history())
-                        .writeTo(folder.path(), listener::note);
+                reportOf(first, outcome, summary).writeTo(folder.path(), listener::note);
                 return summary;
             }
         }
+    }
+
+    /** A run that has a checkpoint no longer needs its parent. */
+    private Optional<Parent> parentFor(Path modelFolder) {
+        var saved = new ModelFiles(modelFolder);
+        boolean hasBegun = resume
+                && (Files.exists(saved.finished()) || !saved.checkpoints().isEmpty());
+        return paths.parent()
+                .filter(folder -> !hasBegun || Files.exists(folder))
+                .map(folder -> Parent.open(folder, modelFolder));
+    }
+
+    private Assignment begin(Inputs files, Settings settings, Optional<Parent> parent, Optional<Resumption> resumed) {
+        long rows = files.training().rows() + files.validation().rows();
+        Assignment first = new Opening(files, paths, settings.forRows(rows), parent, resumed).assignment();
+        if (!paths.validation().isEmpty() && !first.validates()) {
+            listener.note("train.epochs is not auto, so the --validation files do not decide when to stop.");
+        }
+        files.notes().forEach(listener::note);
+        RunNotes.of(first.model()).forEach(listener::note);
+        return first;
+    }
+
+    private static RunReport reportOf(Assignment first, Supervisor.Outcome outcome, RunSummary summary) {
+        return new RunReport(
+                summary,
+                first.model(),
+                first.settings().data().files().negativeSampleRate(),
+                outcome.plan(),
+                outcome.metrics(),
+                summary.measured().counts(),
+                outcome.history());
     }
 
     private RunSummary summaryOf(Supervisor.Outcome outcome, Workforce workforce, long startNanos) {

@@ -1,12 +1,16 @@
 package dev.sparrow.runtime.internal;
 
 import dev.sparrow.actors.internal.ActorRuntime;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Settings;
 import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.engine.internal.pipeline.StateView;
 import dev.sparrow.model.internal.dense.DlrmShape;
 import dev.sparrow.model.internal.safetensors.InitialWeights;
+import dev.sparrow.model.internal.saved.Manifest;
+import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.Segment;
 import dev.sparrow.model.internal.saved.Segments;
@@ -15,14 +19,14 @@ import dev.sparrow.model.internal.schema.ModelSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.LongFunction;
 
 /** Moves a live model's weights to and from files. */
 final class Weights {
-    /** This process's segments of one save, and their term of the digest. The first process's first is the dense model's. */
+    /** This process's segments of one save, and their term of the digest, which is 0 for a checkpoint. The first process's first is the dense model's. */
     record Saved(List<Segment> segments, long digest) {}
 
     private final ModelSpec spec;
@@ -50,13 +54,27 @@ final class Weights {
         rows = new TableRows(live, memory);
     }
 
+    /** Sets those of the assignment's last save; or else of its parent, of its safetensors file, or of step 0. */
+    void start(Assignment assignment) {
+        Optional<Progress.Parent> parent = assignment.progress().parent();
+        if (assignment.manifest().isPresent()) {
+            try (var saved = open(assignment.manifest().get())) {
+                load(saved);
+            }
+        } else if (parent.isPresent()) {
+            inherit(assignment.initialWeights().orElseThrow(), parent.get(), assignment.settings());
+        } else {
+            assignment.initialWeights().ifPresentOrElse(this::initializeFrom, this::initialize);
+        }
+    }
+
     /** Rows need nothing: they are made on first use. */
-    void initialize() {
+    private void initialize() {
         shape.initialize(spec.seed(), dense);
         actors.writeDense(dense);
     }
 
-    void initializeFrom(Path file) {
+    private void initializeFrom(Path file) {
         Map<String, StateView> views = new HashMap<>();
         for (int device = 0; device < devices; device++) {
             views.putAll(actors.optimizerState(device));
@@ -75,13 +93,26 @@ final class Weights {
 
     /** Takes as much optimizer state as this model keeps. */
     void load(SavedModel saved) {
-        inherit(saved, 0);
+        write(saved);
         rows.markSaved();
     }
 
     /** Its rows count as changed, so that the first checkpoint has all of them. */
-    void inherit(SavedModel saved, double biasShift) {
-        saved.addToLastBias(biasShift);
+    private void inherit(Path manifest, Progress.Parent parent, Settings settings) {
+        try (var saved = open(manifest)) {
+            if (!saved.manifest().ending().map(Manifest.Ending::digest).equals(Optional.of(parent.digest()))) {
+                throw new BadInputException(manifest + " was replaced while the run was starting from it.");
+            }
+            saved.addToLastBias(Parent.biasShift(saved.manifest(), settings));
+            write(saved);
+        }
+    }
+
+    private static SavedModel open(Path manifest) {
+        return SavedModel.openManifest(manifest.resolveSibling(""), manifest);
+    }
+
+    private void write(SavedModel saved) {
         Memory.copy(saved.dense().slice(0, dense.bytes()).address(), dense.address(), dense.bytes());
         actors.writeDense(dense);
         rows.write(saved);
@@ -93,10 +124,12 @@ final class Weights {
         List<Segment> segments = new ArrayList<>();
         if (first) {
             actors.readDense(dense);
-            digest.addDense(shape, dense);
+            if (!changedOnly) {
+                digest.addDense(shape, dense);
+            }
             segments.add(folder.write(run, step, segment -> segment.writeDense(shape.weightCount(), dense)));
         }
-        segments.addAll(rows.save(folder, run, step, changedOnly, digest));
-        return new Saved(segments, HexFormat.fromHexDigitsToLong(digest.hex()));
+        segments.addAll(rows.save(folder, run, step, changedOnly, changedOnly ? _ -> {} : digest::addRows));
+        return new Saved(segments, digest.sum());
     }
 }

@@ -2,6 +2,7 @@ package dev.sparrow.actors.internal.cluster;
 
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.javadsl.Behaviors;
+import dev.sparrow.actors.internal.Interrupts;
 import dev.sparrow.actors.internal.protocol.ClientCommand;
 import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
 import dev.sparrow.actors.internal.protocol.Fault;
@@ -89,19 +90,17 @@ public final class ClusterClient implements AutoCloseable {
 
     /** Returns once the nodes have dropped the run, or have had their time to. */
     public void withdraw() {
-        boolean interrupted = Thread.interrupted();
-        long deadline = System.nanoTime() + RELEASE.toNanos();
-        for (boolean released = false;
-                !released && System.nanoTime() < deadline && !stay.out().isDone(); ) {
-            stay.coordinator().tell(new CoordinatorCommand.Withdraw(stay.self()));
-            released = next(System.nanoTime() + REPEAT.toNanos())
-                    .filter(ClientCommand.Released.class::isInstance)
-                    .isPresent();
-        }
-        stay.membership().leave();
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        Interrupts.putAsideFor(() -> {
+            long deadline = System.nanoTime() + RELEASE.toNanos();
+            for (boolean released = false;
+                    !released && System.nanoTime() < deadline && !stay.out().isDone(); ) {
+                stay.coordinator().tell(new CoordinatorCommand.Withdraw(stay.self()));
+                released = next(System.nanoTime() + REPEAT.toNanos())
+                        .filter(ClientCommand.Released.class::isInstance)
+                        .isPresent();
+            }
+            stay.membership().leave();
+        });
     }
 
     @Override

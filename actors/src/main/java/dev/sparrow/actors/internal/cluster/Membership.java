@@ -14,6 +14,7 @@ import akka.cluster.typed.Join;
 import akka.cluster.typed.Leave;
 import akka.cluster.typed.SingletonActor;
 import dev.sparrow.actors.internal.ActorThreads;
+import dev.sparrow.actors.internal.Interrupts;
 import dev.sparrow.actors.internal.protocol.CoordinatorCommand;
 import dev.sparrow.actors.internal.protocol.DoorCommand;
 import dev.sparrow.actors.internal.transport.Hosts;
@@ -118,13 +119,10 @@ final class Membership implements AutoCloseable {
 
     /** Spares the others the wait for a member that has only gone silent. */
     void leave() {
-        boolean interrupted = Thread.interrupted();
+
         if (Members.of(cluster).has(cluster.selfMember().address())) {
             cluster.manager().tell(Leave.create(cluster.selfMember().address()));
-            Waits.isDoneWithin(threads.ended(), LEAVING);
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
+            Interrupts.putAsideFor(() -> Waits.isDoneWithin(threads.ended(), LEAVING));
         }
     }
 

@@ -18,9 +18,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -30,7 +28,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
-import org.agrona.CloseHelper;
 
 /**
  * Carries payloads of any size over Aeron: IPC to the devices of this process and of others on its host, and UDP to the
@@ -51,7 +48,7 @@ public final class DataPlane implements Link, AutoCloseable {
     private final RunId id;
     private final Consumer<Throwable> onFailure;
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
-    private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+    private final Resources resources = new Resources();
     private final Driver driver;
     private final Poller poller;
     private final List<Route> routesByNode = new ArrayList<>();
@@ -70,15 +67,16 @@ public final class DataPlane implements Link, AutoCloseable {
                 .orElse(Duration.ZERO)
                 .plus(LEAST_SILENCE);
         try {
-            driver = own(new Driver(root, silence, this::onAeronError));
-            poller = own(new Poller(driver, new Reassembler(id, receiver, this::fail), network.isEmpty(), this::fail));
+            driver = resources.own(new Driver(root, silence, this::onAeronError));
+            poller = resources.own(
+                    new Poller(driver, new Reassembler(id, receiver, this::fail), network.isEmpty(), this::fail));
             ask(() -> poller.listenTo(driver.client().addSubscription(Driver.IPC, stream())));
             var own = new Route(ask(() -> driver.client().addPublication(Driver.IPC, stream())), Way.OWN, "");
             network.ifPresentOrElse(all -> connect(all, own), () -> routesByNode.add(own));
             connected = true;
         } catch (RuntimeException | Error e) {
             halt();
-            CloseHelper.quietCloseAll(resources);
+            resources.closeQuietly();
             throw e;
         }
     }
@@ -119,8 +117,7 @@ public final class DataPlane implements Link, AutoCloseable {
     @Override
     public void close() {
         halt();
-        CloseHelper.closeAll(resources);
-        resources.clear();
+        resources.close();
     }
 
     private void connect(Network network, Route own) {
@@ -168,7 +165,8 @@ public final class DataPlane implements Link, AutoCloseable {
 
     private Publication visit(Endpoint peer, Duration timeout) {
         try {
-            return own(Driver.visit(Path.of(peer.folder()), timeout, this::fail))
+            return resources
+                    .own(Driver.visit(Path.of(peer.folder()), timeout, this::fail))
                     .addPublication(Driver.IPC, stream());
         } catch (AeronException | UncheckedIOException e) {
             throw new LinkLostException("a node on this host does not answer: " + e.getMessage());
@@ -236,10 +234,5 @@ public final class DataPlane implements Link, AutoCloseable {
         if (failure.complete(cause)) {
             onFailure.accept(cause);
         }
-    }
-
-    private <T extends AutoCloseable> T own(T resource) {
-        resources.push(resource);
-        return resource;
     }
 }

@@ -5,10 +5,7 @@ import io.aeron.driver.MediaDriver;
 import io.aeron.driver.ThreadingMode;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.function.Consumer;
-import org.agrona.CloseHelper;
 import org.agrona.concurrent.NoOpLock;
 
 /** This process's Aeron driver, and its client. Neither has a thread: one thread at a time calls all of this. */
@@ -21,7 +18,7 @@ final class Driver implements AutoCloseable {
     /** A silent client is only paused, or dead. Either way, it is not for the driver to end the run. */
     private static final Duration NEVER = Duration.ofDays(3650);
 
-    private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+    private final Resources resources = new Resources();
     private final Path folder;
     private final MediaDriver driver;
     private final Aeron client;
@@ -29,12 +26,12 @@ final class Driver implements AutoCloseable {
     /** A UDP peer is given up after this much {@code silence}. */
     Driver(Path root, Duration silence, Consumer<Throwable> onFailure) {
         try {
-            folder = own(SharedMemory.claim(root)).path().resolve("aeron");
-            driver = own(MediaDriver.launch(driverContext(silence, onFailure)));
-            client = own(Aeron.connect(
+            folder = resources.own(SharedMemory.claim(root)).path().resolve("aeron");
+            driver = resources.own(MediaDriver.launch(driverContext(silence, onFailure)));
+            client = resources.own(Aeron.connect(
                     clientContext(folder, NEVER, onFailure).driverAgentInvoker(driver.sharedAgentInvoker())));
         } catch (RuntimeException | Error e) {
-            CloseHelper.quietCloseAll(resources);
+            resources.closeQuietly();
             throw e;
         }
     }
@@ -62,13 +59,7 @@ final class Driver implements AutoCloseable {
 
     @Override
     public void close() {
-        CloseHelper.closeAll(resources);
-        resources.clear();
-    }
-
-    private <T extends AutoCloseable> T own(T resource) {
-        resources.push(resource);
-        return resource;
+        resources.close();
     }
 
     private MediaDriver.Context driverContext(Duration silence, Consumer<Throwable> onFailure) {

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -128,6 +129,18 @@ public final class FileIo {
     public static List<Path> list(Path folder) throws IOException {
         try (var entries = Files.list(folder)) {
             return entries.sorted().toList();
+        }
+    }
+
+    /** Deletes as much of a file or folder as it can, and follows no link. NFS, for one, keeps a file that a paused process has open. */
+    public static void deleteTree(Path path) {
+        try {
+            if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+                list(path).forEach(FileIo::deleteTree);
+            }
+            Files.deleteIfExists(path);
+        } catch (IOException _) {
+            // A later run tries again.
         }
     }
 

@@ -17,7 +17,7 @@ public final class PrivateFolder implements Closeable {
     private PrivateFolder(Path path, FolderLock lock) {
         this.path = path;
         this.lock = lock;
-        removal = new OnExit(() -> delete(path));
+        removal = new OnExit(() -> FileIo.deleteTree(path));
     }
 
     public static PrivateFolder claim(Path root, String prefix) throws IOException {
@@ -49,20 +49,11 @@ public final class PrivateFolder implements Closeable {
                     : Optional.empty();
             if (lock.isPresent()) {
                 try (var _ = lock.get()) {
-                    delete(folder);
+                    FileIo.deleteTree(folder);
                 }
             }
         } catch (IOException _) {
             // It is another user's, or another run has just cleared it.
         }
-    }
-
-    private static void delete(Path path) throws IOException {
-        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-            for (Path entry : FileIo.list(path)) {
-                delete(entry);
-            }
-        }
-        Files.deleteIfExists(path);
     }
 }

@@ -57,12 +57,15 @@ public final class InitialWeights implements AutoCloseable {
     public void readRows(Consumer<RowBlock> onBlock) {
         for (int index = 0; index < model.tables().size(); index++) {
             TableSlice slice = TableSlice.whole(model.tables().get(index), index);
+            List<StateView> state = StateView.of(slice).stream()
+                    .filter(view -> givenState.contains(view.name()))
+                    .toList();
             for (long first = 0; first < slice.rows(); first += block.count()) {
                 block.reset(slice);
                 for (long row = first; row < slice.rows() && !block.isFull(); row++) {
                     block.add(row);
                 }
-                fill(slice.table(), first);
+                fill(slice.table(), state, first);
                 onBlock.accept(block);
             }
         }
@@ -73,14 +76,10 @@ public final class InitialWeights implements AutoCloseable {
         tensors.close();
     }
 
-    private void fill(TableSpec table, long first) {
+    private void fill(TableSpec table, List<StateView> state, long first) {
         Memory.clear(block.records().address(), block.records().bytes());
         readInto(ModelSpec.tensorName(table), first, 0, table.dim());
-        for (StateView view : StateView.of(block.slice())) {
-            if (givenState.contains(view.name())) {
-                readInto(TensorNames.of(view), first, view.offset(), view.width());
-            }
-        }
+        state.forEach(view -> readInto(TensorNames.of(view), first, view.offset(), view.width()));
         if (table.isCollisionFree()) {
             tensors.readLongs(TensorNames.ids(table), first, chunk.slice(0, (long) block.count() * Long.BYTES));
             for (int i = 0; i < block.count(); i++) {

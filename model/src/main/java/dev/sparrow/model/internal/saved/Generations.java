@@ -4,7 +4,6 @@ import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.file.FileIo;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
@@ -32,7 +31,7 @@ public final class Generations implements AutoCloseable {
     /** An empty folder for the input's index. */
     public Path newInput() {
         try {
-            delete(root.resolve(INPUT));
+            FileIo.deleteTree(root.resolve(INPUT));
             return Files.createDirectories(root.resolve(INPUT));
         } catch (IOException e) {
             throw Wording.cannot("write to", root, e);
@@ -49,7 +48,8 @@ public final class Generations implements AutoCloseable {
                     1 + earlier.stream().mapToInt(Generations::numberOf).max().orElse(0);
             Path folder = Files.createDirectory(root.resolve("generation-" + number));
             for (Path old : earlier) {
-                delete(Files.move(old, root.resolve("ended-" + numberOf(old)), StandardCopyOption.ATOMIC_MOVE));
+                FileIo.deleteTree(
+                        Files.move(old, root.resolve("ended-" + numberOf(old)), StandardCopyOption.ATOMIC_MOVE));
             }
             return new Claim(number, new GenerationFolder(folder));
         } catch (IOException e) {
@@ -59,22 +59,11 @@ public final class Generations implements AutoCloseable {
 
     @Override
     public void close() {
-        delete(root);
+        FileIo.deleteTree(root);
     }
 
     private static int numberOf(Path entry) {
         Matcher name = NAME.matcher(FileIo.nameOf(entry));
         return name.matches() ? Integer.parseInt(name.group(1)) : 0;
-    }
-
-    private static void delete(Path path) {
-        try {
-            if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-                FileIo.list(path).forEach(Generations::delete);
-            }
-            Files.deleteIfExists(path);
-        } catch (IOException _) {
-            // NFS keeps a file that a paused node has open. A later generation or run tries again.
-        }
     }
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param validation the share that it leaves out besides, to know when to stop
  * @param windowBlocks how many blocks of rows it shuffles together
  * @param stretches the blocks of each input, if it takes them one after another; else empty
+ * @param turns the batches that an embedded runtime was given to learn from, by which its id maps tell time; else 0
  */
 public record Progress(
         String run,
@@ -27,6 +28,7 @@ public record Progress(
         List<Long> stretches,
         Optional<Parent> parent,
         Position position,
+        long turns,
         Optional<Best> best) {
     /** The finished model that it went on from. */
     public record Parent(String digest, long step) {}
@@ -39,7 +41,7 @@ public record Progress(
     /** The checkpoint that did best on the validation rows, where more merit is better. It is kept until the run ends. */
     public record Best(long step, double merit) {}
 
-    /** That of an embedded runtime, whose input is its caller's. Each batch that it was given to learn from counts as a window. */
+    /** That of an embedded runtime, whose input is its caller's. */
     public static Progress ofCaller(String run, long turns) {
         return new Progress(
                 run,
@@ -50,12 +52,14 @@ public record Progress(
                 1,
                 List.of(),
                 Optional.empty(),
-                new Position(0, 0, turns, 0),
+                Position.START,
+                turns,
                 Optional.empty());
     }
 
-    public long turns() {
-        return position.window();
+    /** The step that it began after. */
+    public long firstStep() {
+        return parent.map(Parent::step).orElse(0L);
     }
 
     /** An input file, known by its contents. The name is only for messages. */
@@ -63,7 +67,7 @@ public record Progress(
 
     public Progress at(Position now, Optional<Best> bestNow) {
         return new Progress(
-                run, inputs, initialWeights, holdout, validation, windowBlocks, stretches, parent, now, bestNow);
+                run, inputs, initialWeights, holdout, validation, windowBlocks, stretches, parent, now, turns, bestNow);
     }
 
     public static Progress read(Section json) {
@@ -90,6 +94,7 @@ public record Progress(
                         json.integer("epoch", 0, Integer.MAX_VALUE),
                         json.whole("window", 0, Long.MAX_VALUE),
                         json.integer("rows_taken", 0, Integer.MAX_VALUE)),
+                json.has("turns") ? json.whole("turns", 0, Long.MAX_VALUE) : 0,
                 json.has("best_step")
                         ? Optional.of(new Best(json.whole("best_step", 0, Long.MAX_VALUE), json.number("best_merit")))
                         : Optional.empty());
@@ -126,6 +131,8 @@ public record Progress(
                 position.window(),
                 "rows_taken",
                 position.rowsTaken(),
+                "turns",
+                turns,
                 "best_step",
                 best.map(Best::step).orElse(null),
                 "best_merit",

@@ -36,6 +36,10 @@ public final class WeightsDigest {
         }
     }
 
+    public long sum() {
+        return sum;
+    }
+
     public String hex() {
         return HexFormat.of().toHexDigits(sum);
     }

@@ -9,13 +9,12 @@ import dev.sparrow.actors.internal.protocol.Verdict;
 import dev.sparrow.actors.internal.transport.LinkLostException;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Settings;
-import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.device.Devices;
 import dev.sparrow.engine.internal.exchange.Spread;
 import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.Segment;
-import dev.sparrow.model.internal.saved.WeightsDigest;
+import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.TablesOnly;
 import dev.sparrow.runtime.Checkpoint;
 import dev.sparrow.runtime.internal.Instruments;
@@ -40,7 +39,16 @@ public final class Session implements AutoCloseable {
             List<Features.Declared> features,
             Optional<Path> folder,
             Optional<Nodes> hosts,
-            Optional<HostSystem> actorSystem) {}
+            Optional<HostSystem> actorSystem) {
+        private Company join(ModelSpec tables) {
+            if (hosts.isEmpty()) {
+                return new Alone(folder, tables, settings);
+            }
+            Path shared = folder.orElseThrow(
+                    () -> new BadInputException("A cluster needs a folder that all of its hosts share."));
+            return new Hosted(hosts.get(), shared, tables, settings);
+        }
+    }
 
     private record Restored(long step, MemorySegment state) implements Checkpoint {
         @Override
@@ -52,6 +60,7 @@ public final class Session implements AutoCloseable {
     private final Setup setup;
     private final Features features;
     private final BatchCheck check;
+    private final FloatCheck floats;
     private final BiFunction<String, OptionalLong, RuntimeException> nodeLost;
     private final Meters meters;
     private @Nullable Company company;
@@ -71,6 +80,7 @@ public final class Session implements AutoCloseable {
         Settings settings = setup.settings();
         features = new Features(setup.features(), settings);
         check = new BatchCheck(features, settings.train().batchSize());
+        floats = new FloatCheck(features.width(), check.mostExamples());
         if (settings.train().schedule().needsLength()) {
             throw new BadInputException(
                     "A runtime cannot know how long you will train. With train.decay, set train.decay-steps.");
@@ -79,15 +89,7 @@ public final class Session implements AutoCloseable {
                 features.tables(), settings.model(), settings.train().seed());
         meters = new Meters(settings.metrics(), _ -> {});
         try {
-            company = setup.hosts()
-                    .<Company>map(hosts -> new Hosted(
-                            hosts,
-                            setup.folder()
-                                    .orElseThrow(() -> new BadInputException(
-                                            "A cluster needs a folder that all of its hosts share.")),
-                            spec,
-                            settings))
-                    .orElseGet(() -> new Alone(setup.folder(), spec, settings));
+            company = setup.join(spec);
             var _ = company.lost()
                     .thenAccept(reason -> Optional.ofNullable(tables)
                             .ifPresent(live -> live.shards().actors().fail(new LinkLostException(reason))));
@@ -111,7 +113,7 @@ public final class Session implements AutoCloseable {
     }
 
     public int floatsOf(GivenBatch batch) {
-        return Math.multiplyExact(Math.min(batch.examples(), check.mostExamples()), features.width());
+        return floats.floatsOf(batch);
     }
 
     public void prefetch(GivenBatch next) {
@@ -124,10 +126,7 @@ public final class Session implements AutoCloseable {
     public void forward(GivenBatch batch, MemorySegment vectors) {
         requireUsable();
         check.check(batch);
-        requireRoom(vectors, batch, "The segment for the vectors");
-        if (vectors.isReadOnly()) {
-            throw new BadInputException("The segment for the vectors is read-only.");
-        }
+        floats.checkVectors(vectors, batch);
         List<GivenBatch> due = order.forward(batch);
         guarded(() -> {
             due.forEach(tables()::prefetch);
@@ -139,25 +138,15 @@ public final class Session implements AutoCloseable {
         requireUsable();
         GivenBatch batch = order.open("backward");
         CallOrder.expect(batch.learns(), "backward", "the batch is only for scoring, so its step ends with release");
-        requireRoom(gradients, batch, "The gradient");
-        long bad = BatchCheck.firstNotFinite(gradients, floatsOf(batch));
-        if (bad >= 0) {
-            throw new BadInputException("The gradient of example " + bad / features.width() + " is not finite at float "
-                    + bad % features.width() + ". The step is still open.");
-        }
+        floats.checkGradients(gradients, batch);
         guarded(() -> tables().backward(batch.examples(), gradients));
         step++;
         end(batch);
     }
 
-    /** An array has no other reason to be longer than the vectors were. */
     public void requireExactly(int gradients) {
         requireUsable();
-        int floats = floatsOf(order.open("backward"));
-        if (gradients != floats) {
-            throw new BadInputException("The gradient has " + Wording.count(gradients) + " floats, but the vectors had "
-                    + Wording.count(floats) + ".");
-        }
+        floats.checkLength(gradients, order.open("backward"));
     }
 
     public void release() {
@@ -176,7 +165,7 @@ public final class Session implements AutoCloseable {
             if (rank() == 0) {
                 segments.add(company().segments().write(run, step, segment -> segment.writeCallerState(callerState)));
             }
-            segments.addAll(tables().settled().save(company().segments(), run, step, true, new WeightsDigest()));
+            segments.addAll(tables().settled().save(company().segments(), run, step, true, _ -> {}));
             accepted(company().ask(new Report.Kept(segments, step, turns)));
         });
         lastCheckpoint = OptionalLong.of(step);
@@ -276,14 +265,6 @@ public final class Session implements AutoCloseable {
             throw new BadInputException(refused.message());
         }
         return verdict;
-    }
-
-    private void requireRoom(MemorySegment floats, GivenBatch batch, String name) {
-        if (floats.byteSize() / Float.BYTES < floatsOf(batch)) {
-            throw new BadInputException(name + " has " + Wording.count(floats.byteSize() / Float.BYTES)
-                    + " floats, but " + batch.examples() + " examples of width " + features.width() + " take "
-                    + Wording.count(floatsOf(batch)) + ".");
-        }
     }
 
     private void requireUsable() {

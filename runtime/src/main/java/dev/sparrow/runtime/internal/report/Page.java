@@ -93,14 +93,14 @@ final class Page {
         if (stretches.isEmpty()) {
             return "This start of the run trained no steps, so it has no curves.";
         }
-        long resumedAfter = stretches.getFirst().firstStep() - 1;
+        long stepsBefore = stretches.getFirst().firstStep() - 1;
         return "Each training batch is scored before it is learnt. The test rows are those of the test files, or else the held-out ones."
                 + (stretches.getLast().lastStep() > report.result().steps()
                         ? " The best model, of step "
                                 + Wording.count(report.result().steps()) + ", was kept."
                         : "")
-                + (resumedAfter > 0
-                        ? " The curves begin where the run was resumed, after step " + Wording.count(resumedAfter) + "."
+                + (stepsBefore > 0
+                        ? " The curves begin after step " + Wording.count(stepsBefore) + ", which the run went on from."
                         : "");
     }
 

@@ -1,0 +1,93 @@
+package dev.sparrow.runtime.internal;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.data.internal.infer.Inference;
+import dev.sparrow.data.internal.input.BlockEncoder;
+import dev.sparrow.data.internal.input.InputOrder;
+import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.data.internal.input.Split;
+import dev.sparrow.engine.internal.file.FileIo;
+import dev.sparrow.model.internal.saved.Manifest;
+import dev.sparrow.model.internal.saved.Progress;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Makes a run's first assignment: from its files alone, from its parent, or from where it had got to. */
+record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent> parent, Optional<Resumption> resumed) {
+    Assignment assignment() {
+        // A resumed run has no more need of the file, which may be gone.
+        Optional<String> initialWeights =
+                paths.initialWeights().filter(Files::isRegularFile).map(FileIo::checksumOf);
+        resumed.ifPresent(saved ->
+                saved.requireSame(files.identities(), initialWeights, parent.map(Parent::identity), holdout()));
+        Inference.Result inferred = describe();
+        // A checkpoint's own shuffle and split hold, whatever a later version would choose.
+        Progress progress = resumed.map(saved -> saved.manifest().progress())
+                .orElseGet(() -> start(inferred.model(), initialWeights));
+        var fresh = new Assignment(
+                settings,
+                inferred.model().withOffset(StrictMath.log(negativeSampleRate())),
+                inferred.loads(),
+                progress,
+                rowsToTrainOn(inferred.model(), progress),
+                progress.validation() > 0
+                        || (settings.train().stopsEarly() && files.validation().rows() > 0),
+                Assignment.Task.TRAIN,
+                progress.firstStep(),
+                Optional.empty(),
+                paths.initialWeights().or(() -> parent.map(Parent::file)));
+        return resumed.map(saved -> fresh.from(saved.file(), saved.manifest(), Assignment.Task.TRAIN))
+                .orElse(fresh);
+    }
+
+    /** A run that has a parent keeps the parent's schema, and infers nothing. */
+    private Inference.Result describe() {
+        Optional<Manifest> earlier = resumed.map(Resumption::manifest);
+        Optional<ModelSpec> inherited = earlier.isPresent()
+                ? earlier.filter(saved -> saved.progress().parent().isPresent()).map(Manifest::model)
+                : parent.map(given -> given.modelFor(settings));
+        return inherited
+                .map(model -> files.readFor(new Inference.Result(model, Map.of(), List.of()), settings))
+                .orElseGet(() -> files.infer(settings, earlier.map(Manifest::model)));
+    }
+
+    private Progress start(ModelSpec model, Optional<String> initialWeights) {
+        Log log = files.training();
+        boolean setsRowsAside =
+                settings.train().stopsEarly() && paths.validation().isEmpty();
+        return new Progress(
+                FileIo.randomName(),
+                files.identities(),
+                initialWeights,
+                holdout(),
+                setsRowsAside ? EarlyStopping.validationShare(log.rows(), holdout(), negativeSampleRate() < 1) : 0,
+                InputOrder.of(log, settings.train(), model.schema()).maxWindowBlocks(),
+                settings.train().byInput() ? log.blocksByPath() : List.of(),
+                parent.map(Parent::identity),
+                Progress.Position.START,
+                0,
+                Optional.empty());
+    }
+
+    private long rowsToTrainOn(ModelSpec model, Progress progress) {
+        Log log = files.training();
+        long rows = new BlockEncoder(log, model, true, Split.training(holdout() + progress.validation())).rows();
+        if (rows == 0) {
+            throw new BadInputException(
+                    "All " + log.rows() + " rows are held out, and none is left to train on. Lower train.holdout.");
+        }
+        return rows;
+    }
+
+    private double holdout() {
+        return paths.tests().isEmpty() ? settings.train().holdout() : 0;
+    }
+
+    private double negativeSampleRate() {
+        return settings.data().files().negativeSampleRate();
+    }
+}
