@@ -37,7 +37,8 @@
     <!-- 2.6.21 is the last Akka that was released under Apache-2.0. -->
     <akka.version>2.6.21</akka.version>
     <slf4j.version>2.0.17</slf4j.version>
-    <test.jvm>"@${maven.multiModuleProjectDirectory}/jvm.options" -Xmx1g</test.jvm>
+    <test.jvm>"@${maven.multiModuleProjectDirectory}/jvm.options" -Xmx1g -XX:+UseSerialGC ${test.jit}</test.jvm>
+    <test.jit/>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
   </properties>
 

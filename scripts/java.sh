@@ -1,7 +1,10 @@
 # shellcheck shell=bash
 # Finds Java 25 and runs Sparrow on it, from a checkout or the release archive. The scripts that source this file set $root first.
 : "${root:?}"
-main=dev.sparrow.cli.internal.Main
+main_class=dev.sparrow.cli.internal.Main
+# Kernels pass these thresholds at once. Code that runs once a step is not worth the core that C2 would take for it.
+late_c2=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=2000 -XX:Tier4CompileThreshold=150000
+  -XX:Tier4BackEdgeThreshold=400000)
 
 # find_java PROGRAM: prints the home of the first Java 25 in the usual places that has the program, java or javac.
 find_java() {
@@ -33,9 +36,7 @@ run_java() {
   local options extra
   # Tables are off the heap, so a small heap and the collector with the least overhead do.
   options=(-Xms256m -Xmx1g -XX:+UseSerialGC -XX:-UsePerfData "-Djava.io.tmpdir=${TMPDIR:-/tmp}")
-  # Kernels pass these thresholds at once. Code that runs once a step is not worth the core that C2 would take for it.
-  options+=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=2000 -XX:Tier4CompileThreshold=150000)
-  options+=(-XX:Tier4BackEdgeThreshold=400000)
+  options+=("${late_c2[@]}")
   # Worth a seventh of a small model's step. The tests run the same kernels with these checks on.
   options+=(-Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0)
   if grep -qs '\[madvise\]' /sys/kernel/mm/transparent_hugepage/enabled; then
@@ -48,39 +49,39 @@ run_java() {
 # use_jars FOLDER...: puts their jars on the class path, and names the archive of their classes, which lies in the first.
 use_jars() {
   local folder IFS=:
-  jars=()
+  class_jars=()
   for folder; do
-    jars+=("$folder"/*.jar)
+    class_jars+=("$folder"/*.jar)
   done
-  export CLASSPATH="${jars[*]}"
+  export CLASSPATH="${class_jars[*]}"
   # An archive holds for one build of Java, and one order of the jars.
-  archive=$1/classes-$(cat - "$JAVA_HOME/release" <<<"$CLASSPATH" | cksum | cut -d ' ' -f 1).jsa
+  class_archive=$1/classes-$(cat - "$JAVA_HOME/release" <<<"$CLASSPATH" | cksum | cut -d ' ' -f 1).jsa
 }
 
 archive_is_current() {
   local jar
-  for jar in "${jars[@]}"; do
-    [ ! "$jar" -nt "$archive" ] || return 1
+  for jar in "${class_jars[@]}"; do
+    [ ! "$jar" -nt "$class_archive" ] || return 1
   done
 }
 
 # Saves the classes of a short run in the form that the JVM maps, unless that is done, turned off, or cannot be done.
 archive_classes() (
-  if [ "${SPARROW_CLASS_ARCHIVE:-}" = off ] || archive_is_current || ! work=$(mktemp -d "$archive.XXXXXX" 2>/dev/null); then
+  if [ "${SPARROW_CLASS_ARCHIVE:-}" = off ] || archive_is_current || ! work=$(mktemp -d "$class_archive.XXXXXX" 2>/dev/null); then
     exit 0
   fi
   trap 'rm -rf "$work"' EXIT
   trap 'exit 1' INT TERM
   # An empty archive records a failure, so that no later start pays for it again.
   write_archive "$work" </dev/null >/dev/null 2>&1 || { rm -f "$work/archive" && touch "$work/archive"; }
-  mv -f "$work/archive" "$archive" 2>/dev/null || true
+  mv -f "$work/archive" "$class_archive" 2>/dev/null || true
 )
 
 # The user's options stay out, as they may open a port or write a file.
 write_archive() {
   local SPARROW_JAVA_OPTS=
-  (run_java "$main" generate --rows 2000 --tables 2 --ids 100 --out "$1/log.csv") &&
-    (run_java "-XX:DumpLoadedClassList=$1/loaded" "$main" train "$1/log.csv" --label label --out "$1/model") &&
+  (run_java "$main_class" generate --rows 2000 --tables 2 --ids 100 --out "$1/log.csv") &&
+    (run_java "-XX:DumpLoadedClassList=$1/loaded" "$main_class" train "$1/log.csv" --label label --out "$1/model") &&
     # Linking picocli's classes, which are of an old format, would keep them out of the archive.
     grep -v -e '^@.*picocli' -e '^@.*dev/sparrow/cli' "$1/loaded" >"$1/classes" &&
     (run_java -Xshare:dump "-XX:SharedClassListFile=$1/classes" "-XX:SharedArchiveFile=$1/archive")
@@ -97,12 +98,12 @@ run_sparrow() {
     archive_classes
   fi
   # The JVM passes over an archive that does not fit, but would say so on stdout.
-  if [ "${SPARROW_CLASS_ARCHIVE:-}" != off ] && [ -s "$archive" ] && archive_is_current; then
-    properties+=("-XX:SharedArchiveFile=$archive" '-Xlog:cds*=off,aot*=off')
+  if [ "${SPARROW_CLASS_ARCHIVE:-}" != off ] && [ -s "$class_archive" ] && archive_is_current; then
+    properties+=("-XX:SharedArchiveFile=$class_archive" '-Xlog:cds*=off,aot*=off')
   fi
   # In the C locale, the JVM would garble file and column names that are not ASCII.
   if [ "$(locale charmap 2>/dev/null)" = ANSI_X3.4-1968 ]; then
     export LC_ALL=C.UTF-8
   fi
-  run_java "${properties[@]}" "$main" "$@"
+  run_java "${properties[@]}" "$main_class" "$@"
 }
