@@ -34,11 +34,6 @@ public final class SparseBatch {
         return new Builder(examples);
     }
 
-    /** How many examples it has. */
-    public int examples() {
-        return given.examples();
-    }
-
     GivenBatch given() {
         return given;
     }

@@ -2,16 +2,8 @@ package dev.sparrow.runtime.internal.report;
 
 import dev.sparrow.actors.internal.timeline.Activity;
 import dev.sparrow.actors.internal.timeline.Span;
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.engine.internal.file.FileIo;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.sparrow.engine.internal.file.Parcels;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,9 +13,7 @@ public final class TimelineFile {
 
     /** Returns the new file's name. */
     public static String write(Timeline timeline, Path folder) {
-        Path file = folder.resolve(FileIo.randomName() + ".timeline");
-        try (var output = new DataOutputStream(
-                new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)))) {
+        return Parcels.write(folder, ".timeline", output -> {
             output.writeInt(timeline.spans().size());
             for (Span span : timeline.spans()) {
                 output.writeInt(span.device());
@@ -32,31 +22,22 @@ public final class TimelineFile {
                 output.writeLong(span.startNanos());
                 output.writeLong(span.endNanos());
             }
-            return FileIo.nameOf(file);
-        } catch (IOException e) {
-            throw Wording.cannot("write", file, e);
-        }
+        });
     }
 
     /** Joins these files, and deletes them. */
     public static Timeline take(Path folder, List<String> names) {
         List<Span> spans = new ArrayList<>();
-        for (String name : names) {
-            Path file = folder.resolve(FileIo.nameOf(Path.of(name)));
-            try (var input = new DataInputStream(
-                    new BufferedInputStream(Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE)))) {
-                for (int left = input.readInt(); left > 0; left--) {
-                    spans.add(new Span(
-                            input.readInt(),
-                            Activity.valueOf(input.readUTF()),
-                            input.readLong(),
-                            input.readLong(),
-                            input.readLong()));
-                }
-            } catch (IOException e) {
-                throw Wording.cannot("read", file, e);
+        Parcels.take(folder, names, input -> {
+            for (int left = input.readInt(); left > 0; left--) {
+                spans.add(new Span(
+                        input.readInt(),
+                        Activity.valueOf(input.readUTF()),
+                        input.readLong(),
+                        input.readLong(),
+                        input.readLong()));
             }
-        }
+        });
         return new Timeline(spans);
     }
 }
