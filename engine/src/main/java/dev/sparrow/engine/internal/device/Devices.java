@@ -14,13 +14,12 @@ public final class Devices {
 
     private Devices() {}
 
-    /** {@code threads} is its share of this process's cores. */
+    /** The settings have been {@link #sized}. {@code threads} is its share of this process's cores. */
     public static Device open(DeviceSettings settings, int threads) {
         if (!settings.isGpu()) {
             return new CpuDevice(threads, settings.memory());
         }
-        long budget = sized(List.of(settings)).getFirst().memory();
-        return gpus().open(settings.ordinal(), budget, threads);
+        return gpus().open(settings.ordinal(), settings.memory(), threads);
     }
 
     /**

@@ -59,7 +59,9 @@ final class BagSums {
         FloatVector s6 = s0;
         FloatVector s7 = s0;
         long factorAt = factors + from * factorStep;
-        for (long item = itemAt(rows, from), end = itemAt(rows, to); item < end; item += addressStep, factorAt += factorStep) {
+        for (long item = itemAt(rows, from), end = itemAt(rows, to);
+                item < end;
+                item += addressStep, factorAt += factorStep) {
             long row = Memory.longAt(item, 0) + offset;
             FloatVector factor = Lanes.all(Memory.floatAt(factorAt, 0));
             s0 = factor.fma(Lanes.load(row, 0), s0);
@@ -89,7 +91,9 @@ final class BagSums {
         for (int bag = fromBag; bag < toBag; bag++, sums += stride) {
             FloatVector low = Lanes.all(0);
             FloatVector high = low;
-            for (long end = itemAt(rows, Memory.intAt(ends, bag)); item < end; item += addressStep, factorAt += factorStep) {
+            for (long end = itemAt(rows, Memory.intAt(ends, bag));
+                    item < end;
+                    item += addressStep, factorAt += factorStep) {
                 long row = Memory.longAt(item, 0) + offset;
                 FloatVector factor = Lanes.all(Memory.floatAt(factorAt, 0));
                 low = factor.fma(Lanes.load(row, 0), low);
@@ -106,7 +110,9 @@ final class BagSums {
         long sums = target + offset;
         for (int bag = fromBag; bag < toBag; bag++, sums += stride) {
             FloatVector sum = Lanes.all(0);
-            for (long end = itemAt(rows, Memory.intAt(ends, bag)); item < end; item += addressStep, factorAt += factorStep) {
+            for (long end = itemAt(rows, Memory.intAt(ends, bag));
+                    item < end;
+                    item += addressStep, factorAt += factorStep) {
                 sum = Lanes.all(Memory.floatAt(factorAt, 0)).fma(Lanes.load(Memory.longAt(item, 0) + offset, 0), sum);
             }
             Lanes.store(sums, 0, sum);
@@ -118,7 +124,9 @@ final class BagSums {
         long factorAt = factors + firstItem * factorStep;
         for (int bag = fromBag; bag < toBag; bag++) {
             float sum = 0;
-            for (long end = itemAt(rows, Memory.intAt(ends, bag)); item < end; item += addressStep, factorAt += factorStep) {
+            for (long end = itemAt(rows, Memory.intAt(ends, bag));
+                    item < end;
+                    item += addressStep, factorAt += factorStep) {
                 sum = Math.fma(Memory.floatAt(factorAt, 0), Memory.floatAt(Memory.longAt(item, 0), column), sum);
             }
             Memory.setFloat(target + (bag - fromBag) * stride, column, sum);

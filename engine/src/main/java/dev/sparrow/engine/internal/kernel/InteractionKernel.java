@@ -193,7 +193,8 @@ final class InteractionKernel {
 
     /** Where the line of the product of vectors {@code i < j} starts; the spare one for anything else. */
     private long placeOf(int i, int j) {
-        return (i < j && j < count ? firstProduct + ((i * (2 * count - i - 3)) >> 1) + j - 1 : spareLine) * LINE;
+        int line = i < j && j < count ? firstProduct + ((i * (2 * count - i - 3)) >> 1) + j - 1 : spareLine;
+        return line * LINE;
     }
 
     private static void toLines(Matrix matrix, int firstRow, long lines) {
@@ -205,14 +206,9 @@ final class InteractionKernel {
                 matrix.address(firstRow, 0), (long) matrix.stride() * Float.BYTES, rows, matrix.columns(), lines, LINE);
     }
 
-    private static void fromLines(long lines, Matrix matrix, int firstRow, int firstColumn, int columns) {
-        int rows = Math.min(LANES, matrix.rows() - firstRow);
+    private static void fromLines(long lines, Matrix matrix, int firstRow, int firstColumn, int count) {
+        int lanes = Math.min(LANES, matrix.rows() - firstRow);
         Transposer.transpose(
-                lines,
-                LINE,
-                columns,
-                rows,
-                matrix.address(firstRow, firstColumn),
-                (long) matrix.stride() * Float.BYTES);
+                lines, LINE, count, lanes, matrix.address(firstRow, firstColumn), (long) matrix.stride() * Float.BYTES);
     }
 }

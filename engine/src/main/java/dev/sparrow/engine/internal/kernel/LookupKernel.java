@@ -18,13 +18,16 @@ final class LookupKernel {
     private final ShardLayout layout;
     private final JaggedBatch bags;
     private final Matrix pooled;
-private final BagSums sums;
+    private final BagSums sums;
 
     LookupKernel(Op.Lookup op) {
         this.op = op;
         layout = op.layout();
         bags = op.batch().bags();
-        pooled = op.pooled(); sums = new BagSums(bags.offsets().address() + Integer.BYTES, bags.hasWeights() ? bags.weights().address() : 0);
+        pooled = op.pooled();
+        sums = new BagSums(
+                bags.offsets().address() + Integer.BYTES,
+                bags.hasWeights() ? bags.weights().address() : 0);
     }
 
     Task task() {
@@ -50,7 +53,7 @@ private final BagSums sums;
         long rowOfId = rows - (long) firstId * Long.BYTES;
         long target = pooled.address(fromExample, op.local() ? feature.modelColumn() : feature.shardColumn());
         long stride = (long) pooled.stride() * Float.BYTES;
-        
+
         int group = (int) Math.ceilDiv((long) FLOATS_PER_GROUP * (toBag - fromBag), Math.max(1L, ids) * dim);
         for (int first = fromBag; first < toBag; first += group) {
             int last = Math.min(toBag, first + group);

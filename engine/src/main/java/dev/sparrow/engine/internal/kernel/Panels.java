@@ -14,7 +14,10 @@ final class Panels {
     static final int MAX_DEPTH = 24 * 1024 / LINE_BYTES;
 
     private final Matrix source;
+    /** Holds the memory of the turned matrix. */
+    @SuppressWarnings("unused")
     private final Scratch shared;
+
     private final int strips;
     private final long turned;
 

@@ -2,7 +2,6 @@ package dev.sparrow.engine.internal.kernel;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Collections;
 import java.util.EnumMap;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +17,7 @@ public final class Scratch {
 
     private final EnumMap<Use, float[]> arrays = new EnumMap<>(Use.class);
 
-    private final MemorySegment[] areas =
-            Collections.nCopies(Use.values().length, MemorySegment.NULL).toArray(MemorySegment[]::new);
+    private final EnumMap<Use, MemorySegment> areas = new EnumMap<>(Use.class);
     private @Nullable SparseRows sparseRows;
 
     @SuppressWarnings("unused")
@@ -34,10 +32,12 @@ public final class Scratch {
 
     /** Aligned room for at least so many floats, holding whatever its last user left. */
     long address(Use use, long floats) {
-        if (areas[use.ordinal()].byteSize() < floats * Float.BYTES) {
-            areas[use.ordinal()] = Arena.ofAuto().allocate(floats * Float.BYTES, 64);
+        MemorySegment area = areas.get(use);
+        if (area == null || area.byteSize() < floats * Float.BYTES) {
+            area = Arena.ofAuto().allocate(floats * Float.BYTES, 64);
+            areas.put(use, area);
         }
-        return areas[use.ordinal()].address();
+        return area.address();
     }
 
     /** An array of at least this length, holding whatever its last user left. */

@@ -1,7 +1,6 @@
 package dev.sparrow.engine.internal.kernel;
 
 import dev.sparrow.engine.internal.batch.RowList;
-import java.util.Arrays;
 
 /** Work in parts that may run on any threads in any order, and give the same bits however they do. */
 public record Task(int parts, Body body) {
@@ -28,19 +27,29 @@ public record Task(int parts, Body body) {
                 (part, scratch) -> body.run(part * grain, (int) Math.min(count, (part + 1L) * grain), scratch));
     }
 
-/** Cuts the entries of a row list into parts of {@code grain} at most, each within one table. */
-static Task rows(RowList rows, int tables, int grain, TableBody body) {
-int[] firstPart = new int[tables + 1];
-for (int table = 0; table < tables; table++) { firstPart[table + 1] = firstPart[table] + Math.ceilDiv(rows.count(table), grain); }
-return new Task(firstPart[tables], (part, scratch) -> {
-int table = lastNotAbove(firstPart, part);
-int from = rows.start(table) + (part - firstPart[table]) * grain;
-body.run(table, from, Math.min(from + grain, rows.end(table)), scratch);});}
+    /** Cuts the entries of a row list into parts of {@code grain} at most, each within one table. */
+    static Task rows(RowList rows, int tables, int grain, TableBody body) {
+        int[] firstPart = new int[tables + 1];
+        for (int table = 0; table < tables; table++) {
+            firstPart[table + 1] = firstPart[table] + Math.ceilDiv(rows.count(table), grain);
+        }
+        return new Task(firstPart[tables], (part, scratch) -> {
+            int table = lastNotAbove(firstPart, part);
+            int from = rows.start(table) + (part - firstPart[table]) * grain;
+            body.run(table, from, Math.min(from + grain, rows.end(table)), scratch);
+        });
+    }
 
-private static int lastNotAbove(int[] ascending, int value) {
-int low = 0;
-for (int high = ascending.length; high - low > 1; ) {
-int middle = (low + high) >>> 1;
-if (ascending[middle] <= value) { low = middle; } else { high = middle; }}
-return low;}
+    private static int lastNotAbove(int[] ascending, int value) {
+        int low = 0;
+        for (int high = ascending.length; high - low > 1; ) {
+            int middle = (low + high) >>> 1;
+            if (ascending[middle] <= value) {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
 }

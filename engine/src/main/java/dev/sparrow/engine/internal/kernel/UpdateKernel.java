@@ -1,6 +1,5 @@
 package dev.sparrow.engine.internal.kernel;
 
-import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.engine.internal.batch.ReplicaSums;
 import dev.sparrow.engine.internal.batch.ResolvedBatch;
 import dev.sparrow.engine.internal.batch.RowList;
@@ -31,10 +30,13 @@ final class UpdateKernel {
     }
 
     Task update(Rates rates) {
-UpdateRule[] rules = layout.tables().stream().map(TableSlice::table).map(spec -> UpdateRule.of(spec.optimizer(), spec.learningRate(), spec.weightDecay(), rates)).toArray(UpdateRule[]::new);
+        UpdateRule[] rules = layout.tables().stream()
+                .map(TableSlice::table)
+                .map(spec -> UpdateRule.of(spec.optimizer(), spec.learningRate(), spec.weightDecay(), rates))
+                .toArray(UpdateRule[]::new);
         return Task.rows(rows, layout.tables().size(), ROWS_PER_PART, (table, from, to, scratch) -> {
             TableSlice slice = layout.tables().get(table);
-            
+
             int dim = slice.columns();
             int group = Math.ceilDiv(FLOATS_PER_GROUP, dim);
             for (int first = from; first < to; first += group) {
@@ -52,7 +54,14 @@ UpdateRule[] rules = layout.tables().stream().map(TableSlice::table).map(spec ->
             TableSlice slice = layout.tables().get(table);
             if (slice.replicated()) {
                 int dim = slice.columns();
-                uses.sum(gradients, from, to, firstUse(table, from), dim, replicaSum(table, from), (long) dim * Float.BYTES);
+                uses.sum(
+                        gradients,
+                        from,
+                        to,
+                        firstUse(table, from),
+                        dim,
+                        replicaSum(table, from),
+                        (long) dim * Float.BYTES);
             }
         });
     }

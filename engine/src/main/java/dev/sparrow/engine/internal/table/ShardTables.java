@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /**
  * All tables of one shard, as the operations that take a step through them. Its methods only describe work, so any
@@ -27,7 +28,10 @@ import java.util.Optional;
  */
 public final class ShardTables {
     private record StepRows(
-            ResolvedBatch batch, DeviceBatch onDevice, RowList unwritten, MemoryTable.Unmarked[] unmarked) {}
+            ResolvedBatch batch,
+            DeviceBatch onDevice,
+            RowList unwritten,
+            AtomicReferenceArray<MemoryTable.Unmarked> unmarked) {}
 
     private final ShardLayout layout;
     private final long seed;
@@ -56,7 +60,7 @@ public final class ShardTables {
                     batch,
                     DeviceBatch.of(batch, device),
                     RowList.allocate(device::allocateHost, slices.size(), maxIds),
-                    new MemoryTable.Unmarked[slices.size()]));
+                    new AtomicReferenceArray<>(slices.size())));
         }
         hashSlots = device.allocateHost((long) maxIds * Deduplicator.SLOTS_PER_ID * Integer.BYTES);
         for (int table = 0; table < slices.size(); table++) {
@@ -177,7 +181,7 @@ public final class ShardTables {
         if (memory == null) {
             tiers.orElseThrow().resolve(step, table, rows.batch().distinct());
         } else {
-            rows.unmarked()[table] = memory.resolve(table, rows.batch().distinct(), rows.unwritten());
+            rows.unmarked().set(table, memory.resolve(table, rows.batch().distinct(), rows.unwritten()));
         }
     }
 
@@ -188,7 +192,7 @@ public final class ShardTables {
             tiers.orElseThrow().markDirty(step, table, distinct);
         } else {
             memory.markWritten(
-                    rowsOf(step).unmarked()[table],
+                    rowsOf(step).unmarked().get(table),
                     distinct.rows().address(),
                     distinct.start(table),
                     distinct.end(table));

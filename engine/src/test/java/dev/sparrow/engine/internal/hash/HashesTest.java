@@ -2,11 +2,13 @@ package dev.sparrow.engine.internal.hash;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.dynatrace.hash4j.hashing.Hashing;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Random;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
@@ -19,15 +21,19 @@ class HashesTest {
     }
 
     @Test
-void theShortWayGivesTheHashOfTheLibrary() {
-var random = new Random(1);
-byte[] text = new byte[14];
-for (int i = 0; i < 2000; i++) {
-random.nextBytes(text);
-int length = i % 12;
-assertThat(Hashes.text(text, 2, 2 + length)).isEqualTo(Hashing.xxh3_64().hashBytesToLong(text, 2, length));}}
+    void theShortWayGivesTheHashOfTheLibrary() {
+        var random = new Random(1);
+        byte[] text = new byte[14];
+        for (int i = 0; i < 2000; i++) {
+            random.nextBytes(text);
+            int length = i % 12;
+            assertThat(Hashes.text(text, 2, 2 + length))
+                    .isEqualTo(Hashing.xxh3_64().hashBytesToLong(text, 2, length));
+        }
+    }
 
-@Test void numbersAreMixedWithSplitMix64() {
+    @Test
+    void numbersAreMixedWithSplitMix64() {
         var reference = new SplittableRandom(1234567);
         for (int index = 0; index < 5; index++) {
             assertThat(Hashes.at(1234567, index)).isEqualTo(reference.nextLong());

@@ -54,16 +54,21 @@ class SparseKernelsTest {
     }
 
     @ParameterizedTest
-@CsvSource({"157, 40, 3", "3, 300, 60"})
-void wideRowsAndTablesWithManyIdsMatchThePlainOnes(int dim, int examples, int bagIds) {
-var table = new TableSpec("t", 30_000, dim, IdMapping.HASH, Optimizer.ROWWISE_ADAGRAD, 0.01f, 0.5f);
-var random = new Random(dim);
-check(layoutOf(List.of(table), List.of(new Feature(0, Pooling.MEAN))), 2, random, () -> {
-Use[][] bags = new Use[examples][bagIds];
-for (Use[] bag : bags) { Arrays.setAll(bag, _ -> new Use(random.nextInt(9000), 1)); }
-return new Use[][][] {bags};});}
+    @CsvSource({"157, 40, 3", "3, 300, 60"})
+    void wideRowsAndTablesWithManyIdsMatchThePlainOnes(int dim, int examples, int bagIds) {
+        var table = new TableSpec("t", 30_000, dim, IdMapping.HASH, Optimizer.ROWWISE_ADAGRAD, 0.01f, 0.5f);
+        var random = new Random(dim);
+        check(layoutOf(List.of(table), List.of(new Feature(0, Pooling.MEAN))), 2, random, () -> {
+            Use[][] bags = new Use[examples][bagIds];
+            for (Use[] bag : bags) {
+                Arrays.setAll(bag, _ -> new Use(random.nextInt(9000), 1));
+            }
+            return new Use[][][] {bags};
+        });
+    }
 
-@Test void rowsBeyondFourGibibytesAreTheirOwn() {
+    @Test
+    void rowsBeyondFourGibibytesAreTheirOwn() {
         var table = new TableSpec("huge", 70_000_000, 16, IdMapping.IDENTITY, Optimizer.SGD, 1, 0.5f);
         var layout = layoutOf(List.of(table), List.of(new Feature(0, Pooling.SUM)));
         // In 32 bits, the second row's offset would be that of the first.
