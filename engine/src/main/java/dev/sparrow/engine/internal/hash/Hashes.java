@@ -13,7 +13,7 @@ public final class Hashes {
     private static final long XXH3_SECRET = 0x1cad21f72c81017cL ^ 0xdb979083e96dd4deL;
     private static final long XXH3_PRIME = 0x9fb21c651e98df25L;
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long GOLDEN_GAMMA = 0x9e3779b97f4a7c15L;
+    static final long GOLDEN_GAMMA = 0x9e3779b97f4a7c15L;
 
     private Hashes() {}
 
@@ -37,12 +37,16 @@ public final class Hashes {
     }
 
     /** Output number {@code index}, from 0, of the SplitMix64 generator whose state is {@code key}. */
-    public static long at(long key, long index) {
-        long z = key + (index + 1) * GOLDEN_GAMMA;
-        z = (z ^ (z >>> 30)) * 0xbf58476d1ce4e5b9L;
-        z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
-        return z ^ (z >>> 31);
-    }
+public static long at(long key, long index) {
+long z = upperBitsOf(stateAt(key, index));
+return z ^ (z >>> 31);}
+
+static long stateAt(long key, long index) { return key + (index + 1) * GOLDEN_GAMMA; }
+
+/** The generator's output for a state, but for a last step that leaves the upper 31 bits as they are. */
+static long upperBitsOf(long state) {
+long z = (state ^ (state >>> 30)) * 0xbf58476d1ce4e5b9L;
+return (z ^ (z >>> 27)) * 0x94d049bb133111ebL;}
 
     /** A hash as a number from 0 to {@code bound - 1}. */
     public static long below(long hash, long bound) {

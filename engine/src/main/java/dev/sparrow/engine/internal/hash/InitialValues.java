@@ -17,9 +17,9 @@ public record InitialValues(long key, float range) {
     public void fill(long row, int firstColumn, int columns, long address) {
         long rowKey = Hashes.at(key, row);
         float scale = range * 0x1p-23f;
-        for (int column = 0; column < columns; column++) {
-            int signed24Bits = (int) (Hashes.at(rowKey, firstColumn + column) >> 40);
-            Memory.setFloat(address, column, signed24Bits * scale);
-        }
+        long state = Hashes.stateAt(rowKey, firstColumn);
+for (int column = 0; column < columns; column++, state += Hashes.GOLDEN_GAMMA) {
+int signed24Bits = (int) (Hashes.upperBitsOf(state) >> 40);
+Memory.setFloat(address, column, signed24Bits * scale);}
     }
 }

@@ -12,7 +12,13 @@ final class LookupKernel {
     private static final int EXAMPLES_PER_PART = 128;
 
     /** So much is brought into the cache at a time, and then pooled. */
-    private static final int FLOATS_PER_GROUP = 8192;
+    private static final int FLOATS_PER_GROUP = 32_768;
+
+/** Touching a row that is no longer costs less than asking whether it was just seen. */
+private static final int SHORT_ROW = 32;
+
+/** About as many long rows as the L2 cache holds. */
+private static final int RECENT_ROWS = 1024;
 
     private final Op.Lookup op;
     private final ShardLayout layout;
@@ -48,7 +54,7 @@ final class LookupKernel {
         int toBag = fromBag + toExample - fromExample;
         int firstId = bags.offset(fromBag);
         int ids = bags.offset(toBag) - firstId;
-        long rows = scratch.address(Scratch.Use.LEFT, 4L * Integer.highestOneBit(ids));
+        long rows = scratch.address(Scratch.Use.LEFT, roomForAddresses(ids));
         findRows(firstId, ids, rows);
         long rowOfId = rows - (long) firstId * Long.BYTES;
         long target = pooled.address(fromExample, op.local() ? feature.modelColumn() : feature.shardColumn());
@@ -57,7 +63,7 @@ final class LookupKernel {
         int group = (int) Math.ceilDiv((long) FLOATS_PER_GROUP * (toBag - fromBag), Math.max(1L, ids) * dim);
         for (int first = fromBag; first < toBag; first += group) {
             int last = Math.min(toBag, first + group);
-            scratch.keep(RowKernels.touch(rowOfId, bags.offset(first), bags.offset(last), dim));
+            touch(rowOfId, bags.offset(first), bags.offset(last), dim, scratch);
             sums.sum(rowOfId, first, last, bags.offset(first), dim, target + (first - fromBag) * stride, stride);
         }
         for (int bag = fromBag; bag < toBag && feature.pooling() == Pooling.MEAN; bag++) {
@@ -75,4 +81,23 @@ final class LookupKernel {
             Memory.setLong(rows, id, Memory.longAt(addresses, Memory.intAt(entries, id)));
         }
     }
+
+/** Leaves out the long rows that this thread saw lately. Ids are skewed, and each hit would take the place of a miss. */
+private static void touch(long rowOfId, int fromId, int toId, int dim, Scratch scratch) {
+if (dim <= SHORT_ROW) { scratch.keep(RowKernels.touch(rowOfId, fromId, toId, dim)); return; }
+long recent = scratch.address(Scratch.Use.RECENT, 2L * RECENT_ROWS);
+long cold = scratch.address(Scratch.Use.LINE, roomForAddresses(toId - fromId));
+int shift = Integer.numberOfTrailingZeros(Integer.highestOneBit(dim) * Float.BYTES);
+int count = 0;
+for (int id = fromId; id < toId; id++) {
+long row = Memory.longAt(rowOfId, id);
+long slot = (row >>> shift) & (RECENT_ROWS - 1);
+long difference = Memory.longAt(recent, slot) ^ row;
+Memory.setLong(recent, slot, row);
+Memory.setLong(cold, count, row);
+count += (int) ((difference | -difference) >>> 63);}
+scratch.keep(RowKernels.touch(cold, 0, count, dim));}
+
+/** In floats, and in powers of two, so that the scratch seldom has to grow. */
+private static long roomForAddresses(int count) { return 4L * Integer.highestOneBit(count); }
 }

@@ -43,32 +43,18 @@ final class RowKernels {
         });
     }
 
-    /** Brings rows of so many floats into the cache. So tight a loop has many misses under way at once. */
-    static int touch(long addresses, int from, int to, int floats) {
-        long last = (floats - 1L) * Float.BYTES;
-        int bits = 0;
-        if (last <= CACHE_LINE) {
-            for (int entry = from; entry < to; entry++) {
-                long row = Memory.longAt(addresses, entry);
-                bits |= Memory.intAt(row, 0) | Memory.intAt(row + last, 0);
-            }
-            return bits;
-        }
-        long line = Lanes.opaque(CACHE_LINE);
-        for (int entry = from; entry < to; entry++) {
-            long at = Memory.longAt(addresses, entry);
-            long end = at + last;
-            for (; at + 3 * CACHE_LINE < end; at += 4 * line) {
-                bits |= Memory.intAt(at, 0)
-                        | Memory.intAt(at + CACHE_LINE, 0)
-                        | Memory.intAt(at + 2 * CACHE_LINE, 0)
-                        | Memory.intAt(at + 3 * CACHE_LINE, 0);
-            }
-            for (; at < end; at += line) {
-                bits |= Memory.intAt(at, 0);
-            }
-            bits |= Memory.intAt(end, 0);
-        }
-        return bits;
-    }
+/** Brings rows of so many floats into the cache, two lines of each at a time. So tight a loop has many misses under way at once. */
+static int touch(long addresses, int from, int to, int floats) {
+long last = (floats - 1L) * Float.BYTES;
+int bits = 0;
+for (long offset = 0; offset < last + CACHE_LINE; offset += 2 * CACHE_LINE) {
+bits |= touch(addresses, from, to, Math.min(offset, last), Math.min(offset + CACHE_LINE, last));}
+return bits;}
+
+private static int touch(long addresses, int from, int to, long first, long second) {
+int bits = 0;
+for (int entry = from; entry < to; entry++) {
+long row = Memory.longAt(addresses, entry);
+bits |= Memory.intAt(row + first, 0) | Memory.intAt(row + second, 0);}
+return bits;}
 }

@@ -11,7 +11,7 @@ public final class Scratch {
         LEFT,
         RIGHT,
         PANEL,
-        PRODUCT,
+        PRODUCT, RECENT,
         LINE
     }
 
