@@ -1,57 +1,68 @@
 package dev.sparrow.bench.internal;
 
-import org.jspecify.annotations.Nullable;
-import dev.sparrow.runtime.internal.TrainingRun;
-import java.lang.management.ManagementFactory;
-import dev.sparrow.config.internal.Json;
-import dev.sparrow.runtime.internal.RunFiles;
-import java.util.Map;
-import dev.sparrow.config.internal.Overrides;
-import dev.sparrow.runtime.TrainingListener;
-import java.nio.file.Path;
-import dev.sparrow.runtime.internal.Instruments;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
+import dev.sparrow.config.internal.Json;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.runtime.TrainingListener;
+import dev.sparrow.runtime.internal.Instruments;
+import dev.sparrow.runtime.internal.RunFiles;
+import dev.sparrow.runtime.internal.TrainingRun;
 import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What all threads of a run allocate, and how long collections take, from the middle of the run to its last step. */
 final class Garbage implements TrainingListener {
-  private record Reading(long steps, long nanos, long bytes, long collectingMillis) {}
+    private record Reading(long steps, long nanos, long bytes, long collectingMillis) {}
 
-  private long steps;
-  private @Nullable Reading first;
-  private @Nullable Reading last;
+    private long steps;
+    private @Nullable Reading first;
+    private @Nullable Reading last;
 
-  /** The model goes beside the settings. */
-  static Map<String, @Nullable Object> measure(Path log, Path settings, int batch) {
-    var garbage = new Garbage();
-    new TrainingRun(
-            Overrides.NONE.withFile(settings).with("train.batch-size", String.valueOf(batch)),
-            RunFiles.of(log), false, Optional.empty(), garbage, () -> false, Instruments.NONE)
-        .run(settings.resolveSibling("model"));
-    Reading from = requireNonNull(garbage.first);
-    Reading to = requireNonNull(garbage.last);
-    return Json.object(
-        "bytes_per_step", (to.bytes - from.bytes) / (to.steps - from.steps),
-        "collecting_share", 1e6 * (double) (to.collectingMillis - from.collectingMillis) / (double) (to.nanos - from.nanos));
-  }
-
-  @Override
-  public void progress(long examplesDone, long examplesInAll, double loss) {
-    steps++;
-    if (first == null && 2 * examplesDone >= examplesInAll) {
-      first = read();
-    } else if (examplesDone == examplesInAll) {
-      last = read();
+    /** The model goes beside the settings. */
+    static Map<String, @Nullable Object> measure(Path log, Path settings, int batch) {
+        var garbage = new Garbage();
+        new TrainingRun(
+                        Overrides.NONE.withFile(settings).with("train.batch-size", String.valueOf(batch)),
+                        RunFiles.of(log),
+                        false,
+                        Optional.empty(),
+                        garbage,
+                        () -> false,
+                        Instruments.NONE)
+                .run(settings.resolveSibling("model"));
+        Reading from = requireNonNull(garbage.first);
+        Reading to = requireNonNull(garbage.last);
+        return Json.object(
+                "bytes_per_step", (to.bytes - from.bytes) / (to.steps - from.steps),
+                "collecting_share",
+                        1e6
+                                * (double) (to.collectingMillis - from.collectingMillis)
+                                / (double) (to.nanos - from.nanos));
     }
-  }
 
-  private Reading read() {
-    return new Reading(
-        steps,
-        System.nanoTime(),
-        ManagementFactory.getPlatformMXBean(com.sun.management.ThreadMXBean.class).getTotalThreadAllocatedBytes(),
-        ManagementFactory.getGarbageCollectorMXBeans().stream().mapToLong(GarbageCollectorMXBean::getCollectionTime).sum());
-  }
+    @Override
+    public void progress(long examplesDone, long examplesInAll, double loss) {
+        steps++;
+        if (first == null && 2 * examplesDone >= examplesInAll) {
+            first = read();
+        } else if (examplesDone == examplesInAll) {
+            last = read();
+        }
+    }
+
+    private Reading read() {
+        return new Reading(
+                steps,
+                System.nanoTime(),
+                ManagementFactory.getPlatformMXBean(com.sun.management.ThreadMXBean.class)
+                        .getTotalThreadAllocatedBytes(),
+                ManagementFactory.getGarbageCollectorMXBeans().stream()
+                        .mapToLong(GarbageCollectorMXBean::getCollectionTime)
+                        .sum());
+    }
 }

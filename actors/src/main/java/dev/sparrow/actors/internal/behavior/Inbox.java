@@ -48,16 +48,16 @@ public final class Inbox implements Receiver {
 
     /** A batch is whole only with this process's part, which is not sent before its actors have started. */
     @Override
-    public void arrived(Frame last) {
-        int index = last.target() - firstDevice;
-        if (last.kind() != Payload.BATCH) {
-            devices.get(index).exchange().arrived(last.kind(), last.step());
+    public void arrived(Frame first) {
+        int index = first.target() - firstDevice;
+        if (first.kind() != Payload.BATCH) {
+            devices.get(index).exchange().arrived(first.kind(), first.step());
         } else if (pieces.isEmpty()) {
-            tell(index, new PrefetcherCommand.Arrived(last.step()));
+            tell(index, new PrefetcherCommand.Arrived(first.step()));
         } else {
             pieces.get(index)
-                    .arrived(last.step(), devices.get(index).slots().payload(last.step()))
-                    .ifPresent(merge -> tell(index, new PrefetcherCommand.ArrivedInPieces(last.step(), merge)));
+                    .arrived(first.step(), devices.get(index).slots().payload(first.step()))
+                    .ifPresent(merge -> tell(index, new PrefetcherCommand.ArrivedInPieces(first.step(), merge)));
         }
     }
 

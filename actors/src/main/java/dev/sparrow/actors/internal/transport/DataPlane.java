@@ -87,12 +87,12 @@ public final class DataPlane implements Link, AutoCloseable {
         Route route = routesByNode.get(nodeOfDevice.applyAsInt(target));
         var claim = new BufferClaim();
         int room = route.publication().maxPayloadLength() - Frame.BYTES;
+        var first = new Frame(id.run(), id.generation(), step, kind, source, target, 0, 0, payload.bytes());
         long offset = 0;
         do {
             int length = (int) Math.min(room, payload.bytes() - offset);
             claim(route, Frame.BYTES + length, claim);
-            new Frame(id.run(), id.generation(), step, kind, source, target, offset, length, payload.bytes())
-                    .write(claim.buffer(), claim.offset());
+            first.write(claim.buffer(), claim.offset(), offset, length);
             Memory.copy(
                     payload.address() + offset, claim.buffer().addressOffset() + claim.offset() + Frame.BYTES, length);
             claim.commit();

@@ -42,6 +42,28 @@ public record Frame(
         buffer.putInt(at + 44, length, ORDER);
     }
 
+    /** Writes the header of another piece of the same payload. */
+    void write(MutableDirectBuffer buffer, int at, long pieceOffset, int pieceLength) {
+        write(buffer, at);
+        buffer.putLong(at + 16, pieceOffset, ORDER);
+        buffer.putInt(at + 44, pieceLength, ORDER);
+    }
+
+    /** Whether a message of this run is a whole piece of this frame's payload, and starts at that offset. */
+    boolean goesOnIn(DirectBuffer buffer, int at, int bytes, long pieceOffset) {
+        return buffer.getLong(at + 8, ORDER) == step
+                && buffer.getLong(at + 16, ORDER) == pieceOffset
+                && buffer.getLong(at + 24, ORDER) == total
+                && buffer.getInt(at + 36, ORDER) == KINDS.indexOf(kind)
+                && buffer.getChar(at + 40, ORDER) == source
+                && buffer.getChar(at + 42, ORDER) == target
+                && buffer.getInt(at + 44, ORDER) == bytes - BYTES;
+    }
+
+    boolean sharesRouteWith(Frame other) {
+        return kind == other.kind && source == other.source && target == other.target;
+    }
+
     static boolean belongsTo(RunId id, DirectBuffer buffer, int at, int bytes) {
         return bytes >= BYTES
                 && buffer.getLong(at, ORDER) == id.run()

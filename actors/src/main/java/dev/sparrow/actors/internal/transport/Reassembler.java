@@ -1,25 +1,33 @@
 package dev.sparrow.actors.internal.transport;
 
-import dev.sparrow.engine.internal.exchange.Payload;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import io.aeron.logbuffer.FragmentHandler;
 import io.aeron.logbuffer.Header;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.agrona.DirectBuffer;
 
 /** Copies frames straight from Aeron's log to their place in a payload, once they have been checked. For one thread. */
 final class Reassembler implements FragmentHandler {
-    private record Route(Payload kind, int source, int target) {}
+    /** A payload that is part of the way there. Its later frames allocate nothing. */
+    private static final class Open {
+        final Frame first;
+        final Buffer target;
+        long received;
+
+        Open(Frame first, Buffer target) {
+            this.first = first;
+            this.target = target;
+        }
+    }
 
     private final RunId id;
     private final Receiver receiver;
     private final Consumer<Throwable> onFailure;
-    /** The payloads that are part of the way there. */
-    private final Map<Route, Long> receivedByRoute = new HashMap<>();
+    private final List<Open> open = new ArrayList<>();
 
     Reassembler(RunId id, Receiver receiver, Consumer<Throwable> onFailure) {
         this.onFailure = onFailure;
@@ -31,26 +39,37 @@ final class Reassembler implements FragmentHandler {
     public void onFragment(DirectBuffer buffer, int offset, int length, Header header) {
         try {
             if (Frame.belongsTo(id, buffer, offset, length)) {
-                take(Frame.read(buffer, offset, length), buffer, offset);
+                take(
+                        payloadOf(buffer, offset, length),
+                        buffer.addressOffset() + offset + Frame.BYTES,
+                        length - Frame.BYTES);
             }
         } catch (RuntimeException e) {
             onFailure.accept(e);
         }
     }
 
-    private void take(Frame frame, DirectBuffer buffer, int offset) {
-        var route = new Route(frame.kind(), frame.source(), frame.target());
-        if (frame.offset() != Objects.requireNonNullElse(receivedByRoute.remove(route), 0L)) {
+    private Open payloadOf(DirectBuffer buffer, int offset, int length) {
+        for (int i = 0; i < open.size(); i++) {
+            if (open.get(i).first.goesOnIn(buffer, offset, length, open.get(i).received)) {
+                return open.get(i);
+            }
+        }
+        Frame frame = Frame.read(buffer, offset, length);
+        if (frame.offset() != 0 || open.stream().anyMatch(other -> other.first.sharesRouteWith(frame))) {
             throw new IllegalStateException("A frame is out of sequence: " + frame);
         }
-        Buffer target = receiver.destination(frame).slice(0, frame.total()).slice(frame.offset(), frame.length());
-        Memory.copy(buffer.addressOffset() + offset + Frame.BYTES, target.address(), frame.length());
-        long received = frame.offset() + frame.length();
+        open.add(new Open(frame, receiver.destination(frame).slice(0, frame.total())));
+        return open.getLast();
+    }
 
-        if (received == frame.total()) {
-            receiver.arrived(frame);
-        } else {
-            receivedByRoute.put(route, received);
+    private void take(Open payload, long address, int length) {
+        Objects.checkFromIndexSize(payload.received, length, payload.target.bytes());
+        Memory.copy(address, payload.target.address() + payload.received, length);
+        payload.received += length;
+        if (payload.received == payload.target.bytes()) {
+            open.remove(payload);
+            receiver.arrived(payload.first);
         }
     }
 }

@@ -5,9 +5,9 @@ import dev.sparrow.engine.internal.memory.Buffer;
 /** Where payloads go. It is called on the data plane's thread, and must not block. */
 public interface Receiver {
 
-    /** Host memory for the payload that this frame belongs to. */
+    /** Host memory for the payload that begins with this frame. */
     Buffer destination(Frame frame);
 
-    /** The payload that ends with this frame is whole. */
-    void arrived(Frame last);
+    /** The payload that began with this frame is whole. */
+    void arrived(Frame first);
 }

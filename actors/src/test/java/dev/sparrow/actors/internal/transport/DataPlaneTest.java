@@ -115,8 +115,8 @@ class DataPlaneTest {
             }
 
             @Override
-            public void arrived(Frame last) {
-                arrivals.add(last);
+            public void arrived(Frame first) {
+                arrivals.add(first);
             }
         };
     }

@@ -126,8 +126,8 @@ class NetworkTest {
             }
 
             @Override
-            public void arrived(Frame last) {
-                arrivals.add(last);
+            public void arrived(Frame first) {
+                arrivals.add(first);
             }
         };
         return new DataPlane(root, id, Optional.of(network), receiver, failure::complete);

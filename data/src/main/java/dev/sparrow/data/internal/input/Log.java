@@ -32,6 +32,8 @@ import java.util.stream.Stream;
 
 /** Files read as one run of rows, in numbered blocks. Thread-safe once it is open and, if at all, screened. */
 public final class Log implements AutoCloseable {
+    private static final BitSet NONE_SKIPPED = new BitSet();
+
     public static final int BLOCK_ROWS = CsvFile.BLOCK_ROWS;
 
     private static final int MOST_NOTES = 5;
@@ -163,7 +165,7 @@ public final class Log implements AutoCloseable {
     }
 
     BitSet skippedIn(long block) {
-        return skipped.map(bad -> bad.in(block)).orElseGet(BitSet::new);
+        return skipped.map(bad -> bad.in(block)).orElse(NONE_SKIPPED);
     }
 
     void skip(SkippedRows bad) {

@@ -24,6 +24,7 @@ public final class ShardLayout {
 
     private final List<TableSlice> tables;
     private final List<Piece> features = new ArrayList<>();
+    private final List<Piece> featuresView = Collections.unmodifiableList(features);
     private final List<List<Integer>> featuresByTable = new ArrayList<>();
     private int sentColumns;
 
@@ -44,6 +45,7 @@ public final class ShardLayout {
             modelColumn =
                     Math.addExact(modelColumn, modelTables.get(feature.table()).dim());
         }
+        featuresByTable.replaceAll(List::copyOf);
     }
 
     public List<TableSlice> tables() {
@@ -51,11 +53,11 @@ public final class ShardLayout {
     }
 
     public List<Piece> features() {
-        return Collections.unmodifiableList(features);
+        return featuresView;
     }
 
     public List<Integer> featuresOf(int table) {
-        return Collections.unmodifiableList(featuresByTable.get(table));
+        return featuresByTable.get(table);
     }
 
     public TableSlice sliceOf(Piece feature) {

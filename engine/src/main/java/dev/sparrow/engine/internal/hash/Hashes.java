@@ -37,16 +37,20 @@ public final class Hashes {
     }
 
     /** Output number {@code index}, from 0, of the SplitMix64 generator whose state is {@code key}. */
-public static long at(long key, long index) {
-long z = upperBitsOf(stateAt(key, index));
-return z ^ (z >>> 31);}
+    public static long at(long key, long index) {
+        long z = upperBitsOf(stateAt(key, index));
+        return z ^ (z >>> 31);
+    }
 
-static long stateAt(long key, long index) { return key + (index + 1) * GOLDEN_GAMMA; }
+    static long stateAt(long key, long index) {
+        return key + (index + 1) * GOLDEN_GAMMA;
+    }
 
-/** The generator's output for a state, but for a last step that leaves the upper 31 bits as they are. */
-static long upperBitsOf(long state) {
-long z = (state ^ (state >>> 30)) * 0xbf58476d1ce4e5b9L;
-return (z ^ (z >>> 27)) * 0x94d049bb133111ebL;}
+    /** The generator's output for a state, but for a last step that leaves the upper 31 bits as they are. */
+    static long upperBitsOf(long state) {
+        long z = (state ^ (state >>> 30)) * 0xbf58476d1ce4e5b9L;
+        return (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
+    }
 
     /** A hash as a number from 0 to {@code bound - 1}. */
     public static long below(long hash, long bound) {

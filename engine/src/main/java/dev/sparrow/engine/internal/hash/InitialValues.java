@@ -18,8 +18,9 @@ public record InitialValues(long key, float range) {
         long rowKey = Hashes.at(key, row);
         float scale = range * 0x1p-23f;
         long state = Hashes.stateAt(rowKey, firstColumn);
-for (int column = 0; column < columns; column++, state += Hashes.GOLDEN_GAMMA) {
-int signed24Bits = (int) (Hashes.upperBitsOf(state) >> 40);
-Memory.setFloat(address, column, signed24Bits * scale);}
+        for (int column = 0; column < columns; column++, state += Hashes.GOLDEN_GAMMA) {
+            int signed24Bits = (int) (Hashes.upperBitsOf(state) >> 40);
+            Memory.setFloat(address, column, signed24Bits * scale);
+        }
     }
 }

@@ -9,16 +9,16 @@ import dev.sparrow.engine.internal.memory.Memory;
 
 /** The fused pooled lookup. A part takes some examples through all features, so it writes whole lines of the result. */
 final class LookupKernel {
-    private static final int EXAMPLES_PER_PART = 128;
+    private static final int EXAMPLES_PER_PART = 256;
 
     /** So much is brought into the cache at a time, and then pooled. */
     private static final int FLOATS_PER_GROUP = 32_768;
 
-/** Touching a row that is no longer costs less than asking whether it was just seen. */
-private static final int SHORT_ROW = 32;
+    /** Touching a row that is no longer costs less than asking whether it was just seen. */
+    private static final int SHORT_ROW = 32;
 
-/** About as many long rows as the L2 cache holds. */
-private static final int RECENT_ROWS = 1024;
+    /** About as many long rows as the L2 cache holds. */
+    private static final int RECENT_ROWS = 1024;
 
     private final Op.Lookup op;
     private final ShardLayout layout;
@@ -82,22 +82,29 @@ private static final int RECENT_ROWS = 1024;
         }
     }
 
-/** Leaves out the long rows that this thread saw lately. Ids are skewed, and each hit would take the place of a miss. */
-private static void touch(long rowOfId, int fromId, int toId, int dim, Scratch scratch) {
-if (dim <= SHORT_ROW) { scratch.keep(RowKernels.touch(rowOfId, fromId, toId, dim)); return; }
-long recent = scratch.address(Scratch.Use.RECENT, 2L * RECENT_ROWS);
-long cold = scratch.address(Scratch.Use.LINE, roomForAddresses(toId - fromId));
-int shift = Integer.numberOfTrailingZeros(Integer.highestOneBit(dim) * Float.BYTES);
-int count = 0;
-for (int id = fromId; id < toId; id++) {
-long row = Memory.longAt(rowOfId, id);
-long slot = (row >>> shift) & (RECENT_ROWS - 1);
-long difference = Memory.longAt(recent, slot) ^ row;
-Memory.setLong(recent, slot, row);
-Memory.setLong(cold, count, row);
-count += (int) ((difference | -difference) >>> 63);}
-scratch.keep(RowKernels.touch(cold, 0, count, dim));}
+    /** Leaves out the long rows that this thread saw lately. Ids are skewed, and each hit would take the place of a miss. */
+    private static void touch(long rowOfId, int fromId, int toId, int dim, Scratch scratch) {
+        if (dim <= SHORT_ROW) {
+            scratch.keep(RowKernels.touch(rowOfId, fromId, toId, dim));
+            return;
+        }
+        long recent = scratch.address(Scratch.Use.RECENT, 2L * RECENT_ROWS);
+        long cold = scratch.address(Scratch.Use.LINE, roomForAddresses(toId - fromId));
+        int shift = Integer.numberOfTrailingZeros(Integer.highestOneBit(dim) * Float.BYTES);
+        int count = 0;
+        for (int id = fromId; id < toId; id++) {
+            long row = Memory.longAt(rowOfId, id);
+            long slot = (row >>> shift) & (RECENT_ROWS - 1);
+            long difference = Memory.longAt(recent, slot) ^ row;
+            Memory.setLong(recent, slot, row);
+            Memory.setLong(cold, count, row);
+            count += (int) ((difference | -difference) >>> 63);
+        }
+        scratch.keep(RowKernels.touch(cold, 0, count, dim));
+    }
 
-/** In floats, and in powers of two, so that the scratch seldom has to grow. */
-private static long roomForAddresses(int count) { return 4L * Integer.highestOneBit(count); }
+    /** In floats, and in powers of two, so that the scratch seldom has to grow. */
+    private static long roomForAddresses(int count) {
+        return 4L * Integer.highestOneBit(count);
+    }
 }

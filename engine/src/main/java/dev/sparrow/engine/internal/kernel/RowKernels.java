@@ -17,14 +17,17 @@ final class RowKernels {
 
     static Task init(Op.InitRows op) {
         RowList rows = op.rows();
-        return Task.rows(rows, op.layout().tables().size(), ROWS_PER_PART, (table, from, to, scratch) -> {
+        InitialValues[] values = op.layout().tables().stream()
+                .map(slice -> InitialValues.of(op.seed(), slice.table()))
+                .toArray(InitialValues[]::new);
+        return Task.rows(rows, values.length, ROWS_PER_PART, (table, from, to, scratch) -> {
             TableSlice slice = op.layout().tables().get(table);
-            InitialValues values = InitialValues.of(op.seed(), slice.table());
+
             int recordFloats = slice.recordBytes() / Float.BYTES;
             scratch.keep(touch(rows.addresses().address(), from, to, recordFloats));
             for (int entry = from; entry < to; entry++) {
                 long address = rows.address(entry);
-                values.fill(rows.row(entry), slice.columnOffset(), slice.columns(), address);
+                values[table].fill(rows.row(entry), slice.columnOffset(), slice.columns(), address);
                 for (int state = slice.columns(); state < recordFloats; state++) {
                     Memory.setFloat(address, state, 0);
                 }
@@ -43,18 +46,22 @@ final class RowKernels {
         });
     }
 
-/** Brings rows of so many floats into the cache, two lines of each at a time. So tight a loop has many misses under way at once. */
-static int touch(long addresses, int from, int to, int floats) {
-long last = (floats - 1L) * Float.BYTES;
-int bits = 0;
-for (long offset = 0; offset < last + CACHE_LINE; offset += 2 * CACHE_LINE) {
-bits |= touch(addresses, from, to, Math.min(offset, last), Math.min(offset + CACHE_LINE, last));}
-return bits;}
+    /** Brings rows of so many floats into the cache, two lines of each at a time. So tight a loop has many misses under way at once. */
+    static int touch(long addresses, int from, int to, int floats) {
+        long last = (floats - 1L) * Float.BYTES;
+        int bits = 0;
+        for (long offset = 0; offset < last + CACHE_LINE; offset += 2 * CACHE_LINE) {
+            bits |= touch(addresses, from, to, Math.min(offset, last), Math.min(offset + CACHE_LINE, last));
+        }
+        return bits;
+    }
 
-private static int touch(long addresses, int from, int to, long first, long second) {
-int bits = 0;
-for (int entry = from; entry < to; entry++) {
-long row = Memory.longAt(addresses, entry);
-bits |= Memory.intAt(row + first, 0) | Memory.intAt(row + second, 0);}
-return bits;}
+    private static int touch(long addresses, int from, int to, long first, long second) {
+        int bits = 0;
+        for (int entry = from; entry < to; entry++) {
+            long row = Memory.longAt(addresses, entry);
+            bits |= Memory.intAt(row + first, 0) | Memory.intAt(row + second, 0);
+        }
+        return bits;
+    }
 }

@@ -11,7 +11,8 @@ public final class Scratch {
         LEFT,
         RIGHT,
         PANEL,
-        PRODUCT, RECENT,
+        PRODUCT,
+        RECENT,
         LINE
     }
 
