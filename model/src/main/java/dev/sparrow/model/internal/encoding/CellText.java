@@ -1,6 +1,9 @@
 package dev.sparrow.model.internal.encoding;
 
 import dev.sparrow.engine.internal.hash.Hashes;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Locale;
@@ -37,6 +40,8 @@ public final class CellText {
     private static final double[] POWERS_OF_TEN = {
         1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
     };
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private CellText() {}
 
@@ -121,6 +126,25 @@ public final class CellText {
 
     /** The finite decimal number in the cell, or NaN. */
     public static double number(byte[] text, int from, int to) {
+        long count = shortCount(text, from, to);
+        return count >= 0 ? (double) count : anyNumber(text, from, to);
+    }
+
+    /** The value of one to eight digits, or -1. A loop would be mispredicted at nearly every cell's end. */
+    private static long shortCount(byte[] text, int from, int to) {
+        if (from == to || to - from > Long.BYTES || from + Long.BYTES > text.length) {
+            return -1;
+        }
+        long digits = ((long) WORDS.get(text, from) ^ 0x3030303030303030L) << (Long.SIZE - (to - from) * Byte.SIZE);
+        if (((digits | (digits + 0x7676767676767676L)) & 0x8080808080808080L) != 0) {
+            return -1;
+        }
+        long pairs = (digits * 10 + (digits >>> 8)) & 0x00ff00ff00ff00ffL;
+        long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000ffff0000ffffL;
+        return (fours * 10_000 + (fours >>> 32)) & 0xffffffffL;
+    }
+
+    private static double anyNumber(byte[] text, int from, int to) {
         int first = from < to && text[from] == '-' ? from + 1 : from;
         long digits = 0;
         int point = -1;

@@ -6,9 +6,11 @@ import dev.sparrow.engine.internal.hash.Hashes;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,6 +48,22 @@ class CellTextTest {
         var value = BigDecimal.valueOf(digits >> shift, scale);
         for (String cell : List.of(value.toPlainString(), value.toString())) {
             assertThat(CellText.number(bytes(cell), 0, cell.length())).isEqualTo(Double.parseDouble(cell));
+        }
+    }
+
+    @Test
+    void aCellAmongOthersIsTheNumberThatItIsAlone() {
+        var random = new Random(1);
+        byte[] alphabet = bytes("00123456789999/:.-é");
+        for (int i = 0; i < 20_000; i++) {
+            byte[] text = new byte[20];
+            for (int at = 0; at < text.length; at++) {
+                text[at] = alphabet[random.nextInt(alphabet.length)];
+            }
+            int to = 2 + random.nextInt(11);
+            String cell = new String(text, 2, to - 2, StandardCharsets.ISO_8859_1);
+            double expected = cell.matches("-?(\\d+\\.?\\d*|\\.\\d+)") ? Double.parseDouble(cell) : Double.NaN;
+            assertThat(Double.valueOf(CellText.number(text, 2, to))).as(cell).isEqualTo(Double.valueOf(expected));
         }
     }
 
