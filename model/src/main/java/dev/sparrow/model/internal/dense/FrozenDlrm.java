@@ -26,8 +26,7 @@ public final class FrozenDlrm {
     private final Matrix products;
     private final Matrix crossFactor;
 
-    /** Only for dot products. A cross network is nearly all wide products, which the tiles do well. */
-    private final Optional<LaneDlrm> lanes;
+    
 
     private final List<Matrix> bottom = new ArrayList<>();
     private final List<Matrix> top = new ArrayList<>();
@@ -44,7 +43,7 @@ public final class FrozenDlrm {
         int denseColumns = shape.denseColumns();
         pooled = vectors.columnRange(denseColumns, vectors.columns() - denseColumns);
         boolean crosses = !shape.cross().isEmpty();
-        lanes = crosses ? Optional.empty() : Optional.of(new LaneDlrm(shape, weights, kernels));
+        
         crossFactor = Matrix.allocate(memory, maxExamples, crosses ? vectors.columns() : 0);
         products = Matrix.allocate(memory, maxExamples, shape.top().getFirst().in());
         for (DlrmShape.Layer layer : shape.bottom()) {
@@ -55,25 +54,14 @@ public final class FrozenDlrm {
     }
 
     /** Where the caller puts the numbers, row by row. */
-    public Buffer numbers() {
-        return numbers.buffer();
-    }
+    public Matrix numbers() { return numbers; }
 
     /** Where the caller puts an example's pooled vectors. */
     public long pooled(int example) {
         return pooled.address(example, 0);
     }
 
-    /** Examples that fill the lanes go one to a lane, and the rest through the kernels of training. Both give the same bits. */
-    public void forward(int examples) {
-        int rest = lanes.isEmpty() ? examples : examples % LanePanel.EXAMPLES;
-        if (rest > 0) {
-            passes.computeIfAbsent(rest, this::prepare).run();
-        }
-        for (int first = rest; first < examples; first += LanePanel.EXAMPLES) {
-            lanes.orElseThrow().forward(numbers, pooled, first, top.getLast());
-        }
-    }
+    public void forward(int examples) { passes.computeIfAbsent(examples, this::prepare).run(); }
 
     public float logit(int example) {
         return Memory.floatAt(top.getLast().address(example, 0), 0);

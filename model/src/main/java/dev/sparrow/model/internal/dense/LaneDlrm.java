@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The forward pass of a DLRM's dense half for {@link LanePanel#EXAMPLES} examples at once. For one thread at a time. */
-final class LaneDlrm {
+public final class LaneDlrm {
     private final DlrmShape shape;
     private final List<LanePanel.Layer> layers = new ArrayList<>();
 
@@ -19,7 +19,7 @@ final class LaneDlrm {
     /** The products, and the output of each top layer. */
     private final List<LanePanel> top = new ArrayList<>();
 
-    LaneDlrm(DlrmShape shape, Buffer weights, FrozenKernels kernels) {
+    public LaneDlrm(DlrmShape shape, Buffer weights, FrozenKernels kernels) {
         this.shape = shape;
         shape.bottom().forEach(layer -> bottom.add(new LanePanel(layer.in(), 0)));
         bottom.add(new LanePanel(shape.vectors() * shape.dim(), 3 * shape.dim()));
@@ -30,20 +30,22 @@ final class LaneDlrm {
                         Mlp.matrix(layer, weights), layer.bias().in(weights))));
     }
 
-    /** Takes the examples from {@code first} on out of both inputs, and leaves their logits in the last. */
-    void forward(Matrix numbers, Matrix pooled, int first, Matrix logits) {
-        int bottomLayers = shape.bottom().size();
-        bottom.getFirst().load(numbers, first, 0);
-        for (int k = 0; k < bottomLayers; k++) {
-            bottom.get(k + 1).setLinear(layers.get(k), bottom.get(k), true);
-        }
-        bottom.getLast().load(pooled, first, bottomLayers == 0 ? 0 : shape.dim());
-        top.getFirst().setInteraction(bottom.getLast(), shape.vectors(), shape.dim(), bottomLayers > 0);
-        for (int k = 0; k < top.size() - 1; k++) {
-            top.get(k + 1).setLinear(layers.get(bottomLayers + k), top.get(k), k < top.size() - 2);
-        }
-        for (int example = 0; example < LanePanel.EXAMPLES; example++) {
-            Memory.setFloat(logits.address(first + example, 0), 0, top.getLast().at(0, example));
-        }
-    }
+/** Takes each lane's numbers from a row of the matrix. It spoils the pooled vectors, so those come after it. */
+public void forwardBottom(Matrix numbers) {
+for (int lane = 0; lane < LanePanel.EXAMPLES; lane++) { bottom.getFirst().setLane(lane, 0, numbers.address(lane, 0), numbers.columns()); }
+for (int k = 0; k < shape.bottom().size(); k++) { bottom.get(k + 1).setLinear(layers.get(k), bottom.get(k), true); }
+}
+
+/** Where the caller puts the pooled vectors, from {@link #firstPooledLine} on. */
+public LanePanel vectors() { return bottom.getLast(); }
+
+public int firstPooledLine() { return shape.denseColumns(); }
+
+public void forwardTop() {
+int bottomLayers = shape.bottom().size();
+top.getFirst().setInteraction(vectors(), shape.vectors(), shape.dim(), bottomLayers > 0);
+for (int k = 0; k < top.size() - 1; k++) { top.get(k + 1).setLinear(layers.get(bottomLayers + k), top.get(k), k < top.size() - 2); }
+}
+
+public float logit(int lane) { return top.getLast().at(0, lane); }
 }

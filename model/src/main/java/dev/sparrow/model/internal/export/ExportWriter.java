@@ -35,16 +35,16 @@ public final class ExportWriter {
 
     private final SavedModel saved;
     private final int bits;
-    private final FileChannel channel;
+    private final PagedOutput file;
     private final RowPacker packer;
     private final Buffer chunk;
-    private final CRC32C checksum = new CRC32C();
+    
     private boolean hasRows;
 
     private ExportWriter(SavedModel saved, int bits, FileChannel channel, RowPacker packer) {
         this.saved = saved;
         this.bits = bits;
-        this.channel = channel;
+        file = new PagedOutput(channel, packer::allocate);
         this.packer = packer;
         chunk = packer.allocate(CHUNK_BYTES);
     }
@@ -61,17 +61,17 @@ public final class ExportWriter {
 
     private void writeAll() throws IOException {
         ModelSpec model = saved.manifest().model();
-        put(FileIo.littleEndian(HEADER_BYTES)
+        file.put(FileIo.littleEndian(HEADER_BYTES)
                 .putLong(MAGIC)
                 .putInt(VERSION)
                 .putInt(bits)
                 .flip());
-        put(saved.dense().floats(0, DlrmShape.of(model).weightCount()).onHost().asByteBuffer());
+        file.put(saved.dense().floats(0, DlrmShape.of(model).weightCount()).onHost().asByteBuffer());
         hasRows = saved.nextRows();
         List<Long> entries = new ArrayList<>();
         for (int table = 0; table < model.tables().size(); table++) {
             TableLayout layout =
-                    writeEntries(table, new TableLayout(model.tables().get(table), bits, channel.position(), 0));
+                    writeEntries(table, new TableLayout(model.tables().get(table), bits, file.position(), 0));
             writeDirectory(layout);
             entries.add(layout.entries());
         }
@@ -81,9 +81,9 @@ public final class ExportWriter {
                 "model", ModelSpecJson.write(model.withoutState().withOffset(0)),
                 "entries", entries)));
         int length = json.remaining();
-        put(json);
-        put(FileIo.littleEndian(Integer.BYTES).putInt(length).flip());
-        put(FileIo.littleEndian(Integer.BYTES).putInt((int) checksum.getValue()).flip());
+        file.put(json);
+        file.put(FileIo.littleEndian(Integer.BYTES).putInt(length).flip());
+        file.endWithChecksum();
     }
 
     private TableLayout writeEntries(int table, TableLayout layout) throws IOException {
@@ -105,7 +105,7 @@ public final class ExportWriter {
                             layout.entryBytes(),
                             layout.table().dim(),
                             bits));
-            put(out.onHost().asByteBuffer());
+            file.put(out.onHost().asByteBuffer());
             entries += block.count();
         }
         if (entries > TableLayout.MAX_ENTRIES) {
@@ -117,36 +117,25 @@ public final class ExportWriter {
     }
 
     /** The directory's size follows the count of entries, so it is made from reading them back. */
-    private void writeDirectory(TableLayout layout) throws IOException {
-        ByteBuffer firsts = FileIo.littleEndian(1 << 12);
-        int entryBytes = layout.entryBytes();
-        int chunkEntries = CHUNK_BYTES / entryBytes;
-        int shift = layout.shift();
-        long slot = 0;
-        for (long entry = 0; entry <= layout.entries(); entry++) {
-            long inChunk = entry % chunkEntries;
-            if (inChunk == 0) {
-                Buffer part = chunk.slice(0, Math.min(chunkEntries, layout.entries() - entry) * entryBytes);
-                FileIo.readFully(
-                        channel,
-                        layout.offset() + entry * entryBytes,
-                        part.onHost().asByteBuffer());
-            }
-            long own = entry == layout.entries()
-                    ? layout.slots()
-                    : TableLayout.keyAt(chunk.address() + inChunk * entryBytes, layout.keyBytes()) >>> shift;
-            for (; slot <= own; slot++) {
-                if (!firsts.putInt((int) entry).hasRemaining()) {
-                    put(firsts.flip());
-                    firsts.clear();
-                }
-            }
-        }
-        put(firsts.flip());
-    }
+private void writeDirectory(TableLayout layout) throws IOException {
 
-    private void put(ByteBuffer bytes) throws IOException {
-        checksum.update(bytes.duplicate());
-        FileIo.writeFully(channel, bytes);
-    }
+int entryBytes = layout.entryBytes();
+int chunkEntries = CHUNK_BYTES / entryBytes;
+int shift = layout.spanShift();
+long slot = 0;
+long word = 0;
+for (long entry = 0; entry < layout.entries(); entry++) {
+long inChunk = entry % chunkEntries;
+if (inChunk == 0) {
+Buffer part = chunk.slice(0, Math.min(chunkEntries, layout.entries() - entry) * entryBytes);
+file.read(layout.offset() + entry * entryBytes, part.onHost().asByteBuffer());
+}
+long span = TableLayout.keyAt(chunk.address() + inChunk * entryBytes, layout.keyBytes()) >>> shift;
+for (; slot < span >>> TableLayout.SLOT_SHIFT; slot++, word = entry) { file.putLong(word); }
+word |= 1L << (Integer.SIZE + span % Integer.SIZE);
+}
+for (; slot <= layout.slots(); slot++, word = layout.entries()) { file.putLong(word); }
+}
+
+
 }

@@ -1,129 +1,104 @@
 package dev.sparrow.model.internal.export;
 
-import dev.sparrow.config.internal.Pooling;
-import dev.sparrow.engine.internal.batch.Feature;
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.memory.Memory;
-import dev.sparrow.model.internal.encoding.EncodedRows;
-import java.util.BitSet;
-import java.util.List;
 import java.util.function.LongFunction;
+import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.engine.internal.kernel.LaneUnpacker;
+import java.util.BitSet;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.batch.Feature;
+import dev.sparrow.engine.internal.memory.Memory;
+import dev.sparrow.engine.internal.batch.PackedRows;
+import java.util.List;
 import java.util.stream.IntStream;
+import dev.sparrow.engine.internal.kernel.LanePanel;
+import dev.sparrow.model.internal.encoding.EncodedRows;
 
-/**
- * Pools the bags of some rows from an export. The ids go through passes so tight that many cache misses are under way at
- * once: first of the directories, and then of the entries. For one thread at a time.
- */
+/** Pools bags from an export, with the same sums in the same order as the lookup in training. For one thread at a time. */
 final class Pooler {
-    private final PackedTable[] tables;
-    private final boolean[] means;
-    private final int dim;
-    private final long vector;
-    private BitSet passedOver = new BitSet();
-    private int count;
-    private int[] featureOfId = new int[0];
-    private long[] homes = new long[0];
-    private long[] places = new long[0];
+private final Locator located;
+private final boolean[] means;
+private final int dim;
+private final long vectorBytes;
+private final LaneUnpacker unpacker;
+private final long term;
+private final long sum;
 
-    Pooler(ExportFile export, LongFunction<Buffer> memory) {
-        List<Feature> features = export.model().features();
-        tables = features.stream().map(feature -> export.table(feature.table())).toArray(PackedTable[]::new);
-        means = new boolean[tables.length];
-        IntStream.range(0, means.length)
-                .forEach(feature -> means[feature] = features.get(feature).pooling() == Pooling.MEAN);
-        dim = export.model().dim();
-        vector = memory.apply((long) dim * Float.BYTES).address();
-    }
+/** Stands in for a bag that is more or less than one packed row. */
+private final long zeros;
 
-    /** The vectors of these features, whose bags are empty, stay as they are. */
-    void passOver(BitSet features) {
-        passedOver = features;
-    }
+private final long sharedVectors;
+private BitSet shared = new BitSet();
 
-    long rowBytes() {
-        return (long) tables.length * dim * Float.BYTES;
-    }
+Pooler(ExportFile export, int maxExamples, LongFunction<Buffer> memory) {
+List<Feature> features = export.model().features();
+located = new Locator(export, maxExamples);
+means = new boolean[features.size()];
+IntStream.range(0, means.length).forEach(feature -> means[feature] = features.get(feature).pooling() == Pooling.MEAN);
+dim = export.model().dim();
+vectorBytes = (long) dim * Float.BYTES;
+unpacker = new LaneUnpacker(dim, export.bits());
+term = memory.apply(vectorBytes).address();
+sum = memory.apply(vectorBytes).address();
+zeros = memory.apply(PackedRows.rowBytes(dim, export.bits())).address();
+sharedVectors = memory.apply(means.length * vectorBytes).address();
+}
 
-    /** Finds the entries of these rows' ids. */
-    void locate(EncodedRows rows, int firstRow, int rowCount) {
-        int firstId = rows.bagStart(firstRow * tables.length);
-        count = rows.bagStart((firstRow + rowCount) * tables.length) - firstId;
-        if (homes.length < count) {
-            featureOfId = new int[2 * count];
-            homes = new long[2 * count];
-            places = new long[2 * count];
-        }
-        findSlots(rows, firstRow * tables.length, rowCount, firstId);
-        readSlots();
-        toEntries();
-        touchEntries();
-        findEntries(rows, firstId);
-    }
+/** Pools these features of one row once, for all later rows. Their own bags are then passed over. */
+void share(EncodedRows row, BitSet features) {
+shared = features;
+if (!features.isEmpty()) {
+locate(row, 0, 1);
+features.stream().forEach(feature -> poolBag(feature, 0, sharedVectors + feature * vectorBytes));
+}
+}
 
-    /** The same sums, in the same order, as the lookup in training. {@code firstRow} is the first that was located. */
-    void pool(EncodedRows rows, int firstRow, int row, long pooled) {
-        int firstId = rows.bagStart(firstRow * tables.length);
-        for (int feature = 0; feature < tables.length; feature++) {
-            long target = pooled + (long) feature * dim * Float.BYTES;
-            int from = rows.bagStart(row * tables.length + feature) - firstId;
-            int to = rows.bagStart(row * tables.length + feature + 1) - firstId;
-            if (to - from == 1) {
-                tables[feature].read(places[from], homes[from], target);
-            } else if (!passedOver.get(feature)) {
-                poolBag(feature, from, to, target);
-            }
-        }
-    }
+/** Makes these rows the examples that the other methods count. */
+void locate(EncodedRows rows, int first, int count) { located.locate(rows, first, count); }
 
-    private void findSlots(EncodedRows rows, int firstBag, int rowCount, int firstId) {
-        int bag = firstBag;
-        int id = 0;
-        for (int row = 0; row < rowCount; row++) {
-            for (int feature = 0; feature < tables.length; feature++) {
-                for (int end = rows.bagStart(++bag) - firstId; id < end; id++) {
-                    featureOfId[id] = feature;
-                    homes[id] = tables[feature].homeOf(rows.id(firstId + id));
-                    places[id] = tables[feature].slotOf(homes[id]);
-                }
-            }
-        }
-    }
+/** Writes the vectors of one example side by side. */
+void pool(int example, long vectors) {
+for (int feature = 0; feature < means.length; feature++) {
+long offset = feature * vectorBytes;
+if (shared.get(feature)) { Memory.copy(sharedVectors + offset, vectors + offset, vectorBytes); } else { poolBag(feature, example, vectors + offset); }
+}
+}
 
-    private void readSlots() {
-        for (int id = 0; id < count; id++) {
-            places[id] = Memory.intAt(places[id], 0);
-        }
-    }
+/** Writes the vectors of some examples, one to a lane, from the panel's {@code firstLine} on. */
+void pool(int first, int count, LanePanel panel, int firstLine) {
+for (int feature = 0; feature < means.length; feature++) {
+int line = firstLine + feature * dim;
+if (shared.get(feature)) { panel.setAllLanes(line, sharedVectors + feature * vectorBytes, dim); } else { poolFeature(feature, first, count, panel, line); }
+}
+}
 
-    private void toEntries() {
-        for (int id = 0; id < count; id++) {
-            places[id] = tables[featureOfId[id]].entry((int) places[id]);
-        }
-    }
+private void poolFeature(int feature, int first, int count, LanePanel panel, int line) {
+int others = 0;
+for (int lane = 0; lane < count; lane++) {
+int id = located.start(feature, first + lane);
+long weights = located.start(feature, first + lane + 1) == id + 1 ? located.weights(id) : PackedTable.ABSENT;
+if (weights == PackedTable.ABSENT) { weights = zeros; others |= 1 << lane; }
+unpacker.set(lane, weights);
+}
+for (int lane = count; lane < LanePanel.EXAMPLES; lane++) { unpacker.set(lane, zeros); }
+unpacker.unpack(panel, line);
+for (; others != 0; others &= others - 1) {
+int lane = Integer.numberOfTrailingZeros(others);
+poolBag(feature, first + lane, sum);
+panel.setLane(lane, line, sum, dim);
+}
+}
 
-    /** The description at the file's end is longer than the reach of these reads. The store keeps the JIT from dropping them. */
-    private void touchEntries() {
-        int bits = 0;
-        for (int id = 0; id < count; id++) {
-            bits |= Memory.byteAt(places[id], 0) | Memory.byteAt(places[id], 63);
-        }
-        Memory.setInt(vector, 0, bits);
-    }
-
-    private void findEntries(EncodedRows rows, int firstId) {
-        for (int id = 0; id < count; id++) {
-            places[id] = tables[featureOfId[id]].find(rows.id(firstId + id), homes[id]);
-        }
-    }
-
-    private void poolBag(int feature, int from, int to, long sum) {
-        Memory.clear(sum, (long) dim * Float.BYTES);
-        for (int id = from; id < to; id++) {
-            tables[feature].read(places[id], homes[id], vector);
-            float scale = id == to - 1 && means[feature] ? 1f / (to - from) : 1;
-            for (int column = 0; column < dim; column++) {
-                Memory.setFloat(sum, column, (Memory.floatAt(sum, column) + Memory.floatAt(vector, column)) * scale);
-            }
-        }
-    }
+private void poolBag(int feature, int example, long target) {
+int from = located.start(feature, example);
+int to = located.start(feature, example + 1);
+if (to - from == 1) { located.read(feature, from, target); return; }
+Memory.clear(target, vectorBytes);
+for (int id = from; id < to; id++) {
+located.read(feature, id, term);
+float scale = id == to - 1 && means[feature] ? 1f / (to - from) : 1;
+for (int column = 0; column < dim; column++) {
+Memory.setFloat(target, column, (Memory.floatAt(target, column) + Memory.floatAt(term, column)) * scale);
+}
+}
+}
 }
