@@ -75,46 +75,7 @@ float[] values() { return values; }
         }
     }
 
-    /** As {@link Op.Interact}. {@code vectors} needs three vectors of spare lines. */
-public void setInteraction(LanePanel vectors, int count, int dim, boolean leadingDense) {
-int line = leadingDense ? dim : 0;
-System.arraycopy(vectors.values, 0, values, 0, line * EXAMPLES);
-for (int i = 0; i < count - 1; i++) {
-for (int j = i + 1; j < count; j += Tile.ROWS) {
-fourProducts(vectors.values, i * dim * EXAMPLES, j * dim * EXAMPLES, dim * EXAMPLES, (line + j - i - 1) * EXAMPLES);
-}
-line += count - 1 - i;
-}}
 
-    /** One vector times four that follow each other. What it writes too much, the next call overwrites. */
-private void fourProducts(float[] vectors, int one, int others, int length, int target) {
-FloatVector low0 = Lanes.all(0);
-FloatVector high0 = low0;
-FloatVector low1 = low0;
-FloatVector high1 = low0;
-FloatVector low2 = low0;
-FloatVector high2 = low0;
-FloatVector low3 = low0;
-FloatVector high3 = low0;
-for (int k = 0; k < length; k += EXAMPLES) {
-FloatVector low = Lanes.load(vectors, one + k);
-FloatVector high = Lanes.load(vectors, one + k + Lanes.COUNT);
-low0 = low.fma(Lanes.load(vectors, others + k), low0);
-high0 = high.fma(Lanes.load(vectors, others + k + Lanes.COUNT), high0);
-low1 = low.fma(Lanes.load(vectors, others + length + k), low1);
-high1 = high.fma(Lanes.load(vectors, others + length + k + Lanes.COUNT), high1);
-low2 = low.fma(Lanes.load(vectors, others + 2 * length + k), low2);
-high2 = high.fma(Lanes.load(vectors, others + 2 * length + k + Lanes.COUNT), high2);
-low3 = low.fma(Lanes.load(vectors, others + 3 * length + k), low3);
-high3 = high.fma(Lanes.load(vectors, others + 3 * length + k + Lanes.COUNT), high3);
-}
-low0.intoArray(values, target + 0 * Lanes.COUNT);
-high0.intoArray(values, target + 1 * Lanes.COUNT);
-low1.intoArray(values, target + 2 * Lanes.COUNT);
-high1.intoArray(values, target + 3 * Lanes.COUNT);
-low2.intoArray(values, target + 4 * Lanes.COUNT);
-high2.intoArray(values, target + 5 * Lanes.COUNT);
-low3.intoArray(values, target + 6 * Lanes.COUNT);
-high3.intoArray(values, target + 7 * Lanes.COUNT);
-}
+
+
 }

@@ -1,5 +1,7 @@
 package dev.sparrow.model.internal.dense;
 
+import dev.sparrow.engine.internal.kernel.LaneInteraction;
+
 import dev.sparrow.engine.internal.kernel.FrozenKernels;
 import dev.sparrow.engine.internal.kernel.LanePanel;
 import dev.sparrow.engine.internal.memory.Buffer;
@@ -11,6 +13,7 @@ import java.util.List;
 /** The forward pass of a DLRM's dense half for {@link LanePanel#EXAMPLES} examples at once. For one thread at a time. */
 public final class LaneDlrm {
     private final DlrmShape shape;
+private final LaneInteraction interaction;
     private final List<LanePanel.Layer> layers = new ArrayList<>();
 
     /** The numbers, and the output of each bottom layer. The last is the panel of all vectors. */
@@ -21,8 +24,9 @@ public final class LaneDlrm {
 
     public LaneDlrm(DlrmShape shape, Buffer weights, FrozenKernels kernels) {
         this.shape = shape;
+interaction = new LaneInteraction(shape.vectors(), shape.dim(), !shape.bottom().isEmpty());
         shape.bottom().forEach(layer -> bottom.add(new LanePanel(layer.in(), 0)));
-        bottom.add(new LanePanel(shape.vectors() * shape.dim(), 3 * shape.dim()));
+        bottom.add(new LanePanel(shape.vectors() * shape.dim(), LaneInteraction.SPARE_VECTORS * shape.dim()));
         shape.top().forEach(layer -> top.add(new LanePanel(layer.in(), 0)));
         top.add(new LanePanel(1, 0));
         shape.layers()
@@ -43,7 +47,7 @@ public int firstPooledLine() { return shape.denseColumns(); }
 
 public void forwardTop() {
 int bottomLayers = shape.bottom().size();
-top.getFirst().setInteraction(vectors(), shape.vectors(), shape.dim(), bottomLayers > 0);
+interaction.forward(vectors(), top.getFirst());
 for (int k = 0; k < top.size() - 1; k++) { top.get(k + 1).setLinear(layers.get(bottomLayers + k), top.get(k), k < top.size() - 2); }
 }
 

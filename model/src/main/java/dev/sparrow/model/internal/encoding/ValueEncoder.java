@@ -1,5 +1,8 @@
 package dev.sparrow.model.internal.encoding;
 
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.IdMapping;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sparrow.config.BadInputException;
@@ -18,8 +21,10 @@ import org.jspecify.annotations.Nullable;
 /** Encodes Java values by writing them as the text that a log would hold, so that they meet the very rules of training. For one thread. */
 public final class ValueEncoder {
     private static final int SHARED = -1;
-    private static final long EIGHT_DIGITS = 100_000_000;
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+/** Among the wholes, stands for a value that is among the others. */
+private static final long OTHER = Long.MIN_VALUE;
+    
 
     private final ColumnEncoder[] encoders;
     private final Column[] columns;
@@ -31,7 +36,15 @@ public final class ValueEncoder {
     private final int[] numberOf;
 
     private final int[] bagOf;
-    private final boolean[] shared;
+    private final boolean[] hashesOneId;
+private final boolean[] shared;
+
+/** The row at hand, as its whole numbers and its other values. */
+private final long[] wholes;
+
+private final @Nullable Object[] others;
+
+
     private final BitSet sharedBags = new BitSet();
     private @Nullable EncodedRows sharedRow;
     private int ownColumns;
@@ -47,7 +60,12 @@ public final class ValueEncoder {
         shared = new boolean[columns.length];
         numberOf = new int[columns.length];
         bagOf = new int[columns.length];
-        for (int at = 0, numbers = 0, bags = 0; at < columns.length; at++) {
+        hashesOneId = new boolean[columns.length];
+wholes = new long[columns.length];
+others = new Object[columns.length];
+Map<String, TableSpec> tables = model.tablesByName();
+for (int at = 0, numbers = 0, bags = 0; at < columns.length; at++) {
+hashesOneId[at] = columns[at] instanceof Column.Category category && !category.isList() && requireNonNull(tables.get(category.table())).ids() != IdMapping.IDENTITY;
             numberOf[at] = columns[at] instanceof Column.Numeric ? numbers++ : -1;
             bagOf[at] = columns[at].bag().isPresent() ? bags++ : -1;
         }
@@ -68,7 +86,7 @@ public final class ValueEncoder {
         }
         for (int at = 0; at < names.length && !common.isEmpty(); at++) {
             if (shared[at]) {
-                encodeValue(at, common.get(names[at]), SHARED, row);
+                encodeAsText(at, common.get(names[at]), SHARED, row);
             } else {
                 leaveBlank(at, 0, row);
             }
@@ -82,34 +100,44 @@ public final class ValueEncoder {
     }
 
     /** {@code index} is the row's place in the caller's list, for messages. */
-    public void encode(Map<String, ? extends @Nullable Object> row, int index, EncodedRows rows) {
-        for (int at = 0; at < names.length; at++) {
-            if (shared[at]) {
-                if (row.size() > ownColumns && row.containsKey(names[at])) {
-                    throw new BadInputException("Row " + index + " has the column " + Wording.quote(names[at])
-                            + ", which is among the shared ones too.");
-                }
-                leaveBlank(at, numberOf[at] < 0 ? 0 : requireNonNull(sharedRow).number(numberOf[at]), rows);
-                continue;
-            }
-            Object value = row.get(names[at]);
-            if (value == null && !row.containsKey(names[at])) {
-                throw new BadInputException("Row " + index + " has no column " + Wording.quote(names[at]) + "."
-                        + Wording.didYouMean(names[at], row.keySet())
-                                .replaceFirst("Did you mean (.*)\\?", "Is $1 misspelt?")
-                        + " For a missing value, give null or an empty string.");
-            }
-            encodeValue(at, value, index, rows);
-        }
-        rows.endRow();
-    }
+public void encode(Map<String, ? extends @Nullable Object> row, int index, EncodedRows rows) {
+fetch(row);
+for (int at = 0; at < names.length; at++) {
+long whole = wholes[at];
+if (hashesOneId[at] && ShortIds.isShort(whole)) { rows.addId(ShortIds.hash(whole)); rows.endBag(); }
+else if (whole == OTHER) { encodeOther(at, row, index, rows); }
+else if (!encodeWhole(at, whole, rows)) { encodeAsText(at, whole, index, rows); }
+}
+rows.endRow();
+}
 
-    private void encodeValue(int at, @Nullable Object value, int index, EncodedRows rows) {
-        if (!((value instanceof Long || value instanceof Integer)
-                && encodeWhole(at, ((Number) value).longValue(), rows))) {
-            encodeAsText(at, value, index, rows);
-        }
-    }
+/** A pass of its own, so that many of the map's cache misses are under way at once. */
+private void fetch(Map<String, ? extends @Nullable Object> row) {
+for (int at = 0; at < names.length; at++) {
+Object value = shared[at] ? null : row.get(names[at]);
+wholes[at] = value instanceof Long whole ? whole : value instanceof Integer whole ? whole : OTHER;
+if (wholes[at] == OTHER) { others[at] = value; }
+}
+}
+
+private void encodeOther(int at, Map<String, ? extends @Nullable Object> row, int index, EncodedRows rows) {
+if (shared[at]) {
+if (row.size() > ownColumns && row.containsKey(names[at])) {
+throw new BadInputException("Row " + index + " has the column " + Wording.quote(names[at])
++ ", which is among the shared ones too.");}
+leaveBlank(at, numberOf[at] < 0 ? 0 : requireNonNull(sharedRow).number(numberOf[at]), rows);
+return;}
+Object value = others[at];
+others[at] = null;
+if (value == null && !row.containsKey(names[at])) {
+throw new BadInputException("Row " + index + " has no column " + Wording.quote(names[at]) + "."
++ Wording.didYouMean(names[at], row.keySet())
+.replaceFirst("Did you mean (.*)\\?", "Is $1 misspelt?")
++ " For a missing value, give null or an empty string.");}
+encodeAsText(at, value, index, rows);
+}
+
+
 
     private void leaveBlank(int at, float number, EncodedRows rows) {
         if (numberOf[at] >= 0) {
@@ -125,8 +153,8 @@ public final class ValueEncoder {
         if (encoders[at] instanceof NumberEncoder number) {
             return number.encodeWhole(value, rows);
         }
-        length = 0;
-        writeWhole(value);
+        
+length = 0; writeText(Long.toString(value));
         return encoders[at] instanceof CategoryEncoder category && category.encodeDigits(text, 0, length, rows);
     }
 
@@ -148,7 +176,7 @@ public final class ValueEncoder {
         if (value instanceof String string) {
             writeText(string);
         } else if (value instanceof Long || value instanceof Integer) {
-            writeWhole(((Number) value).longValue());
+            writeText(value.toString());
         } else if (value != null) {
             writeOther(value, column);
         }
@@ -192,22 +220,7 @@ public final class ValueEncoder {
         }
     }
 
-    private void writeWhole(long value) {
-        if (value < 0 || value >= EIGHT_DIGITS) {
-            writeText(Long.toString(value));
-            return;
-        }
-        // Splits the number into halves, quarters and digits, each step in all lanes of a long at once.
-        long halves = value / 10_000 | (value % 10_000) << 32;
-        long hundreds = ((halves * 10_486) >>> 20) & 0x0000007f0000007fL;
-        long quarters = hundreds | (halves - 100 * hundreds) << 16;
-        long tens = ((quarters * 103) >>> 10) & 0x000f000f000f000fL;
-        long digits = tens | (quarters - 10 * tens) << 8;
-        int zeros = Long.numberOfTrailingZeros(digits | 1L << 56) / Byte.SIZE;
-        makeRoom(Long.BYTES);
-        WORDS.set(text, length, (digits | 0x3030303030303030L) >>> (zeros * Byte.SIZE));
-        length += Long.BYTES - zeros;
-    }
+
 
     private void writeText(String string) {
         makeRoom(string.length());
