@@ -1,8 +1,5 @@
 package dev.sparrow.model.internal.encoding;
 
-import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.config.internal.IdMapping;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sparrow.config.BadInputException;
@@ -21,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** Encodes Java values by writing them as the text that a log would hold, so that they meet the very rules of training. For one thread. */
 public final class ValueEncoder {
     private static final int SHARED = -1;
-
-/** Among the wholes, stands for a value that is among the others. */
-private static final long OTHER = Long.MIN_VALUE;
     
 
     private final ColumnEncoder[] encoders;
@@ -38,13 +32,6 @@ private static final long OTHER = Long.MIN_VALUE;
     private final int[] bagOf;
     private final boolean[] hashesOneId;
 private final boolean[] shared;
-
-/** The row at hand, as its whole numbers and its other values. */
-private final long[] wholes;
-
-private final @Nullable Object[] others;
-
-
     private final BitSet sharedBags = new BitSet();
     private @Nullable EncodedRows sharedRow;
     private int ownColumns;
@@ -61,8 +48,6 @@ private final @Nullable Object[] others;
         numberOf = new int[columns.length];
         bagOf = new int[columns.length];
         hashesOneId = new boolean[columns.length];
-wholes = new long[columns.length];
-others = new Object[columns.length];
 Map<String, TableSpec> tables = model.tablesByName();
 for (int at = 0, numbers = 0, bags = 0; at < columns.length; at++) {
 hashesOneId[at] = columns[at] instanceof Column.Category category && !category.isList() && requireNonNull(tables.get(category.table())).ids() != IdMapping.IDENTITY;
@@ -86,7 +71,7 @@ hashesOneId[at] = columns[at] instanceof Column.Category category && !category.i
         }
         for (int at = 0; at < names.length && !common.isEmpty(); at++) {
             if (shared[at]) {
-                encodeAsText(at, common.get(names[at]), SHARED, row);
+                encodeValue(at, common.get(names[at]), SHARED, row);
             } else {
                 leaveBlank(at, 0, row);
             }
@@ -100,44 +85,34 @@ hashesOneId[at] = columns[at] instanceof Column.Category category && !category.i
     }
 
     /** {@code index} is the row's place in the caller's list, for messages. */
-public void encode(Map<String, ? extends @Nullable Object> row, int index, EncodedRows rows) {
-fetch(row);
-for (int at = 0; at < names.length; at++) {
-long whole = wholes[at];
-if (hashesOneId[at] && ShortIds.isShort(whole)) { rows.addId(ShortIds.hash(whole)); rows.endBag(); }
-else if (whole == OTHER) { encodeOther(at, row, index, rows); }
-else if (!encodeWhole(at, whole, rows)) { encodeAsText(at, whole, index, rows); }
-}
-rows.endRow();
-}
+    public void encode(Map<String, ? extends @Nullable Object> row, int index, EncodedRows rows) {
+        for (int at = 0; at < names.length; at++) {
+            if (shared[at]) {
+                if (row.size() > ownColumns && row.containsKey(names[at])) {
+                    throw new BadInputException("Row " + index + " has the column " + Wording.quote(names[at])
+                            + ", which is among the shared ones too.");
+                }
+                leaveBlank(at, numberOf[at] < 0 ? 0 : requireNonNull(sharedRow).number(numberOf[at]), rows);
+                continue;
+            }
+            Object value = row.get(names[at]);
+            if (value == null && !row.containsKey(names[at])) {
+                throw new BadInputException("Row " + index + " has no column " + Wording.quote(names[at]) + "."
+                        + Wording.didYouMean(names[at], row.keySet())
+                                .replaceFirst("Did you mean (.*)\\?", "Is $1 misspelt?")
+                        + " For a missing value, give null or an empty string.");
+            }
+            encodeValue(at, value, index, rows);
+        }
+        rows.endRow();
+    }
 
-/** A pass of its own, so that many of the map's cache misses are under way at once. */
-private void fetch(Map<String, ? extends @Nullable Object> row) {
-for (int at = 0; at < names.length; at++) {
-Object value = shared[at] ? null : row.get(names[at]);
-wholes[at] = value instanceof Long whole ? whole : value instanceof Integer whole ? whole : OTHER;
-if (wholes[at] == OTHER) { others[at] = value; }
-}
-}
-
-private void encodeOther(int at, Map<String, ? extends @Nullable Object> row, int index, EncodedRows rows) {
-if (shared[at]) {
-if (row.size() > ownColumns && row.containsKey(names[at])) {
-throw new BadInputException("Row " + index + " has the column " + Wording.quote(names[at])
-+ ", which is among the shared ones too.");}
-leaveBlank(at, numberOf[at] < 0 ? 0 : requireNonNull(sharedRow).number(numberOf[at]), rows);
-return;}
-Object value = others[at];
-others[at] = null;
-if (value == null && !row.containsKey(names[at])) {
-throw new BadInputException("Row " + index + " has no column " + Wording.quote(names[at]) + "."
-+ Wording.didYouMean(names[at], row.keySet())
-.replaceFirst("Did you mean (.*)\\?", "Is $1 misspelt?")
-+ " For a missing value, give null or an empty string.");}
-encodeAsText(at, value, index, rows);
-}
-
-
+    private void encodeValue(int at, @Nullable Object value, int index, EncodedRows rows) {
+        boolean done = value instanceof Long whole ? encodeWhole(at, whole, rows) : value instanceof Integer small && encodeWhole(at, small, rows);
+if (!done) {
+            encodeAsText(at, value, index, rows);
+        }
+    }
 
     private void leaveBlank(int at, float number, EncodedRows rows) {
         if (numberOf[at] >= 0) {
@@ -150,11 +125,11 @@ encodeAsText(at, value, index, rows);
 
     /** The short way for the commonest values. Returns false if the column needs the long one. */
     private boolean encodeWhole(int at, long value, EncodedRows rows) {
-        if (encoders[at] instanceof NumberEncoder number) {
+        if (hashesOneId[at] && ShortIds.isShort(value)) { rows.addId(ShortIds.hash(value)); rows.endBag(); return true; }
+if (encoders[at] instanceof NumberEncoder number) {
             return number.encodeWhole(value, rows);
         }
-        
-length = 0; writeText(Long.toString(value));
+        length = 0; writeText(Long.toString(value));
         return encoders[at] instanceof CategoryEncoder category && category.encodeDigits(text, 0, length, rows);
     }
 
@@ -175,8 +150,7 @@ length = 0; writeText(Long.toString(value));
     private void write(@Nullable Object value, Column column) {
         if (value instanceof String string) {
             writeText(string);
-        } else if (value instanceof Long || value instanceof Integer) {
-            writeText(value.toString());
+        } else if (value instanceof Long || value instanceof Integer) { writeText(value.toString());
         } else if (value != null) {
             writeOther(value, column);
         }
