@@ -19,7 +19,11 @@ final class Codes {
     /** Four vectors of codes fill one of bytes. */
     static final int GROUP = 4 * LANES;
 
-    private static final int VALUES_PER_PART = 1 << 16;
+    /** Rows are taken from so many places in turn, since the CPU then fetches ahead in all of them at once. */
+static final int STREAMS = 4;
+
+private static final long VECTOR_BYTES = FLOATS.vectorByteSize();
+private static final int VALUES_PER_PART = 1 << 18;
     private static final VectorSpecies<Byte> HALF_BYTES = LANES == 8 ? ByteVector.SPECIES_128 : ByteVector.SPECIES_64;
     private static final VectorShuffle<Byte> BY_VECTOR =
             VectorShuffle.fromOp(FLOATS.withLanes(byte.class), code -> code % LANES * 4 + code / LANES);
@@ -35,16 +39,23 @@ final class Codes {
         return Math.max(1, VALUES_PER_PART / dim);
     }
 
-    /** Packs whole groups of values, whose codes all fit their bits. */
+    /** Call it before a loop: C2 repeats a broadcast that stands inside one. */
+static FloatVector all(float value) { return FloatVector.broadcast(FLOATS, value); }
+
+/** Packs whole groups of values, whose codes all fit their bits. */
     static void packBytes(long floats, long packed, int count, float base, float inverse) {
+FloatVector bases = all(base); FloatVector inverses = all(inverse); FloatVector rounder = all(ROUNDER);
+
         for (int i = 0; i < count; i += GROUP) {
-            ofGroup(floats, i, base, inverse).intoMemorySegment(Memory.ALL, packed + i, ORDER);
+            ofGroup(floats + (long) i * Float.BYTES, bases, inverses, rounder).intoMemorySegment(Memory.ALL, packed + i, ORDER);
         }
     }
 
     static void packNibbles(long floats, long packed, int count, float base, float inverse) {
+FloatVector bases = all(base); FloatVector inverses = all(inverse); FloatVector rounder = all(ROUNDER);
+
         for (int i = 0; i < count; i += GROUP) {
-            IntVector fours = ofGroup(floats, i, base, inverse).reinterpretAsInts();
+            IntVector fours = ofGroup(floats + (long) i * Float.BYTES, bases, inverses, rounder).reinterpretAsInts();
             fours.or(fours.lanewise(VectorOperators.LSHR, 4))
                     .reinterpretAsShorts()
                     .convertShape(VectorOperators.S2B, HALF_BYTES, 0)
@@ -54,8 +65,10 @@ final class Codes {
 
     /** The multiplier moves the four codes of an int side by side, into its top byte. With four lanes, a store is four bytes too long. */
     static void packQuarters(long floats, long packed, int count, float base, float inverse) {
+FloatVector bases = all(base); FloatVector inverses = all(inverse); FloatVector rounder = all(ROUNDER);
+
         for (int i = 0; i < count; i += GROUP) {
-            IntVector fours = ofGroup(floats, i, base, inverse).reinterpretAsInts();
+            IntVector fours = ofGroup(floats + (long) i * Float.BYTES, bases, inverses, rounder).reinterpretAsInts();
             lowBytes(fours.mul(0x01041040).lanewise(VectorOperators.LSHR, 24))
                     .intoMemorySegment(Memory.ALL, packed + (i >> 2), ORDER);
         }
@@ -65,7 +78,7 @@ final class Codes {
     static long clamped(long floats, int index, int bits, float base, float inverse) {
         int top = (1 << bits) - 1;
         IntVector codes =
-                rounded(floats, index, base, inverse).max(ROUNDER_BITS).min(ROUNDER_BITS + top);
+                rounded(floats + (long) index * Float.BYTES, all(base), all(inverse), all(ROUNDER)).max(ROUNDER_BITS).min(ROUNDER_BITS + top);
         long bytes = lowBytes(codes)
                 .reinterpretShape(ByteVector.SPECIES_128, 0)
                 .reinterpretAsLongs()
@@ -74,23 +87,17 @@ final class Codes {
     }
 
     /** A byte for each value, in order. */
-    private static ByteVector ofGroup(long floats, int index, float base, float inverse) {
-        return rounded(floats, index, base, inverse)
-                .add(rounded(floats, index + LANES, base, inverse).lanewise(VectorOperators.LSHL, 8))
-                .add(rounded(floats, index + 2 * LANES, base, inverse).lanewise(VectorOperators.LSHL, 16))
-                .add(rounded(floats, index + 3 * LANES, base, inverse).lanewise(VectorOperators.LSHL, 24))
-                .sub(ROUNDER_BITS + (ROUNDER_BITS << 8))
-                .reinterpretAsBytes()
-                .rearrange(BY_VECTOR);
-    }
+private static ByteVector ofGroup(long floats, FloatVector base, FloatVector inverse, FloatVector rounder) {
+return rounded(floats, base, inverse, rounder)
+.add(rounded(floats + VECTOR_BYTES, base, inverse, rounder).lanewise(VectorOperators.LSHL, 8))
+.add(rounded(floats + 2 * VECTOR_BYTES, base, inverse, rounder).lanewise(VectorOperators.LSHL, 16))
+.add(rounded(floats + 3 * VECTOR_BYTES, base, inverse, rounder).lanewise(VectorOperators.LSHL, 24))
+.sub(ROUNDER_BITS + (ROUNDER_BITS << 8))
+.reinterpretAsBytes()
+.rearrange(BY_VECTOR);}
 
-    private static IntVector rounded(long floats, int index, float base, float inverse) {
-        return FloatVector.fromMemorySegment(FLOATS, Memory.ALL, floats + (long) index * Float.BYTES, ORDER)
-                .sub(base)
-                .mul(inverse)
-                .add(ROUNDER)
-                .reinterpretAsInts();
-    }
+private static IntVector rounded(long floats, FloatVector base, FloatVector inverse, FloatVector rounder) {
+return FloatVector.fromMemorySegment(FLOATS, Memory.ALL, floats, ORDER).sub(base).mul(inverse).add(rounder).reinterpretAsInts();}
 
     private static ByteVector lowBytes(IntVector values) {
         return (ByteVector) values.convertShape(VectorOperators.I2B, ByteVector.SPECIES_64, 0);

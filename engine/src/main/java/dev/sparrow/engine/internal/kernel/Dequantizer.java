@@ -27,11 +27,12 @@ public final class Dequantizer {
     }
 
     /** On the caller's thread. */
-    public static void unpack(PackedRows packed, PackedRows floats, int from, int to) {
-        for (int row = from; row < to; row++) {
-            unpackRow(packed.row(row), floats.row(row), packed.dim(), packed.bits());
-        }
-    }
+public static void unpack(PackedRows packed, PackedRows floats, int from, int to) {
+int step = Math.ceilDiv(to - from, Codes.STREAMS);
+for (int first = from; first < from + step; first++) {
+for (int stream = 0, row = first; stream < Codes.STREAMS && row < to; stream++, row += step) {
+unpackRow(packed.row(row), floats.row(row), packed.dim(), packed.bits());
+}}}
 
     public static void unpackRow(long packed, long floats, int dim, int bits) {
         switch (bits) {
@@ -49,11 +50,12 @@ public final class Dequantizer {
     private static void unpackBytes(long packed, long floats, int dim) {
         float scale = Memory.floatAt(packed + dim, 0);
         float bias = Memory.floatAt(packed + dim, 1);
-        int i = 0;
+        FloatVector scales = Codes.all(scale); FloatVector biases = Codes.all(bias);
+int i = 0;
         for (; i < (dim & -LANES); i += LANES) {
             var codes = (IntVector) ByteVector.fromMemorySegment(ByteVector.SPECIES_64, Memory.ALL, packed + i, ORDER)
                     .convertShape(VectorOperators.B2I, INTS, 0);
-            store(codes.and(0xff), scale, bias, floats, i);
+            store(codes.and(0xff), scales, biases, floats, i);
         }
         for (; i < dim; i++) {
             Memory.setFloat(floats, i, Math.fma(Byte.toUnsignedInt(Memory.byteAt(packed, i)), scale, bias));
@@ -66,10 +68,11 @@ public final class Dequantizer {
         float bias = Float.float16ToFloat(Memory.shortAt(end, 1));
         int top = (1 << bits) - 1;
         IntVector shifts = LANE_NUMBERS.mul(bits);
-        int i = 0;
+        FloatVector scales = Codes.all(scale); FloatVector biases = Codes.all(bias);
+int i = 0;
         for (; i < (dim & -LANES); i += LANES) {
             IntVector word = IntVector.broadcast(INTS, Memory.intAt(packed + ((i * bits) >> 3), 0));
-            store(word.lanewise(VectorOperators.LSHR, shifts).and(top), scale, bias, floats, i);
+            store(word.lanewise(VectorOperators.LSHR, shifts).and(top), scales, biases, floats, i);
         }
         for (; i < dim; i++) {
             Memory.setFloat(
@@ -82,9 +85,9 @@ public final class Dequantizer {
         }
     }
 
-    private static void store(IntVector codes, float scale, float bias, long floats, int index) {
+    private static void store(IntVector codes, FloatVector scale, FloatVector bias, long floats, int index) {
         ((FloatVector) codes.convert(VectorOperators.I2F, 0))
-                .fma(FloatVector.broadcast(FLOATS, scale), FloatVector.broadcast(FLOATS, bias))
+                .fma(scale, bias)
                 .intoMemorySegment(Memory.ALL, floats + (long) index * Float.BYTES, ORDER);
     }
 }

@@ -28,7 +28,7 @@ public final class Quantizer {
         }
     }
 
-    private static final int ROWS_AT_ONCE = 4;
+    private static final int ROWS_AT_ONCE = Codes.STREAMS;
     private static final float LARGEST_HALF = 65_504;
 
     private final PackedRows floats;
@@ -47,7 +47,8 @@ public final class Quantizer {
     private final int[] grouped = new int[ROWS_AT_ONCE];
 
     private int first;
-    private int count;
+    private int step;
+private int count;
 
     private Quantizer(PackedRows floats, PackedRows packed) {
         this.floats = floats;
@@ -67,17 +68,17 @@ public final class Quantizer {
     public static void pack(PackedRows floats, PackedRows packed, int from, int to) {
         var rows = new Quantizer(floats, packed);
         Runnable[] passes = rows.passes();
-        for (rows.first = from; rows.first < to; rows.first += ROWS_AT_ONCE) {
-            rows.count = Math.min(ROWS_AT_ONCE, to - rows.first);
-            for (Runnable pass : passes) {
-                pass.run();
-            }
-        }
-    }
+        
+rows.step = Math.ceilDiv(to - from, ROWS_AT_ONCE);
+for (rows.first = from; rows.first < from + rows.step; rows.first++) {
+rows.count = rows.index(ROWS_AT_ONCE - 1) < to ? ROWS_AT_ONCE : Math.ceilDiv(to - rows.first, rows.step);
+for (Runnable pass : passes) { pass.run(); } } }
 
-    private Runnable[] passes() {
-        return switch (bits) {
-            case 8 -> new Runnable[] {this::findExtremes, this::scaleToBytes, this::packBytes, this::finishRows};
+private int index(int row) { return first + row * step; }
+
+private Runnable[] passes() {
+return switch (bits) {
+case 8 -> new Runnable[] {this::findExtremes, this::scaleToBytes, this::packBytes, this::finishRows};
             case 4 -> new Runnable[] {this::findExtremes, this::scaleToBits, this::packNibbles, this::finishRows};
             case 2 -> new Runnable[] {this::findExtremes, this::scaleToBits, this::packQuarters, this::finishRows};
             default -> new Runnable[] {this::findExtremes, this::keepFloats};
@@ -88,7 +89,7 @@ public final class Quantizer {
     private void findExtremes() {
         int whole = dim & -LANES;
         for (int row = 0; row < count; row++) {
-            long values = floats.row(first + row);
+            long values = floats.row(index(row));
             int min = Integer.MAX_VALUE;
             int max = Integer.MIN_VALUE;
             if (whole > 0) {
@@ -116,8 +117,8 @@ public final class Quantizer {
     private void keepFloats() {
         for (int row = 0; row < count; row++) {
             requireWithin(row, bits == Float.SIZE ? Float.MAX_VALUE : LARGEST_HALF);
-            long values = floats.row(first + row);
-            long target = packed.row(first + row);
+            long values = floats.row(index(row));
+            long target = packed.row(index(row));
             if (bits == Float.SIZE) {
                 Lanes.copy(values, target, dim);
             } else {
@@ -132,7 +133,7 @@ public final class Quantizer {
         for (int row = 0; row < count; row++) {
             float range = maxes[row] - mins[row];
             if (!(range <= Float.MAX_VALUE)) {
-                throw new UnfitRowException(first + row);
+                throw new UnfitRowException(index(row));
             }
             bases[row] = mins[row];
             inverses[row] = 255 / (range + 1e-8f);
@@ -163,21 +164,21 @@ public final class Quantizer {
 
     private void packBytes() {
         for (int row = 0; row < count; row++) {
-            Codes.packBytes(floats.row(first + row), packed.row(first + row), grouped[row], bases[row], inverses[row]);
+            Codes.packBytes(floats.row(index(row)), packed.row(index(row)), grouped[row], bases[row], inverses[row]);
         }
     }
 
     private void packNibbles() {
         for (int row = 0; row < count; row++) {
             Codes.packNibbles(
-                    floats.row(first + row), packed.row(first + row), grouped[row], bases[row], inverses[row]);
+                    floats.row(index(row)), packed.row(index(row)), grouped[row], bases[row], inverses[row]);
         }
     }
 
     private void packQuarters() {
         for (int row = 0; row < count; row++) {
             Codes.packQuarters(
-                    floats.row(first + row), packed.row(first + row), grouped[row], bases[row], inverses[row]);
+                    floats.row(index(row)), packed.row(index(row)), grouped[row], bases[row], inverses[row]);
         }
     }
 
@@ -185,9 +186,9 @@ public final class Quantizer {
     private void finishRows() {
         int codeBytes = Math.ceilDiv(dim * bits, Byte.SIZE);
         for (int row = 0; row < count; row++) {
-            long target = packed.row(first + row);
+            long target = packed.row(index(row));
             if (grouped[row] < dim) {
-                packRest(floats.row(first + row), target, grouped[row], bases[row], inverses[row]);
+                packRest(floats.row(index(row)), target, grouped[row], bases[row], inverses[row]);
             }
             if (bits == Byte.SIZE) {
                 Memory.setLong(target + codeBytes, 0, tails[row]);
@@ -217,7 +218,7 @@ public final class Quantizer {
 
     private void requireWithin(int row, float limit) {
         if (!(mins[row] >= -limit && maxes[row] <= limit)) {
-            throw new UnfitRowException(first + row);
+            throw new UnfitRowException(index(row));
         }
     }
 

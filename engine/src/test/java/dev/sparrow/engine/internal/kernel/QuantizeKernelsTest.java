@@ -43,7 +43,19 @@ class QuantizeKernelsTest {
         }
     }
 
-    @Property(tries = 300, seed = "3")
+    @ParameterizedTest
+@ValueSource(ints = {0, 1, 2, 5, 6, 7, 9})
+void aRangeOfAnyLengthIsDoneWholeAndAlone(int rows) {
+try (var cores = new Foreground(1)) {
+List<PackedRows> stages = IntStream.range(0, 3).mapToObj(_ -> rowsOf(cores.allocate(100), 1, 32)).toList();
+IntStream.range(0, 20).forEach(row -> Memory.setFloat(stages.getFirst().row(row), 0, 1));
+Quantizer.pack(stages.get(0), stages.get(1), 2, 2 + rows);
+Dequantizer.unpack(stages.get(0), stages.get(2), 2, 2 + rows);
+for (PackedRows result : stages.subList(1, 3)) {
+assertThat(IntStream.range(0, 20).filter(row -> Memory.floatAt(result.row(row), 0) == 1)).containsExactlyElementsOf(IntStream.range(2, 2 + rows).boxed().toList());
+}}}
+
+@Property(tries = 300, seed = "3")
     void anyDimComesBackWithinHalfAStepAndTouchesNothingElse(@ForAll long seed) {
         var random = new Random(seed);
         int dim = random.nextInt(1, 70);

@@ -1,5 +1,8 @@
 package dev.sparrow.model.internal.encoding;
 
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.IdMapping;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.sparrow.config.BadInputException;
