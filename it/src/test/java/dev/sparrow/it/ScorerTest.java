@@ -35,6 +35,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -253,22 +254,36 @@ class ScorerTest {
     }
 
     @Test
-void rowsThatCrowdOneEndOfALargeTableAreToldFromTheirUnwrittenNeighbours(@TempDir Path elsewhere) throws IOException {
-IntFunction<List<String>> everyNth = step -> IntStream.rangeClosed(0, 900)
-.mapToObj(row -> row == 0 ? "y,near,far" : row % 2 + "," + row * step + "," + (999_999 - row * row * step / 3)).toList();
-Path trained = Files.write(elsewhere.resolve("trained.csv"), everyNth.apply(3));
-Path scored = Files.write(elsewhere.resolve("scored.csv"), everyNth.apply(1));
-Path saved = elsewhere.resolve("model");
-Sparrow.run("train", Sparrow.ONE_EPOCH, trained, "--label", "y", "--out", saved,
-Sparrow.set("data.features={near.kind = category, far.kind = category}", "tables.default={ids = identity, rows = 1000000, dim = 2, init-range = 0.5}")).succeeded();
-Sparrow.run("export", saved, "--out", elsewhere.resolve("export")).succeeded();
-for (Path rows : List.of(trained, scored)) {
-assertThat(Sparrow.run("predict", elsewhere.resolve("export"), rows).scores()).containsExactly(Sparrow.run("predict", saved, rows).scores(), within(1e-6));
-}
-}
+    void rowsThatCrowdOneEndOfALargeTableAreToldFromTheirUnwrittenNeighbours(@TempDir Path elsewhere)
+            throws IOException {
+        IntFunction<List<String>> everyNth = step -> IntStream.rangeClosed(0, 900)
+                .mapToObj(row ->
+                        row == 0 ? "y,near,far" : row % 2 + "," + row * step + "," + (999_999 - row * row * step / 3))
+                .toList();
+        Path trained = Files.write(elsewhere.resolve("trained.csv"), everyNth.apply(3));
+        Path scored = Files.write(elsewhere.resolve("scored.csv"), everyNth.apply(1));
+        Path saved = elsewhere.resolve("model");
+        Sparrow.run(
+                        "train",
+                        Sparrow.ONE_EPOCH,
+                        trained,
+                        "--label",
+                        "y",
+                        "--out",
+                        saved,
+                        Sparrow.set(
+                                "data.features={near.kind = category, far.kind = category}",
+                                "tables.default={ids = identity, rows = 1000000, dim = 2, init-range = 0.5}"))
+                .succeeded();
+        Sparrow.run("export", saved, "--out", elsewhere.resolve("export")).succeeded();
+        for (Path rows : List.of(trained, scored)) {
+            assertThat(Sparrow.run("predict", elsewhere.resolve("export"), rows).scores())
+                    .containsExactly(Sparrow.run("predict", saved, rows).scores(), within(1e-6));
+        }
+    }
 
-@Test
-void fewerBitsGiveASmallerFileAndScoresThatStayNear() {
+    @Test
+    void fewerBitsGiveASmallerFileAndScoresThatStayNear() {
         double[] exact = Sparrow.run("predict", model, log).scores();
         long bytes = Long.MAX_VALUE;
         double error = -1;

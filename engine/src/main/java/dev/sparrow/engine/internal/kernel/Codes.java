@@ -20,10 +20,10 @@ final class Codes {
     static final int GROUP = 4 * LANES;
 
     /** Rows are taken from so many places in turn, since the CPU then fetches ahead in all of them at once. */
-static final int STREAMS = 4;
+    static final int STREAMS = 4;
 
-private static final long VECTOR_BYTES = FLOATS.vectorByteSize();
-private static final int VALUES_PER_PART = 1 << 18;
+    private static final long VECTOR_BYTES = FLOATS.vectorByteSize();
+    private static final int VALUES_PER_PART = 1 << 18;
     private static final VectorSpecies<Byte> HALF_BYTES = LANES == 8 ? ByteVector.SPECIES_128 : ByteVector.SPECIES_64;
     private static final VectorShuffle<Byte> BY_VECTOR =
             VectorShuffle.fromOp(FLOATS.withLanes(byte.class), code -> code % LANES * 4 + code / LANES);
@@ -40,22 +40,30 @@ private static final int VALUES_PER_PART = 1 << 18;
     }
 
     /** Call it before a loop: C2 repeats a broadcast that stands inside one. */
-static FloatVector all(float value) { return FloatVector.broadcast(FLOATS, value); }
+    static FloatVector all(float value) {
+        return FloatVector.broadcast(FLOATS, value);
+    }
 
-/** Packs whole groups of values, whose codes all fit their bits. */
+    /** Packs whole groups of values, whose codes all fit their bits. */
     static void packBytes(long floats, long packed, int count, float base, float inverse) {
-FloatVector bases = all(base); FloatVector inverses = all(inverse); FloatVector rounder = all(ROUNDER);
+        FloatVector bases = all(base);
+        FloatVector inverses = all(inverse);
+        FloatVector rounder = all(ROUNDER);
 
         for (int i = 0; i < count; i += GROUP) {
-            ofGroup(floats + (long) i * Float.BYTES, bases, inverses, rounder).intoMemorySegment(Memory.ALL, packed + i, ORDER);
+            ofGroup(floats + (long) i * Float.BYTES, bases, inverses, rounder)
+                    .intoMemorySegment(Memory.ALL, packed + i, ORDER);
         }
     }
 
     static void packNibbles(long floats, long packed, int count, float base, float inverse) {
-FloatVector bases = all(base); FloatVector inverses = all(inverse); FloatVector rounder = all(ROUNDER);
+        FloatVector bases = all(base);
+        FloatVector inverses = all(inverse);
+        FloatVector rounder = all(ROUNDER);
 
         for (int i = 0; i < count; i += GROUP) {
-            IntVector fours = ofGroup(floats + (long) i * Float.BYTES, bases, inverses, rounder).reinterpretAsInts();
+            IntVector fours = ofGroup(floats + (long) i * Float.BYTES, bases, inverses, rounder)
+                    .reinterpretAsInts();
             fours.or(fours.lanewise(VectorOperators.LSHR, 4))
                     .reinterpretAsShorts()
                     .convertShape(VectorOperators.S2B, HALF_BYTES, 0)
@@ -65,10 +73,13 @@ FloatVector bases = all(base); FloatVector inverses = all(inverse); FloatVector 
 
     /** The multiplier moves the four codes of an int side by side, into its top byte. With four lanes, a store is four bytes too long. */
     static void packQuarters(long floats, long packed, int count, float base, float inverse) {
-FloatVector bases = all(base); FloatVector inverses = all(inverse); FloatVector rounder = all(ROUNDER);
+        FloatVector bases = all(base);
+        FloatVector inverses = all(inverse);
+        FloatVector rounder = all(ROUNDER);
 
         for (int i = 0; i < count; i += GROUP) {
-            IntVector fours = ofGroup(floats + (long) i * Float.BYTES, bases, inverses, rounder).reinterpretAsInts();
+            IntVector fours = ofGroup(floats + (long) i * Float.BYTES, bases, inverses, rounder)
+                    .reinterpretAsInts();
             lowBytes(fours.mul(0x01041040).lanewise(VectorOperators.LSHR, 24))
                     .intoMemorySegment(Memory.ALL, packed + (i >> 2), ORDER);
         }
@@ -77,8 +88,9 @@ FloatVector bases = all(base); FloatVector inverses = all(inverse); FloatVector 
     /** The codes of one vector of values, each cut to its bits, side by side. */
     static long clamped(long floats, int index, int bits, float base, float inverse) {
         int top = (1 << bits) - 1;
-        IntVector codes =
-                rounded(floats + (long) index * Float.BYTES, all(base), all(inverse), all(ROUNDER)).max(ROUNDER_BITS).min(ROUNDER_BITS + top);
+        IntVector codes = rounded(floats + (long) index * Float.BYTES, all(base), all(inverse), all(ROUNDER))
+                .max(ROUNDER_BITS)
+                .min(ROUNDER_BITS + top);
         long bytes = lowBytes(codes)
                 .reinterpretShape(ByteVector.SPECIES_128, 0)
                 .reinterpretAsLongs()
@@ -87,17 +99,23 @@ FloatVector bases = all(base); FloatVector inverses = all(inverse); FloatVector 
     }
 
     /** A byte for each value, in order. */
-private static ByteVector ofGroup(long floats, FloatVector base, FloatVector inverse, FloatVector rounder) {
-return rounded(floats, base, inverse, rounder)
-.add(rounded(floats + VECTOR_BYTES, base, inverse, rounder).lanewise(VectorOperators.LSHL, 8))
-.add(rounded(floats + 2 * VECTOR_BYTES, base, inverse, rounder).lanewise(VectorOperators.LSHL, 16))
-.add(rounded(floats + 3 * VECTOR_BYTES, base, inverse, rounder).lanewise(VectorOperators.LSHL, 24))
-.sub(ROUNDER_BITS + (ROUNDER_BITS << 8))
-.reinterpretAsBytes()
-.rearrange(BY_VECTOR);}
+    private static ByteVector ofGroup(long floats, FloatVector base, FloatVector inverse, FloatVector rounder) {
+        return rounded(floats, base, inverse, rounder)
+                .add(rounded(floats + VECTOR_BYTES, base, inverse, rounder).lanewise(VectorOperators.LSHL, 8))
+                .add(rounded(floats + 2 * VECTOR_BYTES, base, inverse, rounder).lanewise(VectorOperators.LSHL, 16))
+                .add(rounded(floats + 3 * VECTOR_BYTES, base, inverse, rounder).lanewise(VectorOperators.LSHL, 24))
+                .sub(ROUNDER_BITS + (ROUNDER_BITS << 8))
+                .reinterpretAsBytes()
+                .rearrange(BY_VECTOR);
+    }
 
-private static IntVector rounded(long floats, FloatVector base, FloatVector inverse, FloatVector rounder) {
-return FloatVector.fromMemorySegment(FLOATS, Memory.ALL, floats, ORDER).sub(base).mul(inverse).add(rounder).reinterpretAsInts();}
+    private static IntVector rounded(long floats, FloatVector base, FloatVector inverse, FloatVector rounder) {
+        return FloatVector.fromMemorySegment(FLOATS, Memory.ALL, floats, ORDER)
+                .sub(base)
+                .mul(inverse)
+                .add(rounder)
+                .reinterpretAsInts();
+    }
 
     private static ByteVector lowBytes(IntVector values) {
         return (ByteVector) values.convertShape(VectorOperators.I2B, ByteVector.SPECIES_64, 0);

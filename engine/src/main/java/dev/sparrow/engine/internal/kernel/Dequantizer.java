@@ -1,6 +1,5 @@
 package dev.sparrow.engine.internal.kernel;
 
-import static dev.sparrow.engine.internal.kernel.Codes.FLOATS;
 import static dev.sparrow.engine.internal.kernel.Codes.INTS;
 import static dev.sparrow.engine.internal.kernel.Codes.LANES;
 import static dev.sparrow.engine.internal.kernel.Codes.ORDER;
@@ -27,12 +26,14 @@ public final class Dequantizer {
     }
 
     /** On the caller's thread. */
-public static void unpack(PackedRows packed, PackedRows floats, int from, int to) {
-int step = Math.ceilDiv(to - from, Codes.STREAMS);
-for (int first = from; first < from + step; first++) {
-for (int stream = 0, row = first; stream < Codes.STREAMS && row < to; stream++, row += step) {
-unpackRow(packed.row(row), floats.row(row), packed.dim(), packed.bits());
-}}}
+    public static void unpack(PackedRows packed, PackedRows floats, int from, int to) {
+        int step = Math.ceilDiv(to - from, Codes.STREAMS);
+        for (int first = from; first < from + step; first++) {
+            for (int stream = 0, row = first; stream < Codes.STREAMS && row < to; stream++, row += step) {
+                unpackRow(packed.row(row), floats.row(row), packed.dim(), packed.bits());
+            }
+        }
+    }
 
     public static void unpackRow(long packed, long floats, int dim, int bits) {
         switch (bits) {
@@ -50,8 +51,9 @@ unpackRow(packed.row(row), floats.row(row), packed.dim(), packed.bits());
     private static void unpackBytes(long packed, long floats, int dim) {
         float scale = Memory.floatAt(packed + dim, 0);
         float bias = Memory.floatAt(packed + dim, 1);
-        FloatVector scales = Codes.all(scale); FloatVector biases = Codes.all(bias);
-int i = 0;
+        FloatVector scales = Codes.all(scale);
+        FloatVector biases = Codes.all(bias);
+        int i = 0;
         for (; i < (dim & -LANES); i += LANES) {
             var codes = (IntVector) ByteVector.fromMemorySegment(ByteVector.SPECIES_64, Memory.ALL, packed + i, ORDER)
                     .convertShape(VectorOperators.B2I, INTS, 0);
@@ -68,8 +70,9 @@ int i = 0;
         float bias = Float.float16ToFloat(Memory.shortAt(end, 1));
         int top = (1 << bits) - 1;
         IntVector shifts = LANE_NUMBERS.mul(bits);
-        FloatVector scales = Codes.all(scale); FloatVector biases = Codes.all(bias);
-int i = 0;
+        FloatVector scales = Codes.all(scale);
+        FloatVector biases = Codes.all(bias);
+        int i = 0;
         for (; i < (dim & -LANES); i += LANES) {
             IntVector word = IntVector.broadcast(INTS, Memory.intAt(packed + ((i * bits) >> 3), 0));
             store(word.lanewise(VectorOperators.LSHR, shifts).and(top), scales, biases, floats, i);

@@ -1,6 +1,5 @@
 package dev.sparrow.engine.internal.kernel;
 
-import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.memory.Memory;
@@ -44,20 +43,24 @@ public final class LanePanel {
         values = new float[(lines + spareLines + Tile.ROWS) * EXAMPLES];
     }
 
-/** Gives one lane of some lines the floats at an address. */
-public void setLane(int lane, int firstLine, long floats, int count) {
-for (int i = 0; i < count; i++) { values[(firstLine + i) * EXAMPLES + lane] = Memory.floatAt(floats, i); }
-}
+    /** Gives one lane of some lines the floats at an address. */
+    public void setLane(int lane, int firstLine, long floats, int count) {
+        for (int i = 0; i < count; i++) {
+            values[(firstLine + i) * EXAMPLES + lane] = Memory.floatAt(floats, i);
+        }
+    }
 
-public void setAllLanes(int firstLine, long floats, int count) {
-for (int i = 0; i < count; i++) {
-FloatVector value = Lanes.all(Memory.floatAt(floats, i));
-value.intoArray(values, (firstLine + i) * EXAMPLES);
-value.intoArray(values, (firstLine + i) * EXAMPLES + Lanes.COUNT);
-}
-}
+    public void setAllLanes(int firstLine, long floats, int count) {
+        for (int i = 0; i < count; i++) {
+            FloatVector value = Lanes.all(Memory.floatAt(floats, i));
+            value.intoArray(values, (firstLine + i) * EXAMPLES);
+            value.intoArray(values, (firstLine + i) * EXAMPLES + Lanes.COUNT);
+        }
+    }
 
-float[] values() { return values; }
+    float[] values() {
+        return values;
+    }
 
     public float at(int line, int example) {
         return values[line * EXAMPLES + example];
@@ -74,8 +77,4 @@ float[] values() { return values; }
             value.blend(floor, value.compare(VectorOperators.LT, floor)).intoArray(values, at);
         }
     }
-
-
-
-
 }

@@ -48,7 +48,7 @@ public final class Quantizer {
 
     private int first;
     private int step;
-private int count;
+    private int count;
 
     private Quantizer(PackedRows floats, PackedRows packed) {
         this.floats = floats;
@@ -68,17 +68,23 @@ private int count;
     public static void pack(PackedRows floats, PackedRows packed, int from, int to) {
         var rows = new Quantizer(floats, packed);
         Runnable[] passes = rows.passes();
-        
-rows.step = Math.ceilDiv(to - from, ROWS_AT_ONCE);
-for (rows.first = from; rows.first < from + rows.step; rows.first++) {
-rows.count = rows.index(ROWS_AT_ONCE - 1) < to ? ROWS_AT_ONCE : Math.ceilDiv(to - rows.first, rows.step);
-for (Runnable pass : passes) { pass.run(); } } }
 
-private int index(int row) { return first + row * step; }
+        rows.step = Math.ceilDiv(to - from, ROWS_AT_ONCE);
+        for (rows.first = from; rows.first < from + rows.step; rows.first++) {
+            rows.count = rows.index(ROWS_AT_ONCE - 1) < to ? ROWS_AT_ONCE : Math.ceilDiv(to - rows.first, rows.step);
+            for (Runnable pass : passes) {
+                pass.run();
+            }
+        }
+    }
 
-private Runnable[] passes() {
-return switch (bits) {
-case 8 -> new Runnable[] {this::findExtremes, this::scaleToBytes, this::packBytes, this::finishRows};
+    private int index(int row) {
+        return first + row * step;
+    }
+
+    private Runnable[] passes() {
+        return switch (bits) {
+            case 8 -> new Runnable[] {this::findExtremes, this::scaleToBytes, this::packBytes, this::finishRows};
             case 4 -> new Runnable[] {this::findExtremes, this::scaleToBits, this::packNibbles, this::finishRows};
             case 2 -> new Runnable[] {this::findExtremes, this::scaleToBits, this::packQuarters, this::finishRows};
             default -> new Runnable[] {this::findExtremes, this::keepFloats};
@@ -170,15 +176,13 @@ case 8 -> new Runnable[] {this::findExtremes, this::scaleToBytes, this::packByte
 
     private void packNibbles() {
         for (int row = 0; row < count; row++) {
-            Codes.packNibbles(
-                    floats.row(index(row)), packed.row(index(row)), grouped[row], bases[row], inverses[row]);
+            Codes.packNibbles(floats.row(index(row)), packed.row(index(row)), grouped[row], bases[row], inverses[row]);
         }
     }
 
     private void packQuarters() {
         for (int row = 0; row < count; row++) {
-            Codes.packQuarters(
-                    floats.row(index(row)), packed.row(index(row)), grouped[row], bases[row], inverses[row]);
+            Codes.packQuarters(floats.row(index(row)), packed.row(index(row)), grouped[row], bases[row], inverses[row]);
         }
     }
 

@@ -16,6 +16,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,18 +45,25 @@ class QuantizeKernelsTest {
     }
 
     @ParameterizedTest
-@ValueSource(ints = {0, 1, 2, 5, 6, 7, 9})
-void aRangeOfAnyLengthIsDoneWholeAndAlone(int rows) {
-try (var cores = new Foreground(1)) {
-List<PackedRows> stages = IntStream.range(0, 3).mapToObj(_ -> rowsOf(cores.allocate(100), 1, 32)).toList();
-IntStream.range(0, 20).forEach(row -> Memory.setFloat(stages.getFirst().row(row), 0, 1));
-Quantizer.pack(stages.get(0), stages.get(1), 2, 2 + rows);
-Dequantizer.unpack(stages.get(0), stages.get(2), 2, 2 + rows);
-for (PackedRows result : stages.subList(1, 3)) {
-assertThat(IntStream.range(0, 20).filter(row -> Memory.floatAt(result.row(row), 0) == 1)).containsExactlyElementsOf(IntStream.range(2, 2 + rows).boxed().toList());
-}}}
+    @ValueSource(ints = {0, 1, 2, 5, 6, 7, 9})
+    void aRangeOfAnyLengthIsDoneWholeAndAlone(int rows) {
+        try (var cores = new Foreground(1)) {
+            List<PackedRows> stages = IntStream.range(0, 3)
+                    .mapToObj(_ -> rowsOf(cores.allocate(100), 1, 32))
+                    .toList();
+            IntStream.range(0, 20)
+                    .forEach(row -> Memory.setFloat(stages.getFirst().row(row), 0, 1));
+            Quantizer.pack(stages.get(0), stages.get(1), 2, 2 + rows);
+            Dequantizer.unpack(stages.get(0), stages.get(2), 2, 2 + rows);
+            for (PackedRows result : stages.subList(1, 3)) {
+                assertThat(IntStream.range(0, 20).filter(row -> Memory.floatAt(result.row(row), 0) == 1))
+                        .containsExactlyElementsOf(
+                                IntStream.range(2, 2 + rows).boxed().toList());
+            }
+        }
+    }
 
-@Property(tries = 300, seed = "3")
+    @Property(tries = 300, seed = "3")
     void anyDimComesBackWithinHalfAStepAndTouchesNothingElse(@ForAll long seed) {
         var random = new Random(seed);
         int dim = random.nextInt(1, 70);

@@ -2,7 +2,6 @@ package dev.sparrow.model.internal.dense;
 
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.kernel.FrozenKernels;
-import dev.sparrow.engine.internal.kernel.LanePanel;
 import dev.sparrow.engine.internal.kernel.Scratch;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
@@ -11,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.LongFunction;
 
 /** The forward pass of a DLRM's dense half, with buffers of its own and shared weights. For one thread at a time. */
@@ -25,8 +23,6 @@ public final class FrozenDlrm {
     private final Matrix pooled;
     private final Matrix products;
     private final Matrix crossFactor;
-
-    
 
     private final List<Matrix> bottom = new ArrayList<>();
     private final List<Matrix> top = new ArrayList<>();
@@ -43,7 +39,7 @@ public final class FrozenDlrm {
         int denseColumns = shape.denseColumns();
         pooled = vectors.columnRange(denseColumns, vectors.columns() - denseColumns);
         boolean crosses = !shape.cross().isEmpty();
-        
+
         crossFactor = Matrix.allocate(memory, maxExamples, crosses ? vectors.columns() : 0);
         products = Matrix.allocate(memory, maxExamples, shape.top().getFirst().in());
         for (DlrmShape.Layer layer : shape.bottom()) {
@@ -54,14 +50,18 @@ public final class FrozenDlrm {
     }
 
     /** Where the caller puts the numbers, row by row. */
-    public Matrix numbers() { return numbers; }
+    public Matrix numbers() {
+        return numbers;
+    }
 
     /** Where the caller puts an example's pooled vectors. */
     public long pooled(int example) {
         return pooled.address(example, 0);
     }
 
-    public void forward(int examples) { passes.computeIfAbsent(examples, this::prepare).run(); }
+    public void forward(int examples) {
+        passes.computeIfAbsent(examples, this::prepare).run();
+    }
 
     public float logit(int example) {
         return Memory.floatAt(top.getLast().address(example, 0), 0);

@@ -1,42 +1,47 @@
 package dev.sparrow.model.internal.encoding;
 
-import java.util.stream.LongStream;
 import dev.sparrow.engine.internal.hash.Hashes;
+import java.util.stream.LongStream;
 
 /** Hashes whole numbers of up to eight digits as {@link Hashes#text} does their text, which never leaves a register. */
 final class ShortIds {
-private static final long LIMIT = 100_000_000;
+    private static final long LIMIT = 100_000_000;
 
-/** XXH3 mixes fewer than four bytes in another way. */
-private static final long[] BELOW_1000 = LongStream.range(0, 1000).map(id -> Hashes.text(Long.toString(id))).toArray();
+    /** XXH3 mixes fewer than four bytes in another way. */
+    private static final long[] BELOW_1000 =
+            LongStream.range(0, 1000).map(id -> Hashes.text(Long.toString(id))).toArray();
 
-private static final long XXH3_SECRET = 0x1cad21f72c81017cL ^ 0xdb979083e96dd4deL;
-private static final long XXH3_PRIME = 0x9fb21c651e98df25L;
+    private static final long XXH3_SECRET = 0x1cad21f72c81017cL ^ 0xdb979083e96dd4deL;
+    private static final long XXH3_PRIME = 0x9fb21c651e98df25L;
 
-private ShortIds() {}
+    private ShortIds() {}
 
-static boolean isShort(long id) { return id >= 0 && id < LIMIT; }
+    static boolean isShort(long id) {
+        return id >= 0 && id < LIMIT;
+    }
 
-static long hash(long id) {
-if (id < BELOW_1000.length) { return BELOW_1000[(int) id]; }
-long digits = eightDigits(id);
-int leadingZeroBits = Long.numberOfTrailingZeros(digits) & -Byte.SIZE;
-long text = digits | 0x3030303030303030L;
-long lastFour = text >>> Integer.SIZE;
-long firstFour = text >>> leadingZeroBits << Integer.SIZE;
-long hash = (firstFour | lastFour) ^ XXH3_SECRET;
-hash = (hash ^ Long.rotateLeft(hash, 49) ^ Long.rotateLeft(hash, 24)) * XXH3_PRIME;
-hash = (hash ^ ((hash >>> 35) + Long.BYTES - (leadingZeroBits >>> 3))) * XXH3_PRIME;
-return hash ^ (hash >>> 28);
-}
+    static long hash(long id) {
+        if (id < BELOW_1000.length) {
+            return BELOW_1000[(int) id];
+        }
+        long digits = eightDigits(id);
+        int leadingZeroBits = Long.numberOfTrailingZeros(digits) & -Byte.SIZE;
+        long text = digits | 0x3030303030303030L;
+        long lastFour = text >>> Integer.SIZE;
+        long firstFour = text >>> leadingZeroBits << Integer.SIZE;
+        long hash = (firstFour | lastFour) ^ XXH3_SECRET;
+        hash = (hash ^ Long.rotateLeft(hash, 49) ^ Long.rotateLeft(hash, 24)) * XXH3_PRIME;
+        hash = (hash ^ ((hash >>> 35) + Long.BYTES - (leadingZeroBits >>> 3))) * XXH3_PRIME;
+        return hash ^ (hash >>> 28);
+    }
 
-/** A digit in each byte, the first in the lowest. It splits into halves, quarters and digits, each step in all lanes of a long at once. */
-private static long eightDigits(long id) {
-long tenThousands = (id * 109_951_163) >>> 40;
-long halves = tenThousands | (id - 10_000 * tenThousands) << 32;
-long hundreds = ((halves * 10_486) >>> 20) & 0x0000007f0000007fL;
-long quarters = hundreds | (halves - 100 * hundreds) << 16;
-long tens = ((quarters * 103) >>> 10) & 0x000f000f000f000fL;
-return tens | (quarters - 10 * tens) << 8;
-}
+    /** A digit in each byte, the first in the lowest. It splits into halves, quarters and digits, each step in all lanes of a long at once. */
+    private static long eightDigits(long id) {
+        long tenThousands = (id * 109_951_163) >>> 40;
+        long halves = tenThousands | (id - 10_000 * tenThousands) << 32;
+        long hundreds = ((halves * 10_486) >>> 20) & 0x0000007f0000007fL;
+        long quarters = hundreds | (halves - 100 * hundreds) << 16;
+        long tens = ((quarters * 103) >>> 10) & 0x000f000f000f000fL;
+        return tens | (quarters - 10 * tens) << 8;
+    }
 }

@@ -1,17 +1,13 @@
 package dev.sparrow.model.internal.encoding;
 
-import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.config.internal.IdMapping;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.IdMapping;
+import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.ModelSpec;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -21,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** Encodes Java values by writing them as the text that a log would hold, so that they meet the very rules of training. For one thread. */
 public final class ValueEncoder {
     private static final int SHARED = -1;
-    
 
     private final ColumnEncoder[] encoders;
     private final Column[] columns;
@@ -34,7 +29,7 @@ public final class ValueEncoder {
 
     private final int[] bagOf;
     private final boolean[] hashesOneId;
-private final boolean[] shared;
+    private final boolean[] shared;
     private final BitSet sharedBags = new BitSet();
     private @Nullable EncodedRows sharedRow;
     private int ownColumns;
@@ -51,9 +46,11 @@ private final boolean[] shared;
         numberOf = new int[columns.length];
         bagOf = new int[columns.length];
         hashesOneId = new boolean[columns.length];
-Map<String, TableSpec> tables = model.tablesByName();
-for (int at = 0, numbers = 0, bags = 0; at < columns.length; at++) {
-hashesOneId[at] = columns[at] instanceof Column.Category category && !category.isList() && requireNonNull(tables.get(category.table())).ids() != IdMapping.IDENTITY;
+        Map<String, TableSpec> tables = model.tablesByName();
+        for (int at = 0, numbers = 0, bags = 0; at < columns.length; at++) {
+            hashesOneId[at] = columns[at] instanceof Column.Category category
+                    && !category.isList()
+                    && requireNonNull(tables.get(category.table())).ids() != IdMapping.IDENTITY;
             numberOf[at] = columns[at] instanceof Column.Numeric ? numbers++ : -1;
             bagOf[at] = columns[at].bag().isPresent() ? bags++ : -1;
         }
@@ -111,8 +108,10 @@ hashesOneId[at] = columns[at] instanceof Column.Category category && !category.i
     }
 
     private void encodeValue(int at, @Nullable Object value, int index, EncodedRows rows) {
-        boolean done = value instanceof Long whole ? encodeWhole(at, whole, rows) : value instanceof Integer small && encodeWhole(at, small, rows);
-if (!done) {
+        boolean done = value instanceof Long whole
+                ? encodeWhole(at, whole, rows)
+                : value instanceof Integer small && encodeWhole(at, small, rows);
+        if (!done) {
             encodeAsText(at, value, index, rows);
         }
     }
@@ -128,11 +127,16 @@ if (!done) {
 
     /** The short way for the commonest values. Returns false if the column needs the long one. */
     private boolean encodeWhole(int at, long value, EncodedRows rows) {
-        if (hashesOneId[at] && ShortIds.isShort(value)) { rows.addId(ShortIds.hash(value)); rows.endBag(); return true; }
-if (encoders[at] instanceof NumberEncoder number) {
+        if (hashesOneId[at] && ShortIds.isShort(value)) {
+            rows.addId(ShortIds.hash(value));
+            rows.endBag();
+            return true;
+        }
+        if (encoders[at] instanceof NumberEncoder number) {
             return number.encodeWhole(value, rows);
         }
-        length = 0; writeText(Long.toString(value));
+        length = 0;
+        writeText(Long.toString(value));
         return encoders[at] instanceof CategoryEncoder category && category.encodeDigits(text, 0, length, rows);
     }
 
@@ -153,7 +157,8 @@ if (encoders[at] instanceof NumberEncoder number) {
     private void write(@Nullable Object value, Column column) {
         if (value instanceof String string) {
             writeText(string);
-        } else if (value instanceof Long || value instanceof Integer) { writeText(value.toString());
+        } else if (value instanceof Long || value instanceof Integer) {
+            writeText(value.toString());
         } else if (value != null) {
             writeOther(value, column);
         }
@@ -196,8 +201,6 @@ if (encoders[at] instanceof NumberEncoder number) {
             write(item, column);
         }
     }
-
-
 
     private void writeText(String string) {
         makeRoom(string.length());

@@ -20,7 +20,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.zip.CRC32C;
 
 /** Streams a saved model into one file: the dense weights, and only those rows that were written. */
 public final class ExportWriter {
@@ -38,7 +37,7 @@ public final class ExportWriter {
     private final PagedOutput file;
     private final RowPacker packer;
     private final Buffer chunk;
-    
+
     private boolean hasRows;
 
     private ExportWriter(SavedModel saved, int bits, FileChannel channel, RowPacker packer) {
@@ -66,7 +65,10 @@ public final class ExportWriter {
                 .putInt(VERSION)
                 .putInt(bits)
                 .flip());
-        file.put(saved.dense().floats(0, DlrmShape.of(model).weightCount()).onHost().asByteBuffer());
+        file.put(saved.dense()
+                .floats(0, DlrmShape.of(model).weightCount())
+                .onHost()
+                .asByteBuffer());
         hasRows = saved.nextRows();
         List<Long> entries = new ArrayList<>();
         for (int table = 0; table < model.tables().size(); table++) {
@@ -117,25 +119,27 @@ public final class ExportWriter {
     }
 
     /** The directory's size follows the count of entries, so it is made from reading them back. */
-private void writeDirectory(TableLayout layout) throws IOException {
+    private void writeDirectory(TableLayout layout) throws IOException {
 
-int entryBytes = layout.entryBytes();
-int chunkEntries = CHUNK_BYTES / entryBytes;
-int shift = layout.spanShift();
-long slot = 0;
-long word = 0;
-for (long entry = 0; entry < layout.entries(); entry++) {
-long inChunk = entry % chunkEntries;
-if (inChunk == 0) {
-Buffer part = chunk.slice(0, Math.min(chunkEntries, layout.entries() - entry) * entryBytes);
-file.read(layout.offset() + entry * entryBytes, part.onHost().asByteBuffer());
-}
-long span = TableLayout.keyAt(chunk.address() + inChunk * entryBytes, layout.keyBytes()) >>> shift;
-for (; slot < span >>> TableLayout.SLOT_SHIFT; slot++, word = entry) { file.putLong(word); }
-word |= 1L << (Integer.SIZE + span % Integer.SIZE);
-}
-for (; slot <= layout.slots(); slot++, word = layout.entries()) { file.putLong(word); }
-}
-
-
+        int entryBytes = layout.entryBytes();
+        int chunkEntries = CHUNK_BYTES / entryBytes;
+        int shift = layout.spanShift();
+        long slot = 0;
+        long word = 0;
+        for (long entry = 0; entry < layout.entries(); entry++) {
+            long inChunk = entry % chunkEntries;
+            if (inChunk == 0) {
+                Buffer part = chunk.slice(0, Math.min(chunkEntries, layout.entries() - entry) * entryBytes);
+                file.read(layout.offset() + entry * entryBytes, part.onHost().asByteBuffer());
+            }
+            long span = TableLayout.keyAt(chunk.address() + inChunk * entryBytes, layout.keyBytes()) >>> shift;
+            for (; slot < span >>> TableLayout.SLOT_SHIFT; slot++, word = entry) {
+                file.putLong(word);
+            }
+            word |= 1L << (Integer.SIZE + span % Integer.SIZE);
+        }
+        for (; slot <= layout.slots(); slot++, word = layout.entries()) {
+            file.putLong(word);
+        }
+    }
 }

@@ -1,7 +1,7 @@
 package dev.sparrow.model.internal.export;
 
-import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.engine.internal.batch.PackedRows;
+import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 
 /**
@@ -9,90 +9,111 @@ import dev.sparrow.model.internal.encoding.EncodedRows;
  * way at once: first of the directories, and then of the entries. For one thread at a time.
  */
 final class Locator {
-private final PackedTable[] tables;
-private final int lastTouched;
+    private final PackedTable[] tables;
+    private final int lastTouched;
 
-/** Bags are numbered feature by feature, and each ends where the next starts. */
-private final int[] bagStarts;
+    /** Bags are numbered feature by feature, and each ends where the next starts. */
+    private final int[] bagStarts;
 
-private int examples;
-private long[] ids = new long[0];
-private long[] homes = new long[0];
-private long[] places = new long[0];
+    private int examples;
+    private long[] ids = new long[0];
+    private long[] homes = new long[0];
+    private long[] places = new long[0];
 
-Locator(ExportFile export, int maxExamples) {
-tables = export.model().features().stream().map(feature -> export.table(feature.table())).toArray(PackedTable[]::new);
-lastTouched = Math.min(63, Integer.BYTES + PackedRows.rowBytes(export.model().dim(), export.bits()) - 1);
-bagStarts = new int[tables.length * maxExamples + 1];
-}
+    Locator(ExportFile export, int maxExamples) {
+        tables = export.model().features().stream()
+                .map(feature -> export.table(feature.table()))
+                .toArray(PackedTable[]::new);
+        lastTouched =
+                Math.min(63, Integer.BYTES + PackedRows.rowBytes(export.model().dim(), export.bits()) - 1);
+        bagStarts = new int[tables.length * maxExamples + 1];
+    }
 
-void locate(EncodedRows rows, int firstRow, int rowCount) {
-examples = rowCount;
-int firstBag = firstRow * tables.length;
-int count = rows.bagStart(firstBag + rowCount * tables.length) - rows.bagStart(firstBag);
-if (ids.length <= count) {
-ids = new long[2 * count + 1];
-homes = new long[ids.length];
-places = new long[ids.length];
-}
-for (int feature = 0; feature < tables.length; feature++) {
-listIds(rows, firstBag + feature, feature * examples);
-findSlots(tables[feature], start(feature, 0), start(feature + 1, 0));
-}
-readSlots(count);
-for (int feature = 0; feature < tables.length; feature++) {
-guess(tables[feature], start(feature, 0), start(feature + 1, 0));
-}
-touchGuesses(count);
-for (int feature = 0; feature < tables.length; feature++) {
-confirm(tables[feature], start(feature, 0), start(feature + 1, 0));
-}
-}
+    void locate(EncodedRows rows, int firstRow, int rowCount) {
+        examples = rowCount;
+        int firstBag = firstRow * tables.length;
+        int count = rows.bagStart(firstBag + rowCount * tables.length) - rows.bagStart(firstBag);
+        if (ids.length <= count) {
+            ids = new long[2 * count + 1];
+            homes = new long[ids.length];
+            places = new long[ids.length];
+        }
+        for (int feature = 0; feature < tables.length; feature++) {
+            listIds(rows, firstBag + feature, feature * examples);
+            findSlots(tables[feature], start(feature, 0), start(feature + 1, 0));
+        }
+        readSlots(count);
+        for (int feature = 0; feature < tables.length; feature++) {
+            guess(tables[feature], start(feature, 0), start(feature + 1, 0));
+        }
+        touchGuesses(count);
+        for (int feature = 0; feature < tables.length; feature++) {
+            confirm(tables[feature], start(feature, 0), start(feature + 1, 0));
+        }
+    }
 
-/** The index of a bag's first id. */
-int start(int feature, int example) { return bagStarts[feature * examples + example]; }
+    /** The index of a bag's first id. */
+    int start(int feature, int example) {
+        return bagStarts[feature * examples + example];
+    }
 
-/** The address of an id's packed weights, or {@link PackedTable#ABSENT}. */
-long weights(int id) { return places[id]; }
+    /** The address of an id's packed weights, or {@link PackedTable#ABSENT}. */
+    long weights(int id) {
+        return places[id];
+    }
 
-void read(int feature, int id, long target) { tables[feature].read(places[id], homes[id], target); }
+    void read(int feature, int id, long target) {
+        tables[feature].read(places[id], homes[id], target);
+    }
 
-private void listIds(EncodedRows rows, int firstSource, int firstBag) {
-int next = bagStarts[firstBag];
-for (int example = 0; example < examples; example++) {
-int from = rows.bagStart(firstSource + example * tables.length);
-int to = rows.bagStart(firstSource + example * tables.length + 1);
-if (to - from == 1) { ids[next++] = rows.id(from); } else {
-for (int id = from; id < to; id++) { ids[next++] = rows.id(id); }
-}
-bagStarts[firstBag + example + 1] = next;
-}
-}
+    private void listIds(EncodedRows rows, int firstSource, int firstBag) {
+        int next = bagStarts[firstBag];
+        for (int example = 0; example < examples; example++) {
+            int from = rows.bagStart(firstSource + example * tables.length);
+            int to = rows.bagStart(firstSource + example * tables.length + 1);
+            if (to - from == 1) {
+                ids[next++] = rows.id(from);
+            } else {
+                for (int id = from; id < to; id++) {
+                    ids[next++] = rows.id(id);
+                }
+            }
+            bagStarts[firstBag + example + 1] = next;
+        }
+    }
 
-private void findSlots(PackedTable table, int from, int to) {
-for (int id = from; id < to; id++) {
-long home = table.homeOf(ids[id]);
-homes[id] = home;
-places[id] = table.slotOf(home);
-}
-}
+    private void findSlots(PackedTable table, int from, int to) {
+        for (int id = from; id < to; id++) {
+            long home = table.homeOf(ids[id]);
+            homes[id] = home;
+            places[id] = table.slotOf(home);
+        }
+    }
 
-private void readSlots(int count) {
-for (int id = 0; id < count; id++) { places[id] = Memory.longAt(places[id], 0); }
-}
+    private void readSlots(int count) {
+        for (int id = 0; id < count; id++) {
+            places[id] = Memory.longAt(places[id], 0);
+        }
+    }
 
-private void guess(PackedTable table, int from, int to) {
-for (int id = from; id < to; id++) { places[id] = table.guess(homes[id], places[id]); }
-}
+    private void guess(PackedTable table, int from, int to) {
+        for (int id = from; id < to; id++) {
+            places[id] = table.guess(homes[id], places[id]);
+        }
+    }
 
-/** The description at the file's end is longer than the reach of these reads. The store keeps the JIT from dropping them. */
-private void touchGuesses(int count) {
-int bits = 0;
-for (int id = 0; id < count; id++) { bits |= Memory.byteAt(places[id], 0) | Memory.byteAt(places[id], lastTouched); }
-places[count] = bits;
-}
+    /** The description at the file's end is longer than the reach of these reads. The store keeps the JIT from dropping them. */
+    private void touchGuesses(int count) {
+        int bits = 0;
+        for (int id = 0; id < count; id++) {
+            bits |= Memory.byteAt(places[id], 0) | Memory.byteAt(places[id], lastTouched);
+        }
+        places[count] = bits;
+    }
 
-private void confirm(PackedTable table, int from, int to) {
-for (int id = from; id < to; id++) { places[id] = table.confirm(ids[id], homes[id], places[id]); }
-}
+    private void confirm(PackedTable table, int from, int to) {
+        for (int id = from; id < to; id++) {
+            places[id] = table.confirm(ids[id], homes[id], places[id]);
+        }
+    }
 }

@@ -1,61 +1,68 @@
 package dev.sparrow.model.internal.export;
 
-import java.nio.ByteBuffer;
-import java.util.function.LongFunction;
-import java.util.zip.CRC32C;
+import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.engine.internal.memory.Buffer;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import dev.sparrow.engine.internal.file.FileIo;
+import java.util.function.LongFunction;
+import java.util.zip.CRC32C;
 
 /**
  * Writes a file from its start, a whole huge page at a time. Linux can then cache and map it in such pages, so that
  * lookups seldom miss the TLB.
  */
 final class PagedOutput {
-private static final int PAGE_BYTES = 2 << 20;
+    private static final int PAGE_BYTES = 2 << 20;
 
-private final FileChannel channel;
-private final ByteBuffer page;
-private final ByteBuffer number = FileIo.littleEndian(Long.BYTES);
-private final CRC32C checksum = new CRC32C();
-private long written;
+    private final FileChannel channel;
+    private final ByteBuffer page;
+    private final ByteBuffer number = FileIo.littleEndian(Long.BYTES);
+    private final CRC32C checksum = new CRC32C();
+    private long written;
 
-PagedOutput(FileChannel channel, LongFunction<Buffer> memory) {
-this.channel = channel;
-page = memory.apply(PAGE_BYTES).onHost().asByteBuffer();
-}
+    PagedOutput(FileChannel channel, LongFunction<Buffer> memory) {
+        this.channel = channel;
+        page = memory.apply(PAGE_BYTES).onHost().asByteBuffer();
+    }
 
-long position() { return written + page.position(); }
+    long position() {
+        return written + page.position();
+    }
 
-void put(ByteBuffer bytes) throws IOException {
-while (bytes.hasRemaining()) {
-int length = Math.min(bytes.remaining(), page.remaining());
-page.put(bytes.slice(bytes.position(), length));
-bytes.position(bytes.position() + length);
-if (!page.hasRemaining()) { writePage(); }
-}
-}
+    void put(ByteBuffer bytes) throws IOException {
+        while (bytes.hasRemaining()) {
+            int length = Math.min(bytes.remaining(), page.remaining());
+            page.put(bytes.slice(bytes.position(), length));
+            bytes.position(bytes.position() + length);
+            if (!page.hasRemaining()) {
+                writePage();
+            }
+        }
+    }
 
-void putLong(long value) throws IOException { put(number.clear().putLong(value).flip()); }
+    void putLong(long value) throws IOException {
+        put(number.clear().putLong(value).flip());
+    }
 
-/** Fills the target with bytes that were put before. */
-void read(long position, ByteBuffer target) throws IOException {
-int fromFile = Math.clamp(written - position, 0, target.limit());
-FileIo.readFully(channel, position, target.slice(0, fromFile));
-target.put(fromFile, page, (int) Math.max(0, position - written), target.limit() - fromFile);
-}
+    /** Fills the target with bytes that were put before. */
+    void read(long position, ByteBuffer target) throws IOException {
+        int fromFile = Math.clamp(written - position, 0, target.limit());
+        FileIo.readFully(channel, position, target.slice(0, fromFile));
+        target.put(fromFile, page, (int) Math.max(0, position - written), target.limit() - fromFile);
+    }
 
-/** Ends the file with the CRC-32C of all that was put. */
-void endWithChecksum() throws IOException {
-writePage();
-FileIo.writeFully(channel, number.clear().putInt((int) checksum.getValue()).flip());
-}
+    /** Ends the file with the CRC-32C of all that was put. */
+    void endWithChecksum() throws IOException {
+        writePage();
+        FileIo.writeFully(
+                channel, number.clear().putInt((int) checksum.getValue()).flip());
+    }
 
-private void writePage() throws IOException {
-written += page.position();
-checksum.update(page.flip());
-FileIo.writeFully(channel, page.rewind());
-page.clear();
-}
+    private void writePage() throws IOException {
+        written += page.position();
+        checksum.update(page.flip());
+        FileIo.writeFully(channel, page.rewind());
+        page.clear();
+    }
 }

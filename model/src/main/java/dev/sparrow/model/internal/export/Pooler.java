@@ -1,104 +1,125 @@
 package dev.sparrow.model.internal.export;
 
-import java.util.function.LongFunction;
 import dev.sparrow.config.internal.Pooling;
-import dev.sparrow.engine.internal.kernel.LaneUnpacker;
-import java.util.BitSet;
-import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.batch.Feature;
-import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.engine.internal.batch.PackedRows;
-import java.util.List;
-import java.util.stream.IntStream;
 import dev.sparrow.engine.internal.kernel.LanePanel;
+import dev.sparrow.engine.internal.kernel.LaneUnpacker;
+import dev.sparrow.engine.internal.memory.Buffer;
+import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.model.internal.encoding.EncodedRows;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 
 /** Pools bags from an export, with the same sums in the same order as the lookup in training. For one thread at a time. */
 final class Pooler {
-private final Locator located;
-private final boolean[] means;
-private final int dim;
-private final long vectorBytes;
-private final LaneUnpacker unpacker;
-private final long term;
-private final long sum;
+    private final Locator located;
+    private final boolean[] means;
+    private final int dim;
+    private final long vectorBytes;
+    private final LaneUnpacker unpacker;
+    private final long term;
+    private final long sum;
 
-/** Stands in for a bag that is more or less than one packed row. */
-private final long zeros;
+    /** Stands in for a bag that is more or less than one packed row. */
+    private final long zeros;
 
-private final long sharedVectors;
-private BitSet shared = new BitSet();
+    private final long sharedVectors;
+    private BitSet shared = new BitSet();
 
-Pooler(ExportFile export, int maxExamples, LongFunction<Buffer> memory) {
-List<Feature> features = export.model().features();
-located = new Locator(export, maxExamples);
-means = new boolean[features.size()];
-IntStream.range(0, means.length).forEach(feature -> means[feature] = features.get(feature).pooling() == Pooling.MEAN);
-dim = export.model().dim();
-vectorBytes = (long) dim * Float.BYTES;
-unpacker = new LaneUnpacker(dim, export.bits());
-term = memory.apply(vectorBytes).address();
-sum = memory.apply(vectorBytes).address();
-zeros = memory.apply(PackedRows.rowBytes(dim, export.bits())).address();
-sharedVectors = memory.apply(means.length * vectorBytes).address();
-}
+    Pooler(ExportFile export, int maxExamples, LongFunction<Buffer> memory) {
+        List<Feature> features = export.model().features();
+        located = new Locator(export, maxExamples);
+        means = new boolean[features.size()];
+        IntStream.range(0, means.length)
+                .forEach(feature -> means[feature] = features.get(feature).pooling() == Pooling.MEAN);
+        dim = export.model().dim();
+        vectorBytes = (long) dim * Float.BYTES;
+        unpacker = new LaneUnpacker(dim, export.bits());
+        term = memory.apply(vectorBytes).address();
+        sum = memory.apply(vectorBytes).address();
+        zeros = memory.apply(PackedRows.rowBytes(dim, export.bits())).address();
+        sharedVectors = memory.apply(means.length * vectorBytes).address();
+    }
 
-/** Pools these features of one row once, for all later rows. Their own bags are then passed over. */
-void share(EncodedRows row, BitSet features) {
-shared = features;
-if (!features.isEmpty()) {
-locate(row, 0, 1);
-features.stream().forEach(feature -> poolBag(feature, 0, sharedVectors + feature * vectorBytes));
-}
-}
+    /** Pools these features of one row once, for all later rows. Their own bags are then passed over. */
+    void share(EncodedRows row, BitSet features) {
+        shared = features;
+        if (!features.isEmpty()) {
+            locate(row, 0, 1);
+            features.stream().forEach(feature -> poolBag(feature, 0, sharedVectors + feature * vectorBytes));
+        }
+    }
 
-/** Makes these rows the examples that the other methods count. */
-void locate(EncodedRows rows, int first, int count) { located.locate(rows, first, count); }
+    /** Makes these rows the examples that the other methods count. */
+    void locate(EncodedRows rows, int first, int count) {
+        located.locate(rows, first, count);
+    }
 
-/** Writes the vectors of one example side by side. */
-void pool(int example, long vectors) {
-for (int feature = 0; feature < means.length; feature++) {
-long offset = feature * vectorBytes;
-if (shared.get(feature)) { Memory.copy(sharedVectors + offset, vectors + offset, vectorBytes); } else { poolBag(feature, example, vectors + offset); }
-}
-}
+    /** Writes the vectors of one example side by side. */
+    void pool(int example, long vectors) {
+        for (int feature = 0; feature < means.length; feature++) {
+            long offset = feature * vectorBytes;
+            if (shared.get(feature)) {
+                Memory.copy(sharedVectors + offset, vectors + offset, vectorBytes);
+            } else {
+                poolBag(feature, example, vectors + offset);
+            }
+        }
+    }
 
-/** Writes the vectors of some examples, one to a lane, from the panel's {@code firstLine} on. */
-void pool(int first, int count, LanePanel panel, int firstLine) {
-for (int feature = 0; feature < means.length; feature++) {
-int line = firstLine + feature * dim;
-if (shared.get(feature)) { panel.setAllLanes(line, sharedVectors + feature * vectorBytes, dim); } else { poolFeature(feature, first, count, panel, line); }
-}
-}
+    /** Writes the vectors of some examples, one to a lane, from the panel's {@code firstLine} on. */
+    void pool(int first, int count, LanePanel panel, int firstLine) {
+        for (int feature = 0; feature < means.length; feature++) {
+            int line = firstLine + feature * dim;
+            if (shared.get(feature)) {
+                panel.setAllLanes(line, sharedVectors + feature * vectorBytes, dim);
+            } else {
+                poolFeature(feature, first, count, panel, line);
+            }
+        }
+    }
 
-private void poolFeature(int feature, int first, int count, LanePanel panel, int line) {
-int others = 0;
-for (int lane = 0; lane < count; lane++) {
-int id = located.start(feature, first + lane);
-long weights = located.start(feature, first + lane + 1) == id + 1 ? located.weights(id) : PackedTable.ABSENT;
-if (weights == PackedTable.ABSENT) { weights = zeros; others |= 1 << lane; }
-unpacker.set(lane, weights);
-}
-for (int lane = count; lane < LanePanel.EXAMPLES; lane++) { unpacker.set(lane, zeros); }
-unpacker.unpack(panel, line);
-for (; others != 0; others &= others - 1) {
-int lane = Integer.numberOfTrailingZeros(others);
-poolBag(feature, first + lane, sum);
-panel.setLane(lane, line, sum, dim);
-}
-}
+    private void poolFeature(int feature, int first, int count, LanePanel panel, int line) {
+        int others = 0;
+        for (int lane = 0; lane < count; lane++) {
+            int id = located.start(feature, first + lane);
+            long weights =
+                    located.start(feature, first + lane + 1) == id + 1 ? located.weights(id) : PackedTable.ABSENT;
+            if (weights == PackedTable.ABSENT) {
+                weights = zeros;
+                others |= 1 << lane;
+            }
+            unpacker.set(lane, weights);
+        }
+        for (int lane = count; lane < LanePanel.EXAMPLES; lane++) {
+            unpacker.set(lane, zeros);
+        }
+        unpacker.unpack(panel, line);
+        for (; others != 0; others &= others - 1) {
+            int lane = Integer.numberOfTrailingZeros(others);
+            poolBag(feature, first + lane, sum);
+            panel.setLane(lane, line, sum, dim);
+        }
+    }
 
-private void poolBag(int feature, int example, long target) {
-int from = located.start(feature, example);
-int to = located.start(feature, example + 1);
-if (to - from == 1) { located.read(feature, from, target); return; }
-Memory.clear(target, vectorBytes);
-for (int id = from; id < to; id++) {
-located.read(feature, id, term);
-float scale = id == to - 1 && means[feature] ? 1f / (to - from) : 1;
-for (int column = 0; column < dim; column++) {
-Memory.setFloat(target, column, (Memory.floatAt(target, column) + Memory.floatAt(term, column)) * scale);
-}
-}
-}
+    private void poolBag(int feature, int example, long target) {
+        int from = located.start(feature, example);
+        int to = located.start(feature, example + 1);
+        if (to - from == 1) {
+            located.read(feature, from, target);
+            return;
+        }
+        Memory.clear(target, vectorBytes);
+        for (int id = from; id < to; id++) {
+            located.read(feature, id, term);
+            float scale = id == to - 1 && means[feature] ? 1f / (to - from) : 1;
+            for (int column = 0; column < dim; column++) {
+                Memory.setFloat(
+                        target, column, (Memory.floatAt(target, column) + Memory.floatAt(term, column)) * scale);
+            }
+        }
+    }
 }

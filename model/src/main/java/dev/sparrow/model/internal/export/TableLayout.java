@@ -11,8 +11,8 @@ import dev.sparrow.engine.internal.memory.Memory;
 record TableLayout(TableSpec table, int bits, long offset, long entries) {
     static final long MAX_ENTRIES = 0xffffffffL;
 
-/** A slot of the directory covers 2^5 spans of rows. */
-static final int SLOT_SHIFT = 5;
+    /** A slot of the directory covers 2^5 spans of rows. */
+    static final int SLOT_SHIFT = 5;
 
     int keyBytes() {
         return table.rows() <= 1L << Integer.SIZE ? Integer.BYTES : Long.BYTES;
@@ -26,11 +26,15 @@ static final int SLOT_SHIFT = 5;
         return weightsOffset() + PackedRows.rowBytes(table.dim(), bits);
     }
 
-/** A span is the rows that agree but for this many low bits. It is one row, or so few that most spans have no entry. */
-int spanShift() { return Long.SIZE - Long.numberOfLeadingZeros(table.rows() / Math.max(1, entries) / 16); }
+    /** A span is the rows that agree but for this many low bits. It is one row, or so few that most spans have no entry. */
+    int spanShift() {
+        return Long.SIZE - Long.numberOfLeadingZeros(table.rows() / Math.max(1, entries) / 16);
+    }
 
-/** A slot is a long. Its low half is the first entry of that slot or a later one, and its high half has a bit for each span with an entry. One more slot ends the directory. */
-long slots() { return ((table.rows() - 1) >>> (spanShift() + SLOT_SHIFT)) + 1; }
+    /** A slot is a long. Its low half is the first entry of that slot or a later one, and its high half has a bit for each span with an entry. One more slot ends the directory. */
+    long slots() {
+        return ((table.rows() - 1) >>> (spanShift() + SLOT_SHIFT)) + 1;
+    }
 
     long directory() {
         return offset + entries * entryBytes();

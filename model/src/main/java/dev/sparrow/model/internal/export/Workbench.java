@@ -28,7 +28,8 @@ public final class Workbench implements AutoCloseable {
             Map<String, ? extends @Nullable Object> shared,
             List<? extends Map<String, ? extends @Nullable Object>> rows) {
         encoder.share(shared, sharedRow);
-        scorer.share(sharedRow, encoder.sharedBags()); double[] scores = new double[rows.size()];
+        scorer.share(sharedRow, encoder.sharedBags());
+        double[] scores = new double[rows.size()];
         Iterator<? extends Map<String, ? extends @Nullable Object>> next = rows.iterator();
         for (int first = 0; first < scores.length; first += ExportScorer.CHUNK) {
             int count = Math.min(ExportScorer.CHUNK, scores.length - first);
