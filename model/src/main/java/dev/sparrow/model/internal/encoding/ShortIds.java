@@ -11,8 +11,7 @@ final class ShortIds {
     private static final long[] BELOW_1000 =
             LongStream.range(0, 1000).map(id -> Hashes.text(Long.toString(id))).toArray();
 
-    private static final long XXH3_SECRET = 0x1cad21f72c81017cL ^ 0xdb979083e96dd4deL;
-    private static final long XXH3_PRIME = 0x9fb21c651e98df25L;
+    
 
     private ShortIds() {}
 
@@ -27,12 +26,7 @@ final class ShortIds {
         long digits = eightDigits(id);
         int leadingZeroBits = Long.numberOfTrailingZeros(digits) & -Byte.SIZE;
         long text = digits | 0x3030303030303030L;
-        long lastFour = text >>> Integer.SIZE;
-        long firstFour = text >>> leadingZeroBits << Integer.SIZE;
-        long hash = (firstFour | lastFour) ^ XXH3_SECRET;
-        hash = (hash ^ Long.rotateLeft(hash, 49) ^ Long.rotateLeft(hash, 24)) * XXH3_PRIME;
-        hash = (hash ^ ((hash >>> 35) + Long.BYTES - (leadingZeroBits >>> 3))) * XXH3_PRIME;
-        return hash ^ (hash >>> 28);
+        return Hashes.shortText((int) (text >>> leadingZeroBits), (int) (text >>> Integer.SIZE), Long.BYTES - (leadingZeroBits >>> 3));
     }
 
     /** A digit in each byte, the first in the lowest. It splits into halves, quarters and digits, each step in all lanes of a long at once. */

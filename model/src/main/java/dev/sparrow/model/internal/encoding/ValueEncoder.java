@@ -128,8 +128,7 @@ public final class ValueEncoder {
     /** The short way for the commonest values. Returns false if the column needs the long one. */
     private boolean encodeWhole(int at, long value, EncodedRows rows) {
         if (hashesOneId[at] && ShortIds.isShort(value)) {
-            rows.addId(ShortIds.hash(value));
-            rows.endBag();
+            rows.addBag(ShortIds.hash(value));
             return true;
         }
         if (encoders[at] instanceof NumberEncoder number) {
