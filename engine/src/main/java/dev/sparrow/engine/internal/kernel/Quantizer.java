@@ -46,7 +46,10 @@ public final class Quantizer {
     /** How many of each row's values are packed in whole groups. */
     private final int[] grouped = new int[ROWS_AT_ONCE];
 
-    private int first;
+    private final int groupInts;
+private final int[] groups;
+
+private int first;
     private int step;
     private int count;
 
@@ -54,7 +57,7 @@ public final class Quantizer {
         this.floats = floats;
         this.packed = packed;
         dim = packed.dim();
-        bits = packed.bits();
+        bits = packed.bits(); groupInts = dim / 4; groups = new int[ROWS_AT_ONCE * groupInts];
     }
 
     static Task task(Op.Quantize op) {
@@ -84,9 +87,9 @@ public final class Quantizer {
 
     private Runnable[] passes() {
         return switch (bits) {
-            case 8 -> new Runnable[] {this::findExtremes, this::scaleToBytes, this::packBytes, this::finishRows};
-            case 4 -> new Runnable[] {this::findExtremes, this::scaleToBits, this::packNibbles, this::finishRows};
-            case 2 -> new Runnable[] {this::findExtremes, this::scaleToBits, this::packQuarters, this::finishRows};
+            case 8 -> new Runnable[] {this::findExtremes, this::scaleToBytes, this::round, this::packBytes, this::finishRows};
+            case 4 -> new Runnable[] {this::findExtremes, this::scaleToBits, this::round, this::packNibbles, this::finishRows};
+            case 2 -> new Runnable[] {this::findExtremes, this::scaleToBits, this::round, this::packQuarters, this::finishRows};
             default -> new Runnable[] {this::findExtremes, this::keepFloats};
         };
     }
@@ -168,21 +171,24 @@ public final class Quantizer {
         }
     }
 
-    private void packBytes() {
+    private void round() {
+for (int row = 0; row < count; row++) { Codes.round(floats.row(index(row)), grouped[row], bases[row], inverses[row], groups, row * groupInts); } }
+
+private void packBytes() {
         for (int row = 0; row < count; row++) {
-            Codes.packBytes(floats.row(index(row)), packed.row(index(row)), grouped[row], bases[row], inverses[row]);
+            Codes.packBytes(groups, row * groupInts, grouped[row], packed.row(index(row)));
         }
     }
 
     private void packNibbles() {
         for (int row = 0; row < count; row++) {
-            Codes.packNibbles(floats.row(index(row)), packed.row(index(row)), grouped[row], bases[row], inverses[row]);
+            Codes.packNibbles(groups, row * groupInts, grouped[row], packed.row(index(row)));
         }
     }
 
     private void packQuarters() {
         for (int row = 0; row < count; row++) {
-            Codes.packQuarters(floats.row(index(row)), packed.row(index(row)), grouped[row], bases[row], inverses[row]);
+            Codes.packQuarters(groups, row * groupInts, grouped[row], packed.row(index(row)));
         }
     }
 
