@@ -1,5 +1,6 @@
 package dev.sparrow.engine.internal.kernel;
 
+import static jdk.incubator.vector.VectorOperators.UMAX;
 import static dev.sparrow.engine.internal.kernel.Codes.GROUP;
 import static dev.sparrow.engine.internal.kernel.Codes.LANES;
 
@@ -94,34 +95,38 @@ private int first;
         };
     }
 
-    /** The minimum of two ints is one instruction, unlike that of two floats, and each extreme is among the signed and unsigned extremes of the raw bits. */
-    private void findExtremes() {
-        int whole = dim & -LANES;
-        for (int row = 0; row < count; row++) {
-            long values = floats.row(index(row));
-            int min = Integer.MAX_VALUE;
-            int max = Integer.MIN_VALUE;
-            if (whole > 0) {
-                IntVector least = bitsAt(values, 0);
-                IntVector greatest = least;
-                IntVector mostNegative = least;
-                for (int i = LANES; i < whole; i += LANES) {
-                    IntVector raw = bitsAt(values, i);
-                    least = least.min(raw);
-                    greatest = greatest.max(raw);
-                    mostNegative = mostNegative.lanewise(VectorOperators.UMAX, raw);
-                }
-                min = ordered(least).min(ordered(mostNegative)).reduceLanes(VectorOperators.MIN);
-                max = ordered(least).max(ordered(greatest)).reduceLanes(VectorOperators.MAX);
-            }
-            for (int i = whole; i < dim; i++) {
-                min = Math.min(min, ordered(Memory.intAt(values, i)));
-                max = Math.max(max, ordered(Memory.intAt(values, i)));
-            }
-            mins[row] = Float.intBitsToFloat(ordered(min));
-            maxes[row] = Float.intBitsToFloat(ordered(max));
-        }
-    }
+/**
+ * The maximum of two ints is one instruction, unlike that of two floats. In a row with both signs, the greatest raw bits
+ * are those of its maximum when signed, and those of its minimum when unsigned.
+ */
+private void findExtremes() {
+int whole = dim & -GROUP;
+for (int row = 0; row < count; row++) {
+long values = floats.row(index(row));
+IntVector signed = IntVector.broadcast(Codes.INTS, Integer.MIN_VALUE);
+IntVector unsigned = IntVector.zero(Codes.INTS);
+for (int i = 0; i < whole; i += GROUP) {
+long group = values + (long) i * Float.BYTES;
+IntVector a = bitsAt(group, 0); IntVector b = bitsAt(group, LANES); IntVector c = bitsAt(group, 2 * LANES); IntVector d = bitsAt(group, 3 * LANES);
+signed = signed.max(a.max(b).max(c.max(d)));
+unsigned = unsigned.lanewise(UMAX, a.lanewise(UMAX, b).lanewise(UMAX, c.lanewise(UMAX, d)));
+}
+int max = signed.reduceLanes(VectorOperators.MAX);
+int flippedMin = unsigned.add(Integer.MIN_VALUE).reduceLanes(VectorOperators.MAX);
+for (int i = whole; i < dim; i++) {
+max = Math.max(max, Memory.intAt(values, i));
+flippedMin = Math.max(flippedMin, Memory.intAt(values, i) + Integer.MIN_VALUE);
+}
+mins[row] = Float.intBitsToFloat(flippedMin < 0 ? nearestZero(values) : flippedMin + Integer.MIN_VALUE);
+maxes[row] = Float.intBitsToFloat(max < 0 ? nearestZero(values) : max);
+}}
+
+/** The other extreme of a row that has one sign only. */
+private int nearestZero(long values) {
+int least = Integer.MAX_VALUE;
+for (int i = 0; i < dim; i++) { least = Math.min(least, Memory.intAt(values, i)); }
+return least;
+}
 
     private void keepFloats() {
         for (int row = 0; row < count; row++) {
@@ -232,15 +237,9 @@ private void packBytes() {
         }
     }
 
-    /** A float's bits as an int that sorts like it, with NaN beyond the infinities; and back. */
-    private static int ordered(int raw) {
-        return raw ^ (raw >> 31 >>> 1);
-    }
 
-    private static IntVector ordered(IntVector raw) {
-        return raw.lanewise(
-                VectorOperators.XOR, raw.lanewise(VectorOperators.ASHR, 31).lanewise(VectorOperators.LSHR, 1));
-    }
+
+
 
     private static IntVector bitsAt(long values, int index) {
         return IntVector.fromMemorySegment(Codes.INTS, Memory.ALL, values + (long) index * Float.BYTES, Codes.ORDER);
