@@ -44,31 +44,50 @@ final class Codes {
         return FloatVector.broadcast(FLOATS, value);
     }
 
-/**
- * Rounds whole groups of values, whose codes all fit their bits, to one vector each. Packing them is a loop of its own,
- * since one chain of all the steps is too long for the CPU to overlap with the next.
- */
-static void round(long floats, int count, float base, float inverse, int[] groups, int at) {
-FloatVector bases = all(base); FloatVector inverses = all(inverse); FloatVector rounder = all(ROUNDER);
-for (int i = 0; i < count / 4; i += LANES) {
-long group = floats + 4L * i * Float.BYTES;
-IntVector low = rounded(group, bases, inverses, rounder).add(rounded(group + VECTOR_BYTES, bases, inverses, rounder).lanewise(VectorOperators.LSHL, 8));
-IntVector high = rounded(group + 2 * VECTOR_BYTES, bases, inverses, rounder).lanewise(VectorOperators.LSHL, 16)
-.add(rounded(group + 3 * VECTOR_BYTES, bases, inverses, rounder).lanewise(VectorOperators.LSHL, 24));
-low.add(high).intoArray(groups, at + i);
-}}
+    /**
+     * Rounds whole groups of values, whose codes all fit their bits, to one vector each. Packing them is a loop of its own,
+     * since one chain of all the steps is too long for the CPU to overlap with the next.
+     */
+    static void round(long floats, int count, float base, float inverse, int[] groups, int at) {
+        FloatVector bases = all(base);
+        FloatVector inverses = all(inverse);
+        FloatVector rounder = all(ROUNDER);
+        for (int i = 0; i < count / 4; i += LANES) {
+            long group = floats + 4L * i * Float.BYTES;
+            IntVector low = rounded(group, bases, inverses, rounder)
+                    .add(rounded(group + VECTOR_BYTES, bases, inverses, rounder).lanewise(VectorOperators.LSHL, 8));
+            IntVector high = rounded(group + 2 * VECTOR_BYTES, bases, inverses, rounder)
+                    .lanewise(VectorOperators.LSHL, 16)
+                    .add(rounded(group + 3 * VECTOR_BYTES, bases, inverses, rounder)
+                            .lanewise(VectorOperators.LSHL, 24));
+            low.add(high).intoArray(groups, at + i);
+        }
+    }
 
-static void packBytes(int[] groups, int at, int count, long packed) {
-for (int i = 0; i < count / 4; i += LANES) { inOrder(groups, at + i).intoMemorySegment(Memory.ALL, packed + 4L * i, ORDER);}}
+    static void packBytes(int[] groups, int at, int count, long packed) {
+        for (int i = 0; i < count / 4; i += LANES) {
+            inOrder(groups, at + i).intoMemorySegment(Memory.ALL, packed + 4L * i, ORDER);
+        }
+    }
 
-static void packNibbles(int[] groups, int at, int count, long packed) {
-for (int i = 0; i < count / 4; i += LANES) { IntVector fours = inOrder(groups, at + i).reinterpretAsInts();
-fours.or(fours.lanewise(VectorOperators.LSHR, 4)).reinterpretAsShorts().convertShape(VectorOperators.S2B, HALF_BYTES, 0).intoMemorySegment(Memory.ALL, packed + 2L * i, ORDER);}}
+    static void packNibbles(int[] groups, int at, int count, long packed) {
+        for (int i = 0; i < count / 4; i += LANES) {
+            IntVector fours = inOrder(groups, at + i).reinterpretAsInts();
+            fours.or(fours.lanewise(VectorOperators.LSHR, 4))
+                    .reinterpretAsShorts()
+                    .convertShape(VectorOperators.S2B, HALF_BYTES, 0)
+                    .intoMemorySegment(Memory.ALL, packed + 2L * i, ORDER);
+        }
+    }
 
     /** The multiplier moves the four codes of an int side by side, into its top byte. With four lanes, a store is four bytes too long. */
-static void packQuarters(int[] groups, int at, int count, long packed) {
-for (int i = 0; i < count / 4; i += LANES) { IntVector fours = inOrder(groups, at + i).reinterpretAsInts();
-lowBytes(fours.mul(0x01041040).lanewise(VectorOperators.LSHR, 24)).intoMemorySegment(Memory.ALL, packed + i, ORDER);}}
+    static void packQuarters(int[] groups, int at, int count, long packed) {
+        for (int i = 0; i < count / 4; i += LANES) {
+            IntVector fours = inOrder(groups, at + i).reinterpretAsInts();
+            lowBytes(fours.mul(0x01041040).lanewise(VectorOperators.LSHR, 24))
+                    .intoMemorySegment(Memory.ALL, packed + i, ORDER);
+        }
+    }
 
     /** The codes of one vector of values, each cut to its bits, side by side. */
     static long clamped(long floats, int index, int bits, float base, float inverse) {
@@ -83,9 +102,13 @@ lowBytes(fours.mul(0x01041040).lanewise(VectorOperators.LSHR, 24)).intoMemorySeg
         return Long.compress(bytes, top * 0x0101010101010101L);
     }
 
-/** A byte for each value of a group, in order. */
-private static ByteVector inOrder(int[] groups, int index) {
-return IntVector.fromArray(INTS, groups, index).sub(ROUNDER_BITS + (ROUNDER_BITS << 8)).reinterpretAsBytes().rearrange(BY_VECTOR);}
+    /** A byte for each value of a group, in order. */
+    private static ByteVector inOrder(int[] groups, int index) {
+        return IntVector.fromArray(INTS, groups, index)
+                .sub(ROUNDER_BITS + (ROUNDER_BITS << 8))
+                .reinterpretAsBytes()
+                .rearrange(BY_VECTOR);
+    }
 
     private static IntVector rounded(long floats, FloatVector base, FloatVector inverse, FloatVector rounder) {
         return FloatVector.fromMemorySegment(FLOATS, Memory.ALL, floats, ORDER)

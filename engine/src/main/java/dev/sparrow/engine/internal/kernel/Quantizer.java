@@ -1,8 +1,8 @@
 package dev.sparrow.engine.internal.kernel;
 
-import static jdk.incubator.vector.VectorOperators.UMAX;
 import static dev.sparrow.engine.internal.kernel.Codes.GROUP;
 import static dev.sparrow.engine.internal.kernel.Codes.LANES;
+import static jdk.incubator.vector.VectorOperators.UMAX;
 
 import dev.sparrow.engine.internal.batch.PackedRows;
 import dev.sparrow.engine.internal.device.Op;
@@ -48,9 +48,9 @@ public final class Quantizer {
     private final int[] grouped = new int[ROWS_AT_ONCE];
 
     private final int groupInts;
-private final int[] groups;
+    private final int[] groups;
 
-private int first;
+    private int first;
     private int step;
     private int count;
 
@@ -58,7 +58,9 @@ private int first;
         this.floats = floats;
         this.packed = packed;
         dim = packed.dim();
-        bits = packed.bits(); groupInts = dim / 4; groups = new int[ROWS_AT_ONCE * groupInts];
+        bits = packed.bits();
+        groupInts = dim / 4;
+        groups = new int[ROWS_AT_ONCE * groupInts];
     }
 
     static Task task(Op.Quantize op) {
@@ -88,45 +90,56 @@ private int first;
 
     private Runnable[] passes() {
         return switch (bits) {
-            case 8 -> new Runnable[] {this::findExtremes, this::scaleToBytes, this::round, this::packBytes, this::finishRows};
-            case 4 -> new Runnable[] {this::findExtremes, this::scaleToBits, this::round, this::packNibbles, this::finishRows};
-            case 2 -> new Runnable[] {this::findExtremes, this::scaleToBits, this::round, this::packQuarters, this::finishRows};
+            case 8 ->
+                new Runnable[] {this::findExtremes, this::scaleToBytes, this::round, this::packBytes, this::finishRows};
+            case 4 ->
+                new Runnable[] {this::findExtremes, this::scaleToBits, this::round, this::packNibbles, this::finishRows
+                };
+            case 2 ->
+                new Runnable[] {this::findExtremes, this::scaleToBits, this::round, this::packQuarters, this::finishRows
+                };
             default -> new Runnable[] {this::findExtremes, this::keepFloats};
         };
     }
 
-/**
- * The maximum of two ints is one instruction, unlike that of two floats. In a row with both signs, the greatest raw bits
- * are those of its maximum when signed, and those of its minimum when unsigned.
- */
-private void findExtremes() {
-int whole = dim & -GROUP;
-for (int row = 0; row < count; row++) {
-long values = floats.row(index(row));
-IntVector signed = IntVector.broadcast(Codes.INTS, Integer.MIN_VALUE);
-IntVector unsigned = IntVector.zero(Codes.INTS);
-for (int i = 0; i < whole; i += GROUP) {
-long group = values + (long) i * Float.BYTES;
-IntVector a = bitsAt(group, 0); IntVector b = bitsAt(group, LANES); IntVector c = bitsAt(group, 2 * LANES); IntVector d = bitsAt(group, 3 * LANES);
-signed = signed.max(a.max(b).max(c.max(d)));
-unsigned = unsigned.lanewise(UMAX, a.lanewise(UMAX, b).lanewise(UMAX, c.lanewise(UMAX, d)));
-}
-int max = signed.reduceLanes(VectorOperators.MAX);
-int flippedMin = unsigned.add(Integer.MIN_VALUE).reduceLanes(VectorOperators.MAX);
-for (int i = whole; i < dim; i++) {
-max = Math.max(max, Memory.intAt(values, i));
-flippedMin = Math.max(flippedMin, Memory.intAt(values, i) + Integer.MIN_VALUE);
-}
-mins[row] = Float.intBitsToFloat(flippedMin < 0 ? nearestZero(values) : flippedMin + Integer.MIN_VALUE);
-maxes[row] = Float.intBitsToFloat(max < 0 ? nearestZero(values) : max);
-}}
+    /**
+     * The maximum of two ints is one instruction, unlike that of two floats. In a row with both signs, the greatest raw bits
+     * are those of its maximum when signed, and those of its minimum when unsigned.
+     */
+    private void findExtremes() {
+        int whole = dim & -GROUP;
+        for (int row = 0; row < count; row++) {
+            long values = floats.row(index(row));
+            IntVector signed = IntVector.broadcast(Codes.INTS, Integer.MIN_VALUE);
+            IntVector unsigned = IntVector.zero(Codes.INTS);
+            for (int i = 0; i < whole; i += GROUP) {
+                long group = values + (long) i * Float.BYTES;
+                IntVector a = bitsAt(group, 0);
+                IntVector b = bitsAt(group, LANES);
+                IntVector c = bitsAt(group, 2 * LANES);
+                IntVector d = bitsAt(group, 3 * LANES);
+                signed = signed.max(a.max(b).max(c.max(d)));
+                unsigned = unsigned.lanewise(UMAX, a.lanewise(UMAX, b).lanewise(UMAX, c.lanewise(UMAX, d)));
+            }
+            int max = signed.reduceLanes(VectorOperators.MAX);
+            int flippedMin = unsigned.add(Integer.MIN_VALUE).reduceLanes(VectorOperators.MAX);
+            for (int i = whole; i < dim; i++) {
+                max = Math.max(max, Memory.intAt(values, i));
+                flippedMin = Math.max(flippedMin, Memory.intAt(values, i) + Integer.MIN_VALUE);
+            }
+            mins[row] = Float.intBitsToFloat(flippedMin < 0 ? nearestZero(values) : flippedMin + Integer.MIN_VALUE);
+            maxes[row] = Float.intBitsToFloat(max < 0 ? nearestZero(values) : max);
+        }
+    }
 
-/** The other extreme of a row that has one sign only. */
-private int nearestZero(long values) {
-int least = Integer.MAX_VALUE;
-for (int i = 0; i < dim; i++) { least = Math.min(least, Memory.intAt(values, i)); }
-return least;
-}
+    /** The other extreme of a row that has one sign only. */
+    private int nearestZero(long values) {
+        int least = Integer.MAX_VALUE;
+        for (int i = 0; i < dim; i++) {
+            least = Math.min(least, Memory.intAt(values, i));
+        }
+        return least;
+    }
 
     private void keepFloats() {
         for (int row = 0; row < count; row++) {
@@ -177,9 +190,12 @@ return least;
     }
 
     private void round() {
-for (int row = 0; row < count; row++) { Codes.round(floats.row(index(row)), grouped[row], bases[row], inverses[row], groups, row * groupInts); } }
+        for (int row = 0; row < count; row++) {
+            Codes.round(floats.row(index(row)), grouped[row], bases[row], inverses[row], groups, row * groupInts);
+        }
+    }
 
-private void packBytes() {
+    private void packBytes() {
         for (int row = 0; row < count; row++) {
             Codes.packBytes(groups, row * groupInts, grouped[row], packed.row(index(row)));
         }
@@ -236,10 +252,6 @@ private void packBytes() {
             throw new UnfitRowException(index(row));
         }
     }
-
-
-
-
 
     private static IntVector bitsAt(long values, int index) {
         return IntVector.fromMemorySegment(Codes.INTS, Memory.ALL, values + (long) index * Float.BYTES, Codes.ORDER);

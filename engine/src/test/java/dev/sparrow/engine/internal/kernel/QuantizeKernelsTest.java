@@ -69,9 +69,9 @@ class QuantizeKernelsTest {
         int dim = random.nextInt(1, 70);
         int bits = List.of(8, 4, 2).get(random.nextInt(3));
         float[] row = Rig.random(random, 1, dim, 1)[0];
-// A row of one sign has its extremes found in another way.
-int sign = random.nextInt(-1, 2);
-IntStream.range(0, sign == 0 ? 0 : dim).forEach(i -> row[i] += 2 * sign);
+        // A row of one sign has its extremes found in another way.
+        int sign = random.nextInt(-1, 2);
+        IntStream.range(0, sign == 0 ? 0 : dim).forEach(i -> row[i] += 2 * sign);
         try (var arena = Arena.ofConfined()) {
             MemorySegment values = arena.allocateFrom(ValueLayout.JAVA_FLOAT, Arrays.copyOf(row, dim + 8));
             int rowBytes = PackedRows.rowBytes(dim, bits);

@@ -11,8 +11,6 @@ final class ShortIds {
     private static final long[] BELOW_1000 =
             LongStream.range(0, 1000).map(id -> Hashes.text(Long.toString(id))).toArray();
 
-    
-
     private ShortIds() {}
 
     static boolean isShort(long id) {
@@ -26,7 +24,8 @@ final class ShortIds {
         long digits = eightDigits(id);
         int leadingZeroBits = Long.numberOfTrailingZeros(digits) & -Byte.SIZE;
         long text = digits | 0x3030303030303030L;
-        return Hashes.shortText((int) (text >>> leadingZeroBits), (int) (text >>> Integer.SIZE), Long.BYTES - (leadingZeroBits >>> 3));
+        return Hashes.shortText(
+                (int) (text >>> leadingZeroBits), (int) (text >>> Integer.SIZE), Long.BYTES - (leadingZeroBits >>> 3));
     }
 
     /** A digit in each byte, the first in the lowest. It splits into halves, quarters and digits, each step in all lanes of a long at once. */
