@@ -15,6 +15,7 @@ from sides import DATA, hold_to_avx2, java, log_of, one_core, peer, settings_of,
 from workloads import BAG_DIM, BAG_IDS, BAGS, SCORED_BATCHES, WORKLOADS
 
 RATE = "examples_per_second"
+TIERED = WORKLOADS["tiered"]
 CORES = len(os.sched_getaffinity(0))
 
 
@@ -81,9 +82,8 @@ def combine(request: Request) -> Iterator[Pair]:
 
 
 def on_ssd(request: Request, row: str, reach: Reach | None, *options: str) -> Iterator[Pair]:
-    workload = WORKLOADS["tiered"]
     for _ in range(request.runs):
-        ours, in_memory = train(workload, *options), train(replace(workload, storage="memory"))
+        ours, in_memory = train(TIERED, *options), train(replace(TIERED, storage="memory"))
         if ours["weights_digest"] != in_memory["weights_digest"]:
             sys.exit("The tiers changed the weights.")
         note(f"L1 hit rate {ours['cache_hit_rate']:.3f}, stall {ours['stall_fraction']:.3f}, {ours['counters']}")
@@ -102,8 +102,8 @@ def direct(request: Request) -> Iterator[Pair]:
 
 def overlap(request: Request) -> Iterator[Pair]:
     def run(depth: int, delay: float) -> dict:
-        with settings_of(WORKLOADS["overlap"]) as settings:
-            result = java("overlap", log_of(WORKLOADS["overlap"]), settings, depth, delay)
+        with settings_of(TIERED) as settings:
+            result = java("overlap", log_of(TIERED), settings, depth, delay)
         stages = f"P {result['prefetch_seconds'] * 1e3:.1f} ms, F and D {result['compute_seconds'] * 1e3:.1f} ms"
         note(f"depth {depth}, delay {delay * 1e3:.1f} ms: {stages}")
         return result

@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import dataclass, replace
 
+ROWS = 2_000_000
 NUMBERS = 13
 TABLES = 26
 TABLE_ROWS = 1_000_000
@@ -19,7 +20,6 @@ class Workload:
     batch: int
     skew: float = 1.05
     storage: str = "memory"
-    rows: int = 2_000_000
 
     def forward_flops(self) -> int:
         """For one example, with no zero skipped. Training takes three times as many."""
@@ -28,7 +28,7 @@ class Workload:
         return 2 * (pairs * DIM + sum(a * b for sizes in networks for a, b in itertools.pairwise(sizes)))
 
     def generate_options(self) -> list[str]:
-        return f"--rows {self.rows} --tables {TABLES} --ids {TABLE_ROWS} --skew {self.skew} --seed 1".split()
+        return f"--rows {ROWS} --tables {TABLES} --ids {TABLE_ROWS} --skew {self.skew} --seed 1".split()
 
     def settings(self) -> str:
         numbers = [f"I{n + 1} {{ kind = number, transform = log1p }}" for n in range(NUMBERS)]
@@ -55,8 +55,6 @@ WORKLOADS = {
     "kaggle": Workload(bottom=[512, 256, 64], top=[512, 256], batch=2048),
 }
 WORKLOADS["tiered"] = replace(WORKLOADS["kaggle"], skew=1.2, storage="ssd")
-# The delayed store sets the pace of `overlap`, so a longer log would show nothing more.
-WORKLOADS["overlap"] = replace(WORKLOADS["tiered"], rows=700_000)
 
 BAG_TABLE_ROWS = 4_000_000
 BAG_DIM = 128

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Trains over a store that takes a given time longer for each batch, and times the stages of a step. */
 final class Overlap {
     /** With no delay, the run only has to show how long the stages take. */
-    private static final int CALIBRATION_STEPS = 200;
+    private static final int CALIBRATION_STEPS = 400;
 
     /** The time between two points of each step, once the JIT has settled. */
     private static final class Span {
