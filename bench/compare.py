@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,7 +13,7 @@ import billion
 import disk
 from results import Limits, Pair, Reach, table
 from sides import DATA, hold_to_avx2, java, log_of, one_core, peer, settings_of, sparrow, train
-from workloads import BAG_DIM, BAG_IDS, BAGS, SCORED_BATCHES, WORKLOADS
+from workloads import BAG_DIM, BAG_IDS, BAGS, SCORED_BATCHES, WORKLOADS, Workload
 
 RATE = "examples_per_second"
 TIERED = WORKLOADS["tiered"]
@@ -159,6 +160,31 @@ def score_and_rank(request: Request) -> Iterator[Pair]:
                     yield Pair(f"`rank`, {rank}", "whole rows", "µs", ranked["shared"][rank], ranked["whole"][rank])
 
 
+def garbage(request: Request) -> Iterator[Pair]:
+    def run(batch: int) -> float:
+        with settings_of(workload) as settings:
+            result = java("garbage", log_of(workload), settings, batch)
+        note(f"With batches of {batch}, collections took {result['collecting_share']:.3%} of the time.")
+        return result["bytes_per_step"] / 1000
+
+    workload = WORKLOADS["small"]
+    for _ in range(request.runs):
+        yield Pair("`garbage`, batches of 4096", "batches of 512", "kB a step", run(4096), run(512))
+
+
+def growth(request: Request) -> Iterator[Pair]:
+    def seconds(workload: Workload) -> float:
+        log_of(workload)
+        start = time.perf_counter()
+        train(workload)
+        return time.perf_counter() - start
+
+    few = WORKLOADS["small"]
+    many = replace(few, rows=10 * few.rows)
+    for _ in range(request.runs):
+        yield Pair("`growth`", "a tenth of the rows", "s", seconds(many), seconds(few))
+
+
 def peak_memory(request: Request) -> Iterator[Pair]:
     for _ in range(request.runs):
         small, large = billion.train(400_000), billion.train(4_000_000)
@@ -180,7 +206,13 @@ USUAL: dict[str, Measurement] = {
     "score": score_and_rank,
     "startup": startup,
 }
-ON_REQUEST: dict[str, Measurement] = {"direct": direct, "rank": score_and_rank, "billion": peak_memory}
+ON_REQUEST: dict[str, Measurement] = {
+    "direct": direct,
+    "rank": score_and_rank,
+    "garbage": garbage,
+    "growth": growth,
+    "billion": peak_memory,
+}
 MEASUREMENTS = USUAL | ON_REQUEST
 
 

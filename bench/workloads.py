@@ -20,6 +20,7 @@ class Workload:
     batch: int
     skew: float = 1.05
     storage: str = "memory"
+    rows: int = ROWS
 
     def forward_flops(self) -> int:
         """For one example, with no zero skipped. Training takes three times as many."""
@@ -28,7 +29,7 @@ class Workload:
         return 2 * (pairs * DIM + sum(a * b for sizes in networks for a, b in itertools.pairwise(sizes)))
 
     def generate_options(self) -> list[str]:
-        return f"--rows {ROWS} --tables {TABLES} --ids {TABLE_ROWS} --skew {self.skew} --seed 1".split()
+        return f"--rows {self.rows} --tables {TABLES} --ids {TABLE_ROWS} --skew {self.skew} --seed 1".split()
 
     def settings(self) -> str:
         numbers = [f"I{n + 1} {{ kind = number, transform = log1p }}" for n in range(NUMBERS)]

@@ -2,7 +2,7 @@
 # Finds Java 25 and runs Sparrow on it, from a checkout or the release archive. The scripts that source this file set $root first.
 : "${root:?}"
 main_class=dev.sparrow.cli.internal.Main
-# Kernels pass these thresholds at once. Code that runs once a step is not worth the core that C2 would take for it.
+# Code that runs once a step is not worth the core that C2 would take for it.
 late_c2=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=2000 -XX:Tier4CompileThreshold=150000
   -XX:Tier4BackEdgeThreshold=400000)
 
@@ -37,6 +37,12 @@ run_java() {
   # Tables are off the heap, so a small heap and the collector with the least overhead do.
   options=(-Xms256m -Xmx1g -XX:+UseSerialGC -XX:-UsePerfData "-Djava.io.tmpdir=${TMPDIR:-/tmp}")
   options+=("${late_c2[@]}")
+  # Until C2 has compiled a kernel, each of its vectors is an object on the heap.
+  options+=(-XX:CompileCommand=quiet '-XX:CompileCommand=CompileThresholdScaling,dev/sparrow/engine/internal/kernel/*.*,0.03')
+  # On Skylake, the JVM would leave AVX-512 unused.
+  if grep -qs -m 1 '^flags.* avx512bw' /proc/cpuinfo; then
+    options+=(-XX:UseAVX=3)
+  fi
   # Worth a seventh of a small model's step. The tests run the same kernels with these checks on.
   options+=(-Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0)
   if grep -qs '\[madvise\]' /sys/kernel/mm/transparent_hugepage/enabled; then

@@ -102,7 +102,8 @@ public final class Scorer implements AutoCloseable {
     public void close() {
         calls.close(() -> {
             idle.forEach(Workbench::close);
-            export.close();
+            kernels.close();
+ export.close();
         });
     }
 }

@@ -1,5 +1,6 @@
 package dev.sparrow.engine.internal.cpu;
 
+import java.lang.foreign.Arena;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Stream;
 import dev.sparrow.engine.internal.memory.Buffer;
@@ -9,11 +10,12 @@ import java.util.concurrent.Executor;
 /** Some threads, and a budget of host memory. */
 public final class CpuDevice implements Device {
     private final HostAllocator memory;
+    private final Arena scratch = Arena.ofShared();
     private final Workers workers;
 
     public CpuDevice(int threads, long memoryBudget) {
         memory = new HostAllocator(memoryBudget);
-        workers = new Workers(threads);
+        workers = new Workers(threads, scratch);
     }
 
     @Override
@@ -50,5 +52,8 @@ public final class CpuDevice implements Device {
     public void close() {
         stop();
         memory.close();
+ if (scratch.scope().isAlive()) {
+ scratch.close();
+}
     }
 }

@@ -80,8 +80,8 @@ final class CpuStream implements Stream {
     private long stalledSince;
 
     /** {@code onWork} is called whenever there may be something new to help with. */
-    CpuStream(int threads, Runnable onWork) {
-        this.kernels = new Kernels(threads);
+    CpuStream(Kernels kernels, Runnable onWork) {
+ this.kernels = kernels;
         this.onWork = onWork;
     }
 

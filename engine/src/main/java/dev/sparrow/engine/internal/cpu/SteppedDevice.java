@@ -1,5 +1,7 @@
 package dev.sparrow.engine.internal.cpu;
 
+import dev.sparrow.engine.internal.kernel.Kernels;
+import java.lang.foreign.Arena;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparrow.engine.internal.device.Device;
@@ -15,7 +17,8 @@ import java.util.concurrent.Executor;
 public final class SteppedDevice implements Device {
     private final HostAllocator memory = new HostAllocator(Long.MAX_VALUE);
     private final Map<Priority, CpuStream> streams = new ConcurrentHashMap<>();
-    private final Scratch scratch = new Scratch();
+    private final Arena arena = Arena.ofAuto();
+    private final Scratch scratch = new Scratch(arena);
     private final boolean sharesHostMemory;
 
     public SteppedDevice() {
@@ -62,7 +65,7 @@ public final class SteppedDevice implements Device {
     /** There is one stream of each priority. */
     @Override
     public Stream newStream(Priority priority) {
-        return streams.computeIfAbsent(priority, _ -> new CpuStream(1, () -> {}));
+        return streams.computeIfAbsent(priority, _ -> new CpuStream(new Kernels(1, arena), () -> {}));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.sparrow.engine.internal.cpu;
 
+import dev.sparrow.engine.internal.kernel.Kernels;
+import java.lang.foreign.Arena;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.kernel.Scratch;
 import java.util.ArrayList;
@@ -21,13 +23,16 @@ final class Workers implements Executor, AutoCloseable {
 
     private final Queue<Runnable> hostTasks = new ConcurrentLinkedQueue<>();
     private final AtomicInteger sleepers = new AtomicInteger();
+    private final Arena arena;
     private final Thread[] threads;
     /** The most urgent first. An array, so that a worker allocates nothing, and a full heap cannot end it. */
     private volatile CpuStream[] streams = {};
 
     private volatile boolean closed;
 
-    Workers(int count) {
+    /** The arena gives the kernels their scratch, and has to outlive the threads. */
+    Workers(int count, Arena arena) {
+ this.arena = arena;
         // One thread puts host tasks first, or the input would be read only once the streams had run dry.
         threads = IntStream.range(0, count)
                 .mapToObj(i ->
@@ -37,7 +42,7 @@ final class Workers implements Executor, AutoCloseable {
     }
 
     synchronized CpuStream newStream(Device.Priority priority) {
-        var stream = new CpuStream(threads.length, this::wake);
+        var stream = new CpuStream(new Kernels(threads.length, arena), this::wake);
         List<CpuStream> all = new ArrayList<>(List.of(streams));
         all.add(priority == Device.Priority.COMPUTE ? 0 : all.size(), stream);
         streams = all.toArray(CpuStream[]::new);
@@ -69,7 +74,7 @@ final class Workers implements Executor, AutoCloseable {
     }
 
     private Runnable worker(int index, int count) {
-        var scratch = new Scratch();
+        var scratch = new Scratch(arena);
         return () -> work(index == 0, index >= count / 2, index % 2 == 1, scratch);
     }
 

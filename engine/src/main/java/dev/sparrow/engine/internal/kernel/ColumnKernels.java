@@ -33,12 +33,11 @@ final class ColumnKernels {
 
     static Task sum(Op.Sum op) {
         return Task.ranges(Math.toIntExact(op.result().bytes() / Float.BYTES), FLOATS_PER_PART, (from, to, scratch) -> {
-            float[] sums = scratch.floats(Scratch.Use.LINE, FLOATS_PER_PART);
-            Arrays.fill(sums, 0, to - from, 0);
+            long sums = scratch.cleared(Scratch.Use.LINE, to - from);
             for (Buffer term : op.terms()) {
-                Lanes.add(term.floats(from, to - from).address(), sums, to - from);
+                Lanes.addTo(term.floats(from, to - from).address(), sums, to - from);
             }
-            Lanes.write(sums, 0, op.result().floats(from, to - from).address(), to - from);
+            Lanes.copy(sums, op.result().floats(from, to - from).address(), to - from);
         });
     }
 }

@@ -24,12 +24,11 @@ final class DenseKernels {
 
     static Task sumColumns(Op.SumColumns op) {
         return Task.ranges(op.matrix().columns(), COLUMNS_PER_PART, (from, to, scratch) -> {
-            float[] sums = scratch.floats(Scratch.Use.LINE, COLUMNS_PER_PART);
-            Arrays.fill(sums, 0, to - from, 0);
+            long sums = scratch.cleared(Scratch.Use.LINE, to - from);
             for (int row = 0; row < op.matrix().rows(); row++) {
-                Lanes.add(op.matrix().address(row, from), sums, to - from);
+                Lanes.addTo(op.matrix().address(row, from), sums, to - from);
             }
-            Lanes.write(sums, 0, op.sums().floats(from, to - from).address(), to - from);
+            Lanes.copy(sums, op.sums().floats(from, to - from).address(), to - from);
         });
     }
 

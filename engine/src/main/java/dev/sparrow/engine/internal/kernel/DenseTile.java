@@ -41,10 +41,10 @@ final class DenseTile {
         for (long at = left, end = left + depth * step; at < end; at += step, line += Panels.LINE_BYTES) {
             FloatVector low = Lanes.load(line, 0);
             FloatVector high = Lanes.load(line, Lanes.COUNT);
-            FloatVector a0 = Lanes.all(Memory.floatAt(at, 0));
-            FloatVector a1 = Lanes.all(Memory.floatAt(at + row, 0));
-            FloatVector a2 = Lanes.all(Memory.floatAt(at + 2 * row, 0));
-            FloatVector a3 = Lanes.all(Memory.floatAt(at + 3 * row, 0));
+            FloatVector a0 = Lanes.allFrom(at);
+            FloatVector a1 = Lanes.allFrom(at + row);
+            FloatVector a2 = Lanes.allFrom(at + 2 * row);
+            FloatVector a3 = Lanes.allFrom(at + 3 * row);
             low0 = a0.fma(low, low0);
             high0 = a0.fma(high, high0);
             low1 = a1.fma(low, low1);

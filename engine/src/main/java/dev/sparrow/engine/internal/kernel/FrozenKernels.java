@@ -1,5 +1,6 @@
 package dev.sparrow.engine.internal.kernel;
 
+import java.lang.foreign.Arena;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
@@ -8,12 +9,13 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Runs a network whose weights never change, on the caller's thread. Each weight matrix is packed once, for all threads. */
-public final class FrozenKernels {
+public final class FrozenKernels implements AutoCloseable {
+ private final Arena arena = Arena.ofShared();
     private final Map<Matrix, Panels> packed = new ConcurrentHashMap<>();
-    private final Map<Matrix, LanePanel.Layer> layers = new ConcurrentHashMap<>();
+    private final Map<Matrix, LaneLayer> layers = new ConcurrentHashMap<>();
 
-    public LanePanel.Layer forLanes(Matrix weights, Buffer bias) {
-        return layers.computeIfAbsent(weights, _ -> new LanePanel.Layer(weights, bias));
+    public LaneLayer forLanes(Matrix weights, Buffer bias) {
+        return layers.computeIfAbsent(weights, _ -> new LaneLayer(weights, bias));
     }
 
     /** The operations, ready to run again and again. The result is for one thread at a time, like its scratch. */
@@ -26,6 +28,16 @@ public final class FrozenKernels {
         };
     }
 
+    /** It lasts until these kernels are closed. */
+    public Scratch newScratch() {
+        return new Scratch(arena);
+    }
+
+    @Override
+    public void close() {
+        arena.close();
+    }
+
     private Task taskOf(Op operation, Scratch scratch) {
         return switch (operation) {
             case Op.MatMul op ->
@@ -36,8 +48,8 @@ public final class FrozenKernels {
         };
     }
 
-    private static Panels pack(Matrix weights, Scratch scratch) {
-        var panels = new Panels(weights, new Scratch());
+    private Panels pack(Matrix weights, Scratch scratch) {
+        var panels = new Panels(weights, newScratch());
         run(panels.pack(), scratch);
         return panels;
     }

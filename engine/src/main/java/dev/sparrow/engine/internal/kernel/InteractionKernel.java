@@ -191,9 +191,14 @@ final class InteractionKernel {
         Lanes.store(sums + length + 3 * LINE, 0, b3);
     }
 
+    /** The place of vectors {@code i < j} among all pairs of so many. */
+    static int pairIndex(int i, int j, int count) {
+        return ((i * (2 * count - i - 3)) >> 1) + j - 1;
+    }
+
     /** Where the line of the product of vectors {@code i < j} starts; the spare one for anything else. */
     private long placeOf(int i, int j) {
-        int line = i < j && j < count ? firstProduct + ((i * (2 * count - i - 3)) >> 1) + j - 1 : spareLine;
+        int line = i < j && j < count ? firstProduct + pairIndex(i, j, count) : spareLine;
         return line * LINE;
     }
 

@@ -1,16 +1,18 @@
 package dev.sparrow.engine.internal.kernel;
 
+import java.lang.foreign.Arena;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.memory.Memory;
 import java.util.List;
 
 /** Turns the operations of one stream into tasks, one operation at a time. */
 public final class Kernels {
-    private final Scratch shared = new Scratch();
+    private final Scratch shared;
     private final int threads;
 
     /** The thread count only guides how finely work is cut. It changes no result. */
-    public Kernels(int threads) {
+    public Kernels(int threads, Arena arena) {
+ shared = new Scratch(arena);
         this.threads = threads;
     }
 

@@ -47,7 +47,7 @@ public final class LaneInteraction {
     }
 
     private int placeOf(int i, int j) {
-        return i < j && j < count ? i * (2 * count - i - 1) / 2 + j - i - 1 : count * (count - 1) / 2;
+        return i < j && j < count ? InteractionKernel.pairIndex(i, j, count) : count * (count - 1) / 2;
     }
 
     private void tile(float[] vectors, int left, int right, float[] result, int target, int lane) {

@@ -9,7 +9,7 @@ import jdk.incubator.vector.VectorSpecies;
 /** Unpacks one row into each lane of a panel, to the same bits as {@link Dequantizer}. For one thread at a time. */
 public final class LaneUnpacker {
     private static final int EXAMPLES = LanePanel.EXAMPLES;
-    private static final VectorSpecies<Integer> INTS = Lanes.SPECIES.withLanes(int.class);
+    private static final VectorSpecies<Integer> INTS = Lanes.INTS;
 
     private final int dim;
     private final int bits;

@@ -1,5 +1,6 @@
 package dev.sparrow.engine.internal.kernel;
 
+import jdk.incubator.vector.IntVector;
 import dev.sparrow.engine.internal.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
@@ -19,6 +20,8 @@ final class Lanes {
     static final VectorSpecies<Float> SPECIES =
             Boolean.getBoolean("sparrow-test.512-bit") ? FloatVector.SPECIES_512 : FloatVector.SPECIES_PREFERRED;
 
+    static final VectorSpecies<Integer> INTS = SPECIES.withLanes(int.class);
+    static final ByteOrder ORDER = ByteOrder.nativeOrder();
     static final int COUNT = SPECIES.length();
 
     /** The address of eight vectors of zeros, for sums to start from. */
@@ -39,15 +42,20 @@ final class Lanes {
     }
 
     static FloatVector load(long array, long index) {
-        return FloatVector.fromMemorySegment(SPECIES, Memory.ALL, array + index * Float.BYTES, ByteOrder.nativeOrder());
+        return FloatVector.fromMemorySegment(SPECIES, Memory.ALL, array + index * Float.BYTES, ORDER);
     }
 
     static void store(long array, long index, FloatVector value) {
-        value.intoMemorySegment(Memory.ALL, array + index * Float.BYTES, ByteOrder.nativeOrder());
+        value.intoMemorySegment(Memory.ALL, array + index * Float.BYTES, ORDER);
     }
 
     static FloatVector load(float[] array, int index) {
         return FloatVector.fromArray(SPECIES, array, index);
+    }
+
+    /** By way of an int, which C2 spreads as it loads it. A float takes a second instruction, on a port that multiplies. */
+    static FloatVector allFrom(long address) {
+        return IntVector.broadcast(INTS, Memory.intAt(address, 0)).reinterpretAsFloats();
     }
 
     static FloatVector all(float value) {
@@ -59,25 +67,9 @@ final class Lanes {
         return count & -COUNT;
     }
 
-    static void read(long from, float[] to, int offset, int count) {
-        int i = 0;
-        for (; i < whole(count); i += COUNT) {
-            load(from, i).intoArray(to, offset + i);
-        }
-        for (; i < count; i++) {
-            to[offset + i] = Memory.floatAt(from, i);
-        }
-    }
 
-    static void write(float[] from, int offset, long to, int count) {
-        int i = 0;
-        for (; i < whole(count); i += COUNT) {
-            store(to, i, load(from, offset + i));
-        }
-        for (; i < count; i++) {
-            Memory.setFloat(to, i, from[offset + i]);
-        }
-    }
+
+
 
     static void copy(long from, long to, int count) {
         int i = 0;
@@ -99,15 +91,7 @@ final class Lanes {
         }
     }
 
-    static void add(long values, float[] sums, int count) {
-        int i = 0;
-        for (; i < whole(count); i += COUNT) {
-            load(sums, i).add(load(values, i)).intoArray(sums, i);
-        }
-        for (; i < count; i++) {
-            sums[i] += Memory.floatAt(values, i);
-        }
-    }
+
 
     static void scale(long values, float factor, int count) {
         int i = 0;

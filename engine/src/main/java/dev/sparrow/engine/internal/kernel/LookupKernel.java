@@ -12,7 +12,7 @@ final class LookupKernel {
     private static final int EXAMPLES_PER_PART = 256;
 
     /** So much is brought into the cache at a time, and then pooled. */
-    private static final int FLOATS_PER_GROUP = 32_768;
+    private static final int FLOATS_PER_GROUP = 65_536;
 
     /** Touching a row that is no longer costs less than asking whether it was just seen. */
     private static final int SHORT_ROW = 32;

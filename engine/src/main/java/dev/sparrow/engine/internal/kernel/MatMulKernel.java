@@ -33,6 +33,7 @@ final class MatMulKernel {
 
     private final DenseTile fourRows;
     private final DenseTile oneRow;
+    private final WideTile fourWideRows;
 
     MatMulKernel(Op.MatMul op, Panels panels, int threads) {
         a = op.a();
@@ -53,7 +54,9 @@ final class MatMulKernel {
         blockColumns = columns;
         sumStride = (long) (columns + CACHE_LINE_FLOATS) * Float.BYTES;
         long depthStep = a.address(0, 1) - a.address(0, 0);
-        fourRows = new DenseTile(a.address(1, 0) - a.address(0, 0), depthStep, sumStride);
+        long rowStep = a.address(1, 0) - a.address(0, 0);
+        fourRows = new DenseTile(rowStep, depthStep, sumStride);
+        fourWideRows = new WideTile(rowStep, depthStep, sumStride);
         oneRow = new DenseTile(0, depthStep, 0);
     }
 
@@ -142,7 +145,12 @@ final class MatMulKernel {
             boolean whole = row + DenseTile.ROWS <= rows;
             DenseTile tile = whole ? fourRows : oneRow;
             long left = a.address(firstRow + row, k);
-            for (long column = 0; column < width; column += DenseTile.COLUMNS) {
+            long column = 0;
+            for (; WideTile.AVAILABLE && whole && width - column > DenseTile.COLUMNS; column += WideTile.COLUMNS) {
+                long offset = column * Float.BYTES;
+                fourWideRows.multiply(left, panel + offset, depth, sums + row * sumStride + offset, k == 0);
+            }
+            for (; column < width; column += DenseTile.COLUMNS) {
                 long offset = column * Float.BYTES;
                 tile.multiply(left, panel + offset, depth, sums + row * sumStride + offset, k == 0);
             }

@@ -14,16 +14,14 @@ final class Panels {
     static final int MAX_DEPTH = 24 * 1024 / LINE_BYTES;
 
     private final Matrix source;
-    /** Holds the memory of the turned matrix. */
-    @SuppressWarnings("unused")
-    private final Scratch shared;
+    
 
     private final int strips;
     private final long turned;
 
     Panels(Matrix source, Scratch shared) {
         this.source = source;
-        this.shared = shared;
+        
         strips = source.transposed() ? Math.ceilDiv(source.columns(), COLUMNS) : 0;
         turned = shared.address(Scratch.Use.RIGHT, (long) strips * COLUMNS * source.rows());
     }

@@ -46,17 +46,35 @@ final class RowKernels {
         });
     }
 
-    /** Brings rows of so many floats into the cache, two lines of each at a time. So tight a loop has many misses under way at once. */
+    /** Brings rows of so many floats into the cache. So tight a loop has many misses under way at once. */
     static int touch(long addresses, int from, int to, int floats) {
         long last = (floats - 1L) * Float.BYTES;
+        long offset = 0;
         int bits = 0;
-        for (long offset = 0; offset < last + CACHE_LINE; offset += 2 * CACHE_LINE) {
-            bits |= touch(addresses, from, to, Math.min(offset, last), Math.min(offset + CACHE_LINE, last));
+        for (; offset + 7 * CACHE_LINE <= last; offset += 8 * CACHE_LINE) {
+            bits |= touchEightLines(addresses, from, to, offset, Math.min(offset + 8 * CACHE_LINE, last));
+        }
+        boolean done = offset > 0 && offset >= last;
+ for (; !done && offset < last + CACHE_LINE; offset += 2 * CACHE_LINE) {
+ bits |= touchTwoLines(addresses, from, to, Math.min(offset, last), Math.min(offset + CACHE_LINE, last));
         }
         return bits;
     }
 
-    private static int touch(long addresses, int from, int to, long first, long second) {
+    /** A row need not start a line, so it may reach into a ninth. */
+    private static int touchEightLines(long addresses, int from, int to, long first, long ninth) {
+        int bits = 0;
+        for (int entry = from; entry < to; entry++) {
+            long row = Memory.longAt(addresses, entry);
+            for (int line = 0; line < 8; line++) {
+                bits |= Memory.intAt(row + first + line * CACHE_LINE, 0);
+            }
+            bits |= Memory.intAt(row + ninth, 0);
+        }
+        return bits;
+    }
+
+    private static int touchTwoLines(long addresses, int from, int to, long first, long second) {
         int bits = 0;
         for (int entry = from; entry < to; entry++) {
             long row = Memory.longAt(addresses, entry);

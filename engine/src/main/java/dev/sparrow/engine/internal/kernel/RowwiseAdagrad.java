@@ -1,5 +1,6 @@
 package dev.sparrow.engine.internal.kernel;
 
+import jdk.incubator.vector.VectorSpecies;
 import dev.sparrow.engine.internal.device.Rates;
 import dev.sparrow.engine.internal.memory.Memory;
 import jdk.incubator.vector.FloatVector;
@@ -9,17 +10,20 @@ import jdk.incubator.vector.FloatVector;
  * the processor works on many such chains at once.
  */
 final class RowwiseAdagrad {
-    private static final long LINE = (long) Lanes.COUNT * Float.BYTES;
+    /** Squares are summed at the one width that every processor has, so that no bit depends on the processor. */
+    private static final VectorSpecies<Float> FOUR = FloatVector.SPECIES_128;
+
+    private static final long LINE = 4L * Float.BYTES;
 
     private RowwiseAdagrad() {}
 
     /** {@code records} is an array of addresses, and the gradients lie back to back. */
     static void apply(long records, long gradients, int rows, int dim, float rate, Scratch scratch) {
-        long lines = scratch.address(Scratch.Use.LINE, rows * (Lanes.COUNT + 1L));
+        long lines = scratch.address(Scratch.Use.LINE, rows * (FOUR.length() + 1L));
         long factors = lines + rows * LINE;
         long stride = (long) dim * Float.BYTES;
-        int whole = Lanes.whole(dim);
-        squareByLane(gradients, stride, rows, whole, lines);
+        
+        squareByLane(gradients, stride, rows, inLanes(dim), lines);
         advanceState(records, gradients, rows, dim, lines, rate, factors);
         for (int row = 0; row < rows; row++) {
             Lanes.subtractScaled(
@@ -27,16 +31,23 @@ final class RowwiseAdagrad {
         }
     }
 
-    private static void squareByLane(long gradients, long stride, int rows, int whole, long lines) {
-        long step = Lanes.opaque(LINE);
+    private static int inLanes(int dim) {
+        return dim & -(2 * FOUR.length());
+    }
+
+    private static void squareByLane(long gradients, long stride, int rows, int columns, long lines) {
+        long step = Lanes.opaque(2 * LINE);
         long first = gradients;
         for (int row = 0; row < rows; row++, first += stride) {
-            FloatVector squares = Lanes.all(0);
-            for (long at = first, end = first + (long) whole * Float.BYTES; at < end; at += step) {
-                FloatVector value = Lanes.load(at, 0);
-                squares = value.fma(value, squares);
+            FloatVector even = FloatVector.zero(FOUR);
+            FloatVector odd = even;
+            for (long at = first, end = first + (long) columns * Float.BYTES; at < end; at += step) {
+                FloatVector a = FloatVector.fromMemorySegment(FOUR, Memory.ALL, at, Lanes.ORDER);
+                FloatVector b = FloatVector.fromMemorySegment(FOUR, Memory.ALL, at + LINE, Lanes.ORDER);
+                even = a.fma(a, even);
+                odd = b.fma(b, odd);
             }
-            Lanes.store(lines + row * LINE, 0, squares);
+            even.add(odd).intoMemorySegment(Memory.ALL, lines + row * LINE, Lanes.ORDER);
         }
     }
 
@@ -44,11 +55,9 @@ final class RowwiseAdagrad {
     private static void advanceState(
             long records, long gradients, int rows, int dim, long lines, float rate, long factors) {
         for (int row = 0; row < rows; row++) {
-            float squares = 0;
-            for (int lane = 0; lane < Lanes.COUNT; lane++) {
-                squares += Memory.floatAt(lines + row * LINE, lane);
-            }
-            for (int column = Lanes.whole(dim); column < dim; column++) {
+            long line = lines + row * LINE;
+            float squares = (Memory.floatAt(line, 0) + Memory.floatAt(line, 1)) + (Memory.floatAt(line, 2) + Memory.floatAt(line, 3));
+            for (int column = inLanes(dim); column < dim; column++) {
                 float value = Memory.floatAt(gradients, (long) row * dim + column);
                 squares = Math.fma(value, value, squares);
             }

@@ -1,5 +1,6 @@
 package dev.sparrow.engine.internal.kernel;
 
+import dev.sparrow.engine.internal.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.EnumMap;
@@ -16,7 +17,7 @@ public final class Scratch {
         LINE
     }
 
-    private final EnumMap<Use, float[]> arrays = new EnumMap<>(Use.class);
+    private final Arena arena;
 
     private final EnumMap<Use, MemorySegment> areas = new EnumMap<>(Use.class);
     private @Nullable SparseRows sparseRows;
@@ -24,9 +25,14 @@ public final class Scratch {
     @SuppressWarnings("unused")
     private int kept;
 
+    /** An automatic arena would count against the JVM's limit on direct memory, which a service may have set low. */
+    public Scratch(Arena arena) {
+        this.arena = arena;
+    }
+
     SparseRows sparseRows() {
         if (sparseRows == null) {
-            sparseRows = new SparseRows();
+            sparseRows = new SparseRows(arena);
         }
         return sparseRows;
     }
@@ -35,20 +41,17 @@ public final class Scratch {
     long address(Use use, long floats) {
         MemorySegment area = areas.get(use);
         if (area == null || area.byteSize() < floats * Float.BYTES) {
-            area = Arena.ofAuto().allocate(floats * Float.BYTES, 64);
+            // The arena keeps what was outgrown. With doubling, that is less than what is in use.
+            area = arena.allocate(Math.max(floats * Float.BYTES, area == null ? 0 : 2 * area.byteSize()), 64);
             areas.put(use, area);
         }
         return area.address();
     }
 
-    /** An array of at least this length, holding whatever its last user left. */
-    float[] floats(Use use, int length) {
-        float[] array = arrays.get(use);
-        if (array == null || array.length < length) {
-            array = new float[length];
-            arrays.put(use, array);
-        }
-        return array;
+    long cleared(Use use, long floats) {
+        long address = address(use, floats);
+        Memory.clear(address, floats * Float.BYTES);
+        return address;
     }
 
     /** Stores a value that nobody needs, so that the JIT keeps the loads that made it. */

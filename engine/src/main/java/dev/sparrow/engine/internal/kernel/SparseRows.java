@@ -35,12 +35,15 @@ final class SparseRows {
     private static final long TURNED_STRIDE = (long) Panels.MAX_DEPTH * Float.BYTES;
     private static final int TURNED_ROWS = 16;
 
-    private final MemorySegment memory =
-            Arena.ofAuto().allocate(TURNED_ROWS * TURNED_STRIDE + 2L * CAPACITY * Float.BYTES, 64);
-    private final long turned = memory.address();
-    private final long values = turned + TURNED_ROWS * TURNED_STRIDE;
+    private final long turned;
+    private final long values;
     private final int[] starts = new int[MatMulKernel.MAX_BLOCK_ROWS + 1];
     private int rows;
+
+    SparseRows(Arena arena) {
+        turned = arena.allocate(TURNED_ROWS * TURNED_STRIDE, 64).address();
+        values = arena.allocate(2L * CAPACITY * Float.BYTES, 64).address();
+    }
 
     /** One method, so that it is too long to be inlined, as {@link Lanes} explains. */
     void pack(Matrix source, int firstRow, int rows, int firstK, int depth) {
@@ -101,7 +104,7 @@ final class SparseRows {
         FloatVector s7 = Lanes.load(start, 7L * Lanes.COUNT);
         for (int i = 0; i < count; i++) {
             long entry = values + (long) i * Float.BYTES;
-            FloatVector value = Lanes.all(Memory.floatAt(entry, 0));
+            FloatVector value = Lanes.allFrom(entry);
             long line = panel + Memory.intAt(entry, TO_OFFSET);
             s0 = value.fma(Lanes.load(line, 0), s0);
             s1 = value.fma(Lanes.load(line, Lanes.COUNT), s1);

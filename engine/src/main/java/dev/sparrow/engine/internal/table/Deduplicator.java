@@ -13,7 +13,7 @@ import dev.sparrow.engine.internal.memory.Memory;
 
 /** Finds the distinct rows of a batch and, for each, its uses in batch order. Tables may be done in parallel. */
 final class Deduplicator {
-    /** A table's hash slots are a power of two, and at least four times its ids, or twice if they are many. So they are fewer than eight times. */
+    /** A table's hash slots are a power of two, and always fewer than this many for each of its ids. */
     static final int SLOTS_PER_ID = 8;
 
     /** With more, the slots do not stay in the processor's cache. */
@@ -60,22 +60,7 @@ final class Deduplicator {
     void run(int table) {
         int start = distinct.start(table);
         int ids = idsOf(table);
-        int end = start;
-        if (ids > 0) {
-            int slotCount = Integer.highestOneBit((ids > MANY_IDS ? 2 : 4) * ids - 1) << 1;
-            long slots = allSlots + (long) start * SLOTS_PER_ID * Integer.BYTES;
-            Memory.clear(slots, (long) slotCount * Integer.BYTES);
-            for (int feature : layout.featuresOf(table)) {
-                int last = bags.offset((feature + 1) * examples);
-                for (int from = bags.offset(feature * examples); from < last; from += IDS_AT_ONCE) {
-                    int to = Math.min(last, from + IDS_AT_ONCE);
-                    if (ids > MANY_IDS) {
-                        touchSlots(from, to, slots, slotCount - 1);
-                    }
-                    end = collect(from, to, slots, slotCount - 1, end);
-                }
-            }
-        }
+        int end = ids == 0 ? start : collectAll(table, ids);
         distinct.setCount(table, end - start);
         boolean replicated = layout.tables().get(table).replicated();
         if (replicated) {
@@ -84,6 +69,41 @@ final class Deduplicator {
         countsToStarts(start, end);
         for (int feature : layout.featuresOf(table)) {
             listUses(feature, replicated);
+        }
+    }
+
+    /** Returns the end of the table's entries. Many ids are seldom all distinct, so their slots start few and grow. */
+    private int collectAll(int table, int ids) {
+        int start = distinct.start(table);
+        long slots = allSlots + (long) start * SLOTS_PER_ID * Integer.BYTES;
+        int slotCount = Integer.highestOneBit(ids > MANY_IDS ? ids : 8 * ids - 1);
+        Memory.clear(slots, (long) slotCount * Integer.BYTES);
+        int end = start;
+        for (int feature : layout.featuresOf(table)) {
+            int last = bags.offset((feature + 1) * examples);
+            for (int from = bags.offset(feature * examples); from < last; from += IDS_AT_ONCE) {
+                int to = Math.min(last, from + IDS_AT_ONCE);
+                if (end - start > slotCount / 2) {
+                    slotCount *= 4;
+                    refill(slots, slotCount, start, end);
+                }
+                if (ids > MANY_IDS) {
+                    touchSlots(from, to, slots, slotCount - 1);
+                }
+                end = collect(from, to, slots, slotCount - 1, end);
+            }
+        }
+        return end;
+    }
+
+    private void refill(long slots, int slotCount, int fromEntry, int toEntry) {
+        Memory.clear(slots, (long) slotCount * Integer.BYTES);
+        for (int entry = fromEntry; entry < toEntry; entry++) {
+            int slot = hash(distinct.row(entry)) & (slotCount - 1);
+            while (Memory.intAt(slots, slot) != 0) {
+                slot = (slot + 1) & (slotCount - 1);
+            }
+            Memory.setInt(slots, slot, entry + 1);
         }
     }
 

@@ -78,8 +78,8 @@ class LaneKernelsTest {
         try (var rig = new Rig(1)) {
             var result = new LanePanel(out, 0);
             var layer =
-                    new LanePanel.Layer(rig.matrix(weights), rig.matrix(bias).buffer());
-            result.setLinear(layer, panelOf(rig.matrix(inputs), 0), relu);
+                    new LaneLayer(rig.matrix(weights), rig.matrix(bias).buffer());
+            layer.forward(panelOf(rig.matrix(inputs), 0), result, relu);
             assertThat(read(result, 0, out)).isDeepEqualTo(expected);
         }
     }

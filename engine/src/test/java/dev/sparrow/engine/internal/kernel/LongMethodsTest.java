@@ -17,6 +17,8 @@ class LongMethodsTest {
     @CsvSource({
         "Transposer, transpose",
         "DenseTile, multiply",
+        "WideTile, multiply",
+        "LaneLayer, multiply",
         "SparseRows, pack",
         "SparseRows, multiplyRow",
         "Epilogues, store",

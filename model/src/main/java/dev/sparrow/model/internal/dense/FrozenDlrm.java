@@ -17,7 +17,7 @@ public final class FrozenDlrm {
     private final DlrmShape shape;
     private final Buffer weights;
     private final FrozenKernels kernels;
-    private final Scratch scratch = new Scratch();
+    private final Scratch scratch;
     private final Matrix numbers;
     private final Matrix vectors;
     private final Matrix pooled;
@@ -33,6 +33,7 @@ public final class FrozenDlrm {
         this.shape = shape;
         this.weights = weights;
         this.kernels = kernels;
+ scratch = kernels.newScratch();
         int inputs = shape.bottom().isEmpty() ? 0 : shape.bottom().getFirst().in();
         numbers = Matrix.of(memory.apply((long) maxExamples * inputs * Float.BYTES), maxExamples, inputs);
         vectors = Matrix.allocate(memory, maxExamples, shape.vectors() * shape.dim());

@@ -1,5 +1,6 @@
 package dev.sparrow.model.internal.dense;
 
+import dev.sparrow.engine.internal.kernel.LaneLayer;
 import dev.sparrow.engine.internal.kernel.FrozenKernels;
 import dev.sparrow.engine.internal.kernel.LaneInteraction;
 import dev.sparrow.engine.internal.kernel.LanePanel;
@@ -12,7 +13,7 @@ import java.util.List;
 public final class LaneDlrm {
     private final DlrmShape shape;
     private final LaneInteraction interaction;
-    private final List<LanePanel.Layer> layers = new ArrayList<>();
+    private final List<LaneLayer> layers = new ArrayList<>();
 
     /** The numbers, and the output of each bottom layer. The last is the panel of all vectors. */
     private final List<LanePanel> bottom = new ArrayList<>();
@@ -39,7 +40,7 @@ public final class LaneDlrm {
             bottom.getFirst().setLane(lane, 0, numbers.address(lane, 0), numbers.columns());
         }
         for (int k = 0; k < shape.bottom().size(); k++) {
-            bottom.get(k + 1).setLinear(layers.get(k), bottom.get(k), true);
+            layers.get(k).forward(bottom.get(k), bottom.get(k + 1), true);
         }
     }
 
@@ -56,7 +57,7 @@ public final class LaneDlrm {
         int bottomLayers = shape.bottom().size();
         interaction.forward(vectors(), top.getFirst());
         for (int k = 0; k < top.size() - 1; k++) {
-            top.get(k + 1).setLinear(layers.get(bottomLayers + k), top.get(k), k < top.size() - 2);
+            layers.get(bottomLayers + k).forward(top.get(k), top.get(k + 1), k < top.size() - 2);
         }
     }
 
