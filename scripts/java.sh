@@ -54,32 +54,52 @@ run_java() {
 
 # use_jars FOLDER...: puts their jars on the class path, and names the archive of their classes, which lies in the first.
 use_jars() {
-  local folder IFS=:
+  # The locale would decide the order of the jars.
+  local folder key IFS=: LC_ALL=C
   class_jars=()
   for folder; do
     class_jars+=("$folder"/*.jar)
   done
   export CLASSPATH="${class_jars[*]}"
-  # An archive holds for one build of Java, and one order of the jars.
-  class_archive=$1/classes-$(cat - "$JAVA_HOME/release" <<<"$CLASSPATH" | cksum | cut -d ' ' -f 1).jsa
+  key=$(describe_classes "${class_jars[@]#"$root"/}" | cksum)
+  class_archive=$1/classes-${key%% *}.jsa
 }
 
-archive_is_current() {
-  local jar
-  for jar in "${class_jars[@]}"; do
-    [ ! "$jar" -nt "$class_archive" ] || return 1
-  done
+# What the JVM holds an archive against: its own build, and the jars' order, sizes and times. They may have moved together.
+describe_classes() {
+  cd "$root" || return
+  stat -L -c '%n %s %Y' "$@" 2>/dev/null || stat -L -f '%N %z %m' "$@"
+  printf '%s\n' "$(<"$JAVA_HOME/release")"
+}
+
+# In the C locale, the JVM would garble file and column names that are not ASCII.
+use_utf8() {
+  if [ "$(locale charmap 2>/dev/null)" = ANSI_X3.4-1968 ]; then
+    export LC_ALL=C.UTF-8
+  fi
+}
+
+# An empty archive records a failure, so that no start pays for it again within a day.
+archive_is_due() {
+  [ "${SPARROW_CLASS_ARCHIVE:-}" != off ] && [ ! -s "$class_archive" ] && [ -z "$(find "$class_archive" -mmin -1440 2>/dev/null)" ]
 }
 
 # Saves the classes of a short run in the form that the JVM maps, unless that is done, turned off, or cannot be done.
 archive_classes() (
-  if [ "${SPARROW_CLASS_ARCHIVE:-}" = off ] || archive_is_current || ! work=$(mktemp -d "$class_archive.XXXXXX" 2>/dev/null); then
+  if ! archive_is_due || ! work=$(mktemp -d "$class_archive.XXXXXX" 2>/dev/null); then
     exit 0
   fi
   trap 'rm -rf "$work"' EXIT
   trap 'exit 1' INT TERM
-  # An empty archive records a failure, so that no later start pays for it again.
-  write_archive "$work" </dev/null >/dev/null 2>&1 || { rm -f "$work/archive" && touch "$work/archive"; }
+  echo "Archiving Sparrow's classes, so that later runs start sooner. This takes up to half a minute." >&2
+  for stale in "${class_archive%/*}"/classes-*.jsa; do
+    [ "$stale" = "$class_archive" ] || rm -f "$stale" 2>/dev/null || true
+  done
+  use_utf8
+  if ! write_archive "$work" </dev/null >/dev/null 2>&1; then
+    echo "That failed, so Sparrow starts without the archive. It tries again in a day, or once you delete $class_archive." >&2
+    rm -f "$work/archive" && touch "$work/archive"
+  fi
   mv -f "$work/archive" "$class_archive" 2>/dev/null || true
 )
 
@@ -93,6 +113,14 @@ write_archive() {
     (run_java -Xshare:dump "-XX:SharedClassListFile=$1/classes" "-XX:SharedArchiveFile=$1/archive")
 }
 
+only_asks() {
+  local argument
+  for argument; do
+    case $argument in -h | --help | -V | --version) return 0 ;; esac
+  done
+  return 1
+}
+
 # run_sparrow ARGUMENT...
 run_sparrow() {
   local properties=("-Dsparrow-cli.command=$0")
@@ -100,16 +128,13 @@ run_sparrow() {
     properties+=(-Dsparrow-cli.terminal=true)
   fi
   # A node has a cluster to join in time, and the other commands are over before an archive would be made.
-  if [[ ${1:-} == train || ${1:-} == demo ]]; then
+  if [[ ${1:-} == train || ${1:-} == demo ]] && ! only_asks "$@"; then
     archive_classes
   fi
   # The JVM passes over an archive that does not fit, but would say so on stdout.
-  if [ "${SPARROW_CLASS_ARCHIVE:-}" != off ] && [ -s "$class_archive" ] && archive_is_current; then
+  if [ "${SPARROW_CLASS_ARCHIVE:-}" != off ] && [ -s "$class_archive" ]; then
     properties+=("-XX:SharedArchiveFile=$class_archive" '-Xlog:cds*=off,aot*=off')
   fi
-  # In the C locale, the JVM would garble file and column names that are not ASCII.
-  if [ "$(locale charmap 2>/dev/null)" = ANSI_X3.4-1968 ]; then
-    export LC_ALL=C.UTF-8
-  fi
+  use_utf8
   run_java "${properties[@]}" "$main_class" "$@"
 }
