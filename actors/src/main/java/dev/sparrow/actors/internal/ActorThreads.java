@@ -33,14 +33,17 @@ public final class ActorThreads {
         this.name = name;
     }
 
-    /** {@code onEnd} hears of the system's end, whatever the reason. */
+    /** {@code onEnd} hears of the system's end, whatever the reason. {@link #stop} is due even if this throws. */
     public ActorSystem<Void> start(Behavior<Void> guardian, Config settings, Consumer<Throwable> onEnd) {
-        system = ActorSystem.create(guardian, name, settings);
-        var _ = system.getWhenTerminated().whenComplete((_, cause) -> {
-            onEnd.accept(new IllegalStateException("The actors have stopped.", cause));
-            ended.complete(null);
+        return Interrupts.heedAfter(() -> {
+            ActorSystem<Void> started = ActorSystem.create(guardian, name, settings);
+            system = started;
+            var _ = started.getWhenTerminated().whenComplete((_, cause) -> {
+                onEnd.accept(new IllegalStateException("The actors have stopped.", cause));
+                ended.complete(null);
+            });
+            return started;
         });
-        return system;
     }
 
     public CompletableFuture<Void> ended() {
@@ -52,7 +55,7 @@ public final class ActorThreads {
         if (system == null) {
             return;
         }
-        system.terminate();
+        Interrupts.putAsideFor(system::terminate);
         ended.join();
         long deadline = System.nanoTime() + WINDING_DOWN.toNanos();
         Thread.getAllStackTraces().keySet().stream()

@@ -69,11 +69,13 @@ final class Membership implements AutoCloseable {
             return Behaviors.empty();
         });
         try {
-            cluster = Cluster.get(threads.start(guardian, AkkaSettings.of(settings, role, trail.port()), cause -> {
+            ActorSystem<Void> system = threads.start(guardian, AkkaSettings.of(settings, role, trail.port()), cause -> {
                 started.completeExceptionally(cause);
                 news.out().complete(trail.contacts());
-            }));
+            });
             door = Threads.await(started);
+            // Any sooner, this could wait for the guardian inside Akka, which does not declare the interrupt.
+            cluster = Cluster.get(system);
         } catch (RuntimeException | Error e) {
             threads.stop();
             throw e;

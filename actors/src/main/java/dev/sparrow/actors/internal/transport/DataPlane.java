@@ -2,6 +2,7 @@ package dev.sparrow.actors.internal.transport;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sparrow.actors.internal.Interrupts;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.ClusterSettings;
 import dev.sparrow.engine.internal.cpu.Threads;
@@ -67,16 +68,18 @@ public final class DataPlane implements Link, AutoCloseable {
                 .orElse(Duration.ZERO)
                 .plus(LEAST_SILENCE);
         try {
-            driver = resources.own(new Driver(root, silence, this::onAeronError));
+            driver = Interrupts.heedAfter(() -> resources.own(new Driver(root, silence, this::onAeronError)));
             poller = resources.own(
                     new Poller(driver, new Reassembler(id, receiver, this::fail), network.isEmpty(), this::fail));
             ask(() -> poller.listenTo(driver.client().addSubscription(Driver.IPC, stream())));
             var own = new Route(ask(() -> driver.client().addPublication(Driver.IPC, stream())), Way.OWN, "");
             network.ifPresentOrElse(all -> connect(all, own), () -> routesByNode.add(own));
             connected = true;
-        } catch (RuntimeException | Error e) {
+        } catch (Exception | Error e) {
             halt();
-            resources.closeQuietly();
+            Interrupts.putAsideFor(resources::closeQuietly);
+            // A visit may wait long, so it can be interrupted. Aeron then throws a fault, or an undeclared IOException.
+            Interrupts.cancelIfSet();
             throw e;
         }
     }
@@ -203,9 +206,7 @@ public final class DataPlane implements Link, AutoCloseable {
         if (failure.isDone()) {
             throw Threads.unchecked(failure.resultNow());
         }
-        if (Thread.currentThread().isInterrupted()) {
-            throw Threads.interrupted();
-        }
+        Interrupts.cancelIfSet();
         poller.ring();
         LockSupport.parkNanos(BACK_OFF_NANOS);
     }

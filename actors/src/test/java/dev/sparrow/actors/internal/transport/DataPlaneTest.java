@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -63,6 +64,15 @@ class DataPlaneTest {
                     .isInstanceOf(IndexOutOfBoundsException.class);
             assertThat(failure.join()).isInstanceOf(IndexOutOfBoundsException.class);
         }
+    }
+
+    @Test
+    void anInterruptWhileAeronStartsCancelsStaysSetAndLeavesNothingBehind() {
+        Thread.currentThread().interrupt();
+        assertThatThrownBy(() -> new DataPlane(root, RUN, Optional.empty(), into(arena.allocate(8)), failure::complete))
+                .isInstanceOf(CancellationException.class);
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(root).isEmptyDirectory();
     }
 
     @Test

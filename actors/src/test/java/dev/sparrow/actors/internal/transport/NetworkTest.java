@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.AfterEach;
@@ -105,6 +106,19 @@ class NetworkTest {
                     .hasMessageContaining("No answer comes from UDP port 127.0.0.1:"
                             + deaf.socket().getLocalPort());
         }
+    }
+
+    @Test
+    void anInterruptWhileAPeerIsVisitedCancelsAndIsNoLostLink(@TempDir Path silent) {
+        endpoints.getLast().complete(new Endpoint("127.0.0.1", silent.toString(), 0));
+        var _ = endpoints.getFirst().thenRun(Thread.currentThread()::interrupt);
+        ClusterSettings settings =
+                Overrides.NONE.with("cluster.transport", "ipc").settings().cluster();
+
+        assertThatThrownBy(() -> open(0, settings)).isInstanceOf(CancellationException.class);
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(root).isEmptyDirectory();
     }
 
     @Test
