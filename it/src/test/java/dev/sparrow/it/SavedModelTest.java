@@ -14,6 +14,8 @@ import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.runtime.EmbeddingRuntime;
 import dev.sparrow.runtime.SparseBatch;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -131,6 +133,44 @@ class SavedModelTest {
             refused += outcome.status() / 2;
         }
         assertThat(refused).isGreaterThan(100);
+    }
+
+    @Test
+    void aDirectoryThatLeadsBeyondItsEntriesIsRefusedUnderARightChecksum() throws IOException {
+        Path file = copy("8.sparrow").getFirst();
+        byte[] whole = Files.readAllBytes(file);
+        Config table = Sparrow.run("inspect", file, "--json")
+                .json()
+                .getConfigList("tables")
+                .getLast();
+        long rows = table.getLong("rows");
+        long entries = table.getLong("written_rows");
+        int shift = Long.SIZE - Long.numberOfLeadingZeros(rows / entries / 16);
+        int slots = (int) Math.ceilDiv(rows, 32L << shift);
+        ByteBuffer bytes = ByteBuffer.wrap(whole).order(ByteOrder.LITTLE_ENDIAN);
+        int trailer = whole.length - 2 * Integer.BYTES;
+        int lastSlot = trailer - bytes.getInt(trailer) - Long.BYTES;
+
+        for (int fromEnd : new int[] {0, 1, slots / 2, slots}) {
+            int at = lastSlot - fromEnd * Long.BYTES;
+            long sound = bytes.getLong(at);
+            // A first entry beyond the last, one that is negative as an int, and a span with no entry left for it.
+            for (long slot : new long[] {entries + 1, 0xffffffffL, (1L << Integer.SIZE) | entries}) {
+                Sparrow.run("inspect", Files.write(file, signed(bytes.putLong(at, slot))))
+                        .refusedWith(file, "do not have the sizes");
+            }
+            bytes.putLong(at, sound);
+        }
+        Sparrow.run("inspect", Files.write(file, signed(bytes))).succeeded();
+    }
+
+    private static byte[] signed(ByteBuffer export) {
+        int end = export.capacity() - Integer.BYTES;
+        var crc = new CRC32C();
+        crc.update(export.slice(0, end));
+        byte[] bytes = new byte[export.capacity()];
+        export.putInt(end, (int) crc.getValue()).get(0, bytes);
+        return bytes;
     }
 
     @Test
