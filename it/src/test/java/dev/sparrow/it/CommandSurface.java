@@ -44,6 +44,7 @@ final class CommandSurface {
         Path log = folder.resolve("log.csv");
         Path parent = folder.resolve("parent");
         Path model = folder.resolve("model");
+        Path export = folder.resolve("export");
         List<Object> data = List.of(
                 log,
                 "--label",
@@ -60,10 +61,19 @@ final class CommandSurface {
         addFields(lines, "train", data, "--out", parent);
         addFields(lines, "train", log, "--from", parent, "--out", model);
         addFields(lines, "eval", model, log, "--group", "C2");
-        addFields(lines, "export", model, "--out", folder.resolve("export"));
+        addFields(lines, "export", model, "--out", export);
         addFields(lines, "inspect", model);
         addFields(lines, "inspect", model, "--schema");
+        // Under names of their own, so that a model's fields cannot stand in for theirs.
+        lines.addAll(fieldsIn("inspect EXPORT", json("inspect", export)));
+        lines.addAll(fieldsIn("inspect CHECKPOINT", json("inspect", Sparrow.RESOURCES.resolve("format-1/checkpoint"))));
         addFields(lines, "doctor");
+        return lines;
+    }
+
+    static Set<String> fieldsIn(String name, String json) {
+        Set<String> lines = new TreeSet<>();
+        addField(lines, name + " ", ConfigFactory.parseString(json).root());
         return lines;
     }
 
@@ -83,11 +93,15 @@ final class CommandSurface {
                         : "");
     }
 
-    /** The status does not matter, as doctor may find fault with this machine. */
     private static void addFields(Set<String> lines, String command, Object... arguments) {
+        lines.addAll(fieldsIn(command, json(command, arguments)));
+    }
+
+    /** The status does not matter, as doctor may find fault with this machine. */
+    private static String json(String command, Object... arguments) {
         Sparrow.Outcome outcome = Sparrow.run(command, List.of(arguments), "--json");
         assertThat(outcome.out()).as(outcome.err()).isNotEmpty();
-        addField(lines, command + " ", ConfigFactory.parseString(outcome.out()).root());
+        return outcome.out();
     }
 
     private static void addField(Set<String> lines, String path, ConfigValue value) {

@@ -165,6 +165,13 @@ class CommandsTest {
     void theDemoSaysThatItsLogIsGeneratedAndOnlyTheJvmWarns() throws Exception {
         Sparrow.Outcome demo = Sparrow.finish(Sparrow.start(Sparrow.jvmOptions(), "demo", "--out", folder, "--json"));
         assertThat(demo.json().getDouble("auc")).isGreaterThan(0.75);
+        // The demo is too long to run again for CompatibilityTest.
+        List<String> released = Files.readAllLines(Sparrow.RESOURCES.resolve("released/json.txt"));
+        assertThat(CommandSurface.fieldsIn("train", demo.out()))
+                .isSubsetOf(released)
+                .containsAll(released.stream()
+                        .filter(line -> line.matches("train \\S+"))
+                        .toList());
         assertThat(demo.err()).contains("generated log");
         assertThat(demo.err().lines().filter(line -> line.matches("(?i).*(warn|slf4j|akka|aeron).*")))
                 .containsExactly("WARNING: Using incubator modules: jdk.incubator.vector");
