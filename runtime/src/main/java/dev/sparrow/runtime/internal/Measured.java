@@ -6,7 +6,9 @@ import dev.sparrow.config.internal.Json;
 import dev.sparrow.config.internal.Section;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.count.Count;
+import dev.sparrow.runtime.internal.report.Tier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -19,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** How the training of a run went. A finished model keeps it, so that a resume can print it again. */
 record Measured(
         double examplesPerSecond, double stallFraction, double stallSeconds, Map<Count, Long> counts, Sent sent) {
-    private static final List<Count> TIERS =
-            List.of(Count.L1_HITS, Count.SCRATCH_PAD_HITS, Count.L2_HITS, Count.STORE_HITS, Count.NEW_ROWS);
-
     /** The processes of a run step together, so they have one rate. */
     static Measured of(List<Report.Effort> efforts) {
         Map<Count, Long> counts = new EnumMap<>(Count.class);
@@ -51,9 +50,7 @@ record Measured(
 
     /** The share of the rows that steps used which were in device memory already. Empty if no table is on SSD. */
     OptionalDouble cacheHitRate() {
-        return rowsUsed() == 0
-                ? OptionalDouble.empty()
-                : OptionalDouble.of((double) of(Count.L1_HITS) / (double) rowsUsed());
+        return Tier.rowsUsed(counts) == 0 ? OptionalDouble.empty() : OptionalDouble.of(Tier.L1.share(counts));
     }
 
     Map<String, @Nullable Object> toJson() {
@@ -76,11 +73,11 @@ record Measured(
 
     List<String> notes(boolean collisionFree) {
         List<String> notes = new ArrayList<>();
-        if (rowsUsed() > 0) {
+        if (Tier.rowsUsed(counts) > 0) {
             notes.add(Wording.format(
                     "Rows came from L1 %.1f%%, a scratch pad %.1f%%, L2 %.1f%% and SSD %.1f%%; %.1f%% were new.",
-                    TIERS.stream()
-                            .map(tier -> 100.0 * (double) of(tier) / (double) rowsUsed())
+                    Arrays.stream(Tier.values())
+                            .map(tier -> 100 * tier.share(counts))
                             .toArray()));
             notes.add(Wording.format(
                     "The store read %s and wrote %s. %,d rows found no free line. Compute waited for rows %.0f%% of the time.",
@@ -95,10 +92,6 @@ record Measured(
                     of(Count.EVICTIONS), of(Count.COLLISIONS)));
         }
         return notes;
-    }
-
-    private long rowsUsed() {
-        return TIERS.stream().mapToLong(this::of).sum();
     }
 
     private long of(Count count) {

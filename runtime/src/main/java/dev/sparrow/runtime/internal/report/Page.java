@@ -28,15 +28,6 @@ final class Page {
             <meta name="viewport" content="width=device-width, initial-scale=1">
             """;
 
-    private record Tier(String name, Count count) {}
-
-    private static final List<Tier> TIERS = List.of(
-            new Tier("L1, in device memory", Count.L1_HITS),
-            new Tier("a scratch pad", Count.SCRATCH_PAD_HITS),
-            new Tier("L2, in host memory", Count.L2_HITS),
-            new Tier("SSD", Count.STORE_HITS),
-            new Tier("new rows", Count.NEW_ROWS));
-
     private Page() {}
 
     static String of(RunReport report) {
@@ -105,13 +96,14 @@ final class Page {
     }
 
     private static List<Element> tiers(RunReport report) {
-        long rows =
-                TIERS.stream().mapToLong(tier -> countOf(report, tier.count())).sum();
+        long rows = Tier.rowsUsed(report.counts());
         if (rows == 0) {
             return List.of(note("No row went through a cache: only tables on SSD have tiers."));
         }
         List<Element> parts = new ArrayList<>();
-        TIERS.forEach(tier -> parts.add(bar(tier.name(), (double) countOf(report, tier.count()) / (double) rows)));
+        for (Tier tier : Tier.values()) {
+            parts.add(bar(tier.title(), tier.share(report.counts())));
+        }
         parts.add(note(Wording.format(
                 "Of %,d rows that steps used from tables on SSD. The store read %s and wrote %s.",
                 rows, Wording.bytes((double) countOf(report, Count.BYTES_READ)), Wording.bytes((double)
