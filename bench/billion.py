@@ -24,7 +24,7 @@ SETTINGS = f"""
 
 class Run(NamedTuple):
     input_rows: int
-    seconds_to_progress: float
+    seconds_to_first_step: float
     peak_mib: int
     written_gb: float
     peak_store_gb: float
@@ -43,14 +43,12 @@ def train(rows: int) -> Run:
     with tempfile.TemporaryDirectory(dir=DATA) as folder:
         settings, model, messages = (Path(folder, name) for name in ("settings.conf", "model", "messages"))
         settings.write_text(SETTINGS)
-        # On a terminal, the first progress line comes a quarter of a second after the first step.
-        environment = os.environ | {"SPARROW_JAVA_OPTS": "-Dsparrow-cli.terminal=true"}
         start, first, store = time.perf_counter(), 0.0, 0
         with messages.open("w") as output:
             command = [SPARROW, "train", log, "--config", settings, "--out", model]
-            process = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
+            process = subprocess.Popen(command, stdout=output, stderr=output)
         while (ended := os.wait4(process.pid, os.WNOHANG))[0] == 0:
-            if not first and "examples/s" in messages.read_text():
+            if not first and "first step" in messages.read_text():
                 first = time.perf_counter() - start
             store = max(store, bytes_in(model / "store"))
             time.sleep(0.2 if first else 0.02)
