@@ -55,6 +55,25 @@ class ExactnessTest {
     }
 
     @Test
+    void theVectorWidthChangesNoBit() throws Exception {
+        Path log = Sparrow.generate(folder, 600);
+        String rowwise = "tables.default.optimizer=rowwise-adagrad";
+        Process narrow = Sparrow.start(
+                Sparrow.jvmOptions("-XX:MaxVectorSize=16"),
+                "train",
+                Sparrow.ONE_EPOCH,
+                log,
+                "--label",
+                "label",
+                "--out",
+                folder.resolve("other"),
+                "--json",
+                WIDE_ENOUGH_TO_SKIP_ZEROS,
+                Sparrow.set(rowwise));
+        assertThat(train(log, rowwise)).isEqualTo(Sparrow.finish(narrow).digest());
+    }
+
+    @Test
     void compressionAndLineEndsChangeNoBit() throws IOException {
         Path log = Sparrow.generate(folder, 3000);
         Path packed = folder.resolve("log.csv.gz");

@@ -358,7 +358,7 @@ class ScorerTest {
     }
 
     @Test
-    void itRunsWithNoAkkaOrAeronOnTheClassPath() throws Exception {
+    void itRunsWithNoAkkaOrAeronOnTheClassPathAndHardlyAnyDirectMemory() throws Exception {
         String classPath = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
                 .filter(entry -> entry.matches(".*(/(model|engine|config)/target/[^/]+|/hash4j-[^/]+|/config-[^/]+)"))
                 .collect(Collectors.joining(File.pathSeparator));
@@ -372,6 +372,7 @@ class ScorerTest {
         Process process = new ProcessBuilder(
                         Sparrow.JAVA.toString(),
                         "--add-modules=jdk.incubator.vector",
+                        "-XX:MaxDirectMemorySize=128k",
                         "-cp",
                         classPath,
                         service.toString(),

@@ -103,7 +103,7 @@ public final class Scorer implements AutoCloseable {
         calls.close(() -> {
             idle.forEach(Workbench::close);
             kernels.close();
- export.close();
+            export.close();
         });
     }
 }

@@ -18,7 +18,8 @@ public final class Bench {
                         Path.of(arguments[2]),
                         Integer.parseInt(arguments[3]),
                         Double.parseDouble(arguments[4]));
-            case "garbage" -> Garbage.measure(Path.of(arguments[1]), Path.of(arguments[2]), Integer.parseInt(arguments[3]));
+            case "garbage" ->
+                Garbage.measure(Path.of(arguments[1]), Path.of(arguments[2]), Integer.parseInt(arguments[3]));
             case "startup" -> Startup.measure(Integer.parseInt(arguments[1]));
             case "plan" -> Startup.measurePlanning(arguments[1]);
             case "machine" -> Machine.measure();

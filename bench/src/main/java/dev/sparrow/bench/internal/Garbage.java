@@ -23,11 +23,14 @@ final class Garbage implements TrainingListener {
     private @Nullable Reading first;
     private @Nullable Reading last;
 
-    /** The model goes beside the settings. */
+    /** The model goes beside the settings. Every batch size gets as many steps, so that the JIT has got as far. */
     static Map<String, @Nullable Object> measure(Path log, Path settings, int batch) {
         var garbage = new Garbage();
         new TrainingRun(
-                        Overrides.NONE.withFile(settings).with("train.batch-size", String.valueOf(batch)),
+                        Overrides.NONE
+                                .withFile(settings)
+                                .with("train.batch-size", String.valueOf(batch))
+                                .with("train.epochs", String.valueOf(Math.ceilDiv(batch, 512))),
                         RunFiles.of(log),
                         false,
                         Optional.empty(),

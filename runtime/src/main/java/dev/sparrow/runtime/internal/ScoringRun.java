@@ -126,7 +126,7 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Con
         DataSettings data = overrides.settings().data();
         try (var export = ExportFile.openModel(model);
                 var kernels = new FrozenKernels();
- var scorer = new ExportScorer(export, kernels);
+                var scorer = new ExportScorer(export, kernels);
                 var log = openLog(export.model(), data, withLabel)) {
             var encoder = new BlockEncoder(log, export.model(), withLabel, Split.ALL);
             var rows = new EncodedRows(export.model().rowFormat(), Log.BLOCK_ROWS);

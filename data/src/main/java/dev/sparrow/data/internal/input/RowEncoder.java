@@ -1,7 +1,5 @@
 package dev.sparrow.data.internal.input;
 
-import dev.sparrow.model.internal.encoding.CategoryEncoder;
-
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.csv.BadRowException;

@@ -1,10 +1,10 @@
 package dev.sparrow.engine.internal.cpu;
 
-import java.lang.foreign.Arena;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Stream;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.HostAllocator;
+import java.lang.foreign.Arena;
 import java.util.concurrent.Executor;
 
 /** Some threads, and a budget of host memory. */
@@ -52,8 +52,8 @@ public final class CpuDevice implements Device {
     public void close() {
         stop();
         memory.close();
- if (scratch.scope().isAlive()) {
- scratch.close();
-}
+        if (scratch.scope().isAlive()) {
+            scratch.close();
+        }
     }
 }

@@ -81,7 +81,7 @@ final class CpuStream implements Stream {
 
     /** {@code onWork} is called whenever there may be something new to help with. */
     CpuStream(Kernels kernels, Runnable onWork) {
- this.kernels = kernels;
+        this.kernels = kernels;
         this.onWork = onWork;
     }
 

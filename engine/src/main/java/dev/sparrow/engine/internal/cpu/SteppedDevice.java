@@ -1,14 +1,14 @@
 package dev.sparrow.engine.internal.cpu;
 
-import dev.sparrow.engine.internal.kernel.Kernels;
-import java.lang.foreign.Arena;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Stream;
+import dev.sparrow.engine.internal.kernel.Kernels;
 import dev.sparrow.engine.internal.kernel.Scratch;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.HostAllocator;
+import java.lang.foreign.Arena;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;

@@ -1,9 +1,9 @@
 package dev.sparrow.engine.internal.cpu;
 
-import dev.sparrow.engine.internal.kernel.Kernels;
-import java.lang.foreign.Arena;
 import dev.sparrow.engine.internal.device.Device;
+import dev.sparrow.engine.internal.kernel.Kernels;
 import dev.sparrow.engine.internal.kernel.Scratch;
+import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -32,7 +32,7 @@ final class Workers implements Executor, AutoCloseable {
 
     /** The arena gives the kernels their scratch, and has to outlive the threads. */
     Workers(int count, Arena arena) {
- this.arena = arena;
+        this.arena = arena;
         // One thread puts host tasks first, or the input would be read only once the streams had run dry.
         threads = IntStream.range(0, count)
                 .mapToObj(i ->

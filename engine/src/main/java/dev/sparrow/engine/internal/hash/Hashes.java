@@ -1,7 +1,5 @@
 package dev.sparrow.engine.internal.hash;
 
-import java.nio.ByteOrder;
-
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.lang.invoke.MethodHandles;

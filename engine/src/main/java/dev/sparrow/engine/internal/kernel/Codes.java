@@ -14,7 +14,7 @@ final class Codes {
     static final VectorSpecies<Float> FLOATS = Lanes.COUNT >= 8 ? FloatVector.SPECIES_256 : FloatVector.SPECIES_128;
     static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
     static final int LANES = FLOATS.length();
-    static final ByteOrder ORDER = ByteOrder.nativeOrder();
+    static final ByteOrder ORDER = Lanes.ORDER;
 
     /** Four vectors of codes fill one of bytes. */
     static final int GROUP = 4 * LANES;

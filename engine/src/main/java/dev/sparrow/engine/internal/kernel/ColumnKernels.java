@@ -2,7 +2,6 @@ package dev.sparrow.engine.internal.kernel;
 
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.memory.Buffer;
-import java.util.Arrays;
 
 /** Moves and sums what devices exchange. */
 final class ColumnKernels {

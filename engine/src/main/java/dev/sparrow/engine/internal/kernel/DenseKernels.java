@@ -2,7 +2,6 @@ package dev.sparrow.engine.internal.kernel;
 
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.memory.Memory;
-import java.util.Arrays;
 
 /** The small operations of the dense model. */
 final class DenseKernels {

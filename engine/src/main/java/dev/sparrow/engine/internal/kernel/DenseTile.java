@@ -1,6 +1,5 @@
 package dev.sparrow.engine.internal.kernel;
 
-import dev.sparrow.engine.internal.memory.Memory;
 import jdk.incubator.vector.FloatVector;
 
 /**

@@ -1,16 +1,16 @@
 package dev.sparrow.engine.internal.kernel;
 
-import java.lang.foreign.Arena;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
+import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Runs a network whose weights never change, on the caller's thread. Each weight matrix is packed once, for all threads. */
 public final class FrozenKernels implements AutoCloseable {
- private final Arena arena = Arena.ofShared();
+    private final Arena arena = Arena.ofShared();
     private final Map<Matrix, Panels> packed = new ConcurrentHashMap<>();
     private final Map<Matrix, LaneLayer> layers = new ConcurrentHashMap<>();
 

@@ -1,8 +1,8 @@
 package dev.sparrow.engine.internal.kernel;
 
-import java.lang.foreign.Arena;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.memory.Memory;
+import java.lang.foreign.Arena;
 import java.util.List;
 
 /** Turns the operations of one stream into tasks, one operation at a time. */
@@ -12,7 +12,7 @@ public final class Kernels {
 
     /** The thread count only guides how finely work is cut. It changes no result. */
     public Kernels(int threads, Arena arena) {
- shared = new Scratch(arena);
+        shared = new Scratch(arena);
         this.threads = threads;
     }
 

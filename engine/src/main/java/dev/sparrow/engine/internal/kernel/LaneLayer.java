@@ -64,9 +64,12 @@ public final class LaneLayer {
             FloatVector low = Lanes.load(input, k * EXAMPLES);
             FloatVector high = Lanes.load(input, k * EXAMPLES + Lanes.COUNT);
             FloatVector w0 = IntVector.broadcast(Lanes.INTS, weights[weight]).reinterpretAsFloats();
-            FloatVector w1 = IntVector.broadcast(Lanes.INTS, weights[weight + 1]).reinterpretAsFloats();
-            FloatVector w2 = IntVector.broadcast(Lanes.INTS, weights[weight + 2]).reinterpretAsFloats();
-            FloatVector w3 = IntVector.broadcast(Lanes.INTS, weights[weight + 3]).reinterpretAsFloats();
+            FloatVector w1 =
+                    IntVector.broadcast(Lanes.INTS, weights[weight + 1]).reinterpretAsFloats();
+            FloatVector w2 =
+                    IntVector.broadcast(Lanes.INTS, weights[weight + 2]).reinterpretAsFloats();
+            FloatVector w3 =
+                    IntVector.broadcast(Lanes.INTS, weights[weight + 3]).reinterpretAsFloats();
             low0 = w0.fma(low, low0);
             high0 = w0.fma(high, high0);
             low1 = w1.fma(low, low1);

@@ -1,11 +1,7 @@
 package dev.sparrow.engine.internal.kernel;
 
-import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.memory.Memory;
-import java.lang.foreign.ValueLayout;
 import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.VectorOperators;
 
 /**
  * The values of {@link #EXAMPLES} examples, one example in each lane. A forward pass over such panels packs and shuffles
@@ -13,8 +9,6 @@ import jdk.incubator.vector.VectorOperators;
  */
 public final class LanePanel {
     public static final int EXAMPLES = 2 * Lanes.COUNT;
-
-
 
     private final float[] values;
 
@@ -45,6 +39,4 @@ public final class LanePanel {
     public float at(int line, int example) {
         return values[line * EXAMPLES + example];
     }
-
-
 }

@@ -1,11 +1,11 @@
 package dev.sparrow.engine.internal.kernel;
 
-import jdk.incubator.vector.IntVector;
 import dev.sparrow.engine.internal.memory.Memory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -67,10 +67,6 @@ final class Lanes {
         return count & -COUNT;
     }
 
-
-
-
-
     static void copy(long from, long to, int count) {
         int i = 0;
         for (; i < whole(count); i += COUNT) {
@@ -90,8 +86,6 @@ final class Lanes {
             Memory.setFloat(to, i, Memory.floatAt(to, i) + Memory.floatAt(from, i));
         }
     }
-
-
 
     static void scale(long values, float factor, int count) {
         int i = 0;

@@ -14,14 +14,13 @@ final class Panels {
     static final int MAX_DEPTH = 24 * 1024 / LINE_BYTES;
 
     private final Matrix source;
-    
 
     private final int strips;
     private final long turned;
 
     Panels(Matrix source, Scratch shared) {
         this.source = source;
-        
+
         strips = source.transposed() ? Math.ceilDiv(source.columns(), COLUMNS) : 0;
         turned = shared.address(Scratch.Use.RIGHT, (long) strips * COLUMNS * source.rows());
     }

@@ -55,8 +55,8 @@ final class RowKernels {
             bits |= touchEightLines(addresses, from, to, offset, Math.min(offset + 8 * CACHE_LINE, last));
         }
         boolean done = offset > 0 && offset >= last;
- for (; !done && offset < last + CACHE_LINE; offset += 2 * CACHE_LINE) {
- bits |= touchTwoLines(addresses, from, to, Math.min(offset, last), Math.min(offset + CACHE_LINE, last));
+        for (; !done && offset < last + CACHE_LINE; offset += 2 * CACHE_LINE) {
+            bits |= touchTwoLines(addresses, from, to, Math.min(offset, last), Math.min(offset + CACHE_LINE, last));
         }
         return bits;
     }

@@ -1,9 +1,9 @@
 package dev.sparrow.engine.internal.kernel;
 
-import jdk.incubator.vector.VectorSpecies;
 import dev.sparrow.engine.internal.device.Rates;
 import dev.sparrow.engine.internal.memory.Memory;
 import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorSpecies;
 
 /**
  * Row-wise Adagrad on many rows, in passes. A row alone is one long chain of sums, a root and two divisions; in a pass,
@@ -22,7 +22,7 @@ final class RowwiseAdagrad {
         long lines = scratch.address(Scratch.Use.LINE, rows * (FOUR.length() + 1L));
         long factors = lines + rows * LINE;
         long stride = (long) dim * Float.BYTES;
-        
+
         squareByLane(gradients, stride, rows, inLanes(dim), lines);
         advanceState(records, gradients, rows, dim, lines, rate, factors);
         for (int row = 0; row < rows; row++) {
@@ -56,7 +56,8 @@ final class RowwiseAdagrad {
             long records, long gradients, int rows, int dim, long lines, float rate, long factors) {
         for (int row = 0; row < rows; row++) {
             long line = lines + row * LINE;
-            float squares = (Memory.floatAt(line, 0) + Memory.floatAt(line, 1)) + (Memory.floatAt(line, 2) + Memory.floatAt(line, 3));
+            float squares = (Memory.floatAt(line, 0) + Memory.floatAt(line, 1))
+                    + (Memory.floatAt(line, 2) + Memory.floatAt(line, 3));
             for (int column = inLanes(dim); column < dim; column++) {
                 float value = Memory.floatAt(gradients, (long) row * dim + column);
                 squares = Math.fma(value, value, squares);

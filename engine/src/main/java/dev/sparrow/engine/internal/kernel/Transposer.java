@@ -20,9 +20,11 @@ final class Transposer {
 
     private Transposer() {}
 
-    /** The strides are the bytes from row to row. It reads nothing before the first cell or after the last.
+    /**
+     * The strides are the bytes from row to row. It reads nothing before the first cell or after the last.
      *
-     * <p>One method, so that it is too long to be inlined, as {@link Lanes} explains. */
+     * <p>One method, so that it is too long to be inlined, as {@link Lanes} explains.
+     */
     static void transpose(long from, long fromStride, int rows, int columns, long to, long toStride) {
         if (rows < Lanes.COUNT || columns < GROUP) {
             cellByCell(from, fromStride, rows, columns, to, toStride);

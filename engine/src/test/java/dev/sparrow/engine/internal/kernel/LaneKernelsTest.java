@@ -77,8 +77,7 @@ class LaneKernelsTest {
         }
         try (var rig = new Rig(1)) {
             var result = new LanePanel(out, 0);
-            var layer =
-                    new LaneLayer(rig.matrix(weights), rig.matrix(bias).buffer());
+            var layer = new LaneLayer(rig.matrix(weights), rig.matrix(bias).buffer());
             layer.forward(panelOf(rig.matrix(inputs), 0), result, relu);
             assertThat(read(result, 0, out)).isDeepEqualTo(expected);
         }

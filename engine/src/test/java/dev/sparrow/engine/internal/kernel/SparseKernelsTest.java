@@ -54,14 +54,14 @@ class SparseKernelsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"157, 40, 3", "3, 300, 60"})
-    void wideRowsAndTablesWithManyIdsMatchThePlainOnes(int dim, int examples, int bagIds) {
+    @CsvSource({"157, 40, 3, 9000", "3, 300, 60, 9000", "3, 300, 60, 1000000"})
+    void wideRowsAndTablesWithManyIdsMatchThePlainOnes(int dim, int examples, int bagIds, int distinctIds) {
         var table = new TableSpec("t", 30_000, dim, IdMapping.HASH, Optimizer.ROWWISE_ADAGRAD, 0.01f, 0.5f);
         var random = new Random(dim);
         check(layoutOf(List.of(table), List.of(new Feature(0, Pooling.MEAN))), 2, random, () -> {
             Use[][] bags = new Use[examples][bagIds];
             for (Use[] bag : bags) {
-                Arrays.setAll(bag, _ -> new Use(random.nextInt(9000), 1));
+                Arrays.setAll(bag, _ -> new Use(random.nextInt(distinctIds), 1));
             }
             return new Use[][][] {bags};
         });

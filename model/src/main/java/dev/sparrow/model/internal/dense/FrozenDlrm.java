@@ -33,7 +33,7 @@ public final class FrozenDlrm {
         this.shape = shape;
         this.weights = weights;
         this.kernels = kernels;
- scratch = kernels.newScratch();
+        scratch = kernels.newScratch();
         int inputs = shape.bottom().isEmpty() ? 0 : shape.bottom().getFirst().in();
         numbers = Matrix.of(memory.apply((long) maxExamples * inputs * Float.BYTES), maxExamples, inputs);
         vectors = Matrix.allocate(memory, maxExamples, shape.vectors() * shape.dim());

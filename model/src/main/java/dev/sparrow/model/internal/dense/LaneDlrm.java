@@ -1,8 +1,8 @@
 package dev.sparrow.model.internal.dense;
 
-import dev.sparrow.engine.internal.kernel.LaneLayer;
 import dev.sparrow.engine.internal.kernel.FrozenKernels;
 import dev.sparrow.engine.internal.kernel.LaneInteraction;
+import dev.sparrow.engine.internal.kernel.LaneLayer;
 import dev.sparrow.engine.internal.kernel.LanePanel;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
