@@ -105,19 +105,15 @@ class LifecycleTest {
     }
 
     @Test
-    void aKernelThatFillsTheHeapEndsTheRun() throws Exception {
+    void columnsThatFillTheHeapEndTheRun() throws Exception {
+        Path log = folder.resolve("wide.csv");
+        Sparrow.run("generate", "--rows", 3000, "--tables", 1000, "--ids", 200, "--out", log)
+                .succeeded();
         Process process = Sparrow.start(
-                Sparrow.jvmOptions("-Xmx128m"),
-                "train",
-                Sparrow.generate(folder, 20_000),
-                "--label",
-                "label",
-                "--out",
-                folder.resolve("model"),
-                Sparrow.set("train.batch-size=20000", "model.top=[2048]"));
+                Sparrow.jvmOptions("-Xmx32m"), "train", log, "--label", "label", "--out", folder.resolve("model"));
         Sparrow.Outcome outcome = Sparrow.finish(process);
         assertThat(outcome.status()).isEqualTo(1);
-        assertThat(outcome.err()).contains("is full", "train.batch-size").doesNotContain("\tat ");
+        assertThat(outcome.err()).contains("is full", "fewer columns").doesNotContain("\tat ");
         assertThat(Sparrow.sharedMemoryOf(process.pid())).isEmpty();
     }
 
