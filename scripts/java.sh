@@ -3,8 +3,10 @@
 : "${root:?}"
 main_class=dev.sparrow.cli.internal.Main
 # Code that runs once a step is not worth the core that C2 would take for it.
-late_c2=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=2000 -XX:Tier4CompileThreshold=150000
+jit_options=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=2000 -XX:Tier4CompileThreshold=150000
   -XX:Tier4BackEdgeThreshold=400000)
+# Until C2 has compiled a kernel, each of its vectors is an object on the heap.
+jit_options+=(-XX:CompileCommand=quiet '-XX:CompileCommand=CompileThresholdScaling,dev/sparrow/engine/internal/kernel/*.*,0.03')
 
 # find_java PROGRAM: prints the home of the first Java 25 in the usual places that has the program, java or javac.
 find_java() {
@@ -36,9 +38,7 @@ run_java() {
   local options extra
   # Tables are off the heap, so a small heap and the collector with the least overhead do.
   options=(-Xms256m -Xmx1g -XX:+UseSerialGC -XX:-UsePerfData "-Djava.io.tmpdir=${TMPDIR:-/tmp}")
-  options+=("${late_c2[@]}")
-  # Until C2 has compiled a kernel, each of its vectors is an object on the heap.
-  options+=(-XX:CompileCommand=quiet '-XX:CompileCommand=CompileThresholdScaling,dev/sparrow/engine/internal/kernel/*.*,0.03')
+  options+=("${jit_options[@]}")
   # On Skylake, the JVM would leave AVX-512 unused.
   if grep -qs -m 1 '^flags.* avx512bw' /proc/cpuinfo; then
     options+=(-XX:UseAVX=3)

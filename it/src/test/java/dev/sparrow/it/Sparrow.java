@@ -12,6 +12,7 @@ import dev.sparrow.engine.internal.file.FileIo;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -87,8 +88,12 @@ final class Sparrow {
                 .start();
     }
 
+    /** With this JVM's collector and its settings for the JIT. */
     static List<String> jvmOptions(String... more) {
-        return words("@" + ROOT.resolve("jvm.options"), List.of(more));
+        List<String> inherited = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(option -> option.matches("-XX:(Tier4|CompileCommand|\\+UseSerialGC).*"))
+                .toList();
+        return words("@" + ROOT.resolve("jvm.options"), inherited, List.of(more));
     }
 
     /** For small runs in many JVMs, which would spend most of their time in the optimising compiler. They show their progress at once. */

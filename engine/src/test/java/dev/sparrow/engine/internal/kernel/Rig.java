@@ -15,9 +15,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
 /** Runs operations on a CPU device, and moves arrays in and out. */
 final class Rig implements AutoCloseable {
+    private static final float TOLERANCE = 2e-5f;
+
     final Device device;
     private final Stream stream;
 
@@ -85,8 +88,16 @@ final class Rig implements AutoCloseable {
     static void assertClose(float[][] actual, float[][] expected) {
         assertThat(actual.length).isEqualTo(expected.length);
         for (int row = 0; row < expected.length; row++) {
-            assertThat(actual[row]).as("row %d", row).containsExactly(expected[row], within(2e-5f));
+            // AssertJ compares floats by way of decimal text, which is too slow for the rows that pass.
+            if (!isClose(actual[row], expected[row])) {
+                assertThat(actual[row]).as("row %d", row).containsExactly(expected[row], within(TOLERANCE));
+            }
         }
+    }
+
+    private static boolean isClose(float[] actual, float[] expected) {
+        return actual.length == expected.length
+                && IntStream.range(0, actual.length).allMatch(k -> Math.abs(actual[k] - expected[k]) <= TOLERANCE);
     }
 
     @Override
