@@ -147,6 +147,7 @@
           <properties>
             <configurationParameters>
               junit.jupiter.execution.timeout.default = 3m
+              junit.jupiter.execution.timeout.threaddump.enabled = true
               jqwik.reporting.onlyfailures = true
               jqwik.database = target/jqwik-database
             </configurationParameters>

@@ -10,8 +10,10 @@ import dev.sparrow.actors.internal.transport.SharedMemory;
 import dev.sparrow.cli.internal.Main;
 import dev.sparrow.engine.internal.file.FileIo;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -102,10 +104,22 @@ final class Sparrow {
     }
 
     static Outcome finish(Process process) throws IOException, InterruptedException {
-        var err = CompletableFuture.supplyAsync(
-                () -> process.errorReader().lines().collect(Collectors.joining("\n")));
-        String out = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        return new Outcome(process.waitFor(), out, err.join());
+        CompletableFuture<String> out = drain(process.getInputStream());
+        CompletableFuture<String> err = drain(process.getErrorStream());
+        return new Outcome(process.waitFor(), out.join(), err.join().lines().collect(Collectors.joining("\n")));
+    }
+
+    /** On a thread of its own, since a test's timeout cannot interrupt the read of a pipe. */
+    static CompletableFuture<String> drain(InputStream pipe) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return new String(pipe.readAllBytes(), StandardCharsets.UTF_8);
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                },
+                Thread.ofPlatform().daemon()::start);
     }
 
     static Path generate(Path folder, int rows) {

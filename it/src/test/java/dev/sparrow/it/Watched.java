@@ -1,11 +1,11 @@
 package dev.sparrow.it;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.regex.Matcher;
@@ -67,9 +67,9 @@ final class Watched implements AutoCloseable {
     }
 
     Sparrow.Outcome finish() throws IOException, InterruptedException {
-        String out = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        CompletableFuture<String> out = Sparrow.drain(process.getInputStream());
         reader.join();
-        return new Sparrow.Outcome(process.waitFor(), out, String.join("\n", all));
+        return new Sparrow.Outcome(process.waitFor(), out.join(), String.join("\n", all));
     }
 
     @Override
