@@ -5,6 +5,9 @@ main_class=dev.sparrow.cli.internal.Main
 # Code that runs once a step is not worth the core that C2 would take for it.
 jit_options=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=2000 -XX:Tier4CompileThreshold=150000
   -XX:Tier4BackEdgeThreshold=400000)
+# C2 trusts a method's profile after this share of the first threshold. Without a trusted profile of the Vector API's own methods,
+# it would keep a kernel's vectors on the heap for good.
+jit_options+=(-XX:ProfileMaturityPercentage=1)
 # Until C2 has compiled a kernel, each of its vectors is an object on the heap.
 jit_options+=(-XX:CompileCommand=quiet '-XX:CompileCommand=CompileThresholdScaling,dev/sparrow/engine/internal/kernel/*.*,0.03')
 

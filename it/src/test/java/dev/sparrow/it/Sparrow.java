@@ -93,7 +93,7 @@ final class Sparrow {
     /** With this JVM's collector and its settings for the JIT. */
     static List<String> jvmOptions(String... more) {
         List<String> inherited = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                .filter(option -> option.matches("-XX:(Tier4|CompileCommand|\\+UseSerialGC).*"))
+                .filter(option -> option.matches("-XX:(Tier4|Profile|CompileCommand|\\+UseSerialGC).*"))
                 .toList();
         return words("@" + ROOT.resolve("jvm.options"), inherited, List.of(more));
     }
