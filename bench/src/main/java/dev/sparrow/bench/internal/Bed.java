@@ -1,7 +1,7 @@
 package dev.sparrow.bench.internal;
 
 import dev.sparrow.engine.internal.cpu.CpuDevice;
-import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.cpu.Foreground;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.device.Stream;
@@ -9,9 +9,7 @@ import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.memory.Memory;
 import java.util.List;
-import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
 
 /** A CPU device on all cores, whose stream the caller waits for. */
 public final class Bed implements AutoCloseable {
@@ -50,12 +48,7 @@ public final class Bed implements AutoCloseable {
     }
 
     void run(List<Op> ops) {
-        ops.forEach(stream::submit);
-        var done = new CompletableFuture<Optional<Throwable>>();
-        stream.record().whenDone(failure -> done.complete(Optional.ofNullable(failure)));
-        done.join().ifPresent(failure -> {
-            throw Threads.unchecked(failure);
-        });
+        Foreground.run(stream, ops);
     }
 
     @Override

@@ -25,6 +25,10 @@ public final class Foreground implements AutoCloseable {
 
     /** Throws the failure as it was thrown. Nothing runs after one. */
     public void run(List<Op> ops) {
+        run(stream, ops);
+    }
+
+    public static void run(Stream stream, List<Op> ops) {
         ops.forEach(stream::submit);
         var done = new CompletableFuture<Optional<Throwable>>();
         stream.record().whenDone(failure -> done.complete(Optional.ofNullable(failure)));
