@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.sparrow.engine.internal.cpu.CpuDevice;
-import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.cpu.Foreground;
 import dev.sparrow.engine.internal.device.Device;
 import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.device.Stream;
@@ -12,9 +12,7 @@ import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.memory.Memory;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
 /** Runs operations on a CPU device, and moves arrays in and out. */
@@ -34,12 +32,7 @@ final class Rig implements AutoCloseable {
     }
 
     void run(List<Op> ops) {
-        ops.forEach(stream::submit);
-        var done = new CompletableFuture<Optional<Throwable>>();
-        stream.record().whenDone(failure -> done.complete(Optional.ofNullable(failure)));
-        done.join().ifPresent(failure -> {
-            throw Threads.unchecked(failure);
-        });
+        Foreground.run(stream, ops);
     }
 
     /** Its lines are padded with NaN, which shows in the result if a kernel reads past them. */
