@@ -1,5 +1,6 @@
 package dev.sparrow.actors.internal;
 
+import akka.actor.ExtendedActorSystem;
 import akka.actor.typed.ActorSystem;
 import akka.actor.typed.Behavior;
 import com.typesafe.config.Config;
@@ -7,6 +8,7 @@ import com.typesafe.config.ConfigFactory;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,7 @@ public final class ActorThreads {
     public static final Config SETTINGS = ConfigFactory.parseResources(ActorThreads.class, "akka.conf")
             .withFallback(ConfigFactory.defaultReferenceUnresolved(ActorThreads.class.getClassLoader()));
 
+    private static final Duration ORDERLY_END = Duration.ofSeconds(2);
     private static final Duration WINDING_DOWN = Duration.ofSeconds(5);
     private static final AtomicInteger SYSTEMS = new AtomicInteger();
 
@@ -55,12 +58,27 @@ public final class ActorThreads {
         if (system == null) {
             return;
         }
-        Interrupts.putAsideFor(system::terminate);
-        ended.join();
+        terminate(system);
         long deadline = System.nanoTime() + WINDING_DOWN.toNanos();
         Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().startsWith(name + "-") && !older.contains(thread))
                 .forEach(thread -> Interrupts.putAsideFor(() -> joinUntil(thread, deadline)));
+    }
+
+    /**
+     * Akka's remoting can half-close a connection and then wait, with no limit, for a peer that is cut off or paused.
+     * Stopping the system's guardian ends that wait. Sparrow's own actors are still waited for.
+     */
+    private void terminate(ActorSystem<Void> running) {
+        Interrupts.putAsideFor(running::terminate);
+        ended.copy()
+                .completeOnTimeout(null, ORDERLY_END.toNanos(), TimeUnit.NANOSECONDS)
+                .join();
+        if (!ended.isDone()) {
+            var classic = (ExtendedActorSystem) running.classicSystem();
+            Interrupts.putAsideFor(() -> classic.stop(classic.systemGuardian()));
+            ended.join();
+        }
     }
 
     /** The members of all clusters have one name, so a thread may be that of another in this JVM. */
