@@ -49,7 +49,7 @@ final class Watched implements AutoCloseable {
 
     /** The first group of the next line in which the pattern is found, or all that it matches. */
     String await(String pattern) throws InterruptedException {
-        for (String line = unread.take(); !line.equals(END); line = unread.take()) {
+        for (String line = nextLine(); !line.equals(END); line = nextLine()) {
             Matcher found = Pattern.compile(pattern).matcher(line);
             if (found.find()) {
                 return found.group(Math.min(1, found.groupCount()));
@@ -68,7 +68,11 @@ final class Watched implements AutoCloseable {
 
     Sparrow.Outcome finish() throws IOException, InterruptedException {
         CompletableFuture<String> out = Sparrow.drain(process.getInputStream());
-        reader.join();
+        try {
+            reader.join();
+        } catch (InterruptedException e) {
+            throw explained(e);
+        }
         return new Sparrow.Outcome(process.waitFor(), out.join(), String.join("\n", all));
     }
 
@@ -76,5 +80,21 @@ final class Watched implements AutoCloseable {
     public void close() {
         process.toHandle().destroyForcibly();
         process.onExit().join();
+    }
+
+    private String nextLine() throws InterruptedException {
+        try {
+            return unread.take();
+        } catch (InterruptedException e) {
+            throw explained(e);
+        }
+    }
+
+    /** A test's timeout shows only the threads of the test's own JVM. */
+    private InterruptedException explained(InterruptedException timeout) {
+        String threads =
+                Sparrow.shell(Sparrow.JAVA.resolveSibling("jcmd") + " " + process.pid() + " Thread.print || true");
+        timeout.addSuppressed(new AssertionError("The process said:\n" + String.join("\n", all) + "\n" + threads));
+        return timeout;
     }
 }
