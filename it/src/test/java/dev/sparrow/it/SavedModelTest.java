@@ -164,6 +164,20 @@ class SavedModelTest {
         Sparrow.run("inspect", Files.write(file, signed(bytes))).succeeded();
     }
 
+    @Test
+    void aDenseWeightThatIsNotFiniteIsRefusedUnderARightChecksum() throws IOException {
+        Path file = copy("8.sparrow").getFirst();
+        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.LITTLE_ENDIAN);
+        int firstWeight = 16;
+
+        for (float weight : new float[] {Float.NaN, Float.NEGATIVE_INFINITY}) {
+            Sparrow.run("inspect", Files.write(file, signed(bytes.putFloat(firstWeight, weight))))
+                    .refusedWith(file, "not a finite number");
+        }
+        Sparrow.run("inspect", Files.write(file, signed(bytes.putFloat(firstWeight, 1))))
+                .succeeded();
+    }
+
     private static byte[] signed(ByteBuffer export) {
         int end = export.capacity() - Integer.BYTES;
         var crc = new CRC32C();

@@ -73,6 +73,9 @@ public final class ExportFile implements AutoCloseable {
         }
         require(offset == jsonEnd - length);
         dense = bytes.slice(ExportWriter.HEADER_BYTES, denseBytes);
+        if (!dense.holdsFiniteFloats()) {
+            throw Damage.in(file, "a dense weight is not a finite number");
+        }
     }
 
     public static ExportFile open(Path file) {
