@@ -13,7 +13,7 @@ import billion
 import disk
 from results import Limits, Pair, Reach, table
 from sides import DATA, hold_to_avx2, java, log_of, one_core, peer, settings_of, sparrow, train
-from workloads import BAG_DIM, BAG_IDS, BAGS, SCORED_BATCHES, WORKLOADS, Workload
+from workloads import BAG_DIM, BAG_IDS, BAGS, SCORED_BATCHES, SCORED_ROWS, WORKLOADS, Workload
 
 RATE = "examples_per_second"
 TIERED = WORKLOADS["tiered"]
@@ -142,10 +142,11 @@ def quantise(request: Request) -> Iterator[Pair]:
 
 def score_and_rank(request: Request) -> Iterator[Pair]:
     workload = WORKLOADS["small"]
-    log = log_of(workload)
+    # A service scores other rows than the model was trained on, and some of their ids are new.
+    log = log_of(replace(workload, rows=SCORED_ROWS, log_seed=2))
     with settings_of(workload) as settings:
         model, export = settings.parent / "model", settings.parent / "model.sparrow"
-        sparrow("train", log, "--config", settings, "--out", model)
+        sparrow("train", log_of(workload), "--config", settings, "--out", model)
         sparrow("export", model, "--bits", 8, "--out", export)
         with one_core():
             for _ in range(request.runs if "score" in request.workloads else 0):

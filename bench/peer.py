@@ -5,6 +5,7 @@ Usage: peer.py WORKLOAD LOG.csv. Prints one JSON object.
 
 import itertools
 import json
+import os
 import sys
 import time
 from pathlib import Path
@@ -120,7 +121,14 @@ def train(workload: Workload, log: Path) -> dict[str, float | str]:
     }
 
 
-if __name__ == "__main__":
+def set_up_torch() -> None:
     torch.set_flush_denormal(True)
     torch.manual_seed(1)
+    # PyTorch counts physical cores, and Sparrow every logical one that it may use.
+    if torch.get_num_threads() != (cores := len(os.sched_getaffinity(0))):
+        torch.set_num_threads(cores)
+
+
+if __name__ == "__main__":
+    set_up_torch()
     print(json.dumps(train(WORKLOADS[sys.argv[1]], Path(sys.argv[2]))))

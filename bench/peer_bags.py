@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from peer import Tables
+from peer import Tables, set_up_torch
 from workloads import BAG_DIM, BAG_IDS, BAG_TABLE_ROWS, BAGS
 
 TIMED_PASSES = 3
@@ -41,6 +41,5 @@ def measure(file: str) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    torch.set_flush_denormal(True)
-    torch.manual_seed(1)
+    set_up_torch()
     print(json.dumps(measure(sys.argv[1])))

@@ -5,7 +5,6 @@ Usage: peer_scoring.py quantise, or peer_scoring.py score LOG.csv. Prints the se
 
 import itertools
 import json
-import os
 import statistics
 import sys
 import time
@@ -16,7 +15,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from peer import UPPER, layers, load_batches
+from peer import UPPER, layers, load_batches, set_up_torch
 from workloads import DIM, NUMBERS, QUANTISED_SHAPES, SCORED_BATCHES, SCORED_ROWS, TABLE_ROWS, TABLES, WORKLOADS
 
 WIDTHS = {8: "byte", 4: "4bit", 2: "2bit"}
@@ -68,7 +67,6 @@ class Model(nn.Module):
 
 def score(log: Path) -> dict[str, float]:
     """The quicker of eager mode and a frozen TorchScript trace."""
-    torch.set_num_threads(len(os.sched_getaffinity(0)))
     model = Model().eval()
     _, numbers, ids = load_batches(log, SCORED_ROWS)[0]
     seconds = {}
@@ -84,6 +82,5 @@ def score(log: Path) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    torch.set_flush_denormal(True)
-    torch.manual_seed(1)
+    set_up_torch()
     print(json.dumps(quantise() if sys.argv[1] == "quantise" else score(Path(sys.argv[2]))))

@@ -21,6 +21,7 @@ class Workload:
     skew: float = 1.05
     storage: str = "memory"
     rows: int = ROWS
+    log_seed: int = 1
 
     def forward_flops(self) -> int:
         """For one example, with no zero skipped. Training takes three times as many."""
@@ -29,7 +30,8 @@ class Workload:
         return 2 * (pairs * DIM + sum(a * b for sizes in networks for a, b in itertools.pairwise(sizes)))
 
     def generate_options(self) -> list[str]:
-        return f"--rows {self.rows} --tables {TABLES} --ids {TABLE_ROWS} --skew {self.skew} --seed 1".split()
+        shape = f"--rows {self.rows} --tables {TABLES} --ids {TABLE_ROWS} --skew {self.skew}"
+        return f"{shape} --seed {self.log_seed}".split()
 
     def settings(self) -> str:
         numbers = [f"I{n + 1} {{ kind = number, transform = log1p }}" for n in range(NUMBERS)]
