@@ -9,7 +9,22 @@ import java.nio.channels.FileChannel;
 public final class BlockIndex implements AutoCloseable {
     private static final int ENTRY_BYTES = 2 * Long.BYTES;
 
-    record Span(long offset, long firstLine, int bytes) {}
+    /** The bytes from one entry to the next. A reader fills the same one for block after block. */
+    static final class Span {
+        private final ByteBuffer pair = ByteBuffer.allocate(2 * ENTRY_BYTES);
+
+        long offset() {
+            return pair.getLong(0);
+        }
+
+        long firstLine() {
+            return pair.getLong(Long.BYTES);
+        }
+
+        int bytes() {
+            return Math.toIntExact(pair.getLong(ENTRY_BYTES) - offset());
+        }
+    }
 
     private final FileChannel channel;
     private final ByteBuffer pending = ByteBuffer.allocate(256 * ENTRY_BYTES);
@@ -42,12 +57,9 @@ public final class BlockIndex implements AutoCloseable {
         pending.clear();
     }
 
-    /** The bytes from this entry to the next. Thread-safe once flushed. */
-    Span span(long entry) throws IOException {
-        ByteBuffer pair = ByteBuffer.allocate(2 * ENTRY_BYTES);
-        FileIo.readFully(channel, entry * ENTRY_BYTES, pair);
-        long offset = pair.getLong(0);
-        return new Span(offset, pair.getLong(Long.BYTES), Math.toIntExact(pair.getLong(ENTRY_BYTES) - offset));
+    /** Thread-safe once flushed. */
+    void read(long entry, Span span) throws IOException {
+        FileIo.readFully(channel, entry * ENTRY_BYTES, span.pair.clear());
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
  */
 public final class CsvRows {
     private byte[] text = new byte[0];
+    private ByteBuffer room = ByteBuffer.wrap(text);
     private int[] bounds = new int[64];
     private Path file = Path.of("");
     private CsvSyntax syntax = new CsvSyntax((byte) ',', CsvSyntax.Origin.TEXT, false);
@@ -36,11 +37,12 @@ public final class CsvRows {
         this.checksUtf8 = checksUtf8;
         if (text.length < bytes + Bytes.PADDING) {
             text = new byte[bytes + bytes / 4 + Bytes.PADDING];
+            room = ByteBuffer.wrap(text);
         }
         at = 0;
         limit = bytes;
         nextLine = firstLine;
-        return ByteBuffer.wrap(text, 0, bytes);
+        return room.clear().limit(bytes);
     }
 
     boolean next() {

@@ -1,8 +1,10 @@
 package dev.sparrow.data.internal.infer;
 
 import dev.sparrow.data.internal.csv.BadRowException;
+import dev.sparrow.data.internal.csv.BlockReader;
 import dev.sparrow.data.internal.csv.CsvRows;
 import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.data.internal.input.LogPart;
 import dev.sparrow.data.internal.spelling.NumberSpelling;
 import dev.sparrow.data.internal.spelling.Spelling;
 import dev.sparrow.model.internal.encoding.CellText;
@@ -24,7 +26,8 @@ final class LogSample {
     private final List<int[]> cellsByFile;
     private final long blocks;
     private final Giveaways giveaways;
-    private final CsvRows row = new CsvRows();
+    private final BlockReader reader = new BlockReader();
+    private final CsvRows row = reader.cells();
 
     LogSample(Log log, String label, List<ColumnSample> columns, boolean skipsBadRows) {
         this.log = log;
@@ -37,7 +40,7 @@ final class LogSample {
         blocks = Math.min(log.blocks(), Math.max(2, SAMPLE_CELLS / width / Log.BLOCK_ROWS));
         giveaways = new Giveaways(columns, Math.min(log.rows(), blocks * Log.BLOCK_ROWS));
         for (long i = 0; i < blocks; i++) {
-            sample(log.block(i * log.blocks() / blocks));
+            sample(i * log.blocks() / blocks);
         }
         columns.forEach(ColumnSample::finish);
         if (blocks < log.blocks()) {
@@ -54,12 +57,13 @@ final class LogSample {
         return giveaways;
     }
 
-    private void sample(Log.Block block) {
-        int[] cells = cellsByFile.get(block.part());
+    private void sample(long block) {
+        LogPart part = log.partOf(block);
+        int[] cells = cellsByFile.get(part.index());
         Spelling[] spellings = IntStream.range(0, columns.size())
                 .mapToObj(c -> columns.get(c).isSetAsCategory()
                         ? NumberSpelling.PLAIN
-                        : log.spellings(block.part()).likely(cells[c]))
+                        : log.spellings(part.index()).likely(cells[c]))
                 .toArray(Spelling[]::new);
         read(block, inBlock -> {
             String label = labels.add(row, cells[columns.size()]);
@@ -68,7 +72,7 @@ final class LogSample {
             }
             for (int c = 0; c < columns.size(); c++) {
                 add(columns.get(c), spellings[c], cells[c]);
-                columns.get(c).placeLast(block.part(), block.firstRow() + inBlock);
+                columns.get(c).placeLast(part.index(), part.firstRowOf(block) + inBlock);
             }
             giveaways.addLastCells(label);
         });
@@ -86,9 +90,8 @@ final class LogSample {
 
     /** Clicks can be too rare for the sample to hold one. */
     private void findRareLabel() {
-        for (long i = 0; i < log.blocks() && !labels.isSettled(); i++) {
-            Log.Block block = log.block(i);
-            int cell = cellsByFile.get(block.part())[columns.size()];
+        for (long block = 0; block < log.blocks() && !labels.isSettled(); block++) {
+            int cell = cellsByFile.get(log.partOf(block).index())[columns.size()];
             read(block, _ -> labels.add(row, cell));
         }
     }
@@ -99,9 +102,9 @@ final class LogSample {
                 .filter(c -> columns.get(c).isInferred() && columns.get(c).isConstant())
                 .boxed()
                 .toList());
-        for (long i = 0; i < log.blocks() && !constant.isEmpty(); i++) {
-            Log.Block block = log.block(i);
-            int[] cells = cellsByFile.get(block.part());
+        for (long block = 0; block < log.blocks() && !constant.isEmpty(); block++) {
+            int part = log.partOf(block).index();
+            int[] cells = cellsByFile.get(part);
             read(
                     block,
                     _ -> constant.removeIf(c -> !columns.get(c)
@@ -109,18 +112,19 @@ final class LogSample {
                                     row.text(),
                                     row.from(cells[c]),
                                     row.to(cells[c]),
-                                    log.spellings(block.part()).likely(cells[c]))));
+                                    log.spellings(part).likely(cells[c]))));
         }
     }
 
-    private void read(Log.Block block, IntConsumer onRow) {
+    private void read(long block, IntConsumer onRow) {
+        log.partOf(block).open(block, reader);
         try {
-            block.file().read(block.inFile(), row, inBlock -> {
+            while (reader.next()) {
                 if (row.isWellFormed() || !skipsBadRows) {
                     row.requireWellFormed();
-                    onRow.accept(inBlock);
+                    onRow.accept(reader.row());
                 }
-            });
+            }
         } catch (BadRowException e) {
             throw e.refusal();
         }

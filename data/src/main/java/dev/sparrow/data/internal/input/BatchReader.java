@@ -12,7 +12,6 @@ import java.util.concurrent.Executor;
  * all that it holds. The last batch of an epoch may be short. Of several processes, each parses its own blocks, and gets its piece of every batch.
  */
 public final class BatchReader implements AutoCloseable {
-    private final BlockEncoder encoder;
     private final InputOrder order;
     private final Executor executor;
     private final BatchAssembler batch;
@@ -29,12 +28,11 @@ public final class BatchReader implements AutoCloseable {
             BatchFormat format,
             Buffer staging,
             Executor executor) {
-        this.encoder = encoder;
         this.order = order;
         this.executor = executor;
         batch = new BatchAssembler(encoder.source(), format, staging);
-        current = new Window(order, spread, format);
-        coming = new Window(order, spread, format);
+        current = new Window(encoder, order, spread, format);
+        coming = new Window(encoder, order, spread, format);
         parse(start);
         moveTo(start);
     }
@@ -80,7 +78,7 @@ public final class BatchReader implements AutoCloseable {
 
     private void parse(InputOrder.Cursor cursor) {
         if (!order.isOver(cursor)) {
-            coming.startParsing(cursor, encoder, executor);
+            coming.startParsing(cursor, executor);
         }
     }
 }

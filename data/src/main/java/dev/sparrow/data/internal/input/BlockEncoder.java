@@ -1,17 +1,17 @@
 package dev.sparrow.data.internal.input;
 
 import dev.sparrow.data.internal.csv.BadRowException;
-import dev.sparrow.data.internal.csv.CsvRows;
+import dev.sparrow.data.internal.csv.BlockReader;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.schema.ModelSpec;
-import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /** Reads blocks of a log into examples. Thread-safe. */
 public final class BlockEncoder {
-    private static final ThreadLocal<CsvRows> CURSORS = ThreadLocal.withInitial(CsvRows::new);
+    private static final ThreadLocal<BlockReader> READERS = ThreadLocal.withInitial(BlockReader::new);
+    private static final ThreadLocal<RowMask> MASKS = ThreadLocal.withInitial(RowMask::new);
 
     private final Log log;
     private final List<RowEncoder> encoders;
@@ -45,38 +45,47 @@ public final class BlockEncoder {
     }
 
     /** How many rows {@link #encode} gives for a block. It parses nothing, so a node knows it of the blocks that others parse. */
-    public int rowsIn(long number) {
-        Log.Block block = log.block(number);
-        BitSet skipped = log.skippedIn(number);
+    public int rowsIn(long block) {
+        LogPart part = log.partOf(block);
+        RowMask skipped = skippedIn(block);
+        long firstRow = part.firstRowOf(block);
         int count = 0;
-        for (int row = block.file().rowsIn(block.inFile()) - 1; row >= 0; row--) {
-            count += !skipped.get(row) && split.takes(block.firstRow() + row) ? 1 : 0;
+        for (int row = part.rowsIn(block) - 1; row >= 0; row--) {
+            count += !skipped.has(row) && split.takes(firstRow + row) ? 1 : 0;
         }
         return count;
     }
 
     /** Training encodes the held-out rows too and drops them, so that a bad one is not found only at the very end. */
-    public void encode(long number, EncodedRows rows) {
-        Log.Block block = log.block(number);
-        RowEncoder encoder = encoders.get(block.part());
-        BitSet skipped = log.skippedIn(number);
-        CsvRows cursor = CURSORS.get();
+    public void encode(long block, EncodedRows rows) {
+        LogPart part = log.partOf(block);
+        RowEncoder encoder = encoders.get(part.index());
+        RowMask skipped = skippedIn(block);
+        long firstRow = part.firstRowOf(block);
+        BlockReader reader = READERS.get();
         rows.clear();
+        part.open(block, reader);
         try {
-            block.file().read(block.inFile(), cursor, row -> {
-                if (skipped.get(row)) {
-                    return;
+            while (reader.next()) {
+                if (skipped.has(reader.row())) {
+                    continue;
                 }
-                if (split.takes(block.firstRow() + row)) {
-                    encoder.encode(cursor, rows);
+                if (split.takes(firstRow + reader.row())) {
+                    encoder.encode(reader.cells(), rows);
                     rows.endRow();
                 } else if (!split.takesHeldOut()) {
-                    encoder.encode(cursor, rows);
+                    encoder.encode(reader.cells(), rows);
                     rows.dropRow();
                 }
-            });
+            }
         } catch (BadRowException e) {
             throw e.refusal();
         }
+    }
+
+    private RowMask skippedIn(long block) {
+        RowMask mask = MASKS.get();
+        log.findSkipped(block, mask);
+        return mask;
     }
 }

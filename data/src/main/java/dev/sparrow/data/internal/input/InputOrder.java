@@ -3,8 +3,8 @@ package dev.sparrow.data.internal.input;
 import dev.sparrow.config.internal.TrainSettings;
 import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.model.internal.schema.Schema;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /**
  * The order of the rows, as a pure function. Each epoch deals the blocks of all files into windows of equal size, and
@@ -54,14 +54,22 @@ public record InputOrder(List<Long> stretches, int epochs, boolean shuffle, long
                 : new Cursor(cursor.epoch() + 1, 0, 0);
     }
 
-    /** The blocks of the cursor's window, ascending. */
-    long[] blocksOf(Cursor cursor) {
+    /** No window has more blocks. */
+    int mostBlocks() {
+        return (int) Math.min(maxWindowBlocks, stretches.stream().reduce(0L, Math::max));
+    }
+
+    /** Lists the blocks of the cursor's window, ascending, and returns how many there are. */
+    int listBlocks(Cursor cursor, long[] target) {
         Place at = placeOf(cursor);
         var permutation = new Permutation(at.blocks(), Hashes.at(epochKey(cursor), -1));
-        return LongStream.range(firstOf(at.window(), at.blocks()), firstOf(at.window() + 1, at.blocks()))
-                .map(place -> at.firstBlock() + (shuffle ? permutation.at(place) : place))
-                .sorted()
-                .toArray();
+        long first = firstOf(at.window(), at.blocks());
+        int count = (int) (firstOf(at.window() + 1, at.blocks()) - first);
+        for (int i = 0; i < count; i++) {
+            target[i] = at.firstBlock() + (shuffle ? permutation.at(first + i) : first + i);
+        }
+        Arrays.sort(target, 0, count);
+        return count;
     }
 
     /** Puts the first {@code count} items in the order of the cursor's window. */

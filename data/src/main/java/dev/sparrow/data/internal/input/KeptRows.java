@@ -1,10 +1,10 @@
 package dev.sparrow.data.internal.input;
 
+import dev.sparrow.data.internal.csv.BlockReader;
 import dev.sparrow.data.internal.csv.CsvRows;
 import dev.sparrow.model.internal.encoding.CellText;
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
@@ -16,7 +16,8 @@ public final class KeptRows implements Iterator<KeptRows.Row> {
 
     private final Log log;
     private final List<int[]> cellsByFile;
-    private final CsvRows cursor = new CsvRows();
+    private final BlockReader reader = new BlockReader();
+    private final RowMask skipped = new RowMask();
     private final Deque<Row> ahead = new ArrayDeque<>();
     private long nextBlock;
 
@@ -39,20 +40,23 @@ public final class KeptRows implements Iterator<KeptRows.Row> {
         return ahead.remove();
     }
 
-    private void read(long number) {
-        Log.Block block = log.block(number);
-        BitSet skipped = log.skippedIn(number);
-        int[] cells = cellsByFile.get(block.part());
+    private void read(long block) {
+        LogPart part = log.partOf(block);
+        log.findSkipped(block, skipped);
+        int[] cells = cellsByFile.get(part.index());
         if (cells.length == 0) {
-            for (int row = 0; row < block.file().rowsIn(block.inFile()); row++) {
-                ahead.add(new Row(List.of(), skipped.get(row)));
+            for (int row = 0; row < part.rowsIn(block); row++) {
+                ahead.add(new Row(List.of(), skipped.has(row)));
             }
         } else {
-            block.file().read(block.inFile(), cursor, row -> ahead.add(new Row(textOf(cells), skipped.get(row))));
+            part.open(block, reader);
+            while (reader.next()) {
+                ahead.add(new Row(textOf(reader.cells(), cells), skipped.has(reader.row())));
+            }
         }
     }
 
-    private List<String> textOf(int[] cells) {
+    private static List<String> textOf(CsvRows cursor, int[] cells) {
         return Arrays.stream(cells)
                 .mapToObj(cell ->
                         cursor.isWellFormed() ? CellText.shown(cursor.text(), cursor.from(cell), cursor.to(cell)) : "")

@@ -1,7 +1,5 @@
 package dev.sparrow.data.internal.input;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.FileSettings;
 import dev.sparrow.config.internal.Wording;
@@ -19,36 +17,27 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Files read as one run of rows, in numbered blocks. Thread-safe once it is open and, if at all, screened. */
 public final class Log implements AutoCloseable {
-    private static final BitSet NONE_SKIPPED = new BitSet();
-
     public static final int BLOCK_ROWS = CsvFile.BLOCK_ROWS;
 
     private static final int MOST_NOTES = 5;
-
-    /** Up to {@link #BLOCK_ROWS} rows of the file that has number {@code part}. {@code firstRow} counts through all files. */
-    public record Block(CsvFile file, int part, long inFile, long firstRow) {}
-
-    private record Start(int part, long row) {}
 
     private final BlockIndex index;
     private final FileSettings settings;
     private final List<CsvFile> files = new ArrayList<>();
     private final List<Spellings> spellings = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
-    private final TreeMap<Long, Start> byFirstBlock = new TreeMap<>();
+    private final List<LogPart> parts = new ArrayList<>();
     private Optional<SkippedRows> skipped = Optional.empty();
     private final List<Long> blocksByPath = new ArrayList<>();
     private long blocks;
@@ -106,11 +95,19 @@ public final class Log implements AutoCloseable {
         return skipped.map(SkippedRows::count).orElse(0L);
     }
 
-    public Block block(long number) {
-        Map.Entry<Long, Start> entry = requireNonNull(byFirstBlock.floorEntry(Objects.checkIndex(number, blocks)));
-        long inFile = number - entry.getKey();
-        Start start = entry.getValue();
-        return new Block(files.get(start.part()), start.part(), inFile, start.row() + inFile * BLOCK_ROWS);
+    /** The last part that starts at or before the block, since one with no rows starts where the next does. */
+    public LogPart partOf(long block) {
+        Objects.checkIndex(block, blocks);
+        int low = 0;
+        for (int high = parts.size(); high - low > 1; ) {
+            int middle = (low + high) >>> 1;
+            if (parts.get(middle).firstBlock() <= block) {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        return parts.get(low);
     }
 
     /** What a user should hear of how the files are read for this schema. */
@@ -164,8 +161,12 @@ public final class Log implements AutoCloseable {
         return skipped;
     }
 
-    BitSet skippedIn(long block) {
-        return skipped.map(bad -> bad.in(block)).orElse(NONE_SKIPPED);
+    void findSkipped(long block, RowMask mask) {
+        if (skipped.isPresent()) {
+            mask.read(skipped.get().channel(), block);
+        } else {
+            mask.clear();
+        }
     }
 
     void skip(SkippedRows bad) {
@@ -175,7 +176,7 @@ public final class Log implements AutoCloseable {
     void add(CsvFile file) {
         files.add(file);
         spellings.add(new Spellings(file, settings));
-        byFirstBlock.put(blocks, new Start(files.size() - 1, rows));
+        parts.add(new LogPart(file, parts.size(), blocks, rows));
         blocks += file.blocks();
         rows += file.rows();
     }

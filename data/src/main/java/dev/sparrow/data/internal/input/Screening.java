@@ -1,20 +1,21 @@
 package dev.sparrow.data.internal.input;
 
 import dev.sparrow.data.internal.csv.BadRowException;
-import dev.sparrow.data.internal.csv.CsvRows;
+import dev.sparrow.data.internal.csv.BlockReader;
 import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.nio.channels.FileChannel;
-import java.util.BitSet;
 import java.util.List;
 
 /** Finds a log's bad rows in one pass, so that the number of good ones in any block is known without parsing it. */
 public final class Screening {
     private final Log log;
     private final List<RowEncoder> encoders;
-    private final CsvRows cursor = new CsvRows();
+    private final BlockReader reader = new BlockReader();
+    private final RowMask bad = new RowMask();
     private final EncodedRows scratch;
+    private long count;
     private String firstFault = "";
 
     private Screening(Log log, ModelSpec model, boolean withLabel) {
@@ -32,27 +33,26 @@ public final class Screening {
         FileChannel bits = FileIo.anonymous();
         // The log closes the file, even if the pass fails.
         log.skip(new SkippedRows(bits, 0, ""));
-        long count = 0;
         for (long block = 0; block < log.blocks(); block++) {
-            BitSet bad = screening.badRowsIn(block);
-            SkippedRows.write(bits, block, bad);
-            count += bad.cardinality();
+            screening.findBadRows(block);
+            screening.bad.write(bits, block);
         }
-        log.skip(new SkippedRows(bits, count, screening.firstFault));
+        log.skip(new SkippedRows(bits, screening.count, screening.firstFault));
     }
 
-    private BitSet badRowsIn(long number) {
-        Log.Block block = log.block(number);
-        var bad = new BitSet();
-        block.file().read(block.inFile(), cursor, row -> {
+    private void findBadRows(long block) {
+        LogPart part = log.partOf(block);
+        bad.clear();
+        part.open(block, reader);
+        while (reader.next()) {
             try {
                 scratch.clear();
-                encoders.get(block.part()).encode(cursor, scratch);
+                encoders.get(part.index()).encode(reader.cells(), scratch);
             } catch (BadRowException e) {
-                bad.set(row);
+                bad.add(reader.row());
+                count++;
                 firstFault = firstFault.isEmpty() ? String.valueOf(e.getMessage()) : firstFault;
             }
-        });
-        return bad;
+        }
     }
 }

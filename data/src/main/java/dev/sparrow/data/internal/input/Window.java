@@ -19,8 +19,9 @@ final class Window {
     private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 3;
 
     /** One block and how its parsing went. Reporting a failure allocates nothing, as it may be a full heap. */
-    private final class Block {
-        final boolean own = blocks.size() % nodes == node;
+    private final class Block implements Runnable {
+        final int index = blocks.size();
+        final boolean own = index % nodes == node;
         final EncodedRows rows = new EncodedRows(format, own ? Log.BLOCK_ROWS : 0);
         int size;
         final Semaphore parsed = new Semaphore(0);
@@ -29,12 +30,13 @@ final class Window {
         @Nullable
         Throwable failure;
 
-        void parse(BlockEncoder encoder, long number) {
+        @Override
+        public void run() {
             try {
                 if (!own) {
-                    size = encoder.rowsIn(number);
+                    size = encoder.rowsIn(numbers[index]);
                 } else if (!cancelled) {
-                    encoder.encode(number, rows);
+                    encoder.encode(numbers[index], rows);
                     size = rows.size();
                     countBytes();
                 }
@@ -57,11 +59,13 @@ final class Window {
         }
     }
 
+    private final BlockEncoder encoder;
     private final InputOrder order;
     private final int node;
     private final int nodes;
     private final BatchFormat format;
     private final List<Block> blocks = new ArrayList<>();
+    private final long[] numbers;
     private final AtomicLong bytes = new AtomicLong();
     private volatile boolean cancelled;
     private int[] rows = new int[0];
@@ -70,22 +74,24 @@ final class Window {
     private int size;
     private int taken;
 
-    Window(InputOrder order, Spread spread, BatchFormat format) {
+    Window(BlockEncoder encoder, InputOrder order, Spread spread, BatchFormat format) {
         node = spread.node();
         nodes = spread.nodes();
+        this.encoder = encoder;
         this.order = order;
         this.format = format;
+        numbers = new long[order.mostBlocks()];
     }
 
-    void startParsing(InputOrder.Cursor cursor, BlockEncoder encoder, Executor executor) {
+    void startParsing(InputOrder.Cursor cursor, Executor executor) {
         start = cursor;
-        for (long number : order.blocksOf(cursor)) {
+        int count = order.listBlocks(cursor, numbers);
+        while (parsing < count) {
             if (blocks.size() == parsing) {
                 blocks.add(new Block());
                 blocks.getLast().countBytes();
             }
-            Block block = blocks.get(parsing++);
-            executor.execute(() -> block.parse(encoder, number));
+            executor.execute(blocks.get(parsing++));
         }
     }
 

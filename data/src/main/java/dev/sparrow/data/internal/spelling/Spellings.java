@@ -2,6 +2,7 @@ package dev.sparrow.data.internal.spelling;
 
 import dev.sparrow.config.internal.FileSettings;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.data.internal.csv.BlockReader;
 import dev.sparrow.data.internal.csv.CsvFile;
 import dev.sparrow.data.internal.csv.CsvRows;
 import java.util.List;
@@ -25,13 +26,15 @@ public final class Spellings {
         columns = Stream.generate(Evidence::new).limit(file.columns().size()).toList();
         long blocks =
                 Math.min(file.blocks(), Math.clamp(SAMPLE_CELLS / columns.size() / CsvFile.BLOCK_ROWS, 1, MOST_BLOCKS));
-        var row = new CsvRows();
+        var reader = new BlockReader();
+        CsvRows row = reader.cells();
         for (long i = 0; i < blocks; i++) {
-            file.read(i * file.blocks() / blocks, row, _ -> {
+            reader.open(file, i * file.blocks() / blocks);
+            while (reader.next()) {
                 for (int cell = 0; cell < columns.size() && row.isWellFormed(); cell++) {
                     columns.get(cell).add(row.text(), row.from(cell), row.to(cell));
                 }
-            });
+            }
         }
         byte separator = file.layout().syntax().separator();
         commasLikely = separator == ';' || (separator != ',' && columns.stream().anyMatch(Evidence::showsDecimalComma));

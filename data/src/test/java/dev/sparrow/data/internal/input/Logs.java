@@ -3,7 +3,7 @@ package dev.sparrow.data.internal.input;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.data.internal.csv.BadRowException;
-import dev.sparrow.data.internal.csv.CsvRows;
+import dev.sparrow.data.internal.csv.BlockReader;
 import dev.sparrow.data.internal.csv.ReadOptions;
 import dev.sparrow.data.internal.infer.Inference;
 import dev.sparrow.engine.internal.memory.Buffer;
@@ -72,13 +72,13 @@ public final class Logs {
         try (var log = Log.open(List.of(path))) {
             List<List<String>> rows =
                     new ArrayList<>(List.of(log.files().getFirst().columns()));
-            var cursor = new CsvRows();
-            for (long number = 0; number < log.blocks(); number++) {
-                Log.Block block = log.block(number);
-                block.file().read(block.inFile(), cursor, _ -> {
-                    cursor.requireWellFormed();
-                    rows.add(cursor.strings());
-                });
+            var reader = new BlockReader();
+            for (long block = 0; block < log.blocks(); block++) {
+                log.partOf(block).open(block, reader);
+                while (reader.next()) {
+                    reader.cells().requireWellFormed();
+                    rows.add(reader.cells().strings());
+                }
             }
             return rows;
         } catch (BadRowException e) {

@@ -6,8 +6,6 @@ import dev.sparrow.engine.internal.kernel.Scratch;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -21,7 +19,7 @@ final class Workers implements Executor, AutoCloseable {
     /** Longer than most gaps between two tasks, and about the price of being woken. */
     private static final long SPIN_NANOS = 50_000;
 
-    private final Queue<Runnable> hostTasks = new ConcurrentLinkedQueue<>();
+    private final TaskQueue hostTasks = new TaskQueue();
     private final AtomicInteger sleepers = new AtomicInteger();
     private final Arena arena;
     private final Thread[] threads;

@@ -1,0 +1,43 @@
+package dev.sparrow.data.internal.input;
+
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.file.FileIo;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.Arrays;
+
+/** A bit for each row of one block, to and from a file that has those of all blocks. */
+final class RowMask {
+    private final byte[] bits = new byte[Log.BLOCK_ROWS / Byte.SIZE];
+    private final ByteBuffer buffer = ByteBuffer.wrap(bits);
+
+    boolean has(int row) {
+        return (bits[row / Byte.SIZE] & (1 << (row % Byte.SIZE))) != 0;
+    }
+
+    void add(int row) {
+        bits[row / Byte.SIZE] |= (byte) (1 << (row % Byte.SIZE));
+    }
+
+    void clear() {
+        Arrays.fill(bits, (byte) 0);
+    }
+
+    void read(FileChannel channel, long block) {
+        try {
+            FileIo.readFully(channel, block * bits.length, buffer.clear());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void write(FileChannel channel, long block) {
+        try {
+            FileIo.writeFully(channel, block * bits.length, buffer.clear());
+        } catch (IOException e) {
+            throw Wording.cannot("write a temporary file in", FileIo.temporaryFolder(), e);
+        }
+    }
+}
