@@ -1,20 +1,31 @@
 package dev.sparrow.engine.internal.table;
 
-import dev.sparrow.config.internal.Pooling;
-import dev.sparrow.engine.internal.batch.Gradients;
 import dev.sparrow.engine.internal.batch.JaggedBatch;
 import dev.sparrow.engine.internal.batch.ResolvedBatch;
 import dev.sparrow.engine.internal.batch.RowList;
 import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.batch.Share;
 import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.memory.Matrix;
 import dev.sparrow.engine.internal.memory.Memory;
+import java.util.function.LongFunction;
 
-/** Finds the distinct rows of a batch and, for each, its uses in batch order. Tables may be done in parallel. */
+/** Finds the distinct rows of a batch, and counts the uses of each in batch order. Tables may be done in parallel. */
 final class Deduplicator {
+    /**
+     * What one prefetch at a time works in.
+     *
+     * @param earlierUses an int for each id: how often the batch has used its row before
+     * @param useStarts an int for each entry: where its uses start
+     */
+    record Workspace(Buffer slots, Buffer earlierUses, Buffer useStarts) {
+        static Workspace allocate(LongFunction<Buffer> allocator, int maxIds) {
+            long ints = (long) maxIds * Integer.BYTES;
+            return new Workspace(allocator.apply(ints * SLOTS_PER_ID), allocator.apply(ints), allocator.apply(ints));
+        }
+    }
+
     /** A table's hash slots are a power of two, and always fewer than this many for each of its ids. */
-    static final int SLOTS_PER_ID = 8;
+    private static final int SLOTS_PER_ID = 8;
 
     /** With more, the slots do not stay in the processor's cache. */
     private static final int MANY_IDS = 16_384;
@@ -22,29 +33,29 @@ final class Deduplicator {
     private static final int IDS_AT_ONCE = 256;
 
     private final ShardLayout layout;
-    private final Gradients gradients;
+    private final Share share;
     private final int examples;
     private final JaggedBatch bags;
     private final RowList distinct;
     private final int zeroEntry;
     private final long entryOfId;
     private final long useEnds;
-    private final long useGradients;
-    private final long useFactors;
+    private final long useStarts;
+    private final long earlierUses;
     private final long allSlots;
 
-    Deduplicator(ShardLayout layout, Gradients gradients, ResolvedBatch batch, int examples, Buffer slots) {
+    Deduplicator(ShardLayout layout, Share share, ResolvedBatch batch, int examples, Workspace workspace) {
         this.layout = layout;
-        this.gradients = gradients;
+        this.share = share;
         this.examples = examples;
         bags = batch.bags();
         distinct = batch.distinct();
         zeroEntry = batch.zeroEntry();
         entryOfId = batch.entryOfId().address();
         useEnds = batch.useEnds().address();
-        useGradients = batch.useGradients().address();
-        useFactors = batch.useFactors().address();
-        allSlots = slots.address();
+        useStarts = workspace.useStarts().address();
+        earlierUses = workspace.earlierUses().address();
+        allSlots = workspace.slots().address();
     }
 
     /** Gives each table as many entries as it has ids. Runs before any table does. */
@@ -62,14 +73,10 @@ final class Deduplicator {
         int ids = idsOf(table);
         int end = ids == 0 ? start : collectAll(table, ids);
         distinct.setCount(table, end - start);
-        boolean replicated = layout.tables().get(table).replicated();
-        if (replicated) {
+        if (layout.tables().get(table).replicated()) {
             countOwnUses(table);
         }
-        countsToStarts(start, end);
-        for (int feature : layout.featuresOf(table)) {
-            listUses(feature, replicated);
-        }
+        countsToEnds(start, end);
     }
 
     /** Returns the end of the table's entries. Many ids are seldom all distinct, so their slots start few and grow. */
@@ -141,7 +148,7 @@ final class Deduplicator {
                 entry += (free + 1) & empty;
             } while (Memory.longAt(rows, entry) != row);
             Memory.setInt(slots, slot, entry + 1);
-            Memory.setInt(useEnds, entry, Memory.intAt(useEnds, entry) + 1);
+            countUse(id, entry);
             Memory.setInt(entryOfId, id, entry);
             free -= empty;
         }
@@ -164,7 +171,6 @@ final class Deduplicator {
 
     /** A replica sums the gradients of its own share alone. */
     private void countOwnUses(int table) {
-        Share share = gradients.share();
         Memory.clear(
                 useEnds + (long) distinct.start(table) * Integer.BYTES, (long) distinct.count(table) * Integer.BYTES);
         for (int feature : layout.featuresOf(table)) {
@@ -172,68 +178,24 @@ final class Deduplicator {
             for (int id = bags.offset(feature * examples + share.from(examples)); id < to; id++) {
                 int entry = Memory.intAt(entryOfId, id);
                 if (entry != zeroEntry) {
-                    Memory.setInt(useEnds, entry, Memory.intAt(useEnds, entry) + 1);
+                    countUse(id, entry);
                 }
             }
         }
     }
 
-    private void countsToStarts(int from, int to) {
-        int start = from;
+    private void countsToEnds(int from, int to) {
+        int end = from;
         for (int entry = from; entry < to; entry++) {
-            int count = Memory.intAt(useEnds, entry);
-            Memory.setInt(useEnds, entry, start);
-            start += count;
+            Memory.setInt(useStarts, entry, end);
+            end += Memory.intAt(useEnds, entry);
+            Memory.setInt(useEnds, entry, end);
         }
     }
 
-    private void listUses(int feature, boolean ownShareOnly) {
-        ShardLayout.Piece piece = layout.features().get(feature);
-        int from = gradients.share().from(examples);
-        int to = gradients.share().to(examples);
-        Matrix remote = gradients.remote();
-        if (!ownShareOnly) {
-            listUses(feature, 0, from, remote.address(0, piece.shardColumn()), remote.stride());
-        }
-        listUses(
-                feature,
-                from,
-                to,
-                gradients.local().address(0, piece.modelColumn()),
-                gradients.local().stride());
-        if (!ownShareOnly) {
-            listUses(feature, to, examples, remote.address(to, piece.shardColumn()), remote.stride());
-        }
-    }
-
-    /** Moves each entry's start on towards its end. One loop over all ids, since most bags hold one. */
-    private void listUses(int feature, int fromExample, int toExample, long firstGradient, long stride) {
-        boolean mean = layout.features().get(feature).pooling() == Pooling.MEAN;
-        long weights = bags.hasWeights() ? bags.weights().address() : 0;
-        long offsets = bags.offsets().address();
-        int bag = feature * examples + fromExample;
-        int bagEnd = Memory.intAt(offsets, bag);
-        long gradient = firstGradient - stride * Float.BYTES;
-        float scale = 1;
-        for (int id = bagEnd, to = bags.offset(feature * examples + toExample); id < to; id++) {
-            if (id == bagEnd) {
-                do {
-                    bagEnd = Memory.intAt(offsets, ++bag);
-                    gradient += stride * Float.BYTES;
-                } while (id == bagEnd);
-                scale = mean ? 1f / (bagEnd - id) : 1;
-            }
-            addUse(id, gradient, weights == 0 ? scale : scale * Memory.floatAt(weights, id));
-        }
-    }
-
-    private void addUse(int id, long gradient, float factor) {
-        int entry = Memory.intAt(entryOfId, id);
-        if (entry != zeroEntry) {
-            int use = Memory.intAt(useEnds, entry);
-            Memory.setInt(useEnds, entry, use + 1);
-            Memory.setLong(useGradients, use, gradient);
-            Memory.setFloat(useFactors, use, factor);
-        }
+    private void countUse(int id, int entry) {
+        int earlier = Memory.intAt(useEnds, entry);
+        Memory.setInt(useEnds, entry, earlier + 1);
+        Memory.setInt(earlierUses, id, earlier);
     }
 }

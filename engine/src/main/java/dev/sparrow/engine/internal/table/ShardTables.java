@@ -41,7 +41,7 @@ public final class ShardTables {
     private final Optional<Tiers> tiers;
     private final IdMaps ids;
     private final List<StepRows> steps = new ArrayList<>();
-    private final Buffer hashSlots;
+    private final Deduplicator.Workspace workspace;
     private final RowTransfers transfers;
 
     public ShardTables(Device device, ShardSetup setup, Gradients gradients, ReplicaSums replicaSums) {
@@ -62,7 +62,7 @@ public final class ShardTables {
                     RowList.allocate(device::allocateHost, slices.size(), maxIds),
                     new AtomicReferenceArray<>(slices.size())));
         }
-        hashSlots = device.allocateHost((long) maxIds * Deduplicator.SLOTS_PER_ID * Integer.BYTES);
+        workspace = Deduplicator.Workspace.allocate(device::allocateHost, maxIds);
         for (int table = 0; table < slices.size(); table++) {
             if (!slices.get(table).isCached()) {
                 inMemory.put(table, new MemoryTable(slices.get(table), device));
@@ -91,7 +91,7 @@ public final class ShardTables {
      */
     public List<Op> prefetch(long step, long turn, InputLists lists, int examples) {
         StepRows rows = rowsOf(step);
-        var deduplicator = new Deduplicator(layout, gradients, rows.batch(), examples, hashSlots);
+        var deduplicator = new Deduplicator(layout, gradients.share(), rows.batch(), examples, workspace);
         List<Op> ops = new ArrayList<>();
         ops.add(new Op.Combine(
                 lists, examples * layout.features().size(), rows.batch().bags()));
@@ -102,6 +102,7 @@ public final class ShardTables {
             resolve(step, table);
             ids.resolveEvicted(step, table, rows.batch());
         }));
+        ops.add(new UseLister(layout, gradients, rows.batch(), examples, workspace).op());
         tiers.ifPresent(cached -> ops.addAll(cached.fetch(rows.unwritten())));
         ops.add(new Op.InitRows(layout, seed, rows.unwritten()));
         ops.addAll(rows.onDevice().upload());
