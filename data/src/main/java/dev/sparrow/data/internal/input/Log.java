@@ -9,6 +9,7 @@ import dev.sparrow.data.internal.csv.ReadOptions;
 import dev.sparrow.data.internal.source.Parts;
 import dev.sparrow.data.internal.source.Sources;
 import dev.sparrow.data.internal.spelling.Spellings;
+import dev.sparrow.engine.internal.batch.Ascending;
 import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.Schema;
@@ -98,16 +99,8 @@ public final class Log implements AutoCloseable {
     /** The last part that starts at or before the block, since one with no rows starts where the next does. */
     public LogPart partOf(long block) {
         Objects.checkIndex(block, blocks);
-        int low = 0;
-        for (int high = parts.size(); high - low > 1; ) {
-            int middle = (low + high) >>> 1;
-            if (parts.get(middle).firstBlock() <= block) {
-                low = middle;
-            } else {
-                high = middle;
-            }
-        }
-        return parts.get(low);
+        return parts.get(Ascending.lastNotAbove(
+                parts, parts.size(), (all, i) -> all.get(i).firstBlock(), block));
     }
 
     /** What a user should hear of how the files are read for this schema. */

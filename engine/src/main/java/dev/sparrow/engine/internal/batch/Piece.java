@@ -14,15 +14,6 @@ public record Piece(Batch rows, IntUnaryOperator placeOf, int examplesInAll) {
 
     /** How many of its examples stand before this place. */
     public int countBefore(int place) {
-        int low = 0;
-        for (int high = rows.examples(); low < high; ) {
-            int middle = (low + high) >>> 1;
-            if (placeOf.applyAsInt(middle) < place) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
+        return Ascending.countBelow(placeOf, rows.examples(), IntUnaryOperator::applyAsInt, place);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sparrow.engine.internal.kernel;
 
+import dev.sparrow.engine.internal.batch.Ascending;
 import dev.sparrow.engine.internal.batch.RowList;
 
 /** Work in parts that may run on any threads in any order, and give the same bits however they do. */
@@ -34,22 +35,9 @@ public record Task(int parts, Body body) {
             firstPart[table + 1] = firstPart[table] + Math.ceilDiv(rows.count(table), grain);
         }
         return new Task(firstPart[tables], (part, scratch) -> {
-            int table = lastNotAbove(firstPart, part);
+            int table = Ascending.lastNotAbove(firstPart, tables, (firsts, i) -> firsts[i], part);
             int from = rows.start(table) + (part - firstPart[table]) * grain;
             body.run(table, from, Math.min(from + grain, rows.end(table)), scratch);
         });
-    }
-
-    private static int lastNotAbove(int[] ascending, int value) {
-        int low = 0;
-        for (int high = ascending.length; high - low > 1; ) {
-            int middle = (low + high) >>> 1;
-            if (ascending[middle] <= value) {
-                low = middle;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
     }
 }
