@@ -50,6 +50,7 @@ class CommandsTest {
                 .containsOnlyKeys(
                         "examples",
                         "steps",
+                        "total_steps",
                         "examples_per_second",
                         "seconds",
                         "auc",

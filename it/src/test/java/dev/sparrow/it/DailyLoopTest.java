@@ -184,7 +184,7 @@ class DailyLoopTest {
                                         "model.learning-rate=0",
                                         "tables.user.eviction=least-recent"))
                         .json()
-                        .getLong("steps"))
+                        .getLong("total_steps"))
                 .isEqualTo(100);
         Sparrow.run(from, Sparrow.set("tables.default.dim=4", "model.top=[2]"))
                 .refusedWith("only its rates may change", "\"model\"", "tables.ad");

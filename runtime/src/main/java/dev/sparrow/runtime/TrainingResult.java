@@ -5,11 +5,14 @@ import java.util.OptionalDouble;
 /** What a finished run measured. Only Sparrow implements this, and it may gain methods. */
 public interface TrainingResult {
 
-    /** The examples trained on, in all epochs together. */
+    /** The examples that this run trained on, in all epochs together. */
     long examples();
 
-    /** The updates made. */
+    /** The updates that this run made. */
     long steps();
+
+    /** The updates that the model has had, with those of the models that it went on from. */
+    long totalSteps();
 
     /** The rate of training, with reading the input, after the first fifth of the steps. */
     double examplesPerSecond();

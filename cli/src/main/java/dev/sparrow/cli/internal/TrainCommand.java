@@ -110,6 +110,12 @@ final class TrainCommand implements Runnable {
         }
     }
 
+    private static String totalSteps(TrainingResult result) {
+        return result.totalSteps() == result.steps()
+                ? ""
+                : ". With earlier runs, the model has had " + Wording.count(result.totalSteps()) + " steps";
+    }
+
     static void train(Trainer trainer, Path folder, Output output) {
         TrainingResult result;
         try (var bar = ProgressBar.on(output.err());
@@ -120,8 +126,9 @@ final class TrainCommand implements Runnable {
                 Output.field(
                         "trained",
                         Wording.format(
-                                "%,d examples in %,d steps, at %,.0f examples/s; %.1f s in all",
-                                result.examples(), result.steps(), result.examplesPerSecond(), result.seconds())),
+                                        "%,d examples in %,d steps, at %,.0f examples/s; %.1f s in all",
+                                        result.examples(), result.steps(), result.examplesPerSecond(), result.seconds())
+                                + totalSteps(result)),
                 Output.metric("AUC", result.auc()),
                 Output.metric("log loss", result.logLoss()),
                 Output.field("digest", result.weightsDigest()),

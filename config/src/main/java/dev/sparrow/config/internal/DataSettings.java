@@ -14,7 +14,14 @@ public record DataSettings(
         Map<String, FeatureSettings> features,
         boolean infer,
         boolean skipBadRows,
+        Duplicates duplicates,
         FileSettings files) {
+    /** What becomes of training rows that equal earlier ones. */
+    public enum Duplicates {
+        AUTO,
+        KEEP,
+        DROP
+    }
 
     static DataSettings read(Section data) {
         Section section = data.section("features");
@@ -29,6 +36,7 @@ public record DataSettings(
                 Collections.unmodifiableMap(features),
                 data.flag("infer"),
                 data.oneOf("bad-rows", List.of("error", "skip")).equals("skip"),
+                data.choice("duplicates", Duplicates.class),
                 FileSettings.read(data));
     }
 }

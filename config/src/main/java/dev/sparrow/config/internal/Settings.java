@@ -56,9 +56,14 @@ public record Settings(
 
     /** With the batch size chosen for a log of so many rows, if it was left open. The tree has it too, so a saved model keeps it. */
     public Settings forRows(long rows) {
+        return withAutoBatchSize(TrainSettings.batchSizeFor(rows));
+    }
+
+    /** With this batch size, if it was left open. */
+    public Settings withAutoBatchSize(int size) {
         return train.batchSizeIsAuto()
                 ? read(Section.root(tree.toConfig()
-                        .withValue("train.batch-size", ConfigValueFactory.fromAnyRef(TrainSettings.batchSizeFor(rows)))
+                        .withValue("train.batch-size", ConfigValueFactory.fromAnyRef(size))
                         .root()))
                 : this;
     }

@@ -31,7 +31,7 @@ public record TrainSettings(
     private static final int STEPS_IN_A_SMALL_EPOCH = 100;
 
     /** A small log gets smaller batches, or an epoch would have too few updates to learn from. */
-    static int batchSizeFor(long rows) {
+    public static int batchSizeFor(long rows) {
         return Integer.highestOneBit(Math.clamp(rows / STEPS_IN_A_SMALL_EPOCH, SMALLEST_BATCH, USUAL_BATCH));
     }
 

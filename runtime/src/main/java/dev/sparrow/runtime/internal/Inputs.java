@@ -2,7 +2,9 @@ package dev.sparrow.runtime.internal;
 
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.csv.ReadOptions;
+import dev.sparrow.data.internal.duplicates.Duplicates;
 import dev.sparrow.data.internal.infer.Inference;
 import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.data.internal.input.Screening;
@@ -94,6 +96,20 @@ final class Inputs implements AutoCloseable {
         }
         notes.addAll(inferred.notes());
         return new Inference.Result(model, inferred.loads(), notes());
+    }
+
+    /** Leaves out the training rows that are copies of others, or else all that repeat. Call it after {@link #infer}. */
+    void dropDuplicates(ModelSpec model, boolean allRepeats) {
+        if (allRepeats) {
+            Duplicates.dropAllRepeats(training, model);
+        } else {
+            Duplicates.dropCopies(training, model);
+        }
+        if (training.copies() > 0) {
+            notes.add("Left out " + Wording.count(training.copies()) + " of " + Wording.count(training.rows())
+                    + " rows as copies of earlier ones, which would be learnt by heart and make the model look better than it is."
+                    + " To keep them, set data.duplicates = keep.");
+        }
     }
 
     /** What a user should hear of how the files were read, once {@link #infer} has run. */

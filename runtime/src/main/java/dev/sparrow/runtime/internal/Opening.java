@@ -1,7 +1,9 @@
 package dev.sparrow.runtime.internal;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.DataSettings;
 import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.infer.Inference;
 import dev.sparrow.data.internal.input.BlockEncoder;
 import dev.sparrow.data.internal.input.InputOrder;
@@ -25,11 +27,13 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
         resumed.ifPresent(saved ->
                 saved.requireSame(files.identities(), initialWeights, parent.map(Parent::identity), holdout()));
         Inference.Result inferred = describe();
+        dropDuplicates(inferred.model());
         // A checkpoint's own shuffle and split hold, whatever a later version would choose.
         Progress progress = resumed.map(saved -> saved.manifest().progress())
                 .orElseGet(() -> start(inferred.model(), initialWeights));
         var fresh = new Assignment(
-                settings,
+                settings.forRows(
+                        files.training().usedRows() + files.validation().rows()),
                 inferred.model().withOffset(StrictMath.log(negativeSampleRate())),
                 inferred.loads(),
                 progress,
@@ -49,10 +53,31 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
         Optional<Manifest> earlier = resumed.map(Resumption::manifest);
         Optional<ModelSpec> inherited = earlier.isPresent()
                 ? earlier.filter(saved -> saved.progress().parent().isPresent()).map(Manifest::model)
-                : parent.map(given -> given.modelFor(settings));
+                : parent.map(given -> given.modelFor(
+                        settings, files.training().files().getFirst().layout()));
         return inherited
                 .map(model -> files.readFor(new Inference.Result(model, Map.of(), List.of()), settings))
                 .orElseGet(() -> files.infer(settings, earlier.map(Manifest::model)));
+    }
+
+    /** With set epochs and nothing held out, copies mislead nobody, and may be meant as weights. */
+    private void dropDuplicates(ModelSpec model) {
+        DataSettings.Duplicates wanted = settings.data().duplicates();
+        Optional<Long> before = resumed.map(saved -> saved.manifest().progress().copies());
+        boolean drops = before.map(copies -> copies > 0).orElseGet(() -> switch (wanted) {
+            case AUTO -> holdout() > 0 || settings.train().stopsEarly();
+            case KEEP -> false;
+            case DROP -> true;
+        });
+        if (drops) {
+            files.dropDuplicates(model, wanted == DataSettings.Duplicates.DROP);
+        }
+        if (before.isPresent() && before.get() != files.training().copies()) {
+            throw new BadInputException("The saved run left out " + Wording.count(before.get())
+                    + " rows as copies, but this release finds "
+                    + Wording.count(files.training().copies())
+                    + ". Finish the run with the release that began it, or choose another --out.");
+        }
     }
 
     private Progress start(ModelSpec model, Optional<String> initialWeights) {
@@ -64,7 +89,9 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
                 files.identities(),
                 initialWeights,
                 holdout(),
-                setsRowsAside ? EarlyStopping.validationShare(log.rows(), holdout(), negativeSampleRate() < 1) : 0,
+                setsRowsAside ? EarlyStopping.validationShare(log.usedRows(), holdout(), negativeSampleRate() < 1) : 0,
+                log.copies(),
+                Optional.of(settings.train().batchSizeIsAuto()),
                 InputOrder.of(log, settings.train(), model.schema()).maxWindowBlocks(),
                 settings.train().byInput() ? log.blocksByPath() : List.of(),
                 parent.map(Parent::identity),
@@ -75,10 +102,13 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
 
     private long rowsToTrainOn(ModelSpec model, Progress progress) {
         Log log = files.training();
+        if (log.usedRows() == 0) {
+            throw new BadInputException(log.files().getFirst().path() + " has a header but no rows.");
+        }
         long rows = new BlockEncoder(log, model, true, Split.training(holdout() + progress.validation())).rows();
         if (rows == 0) {
             throw new BadInputException(
-                    "All " + log.rows() + " rows are held out, and none is left to train on. Lower train.holdout.");
+                    "All " + log.usedRows() + " rows are held out, and none is left to train on. Lower train.holdout.");
         }
         return rows;
     }

@@ -1,6 +1,7 @@
 package dev.sparrow.runtime.internal;
 
 import com.typesafe.config.Config;
+import com.typesafe.config.ConfigValueFactory;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Recipe;
@@ -8,22 +9,21 @@ import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableSettings;
 import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.TrainSettings;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.data.internal.csv.Layout;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFiles;
 import dev.sparrow.model.internal.saved.Progress;
-import dev.sparrow.model.internal.schema.Label;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
-/** The finished model that a run goes on from, with new files. */
-record Parent(Path file, Manifest manifest) {
-    static Parent open(Path folder, Path out) {
+/** The finished model that a run goes on from, with new files, and what the user sets for that run. */
+record Parent(Path file, Manifest manifest, Overrides overrides) {
+    static Parent open(Path folder, Path out, Overrides overrides) {
         Path file = new ModelFiles(folder).finished();
         if (!Files.isRegularFile(file)) {
             throw new BadInputException("--from is " + folder
@@ -41,20 +41,45 @@ record Parent(Path file, Manifest manifest) {
         } catch (IOException e) {
             throw Wording.cannot("read", folder, e);
         }
-        return new Parent(file, Manifest.read(file));
+        return new Parent(file, Manifest.read(file), overrides);
     }
 
     Progress.Parent identity() {
         return new Progress.Parent(manifest.ending().orElseThrow().digest(), manifest.step());
     }
 
-    /** The user's, over the parent's. An import had no epochs, which is nothing to pass on. */
-    Settings settings(Overrides overrides) {
+    /** The user's, over the parent's. */
+    Settings settings() {
         Config tree = manifest.settings();
-        Config inherited = Recipe.of(tree).withFallback(tree.withOnlyPath("train.max-ids-per-batch"));
-        return overrides
-                .over(tree.getString("train.epochs").equals("0") ? inherited.withoutPath("train.epochs") : inherited)
-                .settings();
+        // By name, since the new files may have the label in another position.
+        Config inherited = Recipe.of(tree)
+                .withFallback(tree.withOnlyPath("train.max-ids-per-batch"))
+                .withValue(
+                        "data.label",
+                        ConfigValueFactory.fromAnyRef(
+                                manifest.model().schema().label().column()));
+        // An import had no epochs, which is nothing to pass on.
+        if (tree.getString("train.epochs").equals("0")) {
+            inherited = inherited.withoutPath("train.epochs");
+        }
+        if (batchSizeWasAuto()) {
+            inherited = inherited.withoutPath("train.batch-size");
+        }
+        // What the user says of a column is judged alone, not mixed with what was said of it before.
+        for (String column : overrides.settings().data().features().keySet()) {
+            inherited = inherited.withoutPath(Wording.key("data", "features", column));
+        }
+        return overrides.over(inherited).settings();
+    }
+
+    /** Where only the number was saved, it is taken as automatic if auto gives the same. */
+    private boolean batchSizeWasAuto() {
+        Progress progress = manifest.progress();
+        long rows = progress.inputs().stream().mapToLong(Progress.Input::rows).sum();
+        return progress.batchSizeWasAuto()
+                .orElseGet(() -> manifest.settings()
+                        .getString("train.batch-size")
+                        .equals(String.valueOf(TrainSettings.batchSizeFor(rows))));
     }
 
     /** What the parent's last bias needs, to suit a log that is sampled as the settings now say. */
@@ -66,38 +91,13 @@ record Parent(Path file, Manifest manifest) {
     }
 
     /** The parent's schema and shapes, with the rates that are set now. It refuses settings that ask for other shapes. */
-    ModelSpec modelFor(Settings settings) {
+    ModelSpec modelFor(Settings settings, Layout layout) {
         ModelSpec old = manifest.model();
-        List<String> conflicts = new ArrayList<>();
-        Label label = old.schema().label();
-        require(
-                settings.data()
-                        .label()
-                        .filter(name -> !name.equals(label.column()) && !name.matches("\\d+"))
-                        .isEmpty(),
-                "data.label",
-                conflicts);
-        require(settings.data().weight().orElse("").equals(label.weight()), "data.weight", conflicts);
-        require(
-                !settings.data().positive().orElse(label.positive()).equalsIgnoreCase(label.negative()),
-                "data.positive",
-                conflicts);
-        require(settings.train().seed() == old.seed(), "train.seed", conflicts);
-        require(
-                settings.model().frozen().equals(old.dense().frozen())
-                        && settings.model().optimizer() == old.dense().optimizer(),
-                "model",
-                conflicts);
-        Map<String, TableSpec> tables = old.tablesByName();
-        settings.namedTables()
-                .keySet()
-                .forEach(name -> require(tables.containsKey(name), Wording.key("tables", name), conflicts));
-        List<TableSpec> renewed = old.tables().stream()
-                .map(table -> renew(table, settings, conflicts))
-                .toList();
+        List<String> conflicts = ParentConflicts.find(manifest, overrides, settings, layout);
         if (!conflicts.isEmpty()) {
             throw new BadInputException("--from keeps the schema and the shapes of " + file.resolveSibling("")
-                    + ", and only its rates may change. These settings differ: " + Wording.some(conflicts) + ".");
+                    + ", and only its rates may change. These settings differ: " + Wording.some(conflicts)
+                    + ". Leave them out, or train a new model without --from.");
         }
         Schedule schedule = settings.train().schedule();
         if (!schedule.needsLength() && schedule.over(1).factor(manifest.step() + 1) == 0) {
@@ -105,17 +105,13 @@ record Parent(Path file, Manifest manifest) {
                     "By step " + Wording.count(manifest.step())
                             + ", where --from goes on, the rates have decayed to 0. Set train.decay = none, or raise train.decay-steps or train.decay-to.");
         }
+        List<TableSpec> renewed =
+                old.tables().stream().map(table -> renew(table, settings)).toList();
         return new ModelSpec(old.schema(), renewed, old.dim(), settings.model(), old.seed());
     }
 
-    private static TableSpec renew(TableSpec old, Settings settings, List<String> conflicts) {
+    private static TableSpec renew(TableSpec old, Settings settings) {
         TableSettings set = settings.table(old.name());
-        boolean sameRows = !settings.shapesTable(old.name())
-                || (set.rows().orElse(old.rows()) == old.rows() && set.ids() == old.ids());
-        require(
-                sameRows && set.dim() == old.dim() && set.optimizer().orElse(old.optimizer()) == old.optimizer(),
-                Wording.key("tables", old.name()),
-                conflicts);
         return new TableSpec(
                 old.name(),
                 old.rows(),
@@ -127,11 +123,5 @@ record Parent(Path file, Manifest manifest) {
                 set.weightDecay(),
                 old.buckets(),
                 old.eviction());
-    }
-
-    private static void require(boolean same, String key, List<String> conflicts) {
-        if (!same) {
-            conflicts.add(key);
-        }
     }
 }

@@ -41,13 +41,11 @@ record Resumption(Path file, Manifest manifest, Settings settings) {
         }
         Manifest manifest = Manifest.read(file.get());
         TablesOnly.refuse(manifest.model(), file.get());
-        long rows = manifest.progress().inputs().stream()
-                .mapToLong(Progress.Input::rows)
-                .sum();
+        int batchSize = manifest.settings().getInt("train.batch-size");
         Settings settings =
-                overrides.over(Recipe.of(manifest.settings())).settings().forRows(rows);
+                overrides.over(Recipe.of(manifest.settings())).settings().withAutoBatchSize(batchSize);
         List<String> inherited = Recipe.changedKeys(
-                overrides.settings().forRows(rows).tree().toConfig(),
+                overrides.settings().withAutoBatchSize(batchSize).tree().toConfig(),
                 settings.tree().toConfig());
         if (!inherited.isEmpty()) {
             note.accept("These settings are not given, and keep the values of the saved run: "

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 record RunSummary(
         long examples,
         long steps,
+        long totalSteps,
         double seconds,
         OptionalDouble auc,
         OptionalDouble logLoss,
@@ -27,13 +28,22 @@ record RunSummary(
     @Override
     public String toJson() {
         Map<String, @Nullable Object> json = Json.object(
-                "examples", examples,
-                "steps", steps,
-                "seconds", seconds,
-                "auc", Json.orNull(auc),
-                "log_loss", Json.orNull(logLoss),
-                "weights_digest", weightsDigest,
-                "plan", plan.toJson());
+                "examples",
+                examples,
+                "steps",
+                steps,
+                "total_steps",
+                totalSteps,
+                "seconds",
+                seconds,
+                "auc",
+                Json.orNull(auc),
+                "log_loss",
+                Json.orNull(logLoss),
+                "weights_digest",
+                weightsDigest,
+                "plan",
+                plan.toJson());
         json.putAll(measured.toJson());
         json.putAll(cluster);
         return Json.render(json);

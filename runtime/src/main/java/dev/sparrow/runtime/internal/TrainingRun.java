@@ -37,14 +37,14 @@ public record TrainingRun(
                 var progress = meters.new Run()) {
             Optional<Resumption> resumed = Resumption.find(folder, resume, overrides, listener::note);
             Settings settings = resumed.map(Resumption::settings)
-                    .or(() -> parent.map(earlier -> earlier.settings(overrides)))
+                    .or(() -> parent.map(Parent::settings))
                     .orElse(given);
             try (Workforce workforce = nodes.isPresent()
                             ? new ClusterWork(nodes.get(), settings, folder, listener::note, progress)
                             : new OwnDevices(folder, instruments, meters, listener::note);
                     var files = Inputs.open(paths, settings)) {
                 Assignment first = begin(files, settings, parent, resumed);
-                long rows = files.training().rows() - files.training().skippedRows();
+                long rows = files.training().usedRows();
                 var supervisor = new Supervisor(first, rows, folder, listener, stopWanted, progress);
                 while (supervisor.outcome().isEmpty()) {
                     workforce.work(supervisor, files);
@@ -64,12 +64,12 @@ public record TrainingRun(
                 && (Files.exists(saved.finished()) || !saved.checkpoints().isEmpty());
         return paths.parent()
                 .filter(folder -> !hasBegun || Files.exists(folder))
-                .map(folder -> Parent.open(folder, modelFolder));
+                .map(folder -> Parent.open(folder, modelFolder, overrides));
     }
 
     private Assignment begin(Inputs files, Settings settings, Optional<Parent> parent, Optional<Resumption> resumed) {
-        long rows = files.training().rows() + files.validation().rows();
-        Assignment first = new Opening(files, paths, settings.forRows(rows), parent, resumed).assignment();
+
+        Assignment first = new Opening(files, paths, settings, parent, resumed).assignment();
         if (!paths.validation().isEmpty() && !first.validates()) {
             listener.note("train.epochs is not auto, so the --validation files do not decide when to stop.");
         }
@@ -98,6 +98,7 @@ public record TrainingRun(
         outcome.metrics().whyNoAuc().ifPresent(reason -> listener.note("AUC is undefined: " + reason + "."));
         return new RunSummary(
                 manifest.progress().position().examples(),
+                manifest.step() - manifest.progress().firstStep(),
                 manifest.step(),
                 (double) (System.nanoTime() - startNanos) / 1e9,
                 outcome.metrics().auc(),

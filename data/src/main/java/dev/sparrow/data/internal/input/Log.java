@@ -96,6 +96,16 @@ public final class Log implements AutoCloseable {
         return skipped.map(SkippedRows::count).orElse(0L);
     }
 
+    /** How many of {@link #rows} were left out as copies of others. */
+    public long copies() {
+        return skipped.map(SkippedRows::copies).orElse(0L);
+    }
+
+    /** The rows that are neither bad nor copies. */
+    public long usedRows() {
+        return rows - skippedRows() - copies();
+    }
+
     /** The last part that starts at or before the block, since one with no rows starts where the next does. */
     public LogPart partOf(long block) {
         Objects.checkIndex(block, blocks);
@@ -154,7 +164,8 @@ public final class Log implements AutoCloseable {
         return skipped;
     }
 
-    void findSkipped(long block, RowMask mask) {
+    /** Fills the mask with the bad rows and the copies that are left out of this block. */
+    public void findSkipped(long block, RowMask mask) {
         if (skipped.isPresent()) {
             mask.read(skipped.get().channel(), block);
         } else {

@@ -9,11 +9,11 @@ import java.nio.channels.FileChannel;
 import java.util.Arrays;
 
 /** A bit for each row of one block, to and from a file that has those of all blocks. */
-final class RowMask {
+public final class RowMask {
     private final byte[] bits = new byte[Log.BLOCK_ROWS / Byte.SIZE];
     private final ByteBuffer buffer = ByteBuffer.wrap(bits);
 
-    boolean has(int row) {
+    public boolean has(int row) {
         return (bits[row / Byte.SIZE] & (1 << (row % Byte.SIZE))) != 0;
     }
 

@@ -32,12 +32,12 @@ public final class Screening {
         var screening = new Screening(log, model, withLabel);
         FileChannel bits = FileIo.anonymous();
         // The log closes the file, even if the pass fails.
-        log.skip(new SkippedRows(bits, 0, ""));
+        log.skip(new SkippedRows(bits, 0, "", 0));
         for (long block = 0; block < log.blocks(); block++) {
             screening.findBadRows(block);
             screening.bad.write(bits, block);
         }
-        log.skip(new SkippedRows(bits, screening.count, screening.firstFault));
+        log.skip(new SkippedRows(bits, screening.count, screening.firstFault, 0));
     }
 
     private void findBadRows(long block) {

@@ -47,6 +47,8 @@ public record SharedLog(Path folder, String name) {
                                 skipped.count(),
                                 "first",
                                 skipped.firstFault(),
+                                "copies",
+                                skipped.copies(),
                                 "bytes",
                                 skipped.channel().size()));
             }
@@ -69,7 +71,10 @@ public record SharedLog(Path folder, String name) {
             if (json.has("skipped")) {
                 Section skipped = json.section("skipped");
                 log.skip(new SkippedRows(
-                        open(own("skipped"), count(skipped, "bytes")), count(skipped, "count"), skipped.text("first")));
+                        open(own("skipped"), count(skipped, "bytes")),
+                        count(skipped, "count"),
+                        skipped.text("first"),
+                        count(skipped, "copies")));
             }
             return log;
         } catch (RuntimeException e) {

@@ -146,7 +146,7 @@ public final class EncodedRows {
         }
     }
 
-    float number(int index) {
+    public float number(int index) {
         return numbers[index];
     }
 

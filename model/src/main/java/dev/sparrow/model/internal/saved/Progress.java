@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param initialWeights the checksum of the file that it started from
  * @param holdout the share of the rows that it leaves out
  * @param validation the share that it leaves out besides, to know when to stop
+ * @param copies how many rows it leaves out as copies of others
+ * @param batchSizeWasAuto whether its batch size was chosen for it; empty if the release that saved it did not say
  * @param windowBlocks how many blocks of rows it shuffles together
  * @param stretches the blocks of each input, if it takes them one after another; else empty
  * @param turns the batches that an embedded runtime was given to learn from, by which its id maps tell time; else 0
@@ -24,6 +26,8 @@ public record Progress(
         Optional<String> initialWeights,
         double holdout,
         double validation,
+        long copies,
+        Optional<Boolean> batchSizeWasAuto,
         int windowBlocks,
         List<Long> stretches,
         Optional<Parent> parent,
@@ -49,6 +53,8 @@ public record Progress(
                 Optional.empty(),
                 0,
                 0,
+                0,
+                Optional.empty(),
                 1,
                 List.of(),
                 Optional.empty(),
@@ -67,7 +73,19 @@ public record Progress(
 
     public Progress at(Position now, Optional<Best> bestNow) {
         return new Progress(
-                run, inputs, initialWeights, holdout, validation, windowBlocks, stretches, parent, now, turns, bestNow);
+                run,
+                inputs,
+                initialWeights,
+                holdout,
+                validation,
+                copies,
+                batchSizeWasAuto,
+                windowBlocks,
+                stretches,
+                parent,
+                now,
+                turns,
+                bestNow);
     }
 
     public static Progress read(Section json) {
@@ -85,6 +103,8 @@ public record Progress(
                 json.optionalText("initial_weights"),
                 json.number("holdout"),
                 json.has("validation") ? json.number("validation") : 0,
+                json.has("copies") ? json.whole("copies", 0, Long.MAX_VALUE) : 0,
+                json.has("auto_batch_size") ? Optional.of(json.flag("auto_batch_size")) : Optional.empty(),
                 json.integer("window_blocks", 1, 1 << 16),
                 json.has("stretches") ? json.wholes("stretches", 0, Long.MAX_VALUE) : List.of(),
                 json.optionalText("parent_digest")
@@ -123,6 +143,10 @@ public record Progress(
                 parent.map(Parent::step).orElse(null),
                 "validation",
                 validation,
+                "copies",
+                copies,
+                "auto_batch_size",
+                batchSizeWasAuto.orElse(null),
                 "examples",
                 position.examples(),
                 "epoch",

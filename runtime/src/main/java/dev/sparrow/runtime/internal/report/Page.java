@@ -86,9 +86,9 @@ final class Page {
         }
         long stepsBefore = stretches.getFirst().firstStep() - 1;
         return "Each training batch is scored before it is learnt. The test rows are those of the test files, or else the held-out ones."
-                + (stretches.getLast().lastStep() > report.result().steps()
+                + (stretches.getLast().lastStep() > report.result().totalSteps()
                         ? " The best model, of step "
-                                + Wording.count(report.result().steps()) + ", was kept."
+                                + Wording.count(report.result().totalSteps()) + ", was kept."
                         : "")
                 + (stepsBefore > 0
                         ? " The curves begin after step " + Wording.count(stepsBefore) + ", which the run went on from."

@@ -1,0 +1,101 @@
+package dev.sparrow.data.internal.duplicates;
+
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Tells copies from rows that repeat by nature. Copies make more pairs of rows with equal features than chance would, and
+ * the two rows of such a pair always have the same label, where two separate events often do not.
+ */
+final class CopyEvidence {
+    /** A log has few kinds of rows if it has under this many cells for each row of its median cell. */
+    private static final int FEW_CELLS = 20;
+
+    private static final int LEAST_WITNESSES = 8;
+
+    /** The partners of a commoner label than this agree too often by chance to show anything. */
+    private static final double COMMON_LABEL = 0.8;
+
+    private static final double CLEAR_EXCESS = 0.2;
+    private static final double CLEAR_AGREEMENT = 0.65;
+    private static final double NEARLY = 0.95;
+
+    private final Multiplicities cells;
+    private final Supplier<Marginals.Chance> chance;
+
+    /** The chance is worked out only if rows repeat and agree, so that a clean log does not pay for it. */
+    CopyEvidence(Multiplicities cells, Supplier<Marginals.Chance> chance) {
+        this.cells = cells;
+        this.chance = chance;
+    }
+
+    /** For a sample of this share of a log: whether the whole is worth a pass. */
+    boolean suggestsCopies(double share) {
+        return !hasFewCells(share) && agreesAsCopiesDo(NEARLY * CLEAR_EXCESS);
+    }
+
+    /** For a whole log. */
+    boolean showsCopies() {
+        return !hasFewCells(1) && (isAllRepeated() || agreesAsCopiesDo(CLEAR_AGREEMENT));
+    }
+
+    /** For a log that shows copies: the rows that each cell keeps. */
+    UnaryOperator<Cell> quota() {
+        long positives = timesCopied(true);
+        long negatives = timesCopied(false);
+        return cell -> {
+            boolean whole = cell.positives() % positives == 0 && cell.negatives() % negatives == 0;
+            return cells.isCrowded(cell) && !whole
+                    ? cell
+                    : new Cell(Math.ceilDiv(cell.positives(), positives), Math.ceilDiv(cell.negatives(), negatives));
+        };
+    }
+
+    /** If all rows of a label were copied alike, dividing by that spares those that repeat by nature. Else one row stays. */
+    private long timesCopied(boolean positive) {
+        long factor = cells.commonFactor(positive);
+        boolean onlyTheOthers = cells.commonFactor(!positive) > 1 && cells.agreement(positive) < CLEAR_AGREEMENT;
+        return factor > 1 || onlyTheOthers ? factor : Long.MAX_VALUE;
+    }
+
+    /** Where copies stand together, a sample has only its share of the cells, each of them whole. */
+    private boolean hasFewCells(double share) {
+        return cells.cells(_ -> true) / share < (double) FEW_CELLS * (double) cells.medianRows();
+    }
+
+    /** Cells that hold both labels show that labels are drawn, and draws do not all come out as multiples of one number. */
+    private boolean isAllRepeated() {
+        return cells.commonFactor(true) > 1
+                && cells.commonFactor(false) > 1
+                && cells.cells(Cell::isMixed) >= LEAST_WITNESSES;
+    }
+
+    private boolean agreesAsCopiesDo(double leastAgreement) {
+        double agreement = Stream.of(true, false)
+                .filter(this::canWitness)
+                .mapToDouble(cells::agreement)
+                .max()
+                .orElse(0);
+        if (agreement < leastAgreement) {
+            return false;
+        }
+        Marginals.Chance equal = chance.get();
+        double excess = excess(equal.dependent());
+        // Where one column decides the rest, as an event's id does, only the labels can tell.
+        return excess >= CLEAR_EXCESS
+                ? agreement >= NEARLY * excess
+                : agreement >= NEARLY && excess(equal.independent()) >= CLEAR_EXCESS;
+    }
+
+    private boolean canWitness(boolean positive) {
+        double own = cells.cells(cell -> cell.rows(positive) > 0);
+        double others = cells.cells(cell -> cell.rows(!positive) > 0);
+        return own <= COMMON_LABEL * (own + others) && cells.cells(cell -> cell.rows(positive) > 1) >= LEAST_WITNESSES;
+    }
+
+    /** The share of the pairs with equal features that chance does not explain. */
+    private double excess(double chanceOfEqual) {
+        return 1 - cells.rows() * (cells.rows() - 1) * chanceOfEqual / cells.pairs();
+    }
+}

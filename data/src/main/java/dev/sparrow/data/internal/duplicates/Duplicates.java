@@ -1,0 +1,124 @@
+package dev.sparrow.data.internal.duplicates;
+
+import dev.sparrow.data.internal.input.CopyMask;
+import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.data.internal.input.Permutation;
+import dev.sparrow.engine.internal.hash.Hashes;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * Leaves out of a log the rows that are copies of earlier ones, since a copy of a training row makes a held-out row look
+ * easy. A sample screens the log, and only one that suggests copies is read whole. The same rows give the same result.
+ */
+public final class Duplicates {
+    /** With this many times the root of its rows, the sample of any log that is there twice holds 5,000 pairs. */
+    private static final int SAMPLE_FACTOR = 100;
+
+    private static final int MARGINAL_ROWS = 1 << 15;
+    private static final int MARGINAL_VALUES = 1 << 19;
+
+    private final Log log;
+    private final RowKeys keys;
+    private final Marginals marginals = new Marginals();
+    private final long sampleBlocks;
+
+    private Duplicates(Log log, ModelSpec model) {
+        this.log = log;
+        keys = new RowKeys(log, model);
+        sampleBlocks = blocksFor(SAMPLE_FACTOR * Math.sqrt((double) log.rows()));
+        long marginalRows = Math.min(MARGINAL_ROWS, MARGINAL_VALUES / Math.max(1, keys.columns()));
+        sample(Math.min(sampleBlocks, blocksFor((double) marginalRows)))
+                .forEach(block -> keys.read(block, (_, columns, positive) -> marginals.add(columns, positive)));
+    }
+
+    /** Leaves a log whole if its rows repeat by nature. Bad rows are skipped before this, if at all. */
+    public static void dropCopies(Log log, ModelSpec model) {
+        var search = new Duplicates(log, model);
+        for (int[] compared : search.comparisons()) {
+            if (search.isWorthAPass(compared)) {
+                try (KeyFile all = search.read(log.blocks(), compared)) {
+                    CopyEvidence evidence = search.evidence(all, compared);
+                    if (evidence.showsCopies()) {
+                        search.drop(all, evidence.quota());
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    /** Keeps only the first of the rows that are equal in label and features, whatever made them so. */
+    public static void dropAllRepeats(Log log, ModelSpec model) {
+        var search = new Duplicates(log, model);
+        int[] compared = search.comparisons().stream()
+                .filter(search::suggestsCopies)
+                .findFirst()
+                .orElseGet(() -> IntStream.range(0, search.keys.columns()).toArray());
+        try (KeyFile all = search.read(log.blocks(), compared)) {
+            search.drop(all, _ -> new Cell(1, 1));
+        }
+    }
+
+    /** All columns; and then all but the ids of events, since a copy may have been given a new one. */
+    private List<int[]> comparisons() {
+        Set<Integer> eventIds = keys.categories()
+                .filter(marginals::differsInNearlyEveryRow)
+                .boxed()
+                .collect(Collectors.toSet());
+        int[] all = IntStream.range(0, keys.columns()).toArray();
+        int[] others =
+                IntStream.of(all).filter(column -> !eventIds.contains(column)).toArray();
+        return (eventIds.isEmpty() ? List.of(all) : List.of(all, others))
+                .stream().filter(columns -> columns.length > 0).toList();
+    }
+
+    private boolean isWorthAPass(int[] compared) {
+        return sampleBlocks == log.blocks() || suggestsCopies(compared);
+    }
+
+    private boolean suggestsCopies(int[] compared) {
+        try (KeyFile some = read(sampleBlocks, compared)) {
+            return evidence(some, compared).suggestsCopies((double) sampleBlocks / (double) log.blocks());
+        }
+    }
+
+    private CopyEvidence evidence(KeyFile rows, int[] compared) {
+        return new CopyEvidence(rows.multiplicities(), () -> marginals.chance(compared));
+    }
+
+    private void drop(KeyFile all, UnaryOperator<Cell> quota) {
+        CopyMask.apply(log, copies -> all.findSurplus(quota, copies));
+    }
+
+    private KeyFile read(long blocks, int[] compared) {
+        var file = new KeyFile(blocks * Log.BLOCK_ROWS);
+        RowKeys.Visitor add =
+                (position, columns, positive) -> file.add(RowKeys.key(columns, compared, positive), position);
+        try {
+            sample(blocks).forEach(block -> keys.read(block, add));
+            return file;
+        } catch (RuntimeException e) {
+            file.close();
+            throw e;
+        }
+    }
+
+    /** Blocks at even distances could all miss their copies, so these are drawn. They come in file order. */
+    private LongStream sample(long blocks) {
+        var order = new Permutation(log.blocks(), Hashes.text("duplicates"));
+        return blocks == log.blocks()
+                ? LongStream.range(0, blocks)
+                : LongStream.range(0, blocks).map(order::at).sorted();
+    }
+
+    /** Small files have small blocks. */
+    private long blocksFor(double rows) {
+        return Math.min(log.blocks(), (long) Math.ceil(rows * (double) log.blocks() / (double) log.rows()));
+    }
+}

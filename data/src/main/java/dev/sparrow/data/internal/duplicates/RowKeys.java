@@ -1,0 +1,121 @@
+package dev.sparrow.data.internal.duplicates;
+
+import dev.sparrow.data.internal.input.BlockEncoder;
+import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.data.internal.input.RowMask;
+import dev.sparrow.data.internal.input.Split;
+import dev.sparrow.engine.internal.hash.Hashes;
+import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.Schema;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Hashes rows as the model sees them, so that spelling, format and ignored columns play no part. A row's key is the hash
+ * of some of its columns, with the label in the lowest bit. For one thread.
+ */
+final class RowKeys {
+    @FunctionalInterface
+    interface Visitor {
+        /** {@code position} is the block times its size, plus the row. The array of the columns' hashes is reused. */
+        void row(long position, long[] columns, boolean positive);
+    }
+
+    private final Log log;
+    private final BlockEncoder encoder;
+    private final EncodedRows rows;
+    private final RowMask skipped = new RowMask();
+    private final int[] columnOfNumber;
+    private final int[] columnOfBag;
+    private final int[] categories;
+    private final long[] hashes;
+
+    RowKeys(Log log, ModelSpec model) {
+        this.log = log;
+        encoder = BlockEncoder.forTraining(log, model, Split.ALL);
+        rows = new EncodedRows(model.rowFormat(), Log.BLOCK_ROWS);
+        List<String> names = new ArrayList<>();
+        IntStream.Builder numbers = IntStream.builder();
+        IntStream.Builder bags = IntStream.builder();
+        IntStream.Builder ids = IntStream.builder();
+        for (Column column : model.schema().columns()) {
+            if (column instanceof Column.Ignored) {
+                continue;
+            }
+            // The features of one column of the file stand next to each other.
+            if (names.isEmpty() || !names.getLast().equals(column.name())) {
+                names.add(column.name());
+            }
+            var alone = new Schema(model.schema().label(), List.of(column));
+            IntStream.range(0, alone.numberCount()).forEach(_ -> numbers.add(names.size() - 1));
+            alone.bags().forEach(_ -> bags.add(names.size() - 1));
+            if (column instanceof Column.Category) {
+                ids.add(names.size() - 1);
+            }
+        }
+        columnOfNumber = numbers.build().toArray();
+        columnOfBag = bags.build().toArray();
+        categories = ids.build().toArray();
+        hashes = new long[names.size()];
+    }
+
+    static long key(long[] columns, int[] compared, boolean positive) {
+        long hash = 0;
+        for (int column : compared) {
+            hash = Hashes.at(hash ^ columns[column], column);
+        }
+        return features(hash) | (positive ? 1 : 0);
+    }
+
+    static long features(long key) {
+        return key & ~1L;
+    }
+
+    static boolean isPositive(long key) {
+        return (key & 1) != 0;
+    }
+
+    int columns() {
+        return hashes.length;
+    }
+
+    IntStream categories() {
+        return Arrays.stream(categories);
+    }
+
+    /** Visits the rows of a block that are not skipped, in order. */
+    void read(long block, Visitor visitor) {
+        encoder.encode(block, rows);
+        log.findSkipped(block, skipped);
+        int inBlock = 0;
+        for (int row = 0; row < rows.size(); row++, inBlock++) {
+            while (skipped.has(inBlock)) {
+                inBlock++;
+            }
+            hashColumns(row);
+            // The sign tells the label even of a row that weighs nothing.
+            visitor.row(block * Log.BLOCK_ROWS + inBlock, hashes, Float.floatToRawIntBits(rows.label(row)) >= 0);
+        }
+    }
+
+    private void hashColumns(int row) {
+        Arrays.fill(hashes, 0);
+        for (int number = 0; number < columnOfNumber.length; number++) {
+            mix(columnOfNumber[number], Float.floatToRawIntBits(rows.number(row * columnOfNumber.length + number)));
+        }
+        for (int feature = 0; feature < columnOfBag.length; feature++) {
+            int bag = row * columnOfBag.length + feature;
+            for (int id = rows.bagStart(bag); id < rows.bagStart(bag + 1); id++) {
+                mix(columnOfBag[feature], rows.id(id));
+            }
+        }
+    }
+
+    private void mix(int column, long value) {
+        hashes[column] = Hashes.at(hashes[column] ^ value, 0);
+    }
+}

@@ -1,0 +1,202 @@
+package dev.sparrow.data.internal.duplicates;
+
+import static dev.sparrow.data.internal.input.Logs.LABELLED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sparrow.config.internal.FileSettings;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.data.internal.infer.Inference;
+import dev.sparrow.data.internal.input.Logs;
+import dev.sparrow.data.internal.input.Screening;
+import dev.sparrow.data.internal.input.SharedLog;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Copies are left out, and rows that repeat by nature are not. */
+class DuplicatesTest {
+    private static final String VISITS = "y,user,item,x";
+    private static final String PAIRS = "y,user,item";
+
+    @TempDir
+    Path folder;
+
+    private final Random random = new Random(1);
+    private final double[] tastes =
+            IntStream.range(0, 5000).mapToDouble(_ -> random.nextGaussian()).toArray();
+
+    @ParameterizedTest
+    @CsvSource({"300, 2", "5000, 5", "2500, 100", "150000, 2"})
+    void shuffledAdjacentAndAppendedCopiesAreLeftOut(int count, int times) throws IOException {
+        List<String> rows = visits(count).stream().distinct().toList();
+        List<String> adjacent = rows.stream()
+                .flatMap(row -> Collections.nCopies(times, row).stream())
+                .toList();
+        for (List<String> copied : List.of(shuffled(times(times, rows)), adjacent, times(times, rows))) {
+            assertThat(used(VISITS, copied)).isEqualTo(rows.size());
+        }
+    }
+
+    @Test
+    void theFirstOfEachRowStaysBesideBadRowsAlsoInAnotherProcess() throws IOException {
+        List<String> rows = shuffled(join(times(3, visits(2000)), times(40, List.of("1,u1"))));
+        Overrides skipping = LABELLED.with("data.bad-rows", "skip");
+        var shared = new SharedLog(folder, "training");
+        ModelSpec model;
+        List<String> all;
+        try (var log = Logs.open(write(VISITS, rows), skipping)) {
+            model = Inference.infer(log, skipping.settings()).model();
+            Screening.skipBadRows(log, model, true);
+            all = Logs.examples(log, model, true);
+            Duplicates.dropCopies(log, model);
+            shared.write(log);
+        }
+        try (var log = shared.attach(FileSettings.AUTO)) {
+            assertThat(Logs.examples(log, model, true))
+                    .isEqualTo(all.stream().distinct().toList());
+            assertThat(List.of(log.skippedRows(), log.copies())).containsExactly(40L, 4000L);
+        }
+    }
+
+    @Test
+    void copiesOfSomeRowsAreLeftOut() throws IOException {
+        List<String> rows = visits(30_000).stream().distinct().toList();
+        List<String> uneven = rows.subList(0, 3000).stream()
+                .flatMap(row -> Collections.nCopies(random.nextInt(20), row).stream())
+                .toList();
+        for (List<String> extra : List.of(rows.subList(0, 3000), uneven, times(9, positives(rows)))) {
+            assertThat(used(VISITS, shuffled(join(rows, extra)))).isEqualTo(rows.size());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 5})
+    void copiesAmongNaturalRepeatsLeaveThoseRepeats(int times) throws IOException {
+        for (List<String> rows : List.of(pairs(20_000, 500, 200), pairs(8000, 100, 100))) {
+            assertThat(used(PAIRS, shuffled(times(times, rows)))).isEqualTo(rows.size());
+        }
+        List<String> rows = pairs(20_000, 500, 200);
+        assertThat(used(PAIRS, shuffled(join(rows, times(times, positives(rows))))))
+                .isEqualTo(rows.size());
+    }
+
+    @Test
+    void neitherARowNumberNorAnEventIdHidesCopies() throws IOException {
+        List<String> rows = visits(8000).stream().distinct().toList();
+        List<String> copied = shuffled(times(3, rows));
+        List<String> numbered = make(copied.size(), row -> copied.get(row) + "," + row + ",e" + random.nextLong());
+        List<String> named = make(rows.size(), row -> rows.get(row) + ",e" + random.nextLong());
+
+        assertThat(used(VISITS + ",row,event", numbered)).isEqualTo(rows.size());
+        assertThat(used(VISITS + ",event", shuffled(times(3, named)))).isEqualTo(rows.size());
+    }
+
+    @Test
+    void aHugeCellNeitherDecidesNorIsCollapsed() throws IOException {
+        List<String> rows = visits(5000).stream().distinct().toList();
+        List<String> blank = make(3001, _ -> click(-1) + ",,,");
+
+        assertThat(used(VISITS, shuffled(join(rows, blank)))).isEqualTo(rows.size() + 3001);
+        assertThat(used(VISITS, shuffled(join(times(3, rows), blank)))).isEqualTo(rows.size() + 3001);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {500, 5000, 40_000})
+    void rowsThatRepeatByNatureAllStay(int count) throws IOException {
+        int users = Math.min(tastes.length, count / 8);
+        List<IntFunction<String>> logs = List.of(
+                _ -> pair(3, 4),
+                _ -> pair(500, 200),
+                _ -> user(users, 2, 0) + ",same",
+                _ -> attribute(user(users, 3, 0), 2),
+                _ -> attribute(user(users, 1, 0), 50),
+                _ -> attribute(user(users, 0.5, -4.5), 50),
+                row -> row % 2 + ",u" + row % 20 + ",i" + row % 4,
+                row -> row % users % 2 + ",u" + row % users + ",same");
+        for (int log = 0; log < logs.size(); log++) {
+            assertThat(used(PAIRS, make(count, logs.get(log)))).as("log " + log).isEqualTo(count);
+        }
+    }
+
+    @Test
+    void droppingAllRepeatsSparesNoNaturalOne() throws IOException {
+        try (var log = Logs.open(write(PAIRS, pairs(2000, 3, 4)), LABELLED)) {
+            Duplicates.dropAllRepeats(
+                    log, Inference.infer(log, LABELLED.settings()).model());
+            assertThat(log.usedRows()).isEqualTo(3 * 4 * 2);
+        }
+    }
+
+    private long used(String header, List<String> rows) throws IOException {
+        try (var log = Logs.open(write(header, rows), LABELLED)) {
+            Duplicates.dropCopies(log, Inference.infer(log, LABELLED.settings()).model());
+            return log.usedRows();
+        }
+    }
+
+    private Path write(String header, List<String> rows) throws IOException {
+        return Files.write(folder.resolve("log.csv"), join(List.of(header), rows));
+    }
+
+    private List<String> visits(int count) {
+        return make(count, _ -> pair(500, 200) + "," + random.nextInt(100_000) / 1000.0);
+    }
+
+    private List<String> pairs(int count, int users, int items) {
+        return make(count, _ -> pair(users, items));
+    }
+
+    private String pair(int users, int items) {
+        int user = random.nextInt(users);
+        int item = random.nextInt(items);
+        return click(0.8 * (tastes[user] + tastes[1000 + item]) - 1.5) + ",u" + user + ",i" + item;
+    }
+
+    private String user(int users, double spread, double bias) {
+        int user = random.nextInt(users);
+        return click(spread * tastes[user] + bias) + ",u" + user;
+    }
+
+    private static String attribute(String row, int values) {
+        return row + ",a" + Integer.parseInt(row.substring(row.indexOf('u') + 1)) % values;
+    }
+
+    private int click(double logit) {
+        return random.nextDouble() < 1 / (1 + Math.exp(-logit)) ? 1 : 0;
+    }
+
+    private List<String> shuffled(List<String> rows) {
+        List<String> copy = new ArrayList<>(rows);
+        Collections.shuffle(copy, random);
+        return copy;
+    }
+
+    private static List<String> make(int count, IntFunction<String> row) {
+        return IntStream.range(0, count).mapToObj(row).toList();
+    }
+
+    private static List<String> positives(List<String> rows) {
+        return rows.stream().filter(row -> row.startsWith("1")).toList();
+    }
+
+    private static List<String> times(int times, List<String> rows) {
+        return Collections.nCopies(times, rows).stream().flatMap(List::stream).toList();
+    }
+
+    private static List<String> join(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

@@ -1,0 +1,161 @@
+package dev.sparrow.runtime.internal;
+
+import com.typesafe.config.Config;
+import dev.sparrow.config.internal.FeatureSettings;
+import dev.sparrow.config.internal.IdMapping;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.TableSettings;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.data.internal.csv.Layout;
+import dev.sparrow.model.internal.encoding.BadCellException;
+import dev.sparrow.model.internal.encoding.ColumnEncoder;
+import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.saved.Manifest;
+import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.Label;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Finds the settings that ask for another schema or other shapes than a parent has. One that agrees with it is no conflict. */
+final class ParentConflicts {
+    private final Manifest parent;
+    private final ModelSpec old;
+    private final Config given;
+    private final Settings settings;
+    private final List<String> keys = new ArrayList<>();
+
+    private ParentConflicts(Manifest parent, Overrides overrides, Settings settings) {
+        this.parent = parent;
+        this.settings = settings;
+        old = parent.model();
+        given = overrides.given();
+    }
+
+    /** {@code settings} are the overrides over the parent's, and {@code layout} is that of the first new file. */
+    static List<String> find(Manifest parent, Overrides overrides, Settings settings, Layout layout) {
+        var conflicts = new ParentConflicts(parent, overrides, settings);
+        conflicts.checkLabel(layout);
+        conflicts.checkColumns();
+        conflicts.checkShapes();
+        return List.copyOf(conflicts.keys);
+    }
+
+    private void checkLabel(Layout layout) {
+        Label label = old.schema().label();
+        String column = settings.data().label().orElse(label.column());
+        require(column.equals(label.column()) || layout.resolve(column).equals(label.column()), "data", "label");
+        require(settings.data().weight().orElse("").equals(label.weight()), "data", "weight");
+        require(!isGiven("data", "positive") || isPositive(given.getString("data.positive")), "data", "positive");
+    }
+
+    /** As a cell of the label column would be read. */
+    private boolean isPositive(String value) {
+        byte[] text = value.strip().getBytes(StandardCharsets.UTF_8);
+        var row = new EncodedRows(old.rowFormat(), 1);
+        try {
+            ColumnEncoder.ofTarget(old.schema().label(), 1).getFirst().encode(text, 0, text.length, row);
+            return row.label(0) > 0;
+        } catch (BadCellException _) {
+            return false;
+        }
+    }
+
+    private void checkColumns() {
+        Map<String, FeatureSettings> features = settings.data().features();
+        features.forEach((name, feature) ->
+                require(!isGiven("data", "features", name) || agrees(name, feature), "data", "features", name));
+        boolean infers = settings.data().infer();
+        if (infers != parent.settings().getBoolean("data.infer")) {
+            // The columns that no setting names would all be left out, or else all be inferred.
+            require(
+                    old.schema().columns().stream()
+                            .filter(column -> !features.containsKey(column.name()))
+                            .filter(column -> !column.name().isEmpty()
+                                    && !column.name()
+                                            .equals(old.schema().label().weight()))
+                            .allMatch(column -> column instanceof Column.Ignored != infers),
+                    "data",
+                    "infer");
+        }
+    }
+
+    private boolean agrees(String name, FeatureSettings feature) {
+        List<Column> columns = old.schema().columns().stream()
+                .filter(column -> column.name().equals(name) && !(column instanceof Column.Ignored))
+                .toList();
+        return switch (feature) {
+            case FeatureSettings.Ignore _ -> columns.isEmpty();
+            case FeatureSettings.Time time ->
+                columns.contains(new Column.Time(name, Column.Time.Part.WEEKDAY))
+                        && columns.contains(new Column.Time(name, Column.Time.Part.HOUR)) == time.withHour();
+            case FeatureSettings.Numeric set ->
+                columns.stream()
+                        .anyMatch(column -> column instanceof Column.Numeric number
+                                && (!isGiven("data", "features", name, "transform")
+                                        || number.transform() == set.transform()));
+            case FeatureSettings.Category set ->
+                columns.stream()
+                        .anyMatch(column -> column instanceof Column.Category category
+                                && set.table().orElse(category.table()).equals(category.table())
+                                && set.separator().orElse(category.separator()).equals(category.separator())
+                                && set.pooling().orElse(category.pooling()) == category.pooling());
+        };
+    }
+
+    private void checkShapes() {
+        require(settings.train().seed() == old.seed(), "train", "seed");
+        require(
+                settings.model().frozen().equals(old.dense().frozen())
+                        && settings.model().optimizer() == old.dense().optimizer(),
+                "model");
+        Map<String, TableSpec> tables = old.tablesByName();
+        settings.namedTables().keySet().forEach(name -> require(tables.containsKey(name), "tables", name));
+        old.tables().forEach(this::checkTable);
+    }
+
+    private void checkTable(TableSpec table) {
+        TableSettings set = settings.table(table.name());
+        check(table, "dim", set.dim() == table.dim());
+        check(table, "optimizer", set.optimizer().orElse(table.optimizer()) == table.optimizer());
+        check(table, "init-range", set.initRange() == table.initRange());
+        // The encoding of a number or a time decides its rows and ids, whatever the default is.
+        if (settings.shapesTable(table.name()) || holdsCategories(table)) {
+            check(table, "rows", set.rows().orElse(table.rows()) == table.rows());
+            check(table, "ids", set.ids() == table.ids());
+        }
+        if (table.ids() == IdMapping.ZCH) {
+            check(table, "buckets", set.buckets().orElse(table.buckets()) == table.buckets());
+            check(table, "eviction", set.eviction() == table.eviction());
+        }
+    }
+
+    private boolean holdsCategories(TableSpec table) {
+        return old.schema().columns().stream()
+                .anyMatch(column -> column instanceof Column.Category category
+                        && category.table().equals(table.name()));
+    }
+
+    private void check(TableSpec table, String key, boolean same) {
+        require(
+                same || !(isGiven("tables", table.name(), key) || isGiven("tables", "default", key)),
+                "tables",
+                table.name(),
+                key);
+    }
+
+    /** Only what the user gives now counts, since a parent may hold settings that it did not obey. */
+    private boolean isGiven(String... path) {
+        return given.hasPath(Wording.key(path));
+    }
+
+    private void require(boolean same, String... path) {
+        if (!same) {
+            keys.add(Wording.key(path));
+        }
+    }
+}
