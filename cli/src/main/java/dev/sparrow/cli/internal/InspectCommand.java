@@ -10,7 +10,9 @@ import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.model.internal.schema.IdCount;
 import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.Schema;
 import dev.sparrow.model.internal.schema.SchemaSettings;
 import dev.sparrow.model.internal.schema.SchemaText;
 import dev.sparrow.model.internal.schema.TablesOnly;
@@ -43,6 +45,13 @@ final class InspectCommand implements Runnable {
             Optional<Progress> origin) {
         Optional<String> parent() {
             return origin.flatMap(Progress::parent).map(Progress.Parent::digest);
+        }
+
+        /** Empty if the model does not know. */
+        Optional<IdCount> ids(int table) {
+            TableSpec spec = model.tables().get(table);
+            return Optional.ofNullable(model.schema().idCounts().get(spec.name()))
+                    .map(count -> count.given(spec, writtenRows.applyAsLong(table)));
         }
 
         List<String> inputs() {
@@ -108,14 +117,26 @@ final class InspectCommand implements Runnable {
     private static Map<String, @Nullable Object> json(Contents contents) {
         List<Map<String, @Nullable Object>> tables = new ArrayList<>();
         for (TableSpec table : contents.model().tables()) {
+            Optional<IdCount> ids = contents.ids(tables.size());
             tables.add(Json.object(
-                    "name", table.name(),
-                    "rows", table.rows(),
-                    "dim", table.dim(),
-                    "ids", Wording.spelling(table.ids()),
-                    "optimizer", contents.kind().equals("export") ? null : Wording.spelling(table.optimizer()),
-                    "optimizer_state", stateNames(table),
-                    "written_rows", contents.writtenRows().applyAsLong(tables.size())));
+                    "name",
+                    table.name(),
+                    "rows",
+                    table.rows(),
+                    "dim",
+                    table.dim(),
+                    "id_mapping",
+                    Wording.spelling(table.ids()),
+                    "ids",
+                    ids.map(IdCount::ids).orElse(null),
+                    "shared_rows_fraction",
+                    ids.map(count -> count.sharedFraction(table)).orElse(null),
+                    "optimizer",
+                    contents.kind().equals("export") ? null : Wording.spelling(table.optimizer()),
+                    "optimizer_state",
+                    stateNames(table),
+                    "written_rows",
+                    contents.writtenRows().applyAsLong(tables.size())));
         }
         return Json.object(
                 "kind",
@@ -151,7 +172,9 @@ final class InspectCommand implements Runnable {
                     spec.dense().describeLayers() + ", "
                             + Wording.count(DlrmShape.of(spec).weightCount()) + " weights"));
             lines.add("columns");
-            lines.addAll(SchemaText.describe(spec));
+            // The ids are told with the tables.
+            lines.addAll(SchemaText.describe(
+                    spec.with(new Schema(spec.schema().label(), spec.schema().columns()))));
         }
         lines.add("tables");
         for (int i = 0; i < spec.tables().size(); i++) {
@@ -161,8 +184,12 @@ final class InspectCommand implements Runnable {
                     : ", with " + Wording.spelling(table.optimizer()) + " state "
                             + String.join(" and ", stateNames(table));
             lines.add(Wording.printable(Wording.format(
-                    "  %s: %,d of %,d rows written%s",
-                    table.name(), contents.writtenRows().applyAsLong(i), table.rows(), state)));
+                    "  %s: %,d of %,d rows written%s%s",
+                    table.name(),
+                    contents.writtenRows().applyAsLong(i),
+                    table.rows(),
+                    state,
+                    contents.ids(i).map(count -> "; " + count.describe(table)).orElse(""))));
         }
         return lines;
     }

@@ -1,14 +1,30 @@
 package dev.sparrow.config.internal;
 
+import java.util.Map;
+
 /**
  * How a table is used.
  *
  * @param features how many bags of each example it serves
  * @param distinctIds how many ids there are in all
  * @param skew the exponent of the power law that they follow
+ * @param idsPerBatch the most that a batch can hold, or 0 if no input has been measured
  */
-public record TableLoad(int features, double idsPerExample, double distinctIds, double skew) {
+public record TableLoad(int features, double idsPerExample, double distinctIds, double skew, long idsPerBatch) {
     public static final double USUAL_SKEW = 1.05;
+
+    public TableLoad(int features, double idsPerExample, double distinctIds, double skew) {
+        this(features, idsPerExample, distinctIds, skew, 0);
+    }
+
+    public TableLoad withRoomFor(long ids) {
+        return new TableLoad(features, idsPerExample, distinctIds, skew, Math.max(idsPerBatch, ids));
+    }
+
+    /** The most ids that a batch can hold for these tables together. */
+    public static long idsPerBatch(Map<String, TableLoad> loads) {
+        return loads.values().stream().mapToLong(TableLoad::idsPerBatch).sum();
+    }
 
     /** With no data to go by: one id in each bag, an id for each row, and the skew of a click log. */
     public static TableLoad guess(TableSpec table, int features) {

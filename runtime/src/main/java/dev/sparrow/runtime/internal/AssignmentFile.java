@@ -93,7 +93,9 @@ final class AssignmentFile {
                 "distinct",
                 load.distinctIds(),
                 "skew",
-                load.skew());
+                load.skew(),
+                "ids_per_batch",
+                load.idsPerBatch());
     }
 
     private static TableLoad load(Section json) {
@@ -101,7 +103,8 @@ final class AssignmentFile {
                 json.integer("features", 0, Integer.MAX_VALUE),
                 json.number("ids"),
                 json.number("distinct"),
-                json.number("skew"));
+                json.number("skew"),
+                json.whole("ids_per_batch", 0, Long.MAX_VALUE));
     }
 
     private static @Nullable String absolute(Optional<Path> path) {

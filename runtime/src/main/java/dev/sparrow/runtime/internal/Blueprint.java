@@ -50,14 +50,14 @@ public record Blueprint(
         long seed,
         BiFunction<Device, BatchFormat, DenseStage> dense,
         ModelSettings learning) {
-    /** A table with no load gets a guess. */
+    /** The loads give the room for ids, so each table needs one. */
     static Blueprint of(ModelSpec model, Map<String, TableLoad> loads, Settings settings) {
         DlrmShape shape = DlrmShape.of(model);
         return new Blueprint(
                 model.tables(),
                 model.features(),
                 loads,
-                model.batchFormat(settings.train()),
+                model.batchFormat(settings.train(), TableLoad.idsPerBatch(loads)),
                 model.seed(),
                 (device, format) -> new Dlrm(device, shape, format),
                 model.dense());

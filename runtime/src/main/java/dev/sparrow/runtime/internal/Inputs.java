@@ -2,10 +2,13 @@ package dev.sparrow.runtime.internal;
 
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.csv.ReadOptions;
 import dev.sparrow.data.internal.duplicates.Duplicates;
+import dev.sparrow.data.internal.infer.BatchRoom;
 import dev.sparrow.data.internal.infer.Inference;
+import dev.sparrow.data.internal.infer.KnownSchema;
 import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.data.internal.input.Screening;
 import dev.sparrow.data.internal.input.SharedLog;
@@ -14,6 +17,7 @@ import dev.sparrow.model.internal.schema.ModelSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -75,14 +79,28 @@ final class Inputs implements AutoCloseable {
 
     /** Works out the model. A saved one holds instead, whatever a later version would infer. The rows are counted only after this. */
     Inference.Result infer(Settings settings, Optional<ModelSpec> saved) {
+        if (saved.isPresent()) {
+            screen(saved.get(), settings);
+            return withRoom(new KnownSchema(training, saved.get(), settings).ofOwnLog(), settings);
+        }
         Inference.Result inferred = Inference.infer(training, settings);
-        return readFor(
-                new Inference.Result(saved.orElse(inferred.model()), inferred.loads(), inferred.notes()), settings);
+        screen(inferred.model(), settings);
+        notes.addAll(inferred.notes());
+        // Which rows are bad is known only once the schema is.
+        return withRoom(
+                training.skippedRows() == 0
+                        ? inferred
+                        : new KnownSchema(training, inferred.model(), settings).ofOwnLog(),
+                settings);
     }
 
-    /** Takes a schema that is given, in the place of {@link #infer}. */
-    Inference.Result readFor(Inference.Result inferred, Settings settings) {
-        ModelSpec model = inferred.model();
+    /** Takes a parent's model, in the place of {@link #infer}. */
+    Inference.Result inherit(ModelSpec model, Settings settings) {
+        screen(model, settings);
+        return withRoom(new KnownSchema(training, model, settings).ofFurtherLog(), settings);
+    }
+
+    private void screen(ModelSpec model, Settings settings) {
         notes.clear();
         for (Log log : logs) {
             if (settings.data().skipBadRows()) {
@@ -94,8 +112,14 @@ final class Inputs implements AutoCloseable {
             throw new BadInputException("Most of the rows are bad, so the files are probably misread. "
                     + training.notes(model.schema()).getLast());
         }
-        notes.addAll(inferred.notes());
-        return new Inference.Result(model, inferred.loads(), notes());
+    }
+
+    private Inference.Result withRoom(Inference.Result found, Settings settings) {
+        Map<String, TableLoad> loads = found.loads();
+        for (Log log : List.of(validation, test)) {
+            loads = BatchRoom.widen(loads, log, found.model(), settings.train());
+        }
+        return new Inference.Result(found.model(), loads, found.classWeights(), notes());
     }
 
     /** Leaves out the training rows that are copies of others, or else all that repeat. Call it after {@link #infer}. */

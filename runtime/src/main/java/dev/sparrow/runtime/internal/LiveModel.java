@@ -63,7 +63,7 @@ final class LiveModel implements AutoCloseable {
             }
         };
         try (var reader =
-                reader(new BlockEncoder(log, spec, withLabel, split), InputOrder.once(log), InputOrder.Cursor.START)) {
+                reader(new BlockEncoder(log, spec, withLabel, split), inFileOrder(log), InputOrder.Cursor.START)) {
             new StepLoop(shards.actors(), reader, Long.MAX_VALUE, prefetchDepth, false, onStep)
                     .run(StepLoop.Pause.NEVER);
         }
@@ -72,7 +72,7 @@ final class LiveModel implements AutoCloseable {
     /** Reads the whole log as evaluation will, so that a fault in it costs no training time. */
     void check(Log log) {
         try (var reader =
-                reader(new BlockEncoder(log, spec, true, Split.ALL), InputOrder.once(log), InputOrder.Cursor.START)) {
+                reader(new BlockEncoder(log, spec, true, Split.ALL), inFileOrder(log), InputOrder.Cursor.START)) {
             boolean more = true;
             while (more) {
                 more = reader.next().isPresent();
@@ -85,6 +85,10 @@ final class LiveModel implements AutoCloseable {
         try (memory) {
             shards.close();
         }
+    }
+
+    private InputOrder inFileOrder(Log log) {
+        return InputOrder.once(log, shards.topology().format());
     }
 
     private BatchReader reader(BlockEncoder encoder, InputOrder order, InputOrder.Cursor start) {

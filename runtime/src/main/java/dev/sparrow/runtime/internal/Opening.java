@@ -15,7 +15,6 @@ import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Makes a run's first assignment: from its files alone, from its parent, or from where it had got to. */
@@ -29,8 +28,8 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
         Inference.Result inferred = describe();
         dropDuplicates(inferred.model());
         // A checkpoint's own shuffle and split hold, whatever a later version would choose.
-        Progress progress = resumed.map(saved -> saved.manifest().progress())
-                .orElseGet(() -> start(inferred.model(), initialWeights));
+        Progress progress =
+                resumed.map(saved -> saved.manifest().progress()).orElseGet(() -> start(inferred, initialWeights));
         var fresh = new Assignment(
                 settings.forRows(
                         files.training().usedRows() + files.validation().rows()),
@@ -56,7 +55,7 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
                 : parent.map(given -> given.modelFor(
                         settings, files.training().files().getFirst().layout()));
         return inherited
-                .map(model -> files.readFor(new Inference.Result(model, Map.of(), List.of()), settings))
+                .map(model -> files.inherit(model, settings))
                 .orElseGet(() -> files.infer(settings, earlier.map(Manifest::model)));
     }
 
@@ -80,7 +79,7 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
         }
     }
 
-    private Progress start(ModelSpec model, Optional<String> initialWeights) {
+    private Progress start(Inference.Result inferred, Optional<String> initialWeights) {
         Log log = files.training();
         boolean setsRowsAside =
                 settings.train().stopsEarly() && paths.validation().isEmpty();
@@ -92,7 +91,8 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
                 setsRowsAside ? EarlyStopping.validationShare(log.usedRows(), holdout(), negativeSampleRate() < 1) : 0,
                 log.copies(),
                 Optional.of(settings.train().batchSizeIsAuto()),
-                InputOrder.of(log, settings.train(), model.schema()).maxWindowBlocks(),
+                InputOrder.of(log, settings.train(), inferred.model(), inferred.loads())
+                        .maxWindowBlocks(),
                 settings.train().byInput() ? log.blocksByPath() : List.of(),
                 parent.map(Parent::identity),
                 Progress.Position.START,

@@ -6,6 +6,7 @@ import dev.sparrow.config.internal.Recipe;
 import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.data.internal.csv.ReadOptions;
+import dev.sparrow.data.internal.infer.BatchRoom;
 import dev.sparrow.data.internal.input.BlockEncoder;
 import dev.sparrow.data.internal.input.KeptRows;
 import dev.sparrow.data.internal.input.Log;
@@ -102,15 +103,21 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Con
             Manifest manifest = saved.manifest();
             TablesOnly.refuse(manifest.model(), model);
             manifest.caveat().ifPresent(note);
-            Settings settings =
-                    overrides.over(Recipe.budgetsOf(manifest.settings())).settings();
+            // The room for ids comes from the files at hand, whatever training needed.
+            Settings settings = overrides
+                    .over(Recipe.budgetsOf(manifest.settings()).withoutPath("train.max-ids-per-batch"))
+                    .settings();
             var start = new LiveShards.Start(
                     Schedule.CONSTANT,
                     0,
                     StoreFolders.forScoring(settings.store(), manifest.settings(), model),
                     Instruments.NONE);
             try (var log = openLog(manifest.model(), settings.data(), withLabel);
-                    var live = new LiveModel(manifest.model().withoutState(), Map.of(), settings, start)) {
+                    var live = new LiveModel(
+                            manifest.model().withoutState(),
+                            BatchRoom.widen(Map.of(), log, manifest.model(), settings.train()),
+                            settings,
+                            start)) {
                 var written = new WrittenRows(manifest.model());
                 if (withLabel) {
                     saved.observe(written::add);

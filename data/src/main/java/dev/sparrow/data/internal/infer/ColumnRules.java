@@ -2,19 +2,16 @@ package dev.sparrow.data.internal.infer;
 
 import dev.sparrow.config.internal.FeatureSettings;
 import dev.sparrow.config.internal.Pooling;
-import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
-import dev.sparrow.model.internal.encoding.NumberEncoder;
+import dev.sparrow.model.internal.encoding.CellText;
 import dev.sparrow.model.internal.schema.Column;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Decides what one column is, from its name, its sample and what the user set. */
+/** Decides what one column is, from its name, its profile and what the user set. */
 final class ColumnRules {
     static final String LIST_SEPARATOR = "|";
 
@@ -73,37 +70,35 @@ final class ColumnRules {
     /** What pandas calls an index that was saved and read again. */
     private static final Pattern SAVED_INDEX = Pattern.compile("Unnamed: \\d+|__index_level_\\d+__");
 
-    private static final int FEW_VALUES = 128;
+    /** Null words that are also real values: Namibia, North America, and the answer "None". */
+    private static final List<String> AMBIGUOUS_NULLS = List.of("NA", "None");
+
+    private static final int SHORTEST_HEX_ID = 6;
     private static final int MANY_NUMBERS = 20;
 
     private ColumnRules() {}
 
-    static Column.Category category(String name, ColumnSample sample, FeatureSettings.Category given) {
-        String separator = given.separator().orElse(sample.holdsLists() ? LIST_SEPARATOR : "");
+    /** Every id of an identity table is a row number, so no word is one. */
+    static Column.Category category(ColumnProfile profile, FeatureSettings.Category given, boolean isIdentity) {
+        String separator = given.separator().orElse(holdsLists(profile) ? LIST_SEPARATOR : "");
         Pooling pooling = given.pooling().orElse(separator.isEmpty() ? Pooling.SUM : Pooling.MEAN);
-        return new Column.Category(name, given.table().orElse(name), separator, pooling, sample.longestList());
+        return new Column.Category(
+                profile.name(),
+                given.table().orElse(profile.name()),
+                separator,
+                pooling,
+                profile.lengths().longest(),
+                isIdentity ? List.of() : literals(profile));
     }
 
-    static Column.Numeric number(String name, ColumnSample sample, Transform transform) {
-        Column.Embedding embedding = transform == Transform.AUTO ? embedding(sample) : new Column.Embedding.None();
-        double[] sorted = sample.numbers();
-        if (transform == Transform.NONE || transform == Transform.LOG1P || sorted.length == 0) {
-            return new Column.Numeric(name, transform, 0, 1, embedding);
+    /** Whether the column, read in this way, has both missing and filled cells. */
+    static boolean isPartlyMissing(Column column, ColumnProfile profile) {
+        CellCounts counts = profile.counts();
+        if (column instanceof Column.Category category) {
+            return !category.literals().isEmpty() || (counts.emptyBags > 0 && counts.items > 0);
         }
-        double[] values = new double[sorted.length];
-        for (int i = 0; i < sorted.length; i++) {
-            values[i] =
-                    i > 0 && sorted[i] == sorted[i - 1] ? values[i - 1] : NumberEncoder.compress(transform, sorted[i]);
-        }
-        // Dividing by the largest size first keeps the squares of huge values finite.
-        double unit = Math.max(Double.MIN_NORMAL, Math.max(-values[0], values[values.length - 1]));
-        double mean = Arrays.stream(values).map(value -> value / unit).average().orElseThrow();
-        double variance = Arrays.stream(values)
-                .map(value -> (value / unit - mean) * (value / unit - mean))
-                .average()
-                .orElseThrow();
-        double deviation = Math.sqrt(variance) * unit;
-        return new Column.Numeric(name, transform, mean * unit, deviation > 0 ? deviation : 1, embedding);
+        long filled = counts.numbers + counts.times + counts.words;
+        return filled > 0 && filled < counts.cells;
     }
 
     static List<Column> time(String name, boolean withHour) {
@@ -112,43 +107,49 @@ final class ColumnRules {
     }
 
     /** Why a column that the user did not set is of no use, if it is not. */
-    static Optional<String> reasonToLeaveOut(ColumnSample sample) {
-        if (sample.isConstant()) {
+    static Optional<String> reasonToLeaveOut(ColumnProfile profile) {
+        if (profile.isConstant() && literals(profile).isEmpty()) {
             return Optional.of("it is the same in every row");
         }
-        if (sample.countsRows() || SAVED_INDEX.matcher(sample.name()).matches()) {
+        if (profile.countsRows() || SAVED_INDEX.matcher(profile.name()).matches()) {
             return Optional.of("it numbers the rows");
         }
-        return sample.holdsVectors() ? Optional.of("its lists hold fractions, which are no ids") : Optional.empty();
+        CellCounts counts = profile.counts();
+        return counts.fractionItems > 0 && 2 * counts.fractionItems >= counts.items
+                ? Optional.of("its lists hold fractions, which are no ids")
+                : Optional.empty();
     }
 
-    static boolean isTime(ColumnSample sample) {
-        return sample.times() > 0 && (sample.words() + sample.numbers().length) * MANY_NUMBERS <= sample.times();
+    static boolean isTime(ColumnProfile profile) {
+        CellCounts counts = profile.counts();
+        return counts.times > 0 && (counts.words + counts.numbers) * MANY_NUMBERS <= counts.times;
     }
 
     /** Dressed numbers, or a few words among many numbers, are faults to report rather than a reason to read text. */
-    static boolean isNumber(String name, ColumnSample sample) {
-        int others = sample.words() + sample.times();
+    static boolean isNumber(ColumnProfile profile) {
+        CellCounts counts = profile.counts();
+        long others = counts.words + counts.times;
         boolean numeric = others == 0
-                ? sample.numbers().length > 0
-                : (sample.onlyDressedNumbers() && sample.times() == 0)
-                        || (others * MANY_NUMBERS <= sample.numbers().length && sample.distinctIds() > MANY_NUMBERS);
-        return numeric && !holdsIds(name, sample);
+                ? counts.numbers > 0
+                : (!counts.hasPlainWords && counts.times == 0)
+                        || (others * MANY_NUMBERS <= counts.numbers && profile.distinctIds() > MANY_NUMBERS);
+        return numeric && !holdsIds(profile);
     }
 
     /** For an inferred category, what a user may have meant otherwise. */
-    static Optional<String> doubt(ColumnSample sample) {
-        String name = sample.name();
-        if (sample.holdsLists() || sample.holdsHexIds()) {
+    static Optional<String> doubt(ColumnProfile profile) {
+        String name = profile.name();
+        CellCounts counts = profile.counts();
+        if (holdsLists(profile) || holdsHexIds(counts)) {
             return Optional.empty();
         }
         String kind = Wording.key("data", "features", name, "kind");
-        if (sample.numbers().length > sample.words() && !holdsIds(name, sample)) {
+        if (counts.numbers > counts.words && !holdsIds(profile)) {
             return Optional.of("The column " + Wording.quote(name)
                     + " is read as a category, because it has words among its numbers. If those are faults, set " + kind
                     + " = number.");
         }
-        if (sample.times() > sample.words()) {
+        if (counts.times > counts.words) {
             return Optional.of("The column " + Wording.quote(name)
                     + " is read as a category, because it has other values among its dates. If those are faults, set "
                     + kind + " = time.");
@@ -156,10 +157,31 @@ final class ColumnRules {
         return Optional.empty();
     }
 
-    private static boolean holdsIds(String name, ColumnSample sample) {
-        return sample.holdsLists()
-                || sample.holdsHexIds()
-                || (sample.allWhole() && (sample.hasCodes() || namesAnId(name)));
+    /** A writer that leaves its nulls empty, and spells them in no other way, means these words as values. */
+    private static List<String> literals(ColumnProfile profile) {
+        CellCounts counts = profile.counts();
+        if (counts.blanks == 0 || (counts.nullWords & ~CellText.nullWordBits(AMBIGUOUS_NULLS)) != 0) {
+            return List.of();
+        }
+        return AMBIGUOUS_NULLS.stream()
+                .filter(word -> (counts.nullWords & CellText.nullWordBits(List.of(word))) != 0)
+                .toList();
+    }
+
+    private static boolean holdsLists(ColumnProfile profile) {
+        return profile.lengths().longest() > 1 || profile.counts().hasTypedLists;
+    }
+
+    /** Whether the cells are hex digits of one length, with a letter among them. Some of those read as numbers by chance. */
+    private static boolean holdsHexIds(CellCounts counts) {
+        return counts.hexLength >= SHORTEST_HEX_ID && counts.words > 0;
+    }
+
+    private static boolean holdsIds(ColumnProfile profile) {
+        CellCounts counts = profile.counts();
+        return holdsLists(profile)
+                || holdsHexIds(counts)
+                || (!counts.hasFractions && (counts.hasCodes || namesAnId(profile.name())));
     }
 
     private static boolean namesAnId(String name) {
@@ -176,26 +198,5 @@ final class ColumnRules {
                 || words.getFirst().equals("id")
                 || (last.endsWith("id") && ID_WORDS.contains(last.substring(0, last.length() - 2)))
                 || ANONYMOUS_CATEGORY.matcher(name).matches();
-    }
-
-    /** Whole numbers that repeat may be ids under a name that does not say so, and so get a row each. */
-    private static Column.Embedding embedding(ColumnSample sample) {
-        double[] sorted = sample.numbers();
-        List<Double> distinct = new ArrayList<>();
-        for (int i = 0; i < sorted.length; i++) {
-            if (i == 0 || sorted[i] != sorted[i - 1]) {
-                distinct.add(sorted[i]);
-            }
-        }
-        if (distinct.size() <= 2) {
-            return new Column.Embedding.None();
-        }
-        if (distinct.size() <= FEW_VALUES) {
-            return new Column.Embedding.Buckets(distinct.subList(1, distinct.size()));
-        }
-        if (sample.allWhole() && distinct.size() * 4 <= sorted.length) {
-            return new Column.Embedding.ByValue();
-        }
-        return new Column.Embedding.Buckets(Buckets.bounds(sorted));
     }
 }

@@ -1,19 +1,20 @@
 package dev.sparrow.data.internal.infer;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.FeatureSettings;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableLoad;
-import dev.sparrow.config.internal.TableSettings;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.data.internal.csv.BlockReader;
 import dev.sparrow.data.internal.csv.CsvFile;
+import dev.sparrow.data.internal.csv.CsvRows;
 import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.model.internal.encoding.CellText;
 import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.IdCount;
 import dev.sparrow.model.internal.schema.Label;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.Schema;
@@ -24,14 +25,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Makes a model's description from the settings and from a sample of the log. */
+/** Makes a model's description from the settings and from a profile of the whole log. */
 public final class Inference {
     /** A DLRM multiplies every pair of embeddings, so its size grows with the square of this. */
     private static final int MAX_EMBEDDINGS = 512;
 
-    private static final long MIN_ROWS = 1 << 14;
-    private static final long ROOMY_ROWS = 1 << 20;
-    private static final long MAX_ROWS = 1 << 24;
     private static final FeatureSettings.Category PLAIN_CATEGORY =
             new FeatureSettings.Category(Optional.empty(), Optional.empty(), Optional.empty());
 
@@ -39,7 +37,10 @@ public final class Inference {
     private final Settings settings;
     private final String label;
     private final String weight;
-    private final Map<String, ColumnSample> samples = new LinkedHashMap<>();
+
+    /** The columns that may become features, each with what the user set for it. */
+    private final Map<String, Optional<FeatureSettings>> wanted = new LinkedHashMap<>();
+
     private final List<String> notes = new ArrayList<>();
 
     private Inference(Log log, Settings settings) {
@@ -82,51 +83,62 @@ public final class Inference {
         for (String name : first.columns()) {
             Optional<FeatureSettings> given =
                     Optional.ofNullable(settings.data().features().get(name));
-            boolean wanted = given.map(set -> !(set instanceof FeatureSettings.Ignore))
+            boolean isWanted = given.map(set -> !(set instanceof FeatureSettings.Ignore))
                     .orElse(settings.data().infer());
-            if (wanted && !name.isEmpty() && !name.equals(label) && !name.equals(weight)) {
-                samples.put(
-                        name,
-                        new ColumnSample(
-                                name,
-                                given.or(() -> Optional.of(PLAIN_CATEGORY).filter(_ -> settings.shapesTable(name)))));
+            if (isWanted && !name.isEmpty() && !name.equals(label) && !name.equals(weight)) {
+                wanted.put(name, given.or(() -> Optional.of(PLAIN_CATEGORY).filter(_ -> settings.shapesTable(name))));
             }
         }
     }
 
-    /** A model, how the log uses each of its tables, and what a user should hear of the choices. */
-    public record Result(ModelSpec model, Map<String, TableLoad> loads, List<String> notes) {}
+    /**
+     * A model, how the log uses each of its tables, and what a user should hear of the choices.
+     *
+     * @param classWeights one for each of the log's paths, held-out rows included
+     */
+    public record Result(
+            ModelSpec model, Map<String, TableLoad> loads, List<ClassWeights> classWeights, List<String> notes) {}
 
     public static Result infer(Log log, Settings settings) {
         return new Inference(log, settings).describe();
     }
 
     private Result describe() {
-        var sample = new LogSample(
-                log, label, List.copyOf(samples.values()), settings.data().skipBadRows());
-        Label labelValues = sample.labels()
-                .toLabel(settings.data().positive(), settings.data().files().negativeSampleRate() < 1);
-        List<Column> columns = withinLimit(log.files().getFirst().columns().stream()
-                .filter(name -> !name.equals(label))
-                .flatMap(name -> columns(name).stream())
-                .toList());
-        columns.stream()
-                .filter(column -> !(column instanceof Column.Ignored))
-                .flatMap(column -> sample
-                        .giveaways()
-                        .warning(
-                                requireNonNull(samples.get(column.name())),
-                                column instanceof Column.Numeric,
-                                labelValues.positive())
-                        .stream())
-                .distinct()
-                .forEach(notes::add);
-        Map<String, List<Column>> byTable = new LinkedHashMap<>();
-        for (Column column : columns) {
-            column.bag()
-                    .ifPresent(bag -> byTable.computeIfAbsent(bag.table(), _ -> new ArrayList<>())
-                            .add(column));
+        String first = firstLabel();
+        var profile = new LogProfile(
+                log, new LogProfile.Target(label, weight, value -> value.equals(first) ? 1 : 0), wanted, settings);
+        Label target = new LabelRules(label, profile.labels(), settings.data()).decide();
+        if (profile.labels().values().size() == 2) {
+            return describe(profile, target, target.positive().equals(first) ? 1 : 0);
         }
+        // Faults or synonyms among the labels were put in the wrong group.
+        return describe(new LogProfile(log, LogProfile.Target.of(target), wanted, settings), target, 1);
+    }
+
+    /** Empty if no row has one. */
+    private String firstLabel() {
+        List<int[]> cells = log.locate(List.of(label));
+        var reader = new BlockReader();
+        CsvRows row = reader.cells();
+        for (long block = 0; block < log.blocks(); block++) {
+            int cell = cells.get(log.partOf(block).index())[0];
+            log.partOf(block).open(block, reader);
+            while (reader.next()) {
+                if (row.isWellFormed() && row.from(cell) < row.to(cell)) {
+                    return CellText.label(row.text(), row.from(cell), row.to(cell));
+                }
+            }
+        }
+        return "";
+    }
+
+    private Result describe(LogProfile profile, Label target, int positiveGroup) {
+        List<Column> read = log.files().getFirst().columns().stream()
+                .filter(name -> !name.equals(label))
+                .flatMap(name -> columns(name, profile).stream())
+                .toList();
+        List<Column> columns = withinLimit(withoutLeaks(read, profile, new LabelLeakDetector(positiveGroup)));
+        Map<String, List<Column>> byTable = TableRules.usersByTable(columns);
         for (String named : settings.namedTables().keySet()) {
             if (!byTable.containsKey(named)) {
                 throw new BadInputException(Wording.key("tables", named) + " is set, but no column uses that table."
@@ -134,57 +146,129 @@ public final class Inference {
                         + Wording.some(byTable.keySet()) + ".");
             }
         }
-        List<TableSpec> tables = byTable.entrySet().stream()
-                .map(entry -> table(entry.getKey(), entry.getValue()))
-                .toList();
+        var rules = new TableRules(profile, settings);
+        List<TableSpec> tables = new ArrayList<>();
+        Map<String, TableLoad> loads = new HashMap<>();
+        Map<String, IdCount> idCounts = new HashMap<>();
+        byTable.forEach((name, users) -> {
+            long ids = rules.distinctIds(users);
+            tables.add(rules.table(name, users));
+            loads.put(name, rules.load(users, ids));
+            idCounts.put(name, new IdCount(ids, false));
+        });
         int dim = tables.isEmpty()
                 ? settings.defaultTable().dim()
                 : tables.getFirst().dim();
-        var schema = new Schema(new Label(label, labelValues.positive(), labelValues.negative(), weight, 0), columns);
-        Map<String, TableLoad> loads = new HashMap<>();
-        byTable.forEach((name, users) -> loads.put(name, loadOf(users)));
-        return new Result(
-                new ModelSpec(
-                        schema, tables, dim, settings.model(), settings.train().seed()),
-                loads,
-                notes);
+        var model = new ModelSpec(
+                new Schema(target, columns, idCounts),
+                List.copyOf(tables),
+                dim,
+                settings.model(),
+                settings.train().seed());
+        return new Result(model, loads, profile.classWeights(positiveGroup), notes);
     }
 
-    private List<Column> columns(String name) {
-        ColumnSample sample = samples.get(name);
-        if (sample == null) {
+    private List<Column> columns(String name, LogProfile profile) {
+        if (!wanted.containsKey(name)) {
             String reason = name.equals(weight)
                     ? "it is the weight"
                     : settings.data().features().containsKey(name) ? "as set" : "data.features does not name it";
             return List.of(new Column.Ignored(name, name.isEmpty() ? "it has no name" : reason));
         }
-        return sample.given().map(given -> asSet(sample, given)).orElseGet(() -> inferred(sample));
+        ColumnProfile column = profile.column(name);
+        List<Column> parts = new ArrayList<>(
+                column.given().map(given -> asSet(column, given)).orElseGet(() -> inferred(column)));
+        if (mayBeFlagged(parts.getFirst()) && ColumnRules.isPartlyMissing(parts.getFirst(), column)) {
+            parts.add(new Column.Missing(name));
+        }
+        return parts;
     }
 
-    private static List<Column> asSet(ColumnSample sample, FeatureSettings given) {
-        return switch (given) {
-            case FeatureSettings.Numeric number ->
-                List.of(ColumnRules.number(sample.name(), sample, number.transform()));
-            case FeatureSettings.Category category -> List.of(ColumnRules.category(sample.name(), sample, category));
-            case FeatureSettings.Time time -> ColumnRules.time(sample.name(), time.withHour());
-            case FeatureSettings.Ignore _ -> throw new IllegalStateException("An ignored column has no sample");
+    /** Explicit transforms and identity tables give just the inputs that other programs expect of them. */
+    private boolean mayBeFlagged(Column column) {
+        return switch (column) {
+            case Column.Numeric number -> number.transform() == Transform.AUTO;
+            case Column.Category category -> !isIdentity(category.table());
+            case Column.Time _ -> true;
+            case Column.Missing _, Column.Ignored _ -> false;
         };
     }
 
-    private List<Column> inferred(ColumnSample sample) {
-        String name = sample.name();
-        Optional<String> useless = ColumnRules.reasonToLeaveOut(sample);
+    private boolean isIdentity(String table) {
+        return settings.table(table).ids() == IdMapping.IDENTITY;
+    }
+
+    private List<Column> asSet(ColumnProfile column, FeatureSettings given) {
+        return switch (given) {
+            case FeatureSettings.Numeric number -> List.of(NumberRules.number(column, number.transform()));
+            case FeatureSettings.Category category ->
+                List.of(ColumnRules.category(
+                        column, category, isIdentity(category.table().orElse(column.name()))));
+            case FeatureSettings.Time time -> ColumnRules.time(column.name(), time.withHour());
+            case FeatureSettings.Ignore _ -> throw new IllegalStateException("An ignored column has no profile");
+        };
+    }
+
+    private List<Column> inferred(ColumnProfile column) {
+        Optional<String> useless = ColumnRules.reasonToLeaveOut(column);
         if (useless.isPresent()) {
-            return List.of(new Column.Ignored(name, useless.get()));
+            return List.of(new Column.Ignored(column.name(), useless.get()));
         }
-        if (ColumnRules.isTime(sample)) {
-            return ColumnRules.time(name, sample.hasClock());
+        if (ColumnRules.isTime(column)) {
+            return ColumnRules.time(column.name(), column.counts().hasClock);
         }
-        if (ColumnRules.isNumber(name, sample)) {
-            return List.of(ColumnRules.number(name, sample, Transform.AUTO));
+        if (ColumnRules.isNumber(column)) {
+            return List.of(NumberRules.number(column, Transform.AUTO));
         }
-        ColumnRules.doubt(sample).ifPresent(notes::add);
-        return List.of(ColumnRules.category(name, sample, PLAIN_CATEGORY));
+        ColumnRules.doubt(column).ifPresent(notes::add);
+        return asSet(column, PLAIN_CATEGORY);
+    }
+
+    /** A column that the user named stays. So do all, if no other feature would be left. */
+    private List<Column> withoutLeaks(List<Column> columns, LogProfile profile, LabelLeakDetector detector) {
+        Map<String, Column> features = new LinkedHashMap<>();
+        columns.stream()
+                .filter(column -> !(column instanceof Column.Ignored))
+                .forEach(column -> features.putIfAbsent(column.name(), column));
+        Map<String, String> leaks = new HashMap<>();
+        for (String name : features.keySet()) {
+            if (profile.column(name).given().isEmpty()
+                    && !settings.namedTables().containsKey(name)) {
+                detector.evidence(profile.column(name)).ifPresent(evidence -> leaks.put(name, evidence));
+            }
+        }
+        boolean drops = leaks.size() < features.size();
+        features.forEach((name, column) -> {
+            String evidence = leaks.get(name);
+            if (evidence == null) {
+                detector.warning(profile.column(name), column instanceof Column.Numeric)
+                        .ifPresent(notes::add);
+            } else if (drops) {
+                notes.add("The column " + Wording.quote(name) + " is left out. It " + evidence
+                        + ", so it was written after the label. If it is known when you score, put it back with --set "
+                        + Wording.key("data", "features", name, "kind") + "=" + kindOf(column) + ".");
+            } else {
+                notes.add("Warning: the column " + Wording.quote(name) + " " + evidence
+                        + ", so it may not be known when you score. It is used because there is no other feature.");
+            }
+        });
+        List<Column> kept = new ArrayList<>();
+        for (Column column : columns) {
+            if (!drops || !leaks.containsKey(column.name())) {
+                kept.add(column);
+            } else if (column.equals(features.get(column.name()))) {
+                kept.add(new Column.Ignored(column.name(), "it was written after the label"));
+            }
+        }
+        return kept;
+    }
+
+    private static String kindOf(Column first) {
+        return switch (first) {
+            case Column.Numeric _ -> "number";
+            case Column.Time time -> time.part() == Column.Time.Part.HOUR ? "time" : "date";
+            default -> "category";
+        };
     }
 
     /** Numbers can do without their embeddings; categories cannot. */
@@ -193,14 +277,8 @@ public final class Inference {
             return columns;
         }
         List<Column> lean = columns.stream()
-                .map(column -> column instanceof Column.Numeric number
-                        ? new Column.Numeric(
-                                number.name(),
-                                number.transform(),
-                                number.mean(),
-                                number.deviation(),
-                                new Column.Embedding.None())
-                        : column)
+                .map(column ->
+                        column instanceof Column.Numeric number ? number.with(new Column.Embedding.None()) : column)
                 .toList();
         if (embeddings(lean) > MAX_EMBEDDINGS) {
             throw new BadInputException(
@@ -214,54 +292,5 @@ public final class Inference {
 
     private static long embeddings(List<Column> columns) {
         return columns.stream().filter(column -> column.bag().isPresent()).count();
-    }
-
-    private TableSpec table(String name, List<Column> users) {
-        TableSettings table = settings.table(name);
-        for (Column user : users) {
-            if (!(user instanceof Column.Category) && (users.size() > 1 || settings.shapesTable(name))) {
-                throw new BadInputException("The table " + Wording.quote(name) + " belongs to the "
-                        + (user instanceof Column.Time ? "time" : "number") + " column " + Wording.quote(user.name())
-                        + ", so it cannot be shared or sized. Set "
-                        + Wording.key("data", "features", user.name(), "kind") + " = category, or use another table.");
-            }
-        }
-        if (users.getFirst() instanceof Column.Time time) {
-            return table.toSpec(name, time.part().rows(), IdMapping.IDENTITY);
-        }
-        if (users.getFirst() instanceof Column.Numeric number) {
-            return number.embedding() instanceof Column.Embedding.Buckets buckets
-                    ? table.toSpec(name, buckets.bounds().size() + 1L, IdMapping.IDENTITY)
-                    : table.toSpec(name, rowsFor(users), IdMapping.HASH);
-        }
-        if (table.ids() == IdMapping.IDENTITY && table.rows().isEmpty()) {
-            throw new BadInputException("An identity table needs a row for each id. Set "
-                    + Wording.key("tables", name, "rows") + " to the largest id plus one.");
-        }
-        return table.toSpec(name, () -> rowsFor(users));
-    }
-
-    /** Few ids get room enough that hardly two share a row. Many get twice their number. */
-    private long rowsFor(List<Column> users) {
-        double ids = loadOf(users).distinctIds();
-        long rows =
-                Math.max(Math.clamp((long) (128 * ids), MIN_ROWS, ROOMY_ROWS), Math.min((long) (2 * ids), MAX_ROWS));
-        return Long.highestOneBit(2 * rows - 1);
-    }
-
-    private TableLoad loadOf(List<Column> users) {
-        if (users.getFirst() instanceof Column.Time time) {
-            return new TableLoad(1, 1, time.part().rows(), 0);
-        }
-        List<ColumnSample> own = users.stream()
-                .map(user -> requireNonNull(samples.get(user.name())))
-                .toList();
-        return new TableLoad(
-                users.size(),
-                own.stream().mapToDouble(ColumnSample::idsPerCell).sum(),
-                own.stream()
-                        .mapToDouble(sample -> sample.estimateDistinct(log.rows()))
-                        .sum(),
-                own.stream().mapToDouble(ColumnSample::skew).average().orElseThrow());
     }
 }

@@ -1,10 +1,13 @@
 package dev.sparrow.data.internal.input;
 
+import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.config.internal.TrainSettings;
+import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.hash.Hashes;
-import dev.sparrow.model.internal.schema.Schema;
+import dev.sparrow.model.internal.schema.ModelSpec;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The order of the rows, as a pure function. Each epoch deals the blocks of all files into windows of equal size, and
@@ -25,23 +28,36 @@ public record InputOrder(List<Long> stretches, int epochs, boolean shuffle, long
     /** A window, counted within its stretch. */
     private record Place(long firstBlock, long blocks, long window) {}
 
-    /** One pass in file order. */
-    public static InputOrder once(Log log) {
-        return new InputOrder(List.of(log.blocks()), 1, false, 0, IN_ORDER_WINDOW_BLOCKS);
+    /** One pass in file order, for batches of this format. */
+    public static InputOrder once(Log log, BatchFormat format) {
+        return new InputOrder(List.of(log.blocks()), 1, false, 0, blocksInOrder(format));
     }
 
-    public static InputOrder of(Log log, TrainSettings train, Schema schema) {
-        long rowBytes =
-                (long) Float.BYTES * (1 + schema.numberCount() + schema.bags().size())
-                        + Long.BYTES * schema.roomForIds();
-        int rows = train.shuffleWindow().orElse((int) Math.min(AUTO_WINDOW_ROWS, AUTO_WINDOW_BYTES / rowBytes));
-        int windowBlocks = train.shuffle() ? Math.max(1, rows / Log.BLOCK_ROWS) : IN_ORDER_WINDOW_BLOCKS;
+    /** A shuffled window draws on all of the log, so it is sized for rows of the mean length, and a few long ones do not shrink it. */
+    public static InputOrder of(Log log, TrainSettings train, ModelSpec model, Map<String, TableLoad> loads) {
+        BatchFormat format = model.batchFormat(train, TableLoad.idsPerBatch(loads));
+        long meanIds = loads.values().stream()
+                .mapToLong(load -> (long) Math.ceil(load.idsPerExample()))
+                .sum();
+        int rows = train.shuffleWindow().orElse((int)
+                Math.min(AUTO_WINDOW_ROWS, rowsThatFit(format, Math.max(format.features(), meanIds))));
+        int windowBlocks = train.shuffle() ? Math.max(1, rows / Log.BLOCK_ROWS) : blocksInOrder(format);
         return new InputOrder(
                 train.byInput() ? log.blocksByPath() : List.of(log.blocks()),
                 train.epochs(),
                 train.shuffle(),
                 train.seed(),
                 windowBlocks);
+    }
+
+    /** Long rows may stand together, so each counts as those of the fullest batch. The order is the same for any size. */
+    private static int blocksInOrder(BatchFormat format) {
+        long rows = rowsThatFit(format, Math.ceilDiv(format.maxIds(), format.maxExamples()));
+        return Math.clamp(rows / Log.BLOCK_ROWS, 1, IN_ORDER_WINDOW_BLOCKS);
+    }
+
+    private static long rowsThatFit(BatchFormat format, long idsPerRow) {
+        return AUTO_WINDOW_BYTES / (Float.BYTES * (1L + format.numbers() + format.features()) + Long.BYTES * idsPerRow);
     }
 
     boolean isOver(Cursor cursor) {

@@ -18,6 +18,8 @@ final class Window {
     /** There are two windows, and the kernels need some heap too. */
     private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 3;
 
+    private static final long LARGE_BLOCK_BYTES = 1 << 20;
+
     /** One block and how its parsing went. Reporting a failure allocates nothing, as it may be a full heap. */
     private final class Block implements Runnable {
         final int index = blocks.size();
@@ -38,12 +40,22 @@ final class Window {
                 } else if (!cancelled) {
                     encoder.encode(numbers[index], rows);
                     size = rows.size();
+                    rows.trim();
                     countBytes();
                 }
             } catch (Throwable e) {
                 failure = e;
             } finally {
                 parsed.release();
+            }
+        }
+
+        /** Long lists pass through every block in turn. If each kept its room, the window would outgrow the heap. */
+        void releaseLongLists() {
+            if (rows.heapBytes() > LARGE_BLOCK_BYTES) {
+                rows.clear();
+                rows.trim();
+                countBytes();
             }
         }
 
@@ -86,6 +98,7 @@ final class Window {
     void startParsing(InputOrder.Cursor cursor, Executor executor) {
         start = cursor;
         int count = order.listBlocks(cursor, numbers);
+        blocks.forEach(Block::releaseLongLists);
         while (parsing < count) {
             if (blocks.size() == parsing) {
                 blocks.add(new Block());

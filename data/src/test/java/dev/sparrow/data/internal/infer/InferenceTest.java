@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -50,7 +49,7 @@ class InferenceTest {
     @Test
     void wholeNumbersThatRepeatGetARowEachWhateverTheirName() throws IOException {
         assertThat(((Column.Numeric) column("u", row -> "" + row % 300)).embedding())
-                .isEqualTo(new Column.Embedding.ByValue());
+                .isEqualTo(new Column.Embedding.ByValue(true));
     }
 
     @Test
@@ -116,7 +115,8 @@ class InferenceTest {
         Path log = Files.writeString(
                 folder.resolve("times.csv"),
                 "y,at,day\n1,2023-12-31 23:59,2024-01-03\n0,2023-12-31T23:30:00-01:00,NA\n");
-        assertThat(Logs.examples(log, LABELLED)).containsExactly("1.0 [] [[23], [6], [2]]", "-1.0 [] [[0], [0], []]");
+        assertThat(Logs.examples(log, LABELLED))
+                .containsExactly("1.0 [0.0] [[23], [6], [2]]", "-1.0 [1.0] [[0], [0], []]");
         Files.writeString(log, "y,at\n1,1704067140\n0,1704069000000\n");
         assertThat(Logs.examples(log, LABELLED.with("data.features.at.kind", "time")))
                 .containsExactly("1.0 [] [[23], [6]]", "-1.0 [] [[0], [0]]");
@@ -147,26 +147,6 @@ class InferenceTest {
     }
 
     @Test
-    void onlyAColumnThatGivesAwayTheLabelIsWarnedOf() throws IOException {
-        var random = new Random(1);
-        List<String> notes = result(LABELLED, "dwell,landing,request,hint,noise", 3000, row -> {
-                    boolean click = random.nextInt(10) == 0;
-                    return "%d,%s,%s,r%d,%s,n%d"
-                            .formatted(
-                                    click ? 1 : 0,
-                                    click ? random.nextDouble() : "",
-                                    click ? "p" + row % 3 : "none",
-                                    row,
-                                    random.nextGaussian() + (click ? 2 : 0),
-                                    random.nextInt(3));
-                })
-                .notes();
-        assertThat(notes).hasSize(2);
-        assertThat(notes.get(0)).contains("\"dwell\" alone almost gives away the label");
-        assertThat(notes.get(1)).contains("data.features.landing.kind = ignore");
-    }
-
-    @Test
     void theRenderedSchemaReadsTheSameColumnsAndNoNewOne() throws IOException {
         String header = "\"a.b \"\"${c}\",tags,price,at,day";
         IntFunction<String> line = row -> "%s,u%d,a|b%d,%d.5,2024-01-01 %d:00,2024-01-%d"
@@ -193,26 +173,6 @@ class InferenceTest {
                         .getFirst();
         assertThat(column.mean() / 1e300).isCloseTo(2, within(1e-9));
         assertThat(column.deviation() / 1e300).isCloseTo(1, within(1e-9));
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "1, 0, 1",
-        "1.0, -1.0, 1",
-        "True, False, true",
-        "YES, no, yes",
-        "stayed, left, left",
-        "2, 1, 1",
-        "+1, -1, +1",
-        "Y, N, y",
-        "T, F, t"
-    })
-    void thePositiveLabelIsAUsualOneOrElseTheRarer(String common, String rare, String positive) throws IOException {
-        assertThat(infer(LABELLED, "x", 100, row -> (row % 10 == 0 ? rare : common) + "," + row)
-                        .schema()
-                        .label()
-                        .positive())
-                .isEqualTo(positive);
     }
 
     @Test
@@ -261,12 +221,7 @@ class InferenceTest {
         return result(settings, header, rows, line).model();
     }
 
-    private Inference.Result result(Overrides settings, String header, int rows, IntFunction<String> line)
-            throws IOException {
-        String text =
-                "y," + header + "\n" + IntStream.range(0, rows).mapToObj(line).collect(Collectors.joining("\n"));
-        try (var log = Logs.open(Files.writeString(folder.resolve("log.csv"), text), settings)) {
-            return Inference.infer(log, settings.settings());
-        }
+    private Inference.Result result(Overrides settings, String header, int rows, IntFunction<String> line) {
+        return new LogFolder(folder).infer(settings, header, rows, line);
     }
 }

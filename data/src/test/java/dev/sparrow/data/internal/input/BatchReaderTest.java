@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.data.internal.infer.Inference;
 import dev.sparrow.engine.internal.batch.Batch;
 import dev.sparrow.engine.internal.batch.BatchFormat;
@@ -190,9 +191,10 @@ class BatchReaderTest {
         try (var log = Log.open(files());
                 var arena = Arena.ofConfined();
                 var parsers = Executors.newFixedThreadPool(3)) {
-            ModelSpec model = Inference.infer(log, settings).model();
-            BatchFormat format = model.batchFormat(settings.train());
-            InputOrder order = InputOrder.of(log, settings.train(), model.schema());
+            Inference.Result inferred = Inference.infer(log, settings);
+            ModelSpec model = inferred.model();
+            BatchFormat format = model.batchFormat(settings.train(), TableLoad.idsPerBatch(inferred.loads()));
+            InputOrder order = InputOrder.of(log, settings.train(), model, inferred.loads());
             try (var reader = new BatchReader(
                     new BlockEncoder(log, model, true, split),
                     order,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.data.internal.infer.Inference;
 import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.exchange.Spread;
@@ -52,14 +53,15 @@ class ReaderHeapTest {
                 .settings();
         try (var log = Log.open(List.of(file));
                 var arena = Arena.ofConfined()) {
-            ModelSpec model = Inference.infer(log, settings).model();
+            Inference.Result inferred = Inference.infer(log, settings);
+            ModelSpec model = inferred.model();
             if (screened) {
                 Screening.skipBadRows(log, model, true);
             }
-            BatchFormat format = model.batchFormat(settings.train());
+            BatchFormat format = model.batchFormat(settings.train(), TableLoad.idsPerBatch(inferred.loads()));
             try (var reader = new BatchReader(
                     new BlockEncoder(log, model, true, Split.ALL),
-                    InputOrder.of(log, settings.train(), model.schema()),
+                    InputOrder.of(log, settings.train(), model, inferred.loads()),
                     InputOrder.Cursor.START,
                     new Spread(Collections.nCopies(nodes, 1), 0),
                     format,

@@ -16,11 +16,15 @@ public final class CategoryEncoder implements ColumnEncoder {
     private final byte[] separator;
     private final boolean hashesOneId;
 
+    /** A bit for each of {@link CellText#NULL_WORDS} that is an id here. */
+    private final int literals;
+
     CategoryEncoder(Column.Category category, TableSpec table) {
         this.column = category.name();
         this.table = table;
         separator = category.separator().getBytes(StandardCharsets.UTF_8);
         hashesOneId = separator.length == 0 && table.ids() != IdMapping.IDENTITY;
+        literals = CellText.nullWordBits(category.literals());
     }
 
     @Override
@@ -79,7 +83,7 @@ public final class CategoryEncoder implements ColumnEncoder {
     }
 
     private void add(byte[] text, int from, int to, EncodedRows rows) {
-        if (!CellText.isMissingId(text, from, to)) {
+        if (from < to && (CellText.nullWordBit(text, from, to) & ~literals) == 0) {
             rows.addId(table.ids() == IdMapping.IDENTITY ? row(text, from, to) : CellText.id(text, from, to));
         }
     }

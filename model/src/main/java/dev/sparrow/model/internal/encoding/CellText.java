@@ -6,8 +6,8 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -19,17 +19,19 @@ public final class CellText {
     public static final int LONGEST_LIST = 10_000;
 
     /** What tools write for a null. Fewer than for numbers, and exact, since "none" or "?" may be a real category. */
-    private static final long[] MISSING_IDS = Stream.of(
-                    "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "\\N", "<NA>")
-            .mapToLong(CellText::word)
-            .toArray();
+    public static final List<String> NULL_WORDS =
+            List.of("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "\\N", "<NA>");
 
+    private static final long[] MISSING_IDS =
+            NULL_WORDS.stream().mapToLong(CellText::word).toArray();
     private static final int LONGEST_WORD = 5;
     private static final long LOWER_CASE = 0x2020202020L;
     private static final long TRUE = word("true") | LOWER_CASE;
     private static final long FALSE = word("false");
-    private static final Set<String> MISSING =
-            Set.of("na", "n/a", "#n/a", "nan", "null", "none", "nil", "?", "-", "\\n", "<na>", "nat", ".", "--");
+    private static final long[] MISSING_NUMBERS = Stream.of(
+                    "na", "n/a", "#n/a", "nan", "null", "none", "nil", "?", "-", "\\n", "<na>", "nat", ".", "--")
+            .mapToLong(CellText::word)
+            .toArray();
     private static final int LONGEST_MISSING = 4;
     private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d++\\.?+\\d*+|\\.\\d++)([eE][-+]?\\d{1,3})?");
     private static final Pattern LOCAL =
@@ -84,7 +86,7 @@ public final class CellText {
     }
 
     /** A quick test for a cell that is no list, no word with a meaning, and no whole number with a fraction of zeros. */
-    static boolean isSurelyItsOwnId(byte[] text, int from, int to) {
+    public static boolean isSurelyItsOwnId(byte[] text, int from, int to) {
         return from < to
                 && text[from] != ITEM_MARK
                 && text[to - 1] != '0'
@@ -92,15 +94,27 @@ public final class CellText {
     }
 
     public static boolean isMissingId(byte[] text, int from, int to) {
+        return from == to || nullWordBit(text, from, to) != 0;
+    }
+
+    /** The bit of the cell's place in {@link #NULL_WORDS}, or 0 if it is none of them. */
+    public static int nullWordBit(byte[] text, int from, int to) {
         if (isShortWord(text, from, to)) {
             long word = word(text, from, to);
-            for (long missing : MISSING_IDS) {
-                if (word == missing) {
-                    return true;
+            for (int i = 0; i < MISSING_IDS.length; i++) {
+                if (word == MISSING_IDS[i]) {
+                    return 1 << i;
                 }
             }
         }
-        return from == to;
+        return 0;
+    }
+
+    public static int nullWordBits(List<String> words) {
+        return words.stream()
+                .filter(NULL_WORDS::contains)
+                .mapToInt(word -> 1 << NULL_WORDS.indexOf(word))
+                .reduce(0, (a, b) -> a | b);
     }
 
     public static boolean isMarkedList(byte[] text, int from, int to) {
@@ -167,9 +181,19 @@ public final class CellText {
 
     /** Whether the cell is empty, or one of the usual spellings of a missing number. */
     public static boolean isMissingNumber(byte[] text, int from, int to) {
-        return from == to
-                || (to - from <= LONGEST_MISSING
-                        && MISSING.contains(string(text, from, to).toLowerCase(Locale.ROOT)));
+        if (from == to || to - from > LONGEST_MISSING || text[from] == 0 || isDigit(text[to - 1])) {
+            return from == to;
+        }
+        long word = 0;
+        for (int i = from; i < to; i++) {
+            word = word << Byte.SIZE | (text[i] >= 'A' && text[i] <= 'Z' ? text[i] + ('a' - 'A') : text[i] & 0xff);
+        }
+        for (long missing : MISSING_NUMBERS) {
+            if (word == missing) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether the cell is a number with a decimal comma or with grouped digits, which may be read in two ways. */

@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Adds what one trimmed cell means to the row being built. Thread-safe. */
-public sealed interface ColumnEncoder permits LabelEncoder, WeightEncoder, NumberEncoder, CategoryEncoder, TimeEncoder {
+public sealed interface ColumnEncoder
+        permits LabelEncoder, WeightEncoder, NumberEncoder, CategoryEncoder, TimeEncoder, MissingEncoder {
     String column();
 
     /** Throws {@link BadCellException} for a cell that the column cannot take. */
@@ -33,6 +34,8 @@ public sealed interface ColumnEncoder permits LabelEncoder, WeightEncoder, Numbe
                 case Column.Category category ->
                     encoders.add(new CategoryEncoder(category, requireNonNull(tables.get(category.table()))));
                 case Column.Time time -> encoders.add(new TimeEncoder(time));
+                case Column.Missing flag ->
+                    encoders.add(new MissingEncoder(flag.name(), !(encoders.getLast() instanceof NumberEncoder)));
                 case Column.Ignored _ -> {}
             }
         }

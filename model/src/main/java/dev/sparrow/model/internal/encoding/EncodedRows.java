@@ -38,6 +38,14 @@ public final class EncodedRows {
         nextId = 0;
     }
 
+    /** Gives back the room that longer lists than the present ones have left behind. */
+    public void trim() {
+        int needed = Math.max(nextId, bagStarts.length);
+        if (ids.length > needed + needed / 2) {
+            ids = Arrays.copyOf(ids, needed + needed / 8);
+        }
+    }
+
     public void endRow() {
         size++;
     }
@@ -144,6 +152,11 @@ public final class EncodedRows {
                 Memory.setLong(toIds, written++, ids[id]);
             }
         }
+    }
+
+    /** Whether the bag that was ended last has no id. */
+    boolean lastBagIsEmpty() {
+        return bagStarts[nextBag] == bagStarts[nextBag - 1];
     }
 
     public float number(int index) {

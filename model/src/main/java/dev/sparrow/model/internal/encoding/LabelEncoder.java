@@ -4,13 +4,9 @@ import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.schema.Label;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.Map;
 
 /** Takes the label's two values and no other, since a third is more likely a fault than a negative. */
 final class LabelEncoder implements ColumnEncoder {
-    private static final Map<String, Boolean> TRUTHS =
-            Map.of("1", true, "true", true, "yes", true, "0", false, "false", false, "no", false);
-
     private final Label label;
     private final float negativeTarget;
     private final byte[] positive;
@@ -36,8 +32,8 @@ final class LabelEncoder implements ColumnEncoder {
             rows.setLabel(1);
         } else {
             String value = CellText.label(text, from, to);
-            boolean isPositive = value.equals(label.positive()) || means(value, label.positive(), label.negative());
-            if (!isPositive && !value.equals(label.negative()) && !means(value, label.negative(), label.positive())) {
+            boolean isPositive = label.isPositive(value);
+            if (!isPositive && !label.isNegative(value)) {
                 throw new BadCellException(
                         text,
                         from,
@@ -47,14 +43,6 @@ final class LabelEncoder implements ColumnEncoder {
             }
             rows.setLabel(isPositive ? 1 : negativeTarget);
         }
-    }
-
-    /** One format writes 1 and 0 where another writes true and false. */
-    private static boolean means(String value, String meant, String opposite) {
-        Boolean truth = TRUTHS.get(value);
-        return truth != null
-                && truth.equals(TRUTHS.get(meant))
-                && Boolean.valueOf(!truth).equals(TRUTHS.get(opposite));
     }
 
     private static boolean matches(byte[] value, byte[] text, int from, int to) {

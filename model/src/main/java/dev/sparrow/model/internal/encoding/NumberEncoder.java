@@ -2,6 +2,7 @@ package dev.sparrow.model.internal.encoding;
 
 import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.model.internal.schema.Column;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -16,19 +17,20 @@ public final class NumberEncoder implements ColumnEncoder {
 
     private final Column.Numeric column;
     private final double[] bounds;
+    private final double min;
+    private final double max;
 
     NumberEncoder(Column.Numeric column) {
         this.column = column;
+        min = column.range().min();
+        max = column.range().max();
         bounds = column.embedding() instanceof Column.Embedding.Buckets buckets
                 ? buckets.bounds().stream().mapToDouble(Double::doubleValue).toArray()
                 : new double[0];
     }
 
-    /** The part of a transform that comes before standardizing. */
-    public static double compress(Transform transform, double value) {
-        if (transform == Transform.NONE || transform == Transform.STANDARDIZE) {
-            return value;
-        }
+    /** The logarithm of one more than the value's size, with the value's sign. */
+    public static double log1p(double value) {
         double size = Math.abs(value);
         int whole = (int) size;
         return Math.copySign(
@@ -65,8 +67,8 @@ public final class NumberEncoder implements ColumnEncoder {
         if (!(column.embedding() instanceof Column.Embedding.None)) {
             if (!missing) {
                 rows.addId(
-                        column.embedding() instanceof Column.Embedding.ByValue
-                                ? CellText.id(text, from, to)
+                        column.embedding() instanceof Column.Embedding.ByValue byValue
+                                ? idOf(byValue, value, text, from, to)
                                 : bucketOf(value));
             }
             rows.endBag();
@@ -91,8 +93,16 @@ public final class NumberEncoder implements ColumnEncoder {
     }
 
     private float scale(double value) {
-        double scaled = (compress(column.transform(), value) - column.mean()) / column.deviation();
+        double held = value < min ? min : value > max ? max : value;
+        double scaled = ((column.log1p() ? log1p(held) : held) - column.mean()) / column.deviation();
         return (float) (column.transform() == Transform.AUTO ? Math.clamp(scaled, -AUTO_LIMIT, AUTO_LIMIT) : scaled);
+    }
+
+    /** The range of such a column ends at whole numbers. */
+    private long idOf(Column.Embedding.ByValue embedding, double value, byte[] text, int from, int to) {
+        return embedding.clamped() && (value < min || value > max)
+                ? Hashes.text(Long.toString((long) (value < min ? min : max)))
+                : CellText.id(text, from, to);
     }
 
     private int bucketOf(double value) {

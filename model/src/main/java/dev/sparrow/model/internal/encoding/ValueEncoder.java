@@ -51,7 +51,7 @@ public final class ValueEncoder {
             hashesOneId[at] = columns[at] instanceof Column.Category category
                     && !category.isList()
                     && requireNonNull(tables.get(category.table())).ids() != IdMapping.IDENTITY;
-            numberOf[at] = columns[at] instanceof Column.Numeric ? numbers++ : -1;
+            numberOf[at] = columns[at].givesNumber() ? numbers++ : -1;
             bagOf[at] = columns[at].bag().isPresent() ? bags++ : -1;
         }
     }
@@ -108,6 +108,11 @@ public final class ValueEncoder {
     }
 
     private void encodeValue(int at, @Nullable Object value, int index, EncodedRows rows) {
+        if (encoders[at] instanceof MissingEncoder flag
+                && (flag.ofBag() || value instanceof Long || value instanceof Integer)) {
+            rows.addNumber(flag.ofBag() && rows.lastBagIsEmpty() ? 1 : 0);
+            return;
+        }
         boolean done = value instanceof Long whole
                 ? encodeWhole(at, whole, rows)
                 : value instanceof Integer small && encodeWhole(at, small, rows);

@@ -6,10 +6,13 @@ import dev.sparrow.config.internal.Section;
 import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.IdCount;
 import dev.sparrow.model.internal.schema.Label;
 import dev.sparrow.model.internal.schema.Schema;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A schema's fields of a model's JSON. A field that an older model lacks is read as that model behaved. */
@@ -18,16 +21,38 @@ final class SchemaJson {
 
     static Map<String, @Nullable Object> write(Schema schema) {
         return Json.object(
-                "label",
-                write(schema.label()),
-                "columns",
-                schema.columns().stream().map(SchemaJson::write).toList());
+                "label", write(schema.label()),
+                "columns", schema.columns().stream().map(SchemaJson::write).toList(),
+                "id-counts",
+                        new TreeMap<>(schema.idCounts())
+                                .entrySet().stream()
+                                        .map(count -> write(count.getKey(), count.getValue()))
+                                        .toList());
     }
 
     static Schema read(Section json) {
-        return new Schema(
-                label(json.section("label")),
-                json.sections("columns").stream().map(SchemaJson::column).toList());
+        List<Column> columns =
+                json.sections("columns").stream().map(SchemaJson::column).toList();
+        for (int at = 0; at < columns.size(); at++) {
+            if (columns.get(at) instanceof Column.Missing flag && (at == 0 || !flags(flag, columns.get(at - 1)))) {
+                throw json.invalid("columns", "a list in which each flag follows its column");
+            }
+        }
+        Map<String, IdCount> idCounts = new HashMap<>();
+        for (Section count : json.has("id-counts") ? json.sections("id-counts") : List.<Section>of()) {
+            idCounts.put(
+                    count.text("table"), new IdCount(count.whole("ids", 0, Long.MAX_VALUE), count.flag("lower-bound")));
+        }
+        return new Schema(label(json.section("label")), columns, idCounts);
+    }
+
+    private static boolean flags(Column.Missing flag, Column column) {
+        return flag.name().equals(column.name())
+                && (column instanceof Column.Numeric || column.bag().isPresent());
+    }
+
+    private static Map<String, @Nullable Object> write(String table, IdCount count) {
+        return Json.object("table", table, "ids", count.ids(), "lower-bound", count.isLowerBound());
     }
 
     private static Map<String, @Nullable Object> write(Label label) {
@@ -52,30 +77,58 @@ final class SchemaJson {
         return switch (column) {
             case Column.Ignored ignored ->
                 Json.object("kind", "ignore", "name", column.name(), "reason", ignored.reason());
+            case Column.Missing _ -> Json.object("kind", "missing", "name", column.name());
             case Column.Time time ->
                 Json.object("kind", "time", "name", column.name(), "part", Wording.spelling(time.part()));
             case Column.Category category ->
                 Json.object(
-                        "kind", "category",
-                        "name", column.name(),
-                        "table", category.table(),
-                        "separator", category.separator(),
-                        "pooling", Wording.spelling(category.pooling()),
-                        "longest", category.longest());
+                        "kind",
+                        "category",
+                        "name",
+                        column.name(),
+                        "table",
+                        category.table(),
+                        "separator",
+                        category.separator(),
+                        "pooling",
+                        Wording.spelling(category.pooling()),
+                        "longest",
+                        category.longest(),
+                        "literals",
+                        category.literals().stream()
+                                .map(word -> Json.object("word", word))
+                                .toList());
             case Column.Numeric number ->
                 Json.object(
-                        "kind", "number",
-                        "name", column.name(),
-                        "transform", Wording.spelling(number.transform()),
-                        "mean", number.mean(),
-                        "deviation", number.deviation(),
-                        "embedding", write(number.embedding()));
+                        "kind",
+                        "number",
+                        "name",
+                        column.name(),
+                        "transform",
+                        Wording.spelling(number.transform()),
+                        "log1p",
+                        number.log1p(),
+                        "range",
+                        number.range().equals(Column.Range.ANY)
+                                ? null
+                                : Json.object(
+                                        "min",
+                                        number.range().min(),
+                                        "max",
+                                        number.range().max()),
+                        "mean",
+                        number.mean(),
+                        "deviation",
+                        number.deviation(),
+                        "embedding",
+                        write(number.embedding()));
         };
     }
 
     private static Column column(Section json) {
         String name = json.text("name");
-        return switch (json.oneOf("kind", List.of("ignore", "category", "number", "time"))) {
+        return switch (json.oneOf("kind", List.of("ignore", "category", "number", "time", "missing"))) {
+            case "missing" -> new Column.Missing(name);
             case "time" -> new Column.Time(name, json.choice("part", Column.Time.Part.class));
             case "ignore" -> new Column.Ignored(name, json.text("reason"));
             case "category" ->
@@ -84,21 +137,39 @@ final class SchemaJson {
                         json.text("table"),
                         json.text("separator"),
                         json.choice("pooling", Pooling.class),
-                        json.integer("longest", 0, Integer.MAX_VALUE));
-            default ->
-                new Column.Numeric(
-                        name,
-                        json.choice("transform", Transform.class),
-                        json.number("mean"),
-                        json.number("deviation"),
-                        embedding(json.section("embedding")));
+                        json.integer("longest", 0, Integer.MAX_VALUE),
+                        json.has("literals")
+                                ? json.sections("literals").stream()
+                                        .map(literal -> literal.text("word"))
+                                        .toList()
+                                : List.of());
+            default -> number(name, json);
         };
+    }
+
+    private static Column.Numeric number(String name, Section json) {
+        Transform transform = json.choice("transform", Transform.class);
+        return new Column.Numeric(
+                name,
+                transform,
+                json.has("log1p") ? json.flag("log1p") : transform == Transform.LOG1P || transform == Transform.AUTO,
+                json.has("range") ? range(json.section("range")) : Column.Range.ANY,
+                json.number("mean"),
+                json.number("deviation"),
+                embedding(json.section("embedding")));
+    }
+
+    private static Column.Range range(Section json) {
+        if (json.number("max") < json.number("min")) {
+            throw json.invalid("max", "no less than min");
+        }
+        return new Column.Range(json.number("min") + 0.0, json.number("max") + 0.0);
     }
 
     private static Map<String, @Nullable Object> write(Column.Embedding embedding) {
         return switch (embedding) {
             case Column.Embedding.None _ -> Json.object("kind", "none");
-            case Column.Embedding.ByValue _ -> Json.object("kind", "value");
+            case Column.Embedding.ByValue value -> Json.object("kind", "value", "clamped", value.clamped());
             case Column.Embedding.Buckets buckets -> Json.object("kind", "buckets", "bounds", buckets.bounds());
         };
     }
@@ -106,7 +177,7 @@ final class SchemaJson {
     private static Column.Embedding embedding(Section json) {
         return switch (json.oneOf("kind", List.of("none", "value", "buckets"))) {
             case "none" -> new Column.Embedding.None();
-            case "value" -> new Column.Embedding.ByValue();
+            case "value" -> new Column.Embedding.ByValue(json.has("clamped") && json.flag("clamped"));
             default -> new Column.Embedding.Buckets(json.numbers("bounds"));
         };
     }

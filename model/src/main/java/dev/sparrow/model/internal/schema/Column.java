@@ -13,6 +13,11 @@ public sealed interface Column {
     /** The bag of ids that the column gives, if it gives one. */
     Optional<Bag> bag();
 
+    /** Whether the column gives a dense input. */
+    default boolean givesNumber() {
+        return this instanceof Numeric || this instanceof Missing;
+    }
+
     /** A feature that is looked up in a table. */
     record Bag(String table, Pooling pooling, int longest) {}
 
@@ -21,8 +26,14 @@ public sealed interface Column {
      *
      * @param separator empty unless the column holds lists
      * @param longest the longest list that inference saw
+     * @param literals words such as {@code NA} that are ids here, although they mean a null elsewhere
      */
-    record Category(String name, String table, String separator, Pooling pooling, int longest) implements Column {
+    record Category(String name, String table, String separator, Pooling pooling, int longest, List<String> literals)
+            implements Column {
+        public Category(String name, String table, String separator, Pooling pooling, int longest) {
+            this(name, table, separator, pooling, longest, List.of());
+        }
+
         @Override
         public Optional<Bag> bag() {
             return Optional.of(new Bag(table, pooling, longest));
@@ -33,9 +44,40 @@ public sealed interface Column {
         }
     }
 
-    /** A magnitude: {@code (f(x) - mean) / deviation}, where the transform gives f. Its table is named after it. */
-    record Numeric(String name, Transform transform, double mean, double deviation, Embedding embedding)
+    /**
+     * A magnitude: {@code (f(x) - mean) / deviation}, with x held within the range. Its table is named after it.
+     *
+     * @param log1p whether f is the signed log1p, or leaves x as it is
+     */
+    record Numeric(
+            String name,
+            Transform transform,
+            boolean log1p,
+            Range range,
+            double mean,
+            double deviation,
+            Embedding embedding)
             implements Column {
+        /** A number of any size, of which {@code auto} takes the logarithm. */
+        public Numeric(String name, Transform transform, double mean, double deviation, Embedding embedding) {
+            this(
+                    name,
+                    transform,
+                    transform == Transform.LOG1P || transform == Transform.AUTO,
+                    Range.ANY,
+                    mean,
+                    deviation,
+                    embedding);
+        }
+
+        public Numeric with(Embedding other) {
+            return new Numeric(name, transform, log1p, range, mean, deviation, other);
+        }
+
+        public Numeric with(Range other) {
+            return new Numeric(name, transform, log1p, other, mean, deviation, embedding);
+        }
+
         @Override
         public Optional<Bag> bag() {
             return embedding instanceof Embedding.None ? Optional.empty() : Optional.of(new Bag(name, Pooling.SUM, 1));
@@ -59,11 +101,24 @@ public sealed interface Column {
         }
     }
 
+    /** A dense input that is 1 if the cell is missing or its list is empty, and else 0. It follows the other parts of its column. */
+    record Missing(String name) implements Column {
+        @Override
+        public Optional<Bag> bag() {
+            return Optional.empty();
+        }
+    }
+
     record Ignored(String name, String reason) implements Column {
         @Override
         public Optional<Bag> bag() {
             return Optional.empty();
         }
+    }
+
+    /** The values that a model was trained on. */
+    record Range(double min, double max) {
+        public static final Range ANY = new Range(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
     }
 
     /** The id that a number gives beside its magnitude. */
@@ -73,7 +128,7 @@ public sealed interface Column {
         /** The count of these ascending bounds that are at or below the value. */
         record Buckets(List<Double> bounds) implements Embedding {}
 
-        /** The value's text, as for a category. */
-        record ByValue() implements Embedding {}
+        /** The value's text, as for a category. If {@code clamped}, a value outside the range has the id of its nearer end. */
+        record ByValue(boolean clamped) implements Embedding {}
     }
 }

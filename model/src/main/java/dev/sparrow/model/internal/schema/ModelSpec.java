@@ -31,14 +31,11 @@ public record ModelSpec(Schema schema, List<TableSpec> tables, int dim, ModelSet
 
     public ModelSpec withOffset(double offset) {
         Label old = schema.label();
-        return new ModelSpec(
-                new Schema(
-                        new Label(old.column(), old.positive(), old.negative(), old.weight(), offset),
-                        schema.columns()),
-                tables,
-                dim,
-                dense,
-                seed);
+        return with(schema.with(new Label(old.column(), old.positive(), old.negative(), old.weight(), offset)));
+    }
+
+    public ModelSpec with(Schema other) {
+        return new ModelSpec(other, tables, dim, dense, seed);
     }
 
     public List<Feature> features() {
@@ -53,8 +50,9 @@ public record ModelSpec(Schema schema, List<TableSpec> tables, int dim, ModelSet
         return tables.stream().collect(Collectors.toMap(TableSpec::name, table -> table));
     }
 
-    public BatchFormat batchFormat(TrainSettings train) {
-        long auto = Math.min(TrainSettings.MAX_IDS_PER_BATCH, schema.roomForIds() * train.batchSize());
+    /** The format of batches that hold up to so many ids, unless the settings name another room. */
+    public BatchFormat batchFormat(TrainSettings train, long mostIds) {
+        long auto = Math.min(TrainSettings.MAX_IDS_PER_BATCH, mostIds);
         return new BatchFormat(
                 schema.numberCount(),
                 schema.bags().size(),

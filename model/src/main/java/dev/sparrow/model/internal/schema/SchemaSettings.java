@@ -50,7 +50,7 @@ public final class SchemaSettings {
 
     private static Optional<String> feature(Column column, Schema schema) {
         return switch (column) {
-            case Column.Ignored _ -> Optional.empty();
+            case Column.Ignored _, Column.Missing _ -> Optional.empty();
             case Column.Numeric number ->
                 Optional.of("kind = number, transform = " + Wording.spelling(number.transform()));
             case Column.Time time ->

@@ -2,6 +2,7 @@ package dev.sparrow.model.internal.schema;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
@@ -34,10 +35,12 @@ public final class SchemaText {
                 Wording.quote(label.positive()) + " is positive, " + Wording.quote(label.negative()) + " negative"));
         for (Column column : schema.columns()) {
             String table = column.bag()
-                    .map(bag -> table(requireNonNull(tables.get(bag.table())), column))
+                    .map(bag -> table(requireNonNull(tables.get(bag.table())), column)
+                            + ids(requireNonNull(tables.get(bag.table())), column, schema))
                     .orElse("");
             lines.add(
                     switch (column) {
+                        case Column.Missing _ -> lines.removeLast() + "; flagged when missing";
                         case Column.Ignored ignored -> line(column.name(), width, "ignored", ignored.reason());
                         case Column.Numeric number -> line(column.name(), width, "number", number(number) + table);
                         case Column.Time time ->
@@ -49,22 +52,34 @@ public final class SchemaText {
                                     width,
                                     "list",
                                     "split at " + Wording.quote(list.separator()) + ", "
-                                            + Wording.spelling(list.pooling()) + " of " + table);
-                        case Column.Category _ -> line(column.name(), width, "category", table);
+                                            + Wording.spelling(list.pooling()) + " of " + table + literals(list));
+                        case Column.Category category ->
+                            line(column.name(), width, "category", table + literals(category));
                     });
         }
         return lines;
     }
 
     private static String number(Column.Numeric number) {
-        String transform =
-                number.transform() == Transform.AUTO ? "log1p, standardized" : Wording.spelling(number.transform());
-        return transform
+        String auto = number.log1p() ? "log1p, standardized" : "standardized";
+        return (number.transform() == Transform.AUTO ? auto : Wording.spelling(number.transform()))
                 + switch (number.embedding()) {
                     case Column.Embedding.None _ -> "";
                     case Column.Embedding.Buckets _ -> "; also by bucket, ";
                     case Column.Embedding.ByValue _ -> "; also as an id, ";
                 };
+    }
+
+    private static String literals(Column.Category category) {
+        return category.literals().isEmpty() ? "" : "; takes " + Wording.some(category.literals()) + " for an id";
+    }
+
+    /** Buckets and times have a row for each id, which needs no word. */
+    private static String ids(TableSpec table, Column column, Schema schema) {
+        IdCount count = schema.idCounts().get(table.name());
+        return count == null || (table.ids() == IdMapping.IDENTITY && !(column instanceof Column.Category))
+                ? ""
+                : ", for " + count.describe(table);
     }
 
     private static String table(TableSpec table, Column column) {

@@ -19,6 +19,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -34,6 +35,27 @@ class ValueEncoderTest {
             1,
             new ModelSettings(List.of(), List.of(), Optimizer.SGD, 0, 0),
             1);
+
+    @Test
+    void missingValuesAreFlaggedInOwnAndInSharedColumns() {
+        ModelSpec model = MODEL.with(new Schema(
+                MODEL.schema().label(),
+                List.of(
+                        new Column.Category("tags", "t", "|", Pooling.MEAN, 2),
+                        new Column.Missing("tags"),
+                        new Column.Numeric("x", Transform.NONE, 0, 1, new Column.Embedding.None()),
+                        new Column.Missing("x"))));
+        var encoder = new ValueEncoder(model);
+        var rows = new EncodedRows(model.rowFormat(), 4);
+        encoder.encode(Map.of("tags", List.of(), "x", 0), 0, rows);
+        encoder.encode(Map.of("tags", List.of(7), "x", Double.NaN), 1, rows);
+        encoder.share(Map.of("tags", ""), new EncodedRows(model.rowFormat(), 1));
+        encoder.encode(Map.of("x", 2.5), 0, rows);
+        encoder.share(Map.of("tags", 7L, "x", ""), new EncodedRows(model.rowFormat(), 1));
+        encoder.encode(Map.of(), 0, rows);
+        assertThat(IntStream.range(0, 12).mapToObj(rows::number))
+                .containsExactly(1f, 0f, 0f, 0f, 0f, 1f, 1f, 2.5f, 0f, 0f, 0f, 1f);
+    }
 
     @Test
     void aLongOfAnyLengthIsEncodedAsItsDigitsAre() {

@@ -1,0 +1,86 @@
+package dev.sparrow.data.internal.infer;
+
+import dev.sparrow.config.internal.FeatureSettings;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.TableLoad;
+import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.IdCount;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.model.internal.schema.Schema;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Measures a log for a model whose schema is settled. Rows that a screening has found bad are left out. */
+public final class KnownSchema {
+    private final ModelSpec model;
+    private final LogProfile profile;
+    private final TableRules rules;
+    private final Map<String, List<Column>> byTable;
+
+    public KnownSchema(Log log, ModelSpec model, Settings settings) {
+        this.model = model;
+        Map<String, Optional<FeatureSettings>> wanted = new LinkedHashMap<>();
+        model.schema()
+                .columns()
+                .forEach(column -> kindOf(column).ifPresent(kind -> wanted.put(column.name(), Optional.of(kind))));
+        profile = new LogProfile(log, LogProfile.Target.of(model.schema().label()), wanted, settings);
+        rules = new TableRules(profile, settings);
+        byTable = TableRules.usersByTable(model.schema().columns());
+    }
+
+    /** For a model that was made from this log. It stays as it is. */
+    public Inference.Result ofOwnLog() {
+        Map<String, TableLoad> loads = new HashMap<>();
+        byTable.forEach((table, users) -> loads.put(table, rules.load(users, rules.distinctIds(users))));
+        return new Inference.Result(model, loads, profile.classWeights(1), List.of());
+    }
+
+    /** For a model that was trained on other files. Its ranges and its counts of ids take this log in. */
+    public Inference.Result ofFurtherLog() {
+        Schema old = model.schema();
+        Map<String, TableSpec> tables = model.tablesByName();
+        Map<String, TableLoad> loads = new HashMap<>();
+        Map<String, IdCount> counts = new HashMap<>();
+        tables.forEach((name, table) -> {
+            List<Column> users = byTable.getOrDefault(name, List.of());
+            if (!users.isEmpty()) {
+                // The ids of the earlier files are in the table too, and may be others.
+                loads.put(name, rules.load(users, table.rows()));
+                IdCount before = old.idCounts().get(name);
+                counts.put(
+                        name, new IdCount(Math.max(rules.distinctIds(users), before == null ? 0 : before.ids()), true));
+            }
+        });
+        List<Column> columns = old.columns().stream()
+                .map(column -> column instanceof Column.Numeric number ? widened(number) : column)
+                .toList();
+        return new Inference.Result(
+                model.with(new Schema(old.label(), columns, counts)), loads, profile.classWeights(1), List.of());
+    }
+
+    /** A column that has left its range altogether is a clock or a counter. It would leave the next one too, so it stays clamped. */
+    private Column widened(Column.Numeric number) {
+        CellCounts cells = profile.column(number.name()).counts();
+        Column.Range old = number.range();
+        boolean hasMovedOn = old.min() < old.max() && (cells.min >= old.max() || cells.max <= old.min());
+        return hasMovedOn
+                ? number
+                : number.with(new Column.Range(Math.min(old.min(), cells.min), Math.max(old.max(), cells.max)));
+    }
+
+    private static Optional<FeatureSettings> kindOf(Column column) {
+        return switch (column) {
+            case Column.Category category ->
+                Optional.of(new FeatureSettings.Category(
+                        Optional.empty(), Optional.of(category.separator()), Optional.empty()));
+            case Column.Numeric number -> Optional.of(new FeatureSettings.Numeric(number.transform()));
+            case Column.Time _ -> Optional.of(new FeatureSettings.Time(true));
+            case Column.Missing _, Column.Ignored _ -> Optional.empty();
+        };
+    }
+}

@@ -1,0 +1,69 @@
+package dev.sparrow.data.internal.infer;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The values of the label column, in the order in which they first come, each with its count. For one thread. */
+final class LabelCounts {
+    static final int MOST_VALUES = 1000;
+
+    static final class Value {
+        private final String text;
+        private final String firstPlace;
+        private long rows;
+
+        private Value(String text, String firstPlace) {
+            this.text = text;
+            this.firstPlace = firstPlace;
+        }
+
+        void countRow() {
+            rows++;
+        }
+
+        String text() {
+            return text;
+        }
+
+        /** The start of a message about the first row with this value. */
+        String firstPlace() {
+            return firstPlace;
+        }
+
+        long rows() {
+            return rows;
+        }
+    }
+
+    private final Map<String, Value> values = new LinkedHashMap<>();
+
+    /** Stands for all values beyond the limit. */
+    private final Value others = new Value("", "");
+
+    Value find(String text, Supplier<String> place) {
+        Value known = values.get(text);
+        if (known != null) {
+            return known;
+        }
+        // A usual value is kept in any case, so that no heap of faults can hide it.
+        return values.size() < MOST_VALUES || LabelWords.isUsual(text)
+                ? values.computeIfAbsent(text, _ -> new Value(text, place.get()))
+                : others;
+    }
+
+    /** Adds the counts of the rows that follow. */
+    void addAll(LabelCounts later) {
+        later.values.forEach((text, value) -> find(text, value::firstPlace).rows += value.rows);
+        others.rows += later.others.rows;
+    }
+
+    List<Value> values() {
+        return List.copyOf(values.values());
+    }
+
+    long rows() {
+        return others.rows + values.values().stream().mapToLong(Value::rows).sum();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.sparrow.data.internal.infer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sparrow.config.internal.FeatureSettings;
+import dev.sparrow.config.internal.Settings;
+import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.model.internal.schema.Label;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+
+/**
+ * What one pass over a whole log finds. It depends on the rows alone, not on their format, the threads or the seed.
+ *
+ * <p>Rows are counted in two groups, by their label. Which group is the positive one may be known only afterwards.
+ */
+final class LogProfile {
+    static final int NO_GROUP = -1;
+
+    /** The names of the label and of the weight, which may be empty, and the group (0 or 1) of each value of the label. */
+    record Target(String label, String weight, ToIntFunction<String> groupOf) {
+        /** The positives are group 1. Rows with neither of the label's values are left out. */
+        static Target of(Label label) {
+            return new Target(
+                    label.column(),
+                    label.weight(),
+                    value -> label.isPositive(value) ? 1 : label.isNegative(value) ? 0 : NO_GROUP);
+        }
+    }
+
+    private final Map<String, ColumnProfile> columns = new LinkedHashMap<>();
+    private final LabelCounts labels = new LabelCounts();
+    private final double[][] weights;
+
+    /** {@code wanted} has the columns to profile, each with its kind if that is known. */
+    LogProfile(Log log, Target target, Map<String, Optional<FeatureSettings>> wanted, Settings settings) {
+        wanted.forEach((name, given) -> columns.put(name, new ColumnProfile(name, given, wanted.size())));
+        weights = new double[log.blocksByPath().size()][2];
+        List<ColumnProfile> profiles = List.copyOf(columns.values());
+        List<int[]> cells = log.locate(Stream.concat(
+                        wanted.keySet().stream(),
+                        target.weight().isEmpty()
+                                ? Stream.of(target.label())
+                                : Stream.of(target.label(), target.weight()))
+                .toList());
+        ParallelScan.run(
+                log,
+                settings.train().threads(),
+                () -> new ProfileScanner(
+                        log, target, profiles, cells, settings.data().skipBadRows())::scan,
+                (ProfileScanner.Totals totals) -> {
+                    labels.addAll(totals.labels());
+                    weights[totals.path()][0] += totals.weights()[0];
+                    weights[totals.path()][1] += totals.weights()[1];
+                });
+    }
+
+    ColumnProfile column(String name) {
+        return requireNonNull(columns.get(name));
+    }
+
+    LabelCounts labels() {
+        return labels;
+    }
+
+    /** One for each of the log's paths. */
+    List<ClassWeights> classWeights(int positiveGroup) {
+        List<ClassWeights> all = new ArrayList<>();
+        for (double[] path : weights) {
+            all.add(new ClassWeights(path[positiveGroup], path[1 - positiveGroup]));
+        }
+        return all;
+    }
+}

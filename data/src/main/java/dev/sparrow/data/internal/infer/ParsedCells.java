@@ -1,0 +1,214 @@
+package dev.sparrow.data.internal.infer;
+
+import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.data.internal.spelling.DateSpelling;
+import dev.sparrow.data.internal.spelling.Spelling;
+import dev.sparrow.engine.internal.hash.Hashes;
+import dev.sparrow.model.internal.encoding.CellText;
+import dev.sparrow.model.internal.encoding.TimeText;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One column of a {@link RowChunk}, parsed. One thread fills it, outside the lock of the column's profile, and reuses it. */
+final class ParsedCells {
+    /** A longer run of digits is a code: a double could not hold it. */
+    private static final int LONGEST_MAGNITUDE = 15;
+
+    private static final int SHORTEST_DATE = 6;
+    private static final byte[] ITEM_MARK = {CellText.ITEM_MARK};
+
+    /** Money, percentages, and the negatives of accountants. */
+    private static final Pattern DRESSED_NUMBER = Pattern.compile(
+            "[-\\u2212]?\\p{Sc}\\h?-?\\d[\\d.,]*+|[-\\u2212]?\\d[\\d.,]*+\\h?[%\\p{Sc}]|\\(\\d[\\d.,]*+\\)|\\d[\\d.,]*+-|\\u2212\\d[\\d.,]*+|(?i)[-+]?inf(inity)?");
+
+    /** For each row: its number or NaN, its token, and how many of {@link #ids} are its own. */
+    final double[] numbers = new double[Log.BLOCK_ROWS];
+
+    final long[] tokens = new long[Log.BLOCK_ROWS];
+    final int[] lengths = new int[Log.BLOCK_ROWS];
+    long[] ids = new long[Log.BLOCK_ROWS];
+    CellCounts counts = new CellCounts();
+
+    private final Matcher dressedNumber = DRESSED_NUMBER.matcher("");
+    private int idCount;
+    private byte[] separator = new byte[0];
+    private boolean readsNumbers;
+    private boolean readsIds;
+    private boolean infersKind;
+    private boolean mayBeDates;
+
+    void read(byte[] text, RowChunk chunk, int column, ColumnProfile profile, Spelling spelling) {
+        counts = profile.newCounts();
+        counts.cells = chunk.size();
+        idCount = 0;
+        separator = profile.separator();
+        readsNumbers = profile.readsNumbers();
+        readsIds = profile.readsIds();
+        infersKind = profile.given().isEmpty();
+        mayBeDates = infersKind;
+        for (int row = 0; row < chunk.size(); row++) {
+            int from = chunk.from(row, column);
+            int to = chunk.to(row, column);
+            if (from == to) {
+                counts.blanks++;
+                counts.emptyBags++;
+                numbers[row] = Double.NaN;
+                tokens[row] = Tokens.MISSING;
+                lengths[row] = 0;
+            } else if (spelling.isSurelyPlain(text, from, to)) {
+                read(row, text, from, to);
+            } else {
+                byte[] plain = spelling.guess(CellText.string(text, from, to)).getBytes(StandardCharsets.UTF_8);
+                read(row, plain, 0, plain.length);
+            }
+        }
+        counts.items = idCount;
+    }
+
+    private void read(int row, byte[] text, int from, int to) {
+        // Adding zero turns -0.0 into 0.0.
+        double number = readsNumbers ? CellText.number(text, from, to) + 0.0 : Double.NaN;
+        numbers[row] = number;
+        if (Double.isNaN(number)) {
+            readText(row, text, from, to);
+            return;
+        }
+        counts.numbers++;
+        counts.min = number < counts.min ? number : counts.min;
+        counts.max = number > counts.max ? number : counts.max;
+        boolean whole = number == Math.rint(number);
+        counts.hasFractions |= !whole;
+        boolean isCode = infersKind && whole && isCode(text, from, to);
+        counts.hasCodes |= isCode;
+        long id = readsIds ? CellText.id(text, from, to) : 0;
+        tokens[row] = isCode ? Tokens.ofId(id) : Tokens.ofNumber(number);
+        lengths[row] = readsIds ? 1 : 0;
+        if (readsIds) {
+            addId(id);
+        }
+        addHex(text, from, to);
+    }
+
+    private void readText(int row, byte[] text, int from, int to) {
+        int first = idCount;
+        if (readsIds) {
+            addItems(text, from, to);
+        }
+        lengths[row] = idCount - first;
+        counts.emptyBags += idCount == first ? 1 : 0;
+        if (CellText.isMissingNumber(text, from, to)) {
+            tokens[row] = Tokens.MISSING;
+            return;
+        }
+        if (idCount == first) {
+            tokens[row] = readsIds ? Tokens.MISSING : Tokens.ofId(Hashes.text(text, from, to));
+        } else {
+            tokens[row] = Tokens.ofId(hashOfIds(first));
+        }
+        addWord(text, from, to);
+        addHex(text, from, to);
+    }
+
+    private long hashOfIds(int first) {
+        long hash = ids[first];
+        for (int i = first + 1; i < idCount; i++) {
+            hash = Hashes.at(hash, ids[i]);
+        }
+        return hash;
+    }
+
+    private void addWord(byte[] text, int from, int to) {
+        long minutes = infersKind ? minutes(text, from, to) : TimeText.NONE;
+        if (minutes != TimeText.NONE) {
+            counts.times++;
+            counts.hasClock |= minutes % TimeText.MINUTES_PER_DAY != 0;
+            return;
+        }
+        counts.words++;
+        if (!counts.hasPlainWords) {
+            counts.hasPlainWords = !CellText.isLocalNumber(text, from, to)
+                    && !dressedNumber.reset(CellText.string(text, from, to)).matches();
+        }
+    }
+
+    /** A file's spelling comes from a sample, which may have met none of the dates. The first word of a chunk ends the slow search. */
+    private long minutes(byte[] text, int from, int to) {
+        long minutes = TimeText.minutes(text, from, to);
+        if (minutes == TimeText.NONE && mayBeDates) {
+            if (hasPartsOfADate(text, from, to)) {
+                byte[] plain = DateSpelling.EITHER_ORDER
+                        .guess(CellText.string(text, from, to))
+                        .getBytes(StandardCharsets.UTF_8);
+                minutes = TimeText.minutes(plain, 0, plain.length);
+            }
+            mayBeDates = minutes != TimeText.NONE;
+        }
+        return minutes;
+    }
+
+    private void addHex(byte[] text, int from, int to) {
+        if (counts.hexLength == CellCounts.NOT_HEX) {
+            return;
+        }
+        boolean hex = counts.hexLength == 0 || counts.hexLength == to - from;
+        for (int i = from; hex && i < to; i++) {
+            hex = HexFormat.isHexDigit(text[i]);
+        }
+        counts.hexLength = hex ? to - from : CellCounts.NOT_HEX;
+    }
+
+    private void addItems(byte[] text, int from, int to) {
+        boolean typed = CellText.isMarkedList(text, from, to);
+        counts.hasTypedLists |= typed;
+        byte[] between = typed ? ITEM_MARK : separator;
+        for (int start = typed ? from + 1 : from; start < to; ) {
+            int end = between.length == 0 ? to : CellText.find(between, text, start, to);
+            int first = CellText.skipSpace(text, start, end);
+            int last = CellText.dropSpace(text, first, end);
+            int nullWord = CellText.nullWordBit(text, first, last);
+            counts.nullWords |= nullWord;
+            if (first < last && nullWord == 0) {
+                addId(CellText.id(text, first, last));
+                counts.fractionItems +=
+                        typed && infersKind && Math.abs(CellText.number(text, first, last) % 1) > 0 ? 1 : 0;
+            }
+            start = end + between.length;
+        }
+    }
+
+    private void addId(long id) {
+        if (idCount == ids.length) {
+            ids = Arrays.copyOf(ids, 2 * idCount);
+        }
+        ids[idCount++] = id;
+    }
+
+    private static boolean isCode(byte[] text, int from, int to) {
+        if (to - from == 1 || (text[from] != '0' && to - from <= LONGEST_MAGNITUDE)) {
+            return false;
+        }
+        int digits = CellText.idEnd(text, from, to) - from;
+        boolean padded = digits > 1 && text[from] == '0' && text[from + 1] != '.';
+        return padded || (digits > LONGEST_MAGNITUDE && !hasExponent(text, from, to));
+    }
+
+    private static boolean hasExponent(byte[] text, int from, int to) {
+        for (int i = from; i < to; i++) {
+            if (text[i] == 'e' || text[i] == 'E') {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean hasPartsOfADate(byte[] text, int from, int to) {
+        int marks = 0;
+        for (int i = from; i < to; i++) {
+            marks += text[i] == '/' || text[i] == '.' || text[i] == '-' || text[i] == ' ' ? 1 : 0;
+        }
+        return marks >= 2 && to - from >= SHORTEST_DATE;
+    }
+}
