@@ -74,11 +74,14 @@ public final class Section {
                         origin(key) + ": leave out the outer key \"sparrow\". A key is written like train.epochs.");
             }
             if (!known.contains(key)) {
-                String meant = Defaults.placeOf(key)
-                        .or(() -> Wording.nearest(key, known).map(this::pathOf))
-                        .orElseThrow();
-                throw new BadInputException(origin(key) + ": unknown setting " + Wording.printable(firstLeaf(key))
-                        + ". Did you mean " + meant + "?");
+                String hint = Defaults.placeOf(key)
+                        .or(() -> Wording.near(key, known).map(this::pathOf))
+                        .map(meant -> "Did you mean " + meant + "?")
+                        .orElseGet(() ->
+                                (path.isEmpty() ? "The groups of settings" : "The keys of " + Wording.printable(path))
+                                        + " are " + String.join(", ", new TreeSet<>(known)) + ".");
+                throw new BadInputException(
+                        origin(key) + ": unknown setting " + Wording.printable(firstLeaf(key)) + ". " + hint);
             }
         }
         return this;

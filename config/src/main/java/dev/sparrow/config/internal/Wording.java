@@ -58,18 +58,22 @@ public final class Wording {
 
     /** A sentence that offers the candidate nearest to a mistyped name; empty if none is near. */
     public static String didYouMean(String typed, Collection<String> candidates) {
-        return nearest(typed, candidates)
-                .filter(name -> editDistance(typed, name) <= Math.max(2, typed.length() / 2))
-                .or(() -> candidates.stream()
-                        .filter(name -> name.matches(Pattern.quote(typed) + "\\W?\\w{1,3}"))
-                        .findFirst())
+        return near(typed, candidates)
                 .map(name -> " Did you mean " + quote(name) + "?")
                 .orElse("");
     }
 
-    static Optional<String> nearest(String typed, Collection<String> candidates) {
-
-        return candidates.stream().sorted().min(Comparator.comparingInt(name -> editDistance(typed, name)));
+    /** The candidate that differs from what was typed by a slip or a short ending, or that has it as one of its words. */
+    static Optional<String> near(String typed, Collection<String> candidates) {
+        String word = Pattern.quote(typed);
+        return candidates.stream()
+                .sorted()
+                .min(Comparator.comparingInt(name -> editDistance(typed, name)))
+                .filter(name -> editDistance(typed, name) <= Math.max(typed.length() > 3 ? 2 : 1, typed.length() / 3))
+                .or(() -> candidates.stream()
+                        .sorted()
+                        .filter(name -> name.matches(word + "\\W?\\w{1,3}|(.+[-_])?" + word + "([-_].+)?"))
+                        .findFirst());
     }
 
     public static String bytes(double count) {

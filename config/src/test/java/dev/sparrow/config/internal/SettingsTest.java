@@ -98,6 +98,18 @@ class SettingsTest {
     }
 
     @ParameterizedTest
+    @CsvSource({
+        "model.dropout, keys of model are bottom",
+        "train.l2, keys of train are",
+        "colour, groups of settings are"
+    })
+    void anUnknownKeyThatIsNearNoneGetsTheKeysOfItsGroup(String key, String list) {
+        assertThatThrownBy(() -> Overrides.NONE.with(key, "1").settings())
+                .hasMessageContaining(list)
+                .hasMessageNotContaining("Did you mean");
+    }
+
+    @ParameterizedTest
     @CsvSource(
             delimiter = ';',
             value = {

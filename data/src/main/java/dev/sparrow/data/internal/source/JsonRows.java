@@ -17,13 +17,14 @@ import java.nio.file.Path;
 
 /** Reads JSON objects, one after another or in one array. A number keeps its digits, so no id passes through floating point. */
 final class JsonRows {
+    private static final int DEEPEST = 64;
     private static final JsonFactory JSON = JsonFactory.builder()
             // Python writes NaN for a missing number.
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Layout.MAX_LINE_BYTES)
-                    .maxNestingDepth(64)
+                    .maxNestingDepth(DEEPEST)
                     .build())
             .build();
 
@@ -40,17 +41,27 @@ final class JsonRows {
             try {
                 new JsonRows(parser, rows).copyAll();
             } catch (JsonProcessingException e) {
-                String cause = e instanceof JsonEOFException
-                        ? "the file ends in the middle of a value"
-                        : String.valueOf(e.getOriginalMessage())
-                                .replaceFirst("(?s)(: enable `| \\(for | \\(start marker|, from `).*", "");
                 throw new BadInputException(
                         path + ", line " + parser.currentLocation().getLineNr()
-                                + ": this is not JSON that Sparrow can read: " + Wording.printable(cause)
+                                + ": this is not JSON that Sparrow can read: " + Wording.printable(reason(e))
                                 + ". Write one whole object on each line, in UTF-8.",
                         e);
             }
         }
+    }
+
+    /** The library's words, without those that name its own classes and options. */
+    private static String reason(JsonProcessingException fault) {
+        String text = String.valueOf(fault.getOriginalMessage());
+        if (fault instanceof JsonEOFException) {
+            return "the file ends in the middle of a value";
+        }
+        if (text.startsWith("Document nesting depth")) {
+            return "its objects and lists are nested over " + DEEPEST + " deep";
+        }
+        return text.replaceFirst(", from `[^`]*`", "")
+                .replaceFirst(
+                        "(?s)(: enable `| \\(for | \\(start marker| \\(not recognized as| \\(consider enabling).*", "");
     }
 
     private void copyAll() throws IOException {

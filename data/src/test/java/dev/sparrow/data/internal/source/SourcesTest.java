@@ -240,6 +240,33 @@ class SourcesTest {
     }
 
     @Test
+    void aFaultInJsonIsToldInWholeBracketsAndWithoutTheLibrarysNames() throws IOException {
+        for (String value : List.of(
+                "[".repeat(99),
+                "{\"a\":".repeat(99),
+                "1".repeat(2000),
+                "\"" + "a".repeat(1 << 21) + "\"",
+                "{\"" + "a".repeat(60_000) + "\": 1}",
+                "[1}",
+                "/* */ 1",
+                "'a'",
+                "+1",
+                "007",
+                "tru",
+                "\"\t\"",
+                "1}}",
+                "1}\u001e")) {
+            Path file = write("{\"y\": 1, \"x\": " + value + "}\n");
+            assertThatThrownBy(() -> Logs.cells(file))
+                    .message()
+                    .contains("this is not JSON")
+                    .doesNotContain("`", "Feature", "Source")
+                    .satisfies(
+                            text -> assertThat(text.split("\\(", -1)).as(text).hasSameSizeAs(text.split("\\)", -1)));
+        }
+    }
+
+    @Test
     void aFaultInJsonNamesItsLine() throws IOException {
         String start = IntStream.range(0, 300)
                 .mapToObj(i -> "{\"y\": %d, \"x\": %d.5, \"note\": \"a\\nb\"}\n\n".formatted(i % 2, i))
