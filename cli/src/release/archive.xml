@@ -20,6 +20,7 @@
       <outputDirectory/>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>jvm.options</include>
         <include>docs/**</include>
