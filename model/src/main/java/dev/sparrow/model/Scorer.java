@@ -44,10 +44,12 @@ public final class Scorer implements AutoCloseable {
                 .map(ColumnEncoder::column)
                 .distinct()
                 .toList();
+        // The first one packs the weights, which calls would otherwise block on each other for.
+        idle.add(new Workbench(export, kernels));
     }
 
     /**
-     * Maps the export, and reads it through once to verify its checksum.
+     * Maps the export, and reads it through once to verify its checksum. One in a jar is first copied to the temporary folder.
      *
      * @throws BadInputException if the file is missing, damaged, or from a newer Sparrow
      */
@@ -97,7 +99,7 @@ public final class Scorer implements AutoCloseable {
         });
     }
 
-    /** Waits for the calls in flight, and unmaps the file. Later calls throw {@link IllegalStateException}. */
+    /** Waits for the calls in flight, and unmaps the file. Calls that begin meanwhile or later throw {@link IllegalStateException}. */
     @Override
     public void close() {
         calls.close(() -> {

@@ -1,13 +1,22 @@
 package dev.sparrow.model.internal.export;
 
-import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
-/** Lets any number of calls read a mapping, and closing wait for them. */
+/**
+ * Lets any number of calls read a mapping, and closing wait for them. No call ever blocks here: a virtual thread that
+ * does may not run again while others keep the carriers busy, and closing would wait for it.
+ */
 public final class Calls {
-    private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
+    private static final long SPIN_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+    private final AtomicInteger inFlight = new AtomicInteger();
     private final String owner;
-    private boolean closed;
+    private volatile boolean closed;
+    private boolean freed;
 
     /** Nothing can be unpacked without the module, so the lack is named before a class fails to load. */
     public Calls(String owner) {
@@ -19,27 +28,40 @@ public final class Calls {
     }
 
     public <T> T run(Supplier<T> call) {
-        lock.readLock().lock();
+        // The first check keeps refused calls out of the count. The second finds a close that came in between.
+        requireOpen();
+        inFlight.incrementAndGet();
         try {
-            if (closed) {
-                throw new IllegalStateException("The " + owner + " is closed.");
-            }
+            requireOpen();
             return call.get();
         } finally {
-            lock.readLock().unlock();
+            inFlight.decrementAndGet();
         }
     }
 
-    /** Only the first close frees. */
+    /** Refuses new calls at once. Only the first close frees. */
     public void close(Runnable free) {
-        lock.writeLock().lock();
-        try {
-            if (!closed) {
-                closed = true;
+        closed = true;
+        long start = System.nanoTime();
+        while (inFlight.get() > 0) {
+            // A virtual thread keeps its carrier for as long as calls usually take.
+            if (Thread.currentThread().isVirtual() && System.nanoTime() - start < SPIN_NANOS) {
+                Thread.onSpinWait();
+            } else {
+                LockSupport.parkNanos(POLL_NANOS);
+            }
+        }
+        synchronized (this) {
+            if (!freed) {
+                freed = true;
                 free.run();
             }
-        } finally {
-            lock.writeLock().unlock();
+        }
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new IllegalStateException("The " + owner + " is closed.");
         }
     }
 }
