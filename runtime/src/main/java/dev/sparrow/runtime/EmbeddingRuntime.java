@@ -5,6 +5,7 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.runtime.internal.JvmOptions;
 import dev.sparrow.runtime.internal.Nodes;
 import dev.sparrow.runtime.internal.embedded.Features;
@@ -189,7 +190,7 @@ public final class EmbeddingRuntime implements AutoCloseable {
 
         /** The folder for checkpoints, and for rows on SSD unless {@code store.directory} is set. It is locked while the runtime is open. */
         public Builder folder(Path path) {
-            folder = Optional.of(path);
+            folder = Optional.of(FileIo.requireOnDisk(path));
             return this;
         }
 

@@ -5,6 +5,7 @@ import dev.sparrow.actors.internal.cluster.Seeds;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.engine.internal.cpu.Threads;
+import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.runtime.internal.Instruments;
 import dev.sparrow.runtime.internal.JvmOptions;
 import dev.sparrow.runtime.internal.Nodes;
@@ -74,7 +75,7 @@ public final class Trainer {
 
     /** Goes on from the finished model in this folder, with its weights, optimizer state, schema and step count. The folder is only read. */
     public Trainer from(Path modelFolder) {
-        parent = Optional.of(modelFolder);
+        parent = Optional.of(FileIo.requireOnDisk(modelFolder));
         return this;
     }
 
@@ -92,7 +93,7 @@ public final class Trainer {
 
     /** Starts from the weights in a safetensors file, which has to hold exactly the model's tensors. */
     public Trainer initialWeights(Path file) {
-        initialWeights = Optional.of(file);
+        initialWeights = Optional.of(FileIo.requireOnDisk(file));
         return this;
     }
 
@@ -138,6 +139,7 @@ public final class Trainer {
      */
     public TrainingResult train(Path modelFolder) {
         JvmOptions.require();
+        FileIo.requireOnDisk(modelFolder);
         Thread preparation = ActorRuntime.prepare();
         try {
             return new TrainingRun(

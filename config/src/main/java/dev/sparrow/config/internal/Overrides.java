@@ -9,6 +9,7 @@ import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
 import dev.sparrow.config.BadInputException;
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -24,7 +25,10 @@ public record Overrides(Config files, Config keys) {
         try {
             // The parser's own message for a missing file is a Java exception's name.
             Files.size(file);
-            return new Overrides(ConfigFactory.parseFile(file.toFile(), options).withFallback(files), keys);
+            Config parsed = file.getFileSystem().equals(FileSystems.getDefault())
+                    ? ConfigFactory.parseFile(file.toFile(), options)
+                    : ConfigFactory.parseString(Files.readString(file), options);
+            return new Overrides(parsed.withFallback(files), keys);
         } catch (IOException e) {
             throw Wording.cannot("read", file, e);
         } catch (ConfigException e) {

@@ -148,6 +148,10 @@ final class Inputs implements AutoCloseable {
         new SharedLog(folder, TEST).write(test);
     }
 
+    void requireUnchanged() {
+        logs.forEach(Log::requireUnchanged);
+    }
+
     /** The training and validation files, as a checkpoint knows them. */
     List<Progress.Input> identities() {
         return List.of(training, validation).stream()

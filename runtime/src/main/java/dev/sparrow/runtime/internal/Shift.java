@@ -93,6 +93,7 @@ final class Shift implements StepLoop.Pause {
         }
         if (assignment.task() != Assignment.Task.EVALUATE) {
             calibrate();
+            files.requireUnchanged();
             save(end.get(), true);
         }
         double holdout = assignment.progress().holdout();

@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 
-/** The byte offset and line of each block's first row. It is kept on disk, so memory does not follow the input's size. */
+/** The byte offset and line of each block's first row, and the CRC-32C of the text before it. It is kept on disk, so memory does not follow the input's size. */
 public final class BlockIndex implements AutoCloseable {
-    private static final int ENTRY_BYTES = 2 * Long.BYTES;
+    private static final int ENTRY_BYTES = 2 * Long.BYTES + Integer.BYTES;
 
     /** The bytes from one entry to the next. A reader fills the same one for block after block. */
     static final class Span {
@@ -19,6 +19,10 @@ public final class BlockIndex implements AutoCloseable {
 
         long firstLine() {
             return pair.getLong(Long.BYTES);
+        }
+
+        int checksum() {
+            return pair.getInt(ENTRY_BYTES + 2 * Long.BYTES);
         }
 
         int bytes() {
@@ -44,8 +48,9 @@ public final class BlockIndex implements AutoCloseable {
         return size;
     }
 
-    void add(long offset, long line) throws IOException {
-        pending.putLong(offset).putLong(line);
+    /** The checksum is that of the text since the last entry. */
+    void add(long offset, long line, int checksum) throws IOException {
+        pending.putLong(offset).putLong(line).putInt(checksum);
         if (!pending.hasRemaining()) {
             flush();
         }

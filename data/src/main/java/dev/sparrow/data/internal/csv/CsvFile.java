@@ -1,18 +1,24 @@
 package dev.sparrow.data.internal.csv;
 
-import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Delimited UTF-8 text, indexed in blocks of data rows. Any number of threads may read blocks.
  *
  * @param path the user's file
- * @param isCopy whether the channel holds a copy of that file, which was unpacked or converted
+ * @param isCopy whether the text is a copy of that file, which was unpacked or converted
+ * @param original empty for a pipe, which cannot be read again
  */
-public record CsvFile(Path path, FileChannel channel, boolean isCopy, Layout layout, Survey survey, BlockIndex index)
-        implements AutoCloseable {
+public record CsvFile(
+        Path path,
+        FileBytes text,
+        boolean isCopy,
+        Optional<Original> original,
+        Layout layout,
+        Survey survey,
+        BlockIndex index) {
     public static final int BLOCK_ROWS = 256;
 
     public List<String> columns() {
@@ -29,10 +35,5 @@ public record CsvFile(Path path, FileChannel channel, boolean isCopy, Layout lay
 
     public int rowsIn(long block) {
         return (int) Math.min(BLOCK_ROWS, rows() - block * BLOCK_ROWS);
-    }
-
-    @Override
-    public void close() throws IOException {
-        channel.close();
     }
 }

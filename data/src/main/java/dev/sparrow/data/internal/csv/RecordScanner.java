@@ -16,9 +16,11 @@ final class RecordScanner {
     private final Path file;
     private final FileChannel channel;
     private final long size;
-    private final byte[] text = new byte[2 * MAX_RECORD_BYTES + Bytes.PADDING];
+    private final byte[] text;
     private final CsvSyntax syntax;
     private final CRC32C checksum = new CRC32C();
+    private final CRC32C blockChecksum = new CRC32C();
+    private int blockChecked;
     private long textOffset;
     private int limit;
     private int start;
@@ -34,8 +36,12 @@ final class RecordScanner {
         this.file = file;
         this.channel = channel;
         size = channel.size();
+        text = new byte[(int) Math.min(size, 2 * MAX_RECORD_BYTES) + Bytes.PADDING];
         syntax = layout.syntax();
         refill();
+        if (layout.offset() > limit) {
+            throw Original.changed(file);
+        }
         end = Math.toIntExact(layout.offset());
         nextLine = layout.line();
         checkEncoding();
@@ -58,6 +64,15 @@ final class RecordScanner {
     /** Of all bytes read so far. */
     long checksum() {
         return checksum.getValue();
+    }
+
+    /** Of the bytes from where this was last called up to {@link #offset}. */
+    int takeBlockChecksum() {
+        blockChecksum.update(text, blockChecked, start - blockChecked);
+        blockChecked = start;
+        int value = (int) blockChecksum.getValue();
+        blockChecksum.reset();
+        return value;
     }
 
     /** Where the current record starts; after the last one, where the file ends. */
@@ -133,6 +148,8 @@ final class RecordScanner {
     }
 
     private void refill() throws IOException {
+        blockChecksum.update(text, blockChecked, start - blockChecked);
+        blockChecked = 0;
         textOffset += start;
         int kept = limit - start;
         System.arraycopy(text, start, text, 0, kept);

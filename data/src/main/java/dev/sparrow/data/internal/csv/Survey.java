@@ -34,10 +34,10 @@ public record Survey(long firstEntry, long rows, long bytes, long checksum, Text
                         + " Remove the line, or write \"\" there.");
             }
             if (rows++ % CsvFile.BLOCK_ROWS == 0) {
-                index.add(scanner.offset(), scanner.line());
+                index.add(scanner.offset(), scanner.line(), scanner.takeBlockChecksum());
             }
         }
-        index.add(scanner.offset(), scanner.line());
+        index.add(scanner.offset(), scanner.line(), scanner.takeBlockChecksum());
         index.flush();
         Text text = scanner.invalidRecords() == 0
                 ? Text.UTF_8

@@ -5,6 +5,8 @@ import dev.sparrow.config.internal.FileSettings;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.csv.BlockIndex;
 import dev.sparrow.data.internal.csv.CsvFile;
+import dev.sparrow.data.internal.csv.OpenFiles;
+import dev.sparrow.data.internal.csv.Original;
 import dev.sparrow.data.internal.csv.ReadOptions;
 import dev.sparrow.data.internal.source.Parts;
 import dev.sparrow.data.internal.source.Sources;
@@ -34,6 +36,7 @@ public final class Log implements AutoCloseable {
     private static final int MOST_NOTES = 5;
 
     private final BlockIndex index;
+    private final OpenFiles openFiles = new OpenFiles();
     private final FileSettings settings;
     private final List<CsvFile> files = new ArrayList<>();
     private final List<Spellings> spellings = new ArrayList<>();
@@ -130,6 +133,11 @@ public final class Log implements AutoCloseable {
         return shown;
     }
 
+    /** Refuses a file that has been overwritten, even if no block of it is read again. */
+    public void requireUnchanged() {
+        files.forEach(file -> file.original().ifPresent(Original::requireUnchanged));
+    }
+
     /** For each file, the cell in which each of these columns stands. Columns go by name, in any order. */
     public List<int[]> locate(List<String> columns) {
         return files.stream().map(file -> locate(file, columns)).toList();
@@ -144,16 +152,18 @@ public final class Log implements AutoCloseable {
 
     @Override
     public void close() {
-        try (index) {
-            for (CsvFile file : files) {
-                file.close();
-            }
+        try (index;
+                openFiles) {
             if (skipped.isPresent()) {
                 skipped.get().channel().close();
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    OpenFiles openFiles() {
+        return openFiles;
     }
 
     BlockIndex index() {
@@ -191,7 +201,12 @@ public final class Log implements AutoCloseable {
         long blocksBefore = blocks;
         boolean isFolder = Files.isDirectory(path);
         for (Path part : isFolder ? Parts.of(path) : List.of(path)) {
-            Sources.open(part, files.isEmpty() ? options : options.after(files.getFirst()), index, notes::add)
+            Sources.open(
+                            part,
+                            files.isEmpty() ? options : options.after(files.getFirst()),
+                            index,
+                            openFiles,
+                            notes::add)
                     .ifPresent(this::add);
         }
         blocksByPath.add(blocks - blocksBefore);

@@ -8,11 +8,13 @@ import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.csv.BlockIndex;
 import dev.sparrow.data.internal.csv.CsvFile;
 import dev.sparrow.data.internal.csv.CsvSyntax;
+import dev.sparrow.data.internal.csv.FileBytes;
 import dev.sparrow.data.internal.csv.Layout;
+import dev.sparrow.data.internal.csv.Original;
 import dev.sparrow.data.internal.csv.Survey;
 import dev.sparrow.engine.internal.file.FileIo;
-import java.io.EOFException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -20,23 +22,37 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An open log, left in a folder under this name, so that another process reads the same rows with no pass through the files. */
 public record SharedLog(Path folder, String name) {
+    private static final int BUFFER_BYTES = 1 << 20;
+
     /** The description is written last, so a log that has one is whole. */
     public void write(Log log) {
         try {
             List<Map<String, @Nullable Object>> files = new ArrayList<>();
+            long copied = 0;
             for (CsvFile file : log.files()) {
-                if (file.isCopy()) {
-                    copy(file.channel(), copyOf(files.size()));
-                }
-                files.add(describe(file));
+                files.add(describe(file, copied));
+                copied += file.isCopy() ? file.survey().bytes() : 0;
             }
+            FileIo.publish(own("rows"), channel -> {
+                for (CsvFile file : log.files()) {
+                    if (file.isCopy()) {
+                        append(file.text(), file.survey().bytes(), channel);
+                    }
+                }
+            });
             copy(log.index().channel(), own("index"));
             Map<String, @Nullable Object> json = Json.object(
-                    "files", files, "index-bytes", log.index().channel().size());
+                    "files",
+                    files,
+                    "copied-bytes",
+                    copied,
+                    "index-bytes",
+                    log.index().channel().size());
             if (log.skipped().isPresent()) {
                 SkippedRows skipped = log.skipped().get();
                 copy(skipped.channel(), own("skipped"));
@@ -65,8 +81,9 @@ public record SharedLog(Path folder, String name) {
         Section json = description();
         var log = new Log(new BlockIndex(open(own("index"), count(json, "index-bytes"))), settings);
         try {
+            FileChannel copies = log.openFiles().hold(open(own("rows"), count(json, "copied-bytes")));
             for (Section file : json.sections("files")) {
-                log.add(attach(file, log));
+                log.add(attach(file, log, copies));
             }
             if (json.has("skipped")) {
                 Section skipped = json.section("skipped");
@@ -91,28 +108,62 @@ public record SharedLog(Path folder, String name) {
         }
     }
 
-    private static Map<String, @Nullable Object> describe(CsvFile file) {
+    private static Map<String, @Nullable Object> describe(CsvFile file, long copyStart) {
         Layout layout = file.layout();
         return Json.object(
-                "path", file.path().toAbsolutePath().toString(),
-                "copied", file.isCopy(),
-                "bytes", file.survey().bytes(),
-                "separator", (int) layout.syntax().separator(),
-                "origin", Wording.spelling(layout.syntax().origin()),
-                "drops-empty-rows", layout.syntax().dropsEmptyRows(),
+                "path",
+                file.path().toAbsolutePath().toString(),
+                "copy-start",
+                file.isCopy() ? Long.valueOf(copyStart) : null,
+                "original",
+                file.original().map(SharedLog::describe).orElse(null),
+                "bytes",
+                file.survey().bytes(),
+                "separator",
+                (int) layout.syntax().separator(),
+                "origin",
+                Wording.spelling(layout.syntax().origin()),
+                "drops-empty-rows",
+                layout.syntax().dropsEmptyRows(),
                 "columns",
-                        layout.columns().stream()
-                                .map(column -> Json.object("name", column))
-                                .toList(),
-                "offset", layout.offset(),
-                "line", layout.line(),
-                "first-entry", file.survey().firstEntry(),
-                "rows", file.rows(),
-                "checksum", file.survey().checksum(),
-                "text", Wording.spelling(file.survey().text()));
+                layout.columns().stream()
+                        .map(column -> Json.object("name", column))
+                        .toList(),
+                "offset",
+                layout.offset(),
+                "line",
+                layout.line(),
+                "first-entry",
+                file.survey().firstEntry(),
+                "rows",
+                file.rows(),
+                "checksum",
+                file.survey().checksum(),
+                "text",
+                Wording.spelling(file.survey().text()));
     }
 
-    private CsvFile attach(Section json, Log log) {
+    private static Map<String, @Nullable Object> describe(Original original) {
+        return Json.object(
+                "file",
+                original.stamp().file(),
+                "changed",
+                original.stamp().changed(),
+                "bytes",
+                original.bytes(),
+                "checksum",
+                original.checksum());
+    }
+
+    private static Original original(Path path, Section json) {
+        return new Original(
+                path,
+                new Original.Stamp(json.text("file"), json.text("changed")),
+                count(json, "bytes"),
+                count(json, "checksum"));
+    }
+
+    private static CsvFile attach(Section json, Log log, FileChannel copies) {
         var syntax = new CsvSyntax(
                 (byte) json.integer("separator", 0, Byte.MAX_VALUE),
                 json.choice("origin", CsvSyntax.Origin.class),
@@ -128,9 +179,17 @@ public record SharedLog(Path folder, String name) {
                 count(json, "checksum"),
                 json.choice("text", Survey.Text.class));
         Path path = Path.of(json.text("path"));
-        boolean isCopy = json.flag("copied");
-        FileChannel channel = open(isCopy ? copyOf(log.files().size()) : path, survey.bytes());
-        return new CsvFile(path, channel, isCopy, layout, survey, log.index());
+        Optional<Original> original =
+                json.has("original") ? Optional.of(original(path, json.section("original"))) : Optional.empty();
+        boolean isCopy = json.has("copy-start");
+        try {
+            FileBytes text = isCopy
+                    ? new FileBytes.Held(copies, count(json, "copy-start"))
+                    : log.openFiles().keepInPlace(path, open(path, survey.bytes()));
+            return new CsvFile(path, text, isCopy, original, layout, survey, log.index());
+        } catch (IOException e) {
+            throw Wording.cannot("read", path, e);
+        }
     }
 
     private static FileChannel open(Path file, long bytes) {
@@ -148,24 +207,19 @@ public record SharedLog(Path folder, String name) {
     }
 
     private static void copy(FileChannel source, Path target) throws IOException {
-        long size = source.size();
-        FileIo.publish(target, channel -> {
-            for (long done = 0; done < size; ) {
-                long moved = source.transferTo(done, size - done, channel);
-                if (moved == 0) {
-                    throw new EOFException("a copy of the input ends too early");
-                }
-                done += moved;
-            }
-        });
+        FileIo.publish(target, channel -> append(new FileBytes.Held(source, 0), source.size(), channel));
+    }
+
+    private static void append(FileBytes source, long bytes, FileChannel target) throws IOException {
+        var buffer = ByteBuffer.allocate((int) Math.min(bytes, BUFFER_BYTES));
+        for (long at = 0; at < bytes; at += BUFFER_BYTES) {
+            source.read(at, buffer.clear().limit((int) Math.min(bytes - at, BUFFER_BYTES)));
+            FileIo.writeFully(target, buffer.flip());
+        }
     }
 
     private static long count(Section json, String key) {
         return json.whole(key, 0, Long.MAX_VALUE);
-    }
-
-    private Path copyOf(int part) {
-        return own(part + ".rows");
     }
 
     private Path own(String ending) {

@@ -2,6 +2,8 @@ package dev.sparrow.data.internal.source;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.data.internal.csv.Original;
+import dev.sparrow.data.internal.csv.Survey;
 import dev.sparrow.engine.internal.file.FileIo;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -14,6 +16,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 
 /** A file's bytes, to be read at any position. Each conversion replaces them with a temporary copy. */
@@ -25,29 +28,40 @@ final class Content {
         void writeTo(OutputStream copy) throws IOException;
     }
 
+    private final Path file;
+    private final Optional<Original.Stamp> stamp;
+    private Optional<Original> beforeCopying = Optional.empty();
     private FileChannel channel;
     private boolean isCopy;
 
-    private Content(FileChannel channel, boolean isCopy) {
+    private Content(Path file, Optional<Original.Stamp> stamp, FileChannel channel, boolean isCopy) {
+        this.file = file;
+        this.stamp = stamp;
         this.channel = channel;
         this.isCopy = isCopy;
     }
 
-    /** A pipe or a packed file is copied at once. */
+    /** A pipe, a packed file or an entry of an archive is copied at once. */
     static Content unpack(Path file) throws IOException {
+        Optional<Original.Stamp> stamp = FileIo.isOnDisk(file) && Files.isRegularFile(file)
+                ? Optional.of(Original.Stamp.of(file))
+                : Optional.empty();
         try (var input = new BufferedInputStream(Files.newInputStream(file), BUFFER_BYTES)) {
             input.mark(Format.SIGNATURE_BYTES);
             Format format = Format.of(input.readNBytes(Format.SIGNATURE_BYTES));
             input.reset();
             if (format != Format.GZIP && format != Format.ZSTD) {
-                return Files.isRegularFile(file)
-                        ? new Content(FileChannel.open(file), false)
-                        : new Content(spool(input::transferTo), true);
+                return stamp.isPresent()
+                        ? new Content(file, stamp, FileChannel.open(file), false)
+                        : new Content(file, stamp, spool(input::transferTo), true);
             }
+            Optional<Original> packed = originalOf(file, stamp);
             try (InputStream unpacked = format == Format.GZIP
                     ? new GZIPInputStream(input, BUFFER_BYTES)
                     : new ZstdInputStreamNoFinalizer(input)) {
-                return new Content(spool(unpacked::transferTo), true);
+                var content = new Content(file, stamp, spool(unpacked::transferTo), true);
+                content.beforeCopying = packed;
+                return content;
             } catch (IOException e) {
                 throw new IOException(
                         "its " + format.description() + " data is damaged or cut short"
@@ -65,6 +79,13 @@ final class Content {
         return isCopy;
     }
 
+    /** The file that this survey of the content stands for. */
+    Optional<Original> original(Survey survey) {
+        return isCopy
+                ? beforeCopying
+                : stamp.map(known -> new Original(file, known, survey.bytes(), survey.checksum()));
+    }
+
     byte[] start(int bytes) throws IOException {
         byte[] start = new byte[(int) Math.min(bytes, channel.size())];
         FileIo.readFully(channel, 0, ByteBuffer.wrap(start));
@@ -77,10 +98,17 @@ final class Content {
     }
 
     void convert(Conversion conversion) throws IOException {
+        if (!isCopy) {
+            beforeCopying = originalOf(file, stamp);
+        }
         FileChannel copy = spool(conversion);
         channel.close();
         channel = copy;
         isCopy = true;
+    }
+
+    private static Optional<Original> originalOf(Path file, Optional<Original.Stamp> stamp) throws IOException {
+        return stamp.isPresent() ? Optional.of(Original.of(file, stamp.get())) : Optional.empty();
     }
 
     private static FileChannel spool(Conversion conversion) throws IOException {

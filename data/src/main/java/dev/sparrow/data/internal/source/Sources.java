@@ -5,8 +5,11 @@ import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.csv.BlockIndex;
 import dev.sparrow.data.internal.csv.CsvFile;
 import dev.sparrow.data.internal.csv.CsvSyntax;
+import dev.sparrow.data.internal.csv.FileBytes;
 import dev.sparrow.data.internal.csv.Layout;
 import dev.sparrow.data.internal.csv.LayoutFinder;
+import dev.sparrow.data.internal.csv.OpenFiles;
+import dev.sparrow.data.internal.csv.Original;
 import dev.sparrow.data.internal.csv.ReadOptions;
 import dev.sparrow.data.internal.csv.Survey;
 import java.io.IOException;
@@ -27,6 +30,8 @@ public final class Sources {
     private static final Pattern JSON_START = Pattern.compile("\\s*+(\\[\\s*+)?\\{\\s*+[\"}]");
     private static final int JSON_PROBE_BYTES = 4096;
 
+    private record Indexed(Layout layout, Survey survey) {}
+
     private final Path path;
     private final Content content;
     private final ReadOptions options;
@@ -41,12 +46,16 @@ public final class Sources {
     }
 
     /** Reads through the file, and adds its blocks to the index. Empty if the file holds nothing, not even a header. */
-    public static Optional<CsvFile> open(Path path, ReadOptions options, BlockIndex index, Consumer<String> note) {
+    public static Optional<CsvFile> open(
+            Path path, ReadOptions options, BlockIndex index, OpenFiles open, Consumer<String> note) {
         try {
             var source = new Sources(path, Content.unpack(path), options, index);
             Optional<CsvFile> file = Optional.empty();
             try {
-                file = source.read();
+                Optional<Indexed> indexed = source.read();
+                if (indexed.isPresent()) {
+                    file = Optional.of(source.keep(indexed.get(), open));
+                }
                 source.notes.forEach(note);
                 return file;
             } finally {
@@ -59,7 +68,7 @@ public final class Sources {
         }
     }
 
-    private Optional<CsvFile> read() throws IOException {
+    private Optional<Indexed> read() throws IOException {
         Format format = Format.of(content.start(Format.SIGNATURE_BYTES));
         return switch (format) {
             case TEXT -> readText();
@@ -70,7 +79,7 @@ public final class Sources {
         };
     }
 
-    private Optional<CsvFile> readText() throws IOException {
+    private Optional<Indexed> readText() throws IOException {
         Optional<Charset> encoding = Transcoder.evident(path, content).or(options.files()::encoding);
         if (encoding.isPresent() && !encoding.get().equals(StandardCharsets.UTF_8)) {
             Transcoder.toUtf8(path, content, encoding.get());
@@ -84,7 +93,7 @@ public final class Sources {
                     json.group(1) == null ? CsvSyntax.Origin.TYPED_LINES : CsvSyntax.Origin.TYPED_ROWS,
                     rows -> JsonRows.copy(path, content.from(mark), rows));
         }
-        Optional<CsvFile> file = readDelimited();
+        Optional<Indexed> file = readDelimited();
         if (encoding.isPresent() || file.isEmpty() || file.get().survey().text() != Survey.Text.OTHER_ENCODING) {
             return file;
         }
@@ -94,7 +103,7 @@ public final class Sources {
         return readDelimited();
     }
 
-    private Optional<CsvFile> readDelimited() throws IOException {
+    private Optional<Indexed> readDelimited() throws IOException {
         Optional<Layout> layout =
                 LayoutFinder.find(path, content.channel(), Transcoder.markBytes(content), options, notes::add);
         return layout.isEmpty() ? Optional.empty() : Optional.of(survey(layout.get()));
@@ -105,7 +114,7 @@ public final class Sources {
         void copyTo(TypedRows rows) throws IOException;
     }
 
-    private Optional<CsvFile> readTyped(CsvSyntax.Origin origin, TypedReader reader) throws IOException {
+    private Optional<Indexed> readTyped(CsvSyntax.Origin origin, TypedReader reader) throws IOException {
         var columns = new TypedColumns(path);
         content.convert(copy -> reader.copyTo(new TypedRows(path, origin, columns, copy)));
         columns.note().ifPresent(notes::add);
@@ -116,8 +125,16 @@ public final class Sources {
                 survey(new Layout(new CsvSyntax(TypedRows.SEPARATOR, origin, false), columns.names(), 0, 1)));
     }
 
-    private CsvFile survey(Layout layout) throws IOException {
-        Survey survey = Survey.of(path, content.channel(), layout, index);
-        return new CsvFile(path, content.channel(), content.isCopy(), layout, survey, index);
+    private Indexed survey(Layout layout) throws IOException {
+        return new Indexed(layout, Survey.of(path, content.channel(), layout, index));
+    }
+
+    private CsvFile keep(Indexed indexed, OpenFiles open) throws IOException {
+        Optional<Original> original = content.original(indexed.survey());
+        // A copy of a file that changed meanwhile is a mixture, which the checksums of its blocks cannot show.
+        original.ifPresent(Original::requireUnchanged);
+        FileBytes text =
+                content.isCopy() ? open.keepCopy(content.channel()) : open.keepInPlace(path, content.channel());
+        return new CsvFile(path, text, content.isCopy(), original, indexed.layout(), indexed.survey(), index);
     }
 }

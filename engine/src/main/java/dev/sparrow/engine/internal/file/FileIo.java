@@ -1,5 +1,6 @@
 package dev.sparrow.engine.internal.file;
 
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import java.io.EOFException;
 import java.io.IOException;
@@ -7,6 +8,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -120,6 +122,21 @@ public final class FileIo {
         } catch (IOException e) {
             throw Wording.cannot("read", file, e);
         }
+    }
+
+    /** False for an entry of a jar, or of another file system that a program has opened. */
+    public static boolean isOnDisk(Path path) {
+        return path.getFileSystem().equals(FileSystems.getDefault());
+    }
+
+    /** For what is locked, mapped or given to other processes. */
+    public static Path requireOnDisk(Path path) {
+        if (!isOnDisk(path)) {
+            throw new BadInputException(
+                    path.toUri()
+                            + " is not on the machine's own file system. Give a path there, and copy to it what is to be read.");
+        }
+        return path;
     }
 
     public static String nameOf(Path path) {

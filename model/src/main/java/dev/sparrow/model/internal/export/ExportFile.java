@@ -6,6 +6,7 @@ import dev.sparrow.config.internal.Section;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.batch.PackedRows;
+import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.model.internal.dense.DlrmShape;
@@ -17,6 +18,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -84,7 +86,11 @@ public final class ExportFile implements AutoCloseable {
                     file + " is a folder, not an export. Make one with: sparrow export MODEL --out FILE");
         }
         var arena = Arena.ofShared();
-        try (var channel = FileChannel.open(file)) {
+        try (var channel = FileIo.isOnDisk(file) ? FileChannel.open(file) : FileIo.anonymous()) {
+            if (!FileIo.isOnDisk(file)) {
+                // An entry of a jar cannot be mapped, but a copy can, and lasts as long as its mapping.
+                Files.copy(file, Channels.newOutputStream(channel));
+            }
             return new ExportFile(
                     file, arena, Buffer.of(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena)));
         } catch (IOException e) {

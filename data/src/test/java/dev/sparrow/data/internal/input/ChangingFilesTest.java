@@ -1,0 +1,120 @@
+package dev.sparrow.data.internal.input;
+
+import static dev.sparrow.data.internal.input.Logs.LABELLED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.FileSettings;
+import dev.sparrow.data.internal.infer.Inference;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A log gives the rows that its files had when it was opened, or none. */
+class ChangingFilesTest {
+    @TempDir
+    Path folder;
+
+    /** The larger file outgrows the buffer of the first pass. */
+    @ParameterizedTest
+    @ValueSource(ints = {3, 400_000})
+    void oneOverwrittenByteIsRefusedHereAndInAnotherProcess(int rows) throws IOException {
+        Path file = Files.writeString(folder.resolve("log.csv"), csv(rows));
+        var shared = new SharedLog(folder, "training");
+        try (var log = Logs.open(file, LABELLED)) {
+            ModelSpec model = modelOf(log);
+            shared.write(log);
+            overwrite(file, csv(rows).replaceFirst("u(\\d+\n\n)$", "v$1"));
+
+            assertChanged(() -> Logs.examples(log, model, true), file);
+            assertChanged(
+                    () -> {
+                        try (var attached = shared.attach(FileSettings.AUTO)) {
+                            Logs.examples(attached, model, true);
+                        }
+                    },
+                    file);
+        }
+    }
+
+    @Test
+    void aFileThatWasCutShortOrIsReadFromACopyIsRefusedToo() throws IOException {
+        Path cut = Files.writeString(folder.resolve("log.csv"), csv(600));
+        Path json = Files.writeString(folder.resolve("log.json"), "{\"y\": 1, \"user\": \"a\"}");
+        try (var plain = Logs.open(cut, LABELLED);
+                var copied = Logs.open(json, LABELLED)) {
+            ModelSpec model = modelOf(plain);
+            Files.writeString(cut, csv(300));
+            overwrite(json, "{\"y\": 0, \"user\": \"a\"}");
+
+            assertChanged(() -> Logs.examples(plain, model, true), cut);
+            assertChanged(copied::requireUnchanged, json);
+        }
+    }
+
+    @Test
+    void anAppendedOrReplacedFileGivesItsOldRows() throws IOException {
+        Path file = Files.writeString(folder.resolve("log.csv"), csv(600));
+        try (var log = Logs.open(file, LABELLED)) {
+            ModelSpec model = modelOf(log);
+            List<String> before = Logs.examples(log, model, true);
+            Files.writeString(file, "1,new\n", StandardOpenOption.APPEND);
+            log.requireUnchanged();
+            Files.move(Files.writeString(folder.resolve("next"), csv(5)), file, StandardCopyOption.REPLACE_EXISTING);
+            log.requireUnchanged();
+
+            assertThat(Logs.examples(log, model, true)).isEqualTo(before);
+        }
+    }
+
+    @Test
+    void aPartThatIsNotHeldOpenCannotBeReplacedUnnoticed() throws IOException {
+        Path parts = Files.createDirectory(folder.resolve("parts"));
+        for (int part = 10; part < 50; part++) {
+            Files.writeString(parts.resolve("part-" + part), csv(9));
+        }
+        try (var log = Logs.open(parts, LABELLED)) {
+            ModelSpec model = modelOf(log);
+            Path next = Files.writeString(folder.resolve("next"), csv(9).replace("u3", "v3"));
+            Path last = Files.move(next, parts.resolve("part-49"), StandardCopyOption.REPLACE_EXISTING);
+
+            assertChanged(() -> Logs.examples(log, model, true), last);
+        }
+    }
+
+    private static void assertChanged(ThrowingCallable read, Path file) {
+        assertThatThrownBy(read).isInstanceOf(BadInputException.class).hasMessageStartingWith(file + " changed");
+    }
+
+    /** Writes until the file system's coarse clock has moved on. */
+    private static void overwrite(Path file, String text) throws IOException {
+        FileTime modified = Files.getLastModifiedTime(file);
+        do {
+            Files.writeString(file, text, StandardOpenOption.WRITE);
+        } while (Files.getLastModifiedTime(file).equals(modified));
+        Files.setLastModifiedTime(file, modified);
+    }
+
+    private static ModelSpec modelOf(Log log) {
+        return Inference.infer(log, LABELLED.settings()).model();
+    }
+
+    private static String csv(int rows) {
+        return IntStream.range(0, rows)
+                .mapToObj(row -> row % 2 + ",u" + row % 1000 + "\n\n")
+                .collect(Collectors.joining("", "y,user\n", ""));
+    }
+}
