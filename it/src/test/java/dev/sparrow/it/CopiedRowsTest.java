@@ -52,6 +52,14 @@ class CopiedRowsTest {
     }
 
     @Test
+    void testRowsThatWereTrainedOnAreToldOf() throws IOException {
+        assertThat(train(List.of(log(1, 500), log(2, 300)), "m", "--test", log(2, 300), Sparrow.ONE_EPOCH)
+                        .succeeded()
+                        .err())
+                .contains("300 of the 300 rows of --test are copies of training rows");
+    }
+
+    @Test
     void aResumedRunLeavesOutTheSameRows() throws IOException {
         Path log = log(1, 1000);
         var steps = new AtomicInteger();

@@ -136,6 +136,21 @@ final class Inputs implements AutoCloseable {
         }
     }
 
+    /** Only tells of them, since the user chose these rows to be judged by. Call it after {@link #infer}. */
+    void noteCopiesOfTrainingRows(ModelSpec model) {
+        noteCopies(validation, model, "--validation", "early stopping may keep a model that has learnt them by heart");
+        noteCopies(test, model, "--test", "the model may look better than it is");
+    }
+
+    private void noteCopies(Log log, ModelSpec model, String flag, String harm) {
+        long copies = Duplicates.copiesIn(log, training, model);
+        if (copies > 0) {
+            notes.add(Wording.count(copies) + " of the " + Wording.count(log.usedRows()) + " rows of " + flag
+                    + " are copies of training rows or of each other, so " + harm
+                    + ". Give rows that are not trained on.");
+        }
+    }
+
     /** What a user should hear of how the files were read, once {@link #infer} has run. */
     List<String> notes() {
         return List.copyOf(notes);

@@ -77,6 +77,9 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
                     + Wording.count(files.training().copies())
                     + ". Finish the run with the release that began it, or choose another --out.");
         }
+        if (wanted != DataSettings.Duplicates.KEEP) {
+            files.noteCopiesOfTrainingRows(model);
+        }
     }
 
     private Progress start(Inference.Result inferred, Optional<String> initialWeights) {

@@ -91,10 +91,11 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Con
 
     private void open(boolean withLabel, Consumer<Pass> use) {
         JvmOptions.require();
+        Consumer<Pass> checked = use.andThen(pass -> pass.log().requireUnchanged());
         if (Files.isRegularFile(model)) {
-            openExport(withLabel, use);
+            openExport(withLabel, checked);
         } else {
-            openSaved(withLabel, use);
+            openSaved(withLabel, checked);
         }
     }
 

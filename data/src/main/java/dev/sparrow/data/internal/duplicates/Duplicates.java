@@ -7,6 +7,7 @@ import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -65,6 +66,30 @@ public final class Duplicates {
         }
     }
 
+    /** How many rows of another log repeat a row of this one, or an earlier one of their own; 0 if they do so by nature. */
+    public static long copiesIn(Log other, Log log, ModelSpec model) {
+        if (other.usedRows() == 0) {
+            return 0;
+        }
+        var first = new Duplicates(log, model);
+        var second = new Duplicates(other, model);
+        for (int[] compared : first.comparisons()) {
+            try (KeyFile some = first.readWith(second, first.sampleBlocks, second.sampleBlocks, compared)) {
+                if (!first.evidence(some, compared).suggestsCopies(first.sampleShare())) {
+                    continue;
+                }
+            }
+            try (KeyFile all = first.readWith(second, log.blocks(), other.blocks(), compared)) {
+                if (first.evidence(all, compared).showsCopies()) {
+                    var copies = new LongAdder();
+                    all.findSurplus(_ -> new Cell(1, 1), position -> copies.add(position < 0 ? 1 : 0));
+                    return copies.sum();
+                }
+            }
+        }
+        return 0;
+    }
+
     /** All columns; and then all but the ids of events, since a copy may have been given a new one. */
     private List<int[]> comparisons() {
         Set<Integer> eventIds = keys.categories()
@@ -84,8 +109,12 @@ public final class Duplicates {
 
     private boolean suggestsCopies(int[] compared) {
         try (KeyFile some = read(sampleBlocks, compared)) {
-            return evidence(some, compared).suggestsCopies((double) sampleBlocks / (double) log.blocks());
+            return evidence(some, compared).suggestsCopies(sampleShare());
         }
+    }
+
+    private double sampleShare() {
+        return (double) sampleBlocks / (double) log.blocks();
     }
 
     private CopyEvidence evidence(KeyFile rows, int[] compared) {
@@ -97,16 +126,21 @@ public final class Duplicates {
     }
 
     private KeyFile read(long blocks, int[] compared) {
-        var file = new KeyFile(blocks * Log.BLOCK_ROWS);
-        RowKeys.Visitor add =
-                (position, columns, positive) -> file.add(RowKeys.key(columns, compared, positive), position);
-        try {
-            sample(blocks).forEach(block -> keys.read(block, add));
-            return file;
-        } catch (RuntimeException e) {
-            file.close();
-            throw e;
-        }
+        return KeyFile.of(blocks * Log.BLOCK_ROWS, rows -> visit(blocks, compared, rows));
+    }
+
+    /** The other log's rows come last, at the position -1. */
+    private KeyFile readWith(Duplicates other, long blocks, long otherBlocks, int[] compared) {
+        return KeyFile.of((blocks + otherBlocks) * Log.BLOCK_ROWS, rows -> {
+            visit(blocks, compared, rows);
+            other.visit(otherBlocks, compared, (key, _) -> rows.row(key, -1));
+        });
+    }
+
+    private void visit(long blocks, int[] compared, KeyFile.Visitor rows) {
+        RowKeys.Visitor keyed =
+                (position, columns, positive) -> rows.row(RowKeys.key(columns, compared, positive), position);
+        sample(blocks).forEach(block -> keys.read(block, keyed));
     }
 
     /** Blocks at even distances could all miss their copies, so these are drawn. They come in file order. */

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -24,7 +25,7 @@ final class KeyFile implements AutoCloseable {
     private static final int CHUNK_BYTES = 1 << 13;
 
     @FunctionalInterface
-    private interface Visitor {
+    interface Visitor {
         void row(long key, long position);
     }
 
@@ -35,13 +36,25 @@ final class KeyFile implements AutoCloseable {
     private final List<Partition> partitions;
     private long bytes;
 
-    KeyFile(long mostRows) {
+    private KeyFile(long mostRows) {
         partitions = Stream.generate(() -> new Partition(new ArrayList<>(), ByteBuffer.allocate(CHUNK_BYTES)))
                 .limit(mostRows / PARTITION_ROWS + 1)
                 .toList();
     }
 
-    void add(long key, long position) {
+    /** Holds the rows that the source hands over. */
+    static KeyFile of(long mostRows, Consumer<Visitor> source) {
+        var keys = new KeyFile(mostRows);
+        try {
+            source.accept(keys::add);
+            return keys;
+        } catch (RuntimeException e) {
+            keys.close();
+            throw e;
+        }
+    }
+
+    private void add(long key, long position) {
         Partition partition = partitions.get((int) Hashes.below(RowKeys.features(key), partitions.size()));
         if (partition.last().putLong(key).putLong(position).hasRemaining()) {
             return;

@@ -21,6 +21,7 @@ final class Marginals {
      */
     record Chance(double independent, double dependent) {}
 
+    @SuppressWarnings("ArrayRecordComponent") // Rows are never compared as objects.
     private record Row(long[] columns, boolean positive) {
         long key(int[] compared) {
             return RowKeys.key(columns, compared, positive);

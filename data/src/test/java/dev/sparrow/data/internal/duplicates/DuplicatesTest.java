@@ -132,6 +132,17 @@ class DuplicatesTest {
     }
 
     @Test
+    void copiesOfTrainingRowsAreCountedInAnotherLogButNaturalRepeatsAreNot() throws IOException {
+        List<String> rows = visits(30_000);
+
+        assertThat(copiesIn(VISITS, join(visits(2000), rows.subList(0, 700)), rows))
+                .isEqualTo(700);
+        assertThat(copiesIn(VISITS, visits(2000), rows)).isZero();
+        assertThat(copiesIn(PAIRS, pairs(5000, 500, 200), pairs(20_000, 500, 200)))
+                .isZero();
+    }
+
+    @Test
     void droppingAllRepeatsSparesNoNaturalOne() throws IOException {
         try (var log = Logs.open(write(PAIRS, pairs(2000, 3, 4)), LABELLED)) {
             Duplicates.dropAllRepeats(
@@ -144,6 +155,14 @@ class DuplicatesTest {
         try (var log = Logs.open(write(header, rows), LABELLED)) {
             Duplicates.dropCopies(log, Inference.infer(log, LABELLED.settings()).model());
             return log.usedRows();
+        }
+    }
+
+    private long copiesIn(String header, List<String> other, List<String> training) throws IOException {
+        try (var log = Logs.open(write(header, training), LABELLED);
+                var test = Logs.open(Files.write(folder.resolve("test.csv"), join(List.of(header), other)), LABELLED)) {
+            return Duplicates.copiesIn(
+                    test, log, Inference.infer(log, LABELLED.settings()).model());
         }
     }
 
