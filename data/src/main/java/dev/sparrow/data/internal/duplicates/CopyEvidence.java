@@ -35,6 +35,14 @@ final class CopyEvidence {
         return !hasFewCells(share) && agreesAsCopiesDo(NEARLY * CLEAR_EXCESS);
     }
 
+    boolean hasRepeats() {
+        return cells.cells(cell -> cell.rows() > 1) >= LEAST_WITNESSES;
+    }
+
+    boolean nearlyAlwaysAgrees() {
+        return !hasFewCells(1) && agreement() >= NEARLY;
+    }
+
     /** For a whole log. */
     boolean showsCopies() {
         return !hasFewCells(1) && (isAllRepeated() || agreesAsCopiesDo(CLEAR_AGREEMENT));
@@ -72,11 +80,7 @@ final class CopyEvidence {
     }
 
     private boolean agreesAsCopiesDo(double leastAgreement) {
-        double agreement = Stream.of(true, false)
-                .filter(this::canWitness)
-                .mapToDouble(cells::agreement)
-                .max()
-                .orElse(0);
+        double agreement = agreement();
         if (agreement < leastAgreement) {
             return false;
         }
@@ -86,6 +90,14 @@ final class CopyEvidence {
         return excess >= CLEAR_EXCESS
                 ? agreement >= NEARLY * excess
                 : agreement >= NEARLY && excess(equal.independent()) >= CLEAR_EXCESS;
+    }
+
+    private double agreement() {
+        return Stream.of(true, false)
+                .filter(this::canWitness)
+                .mapToDouble(cells::agreement)
+                .max()
+                .orElse(0);
     }
 
     private boolean canWitness(boolean positive) {

@@ -109,8 +109,28 @@ public final class Duplicates {
 
     private boolean suggestsCopies(int[] compared) {
         try (KeyFile some = read(sampleBlocks, compared)) {
-            return evidence(some, compared).suggestsCopies(sampleShare());
+            CopyEvidence evidence = evidence(some, compared);
+            return evidence.suggestsCopies(sampleShare()) || (evidence.hasRepeats() && suggestsDistantCopies(compared));
         }
+    }
+
+    /** A sample holds every repeat within its blocks but few between them, so in a sorted log the first can drown the second. */
+    private boolean suggestsDistantCopies(int[] compared) {
+        try (KeyFile some = KeyFile.of(
+                sampleBlocks * Log.BLOCK_ROWS,
+                rows -> sample(sampleBlocks).forEach(block -> visitLoneRows(block, compared, rows)))) {
+            return evidence(some, compared).nearlyAlwaysAgrees();
+        }
+    }
+
+    /** Those whose features no other row of the block has. */
+    private void visitLoneRows(long block, int[] compared, KeyFile.Visitor rows) {
+        LongStream.Builder all = LongStream.builder();
+        keys.read(block, (_, columns, positive) -> all.add(RowKeys.key(columns, compared, positive)));
+        long[] found = all.build().toArray();
+        var cells = new CellCounts();
+        LongStream.of(found).forEach(cells::add);
+        LongStream.of(found).filter(key -> cells.cellOf(key).rows() == 1).forEach(key -> rows.row(key, block));
     }
 
     private double sampleShare() {

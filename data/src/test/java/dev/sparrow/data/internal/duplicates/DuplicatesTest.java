@@ -94,6 +94,15 @@ class DuplicatesTest {
     }
 
     @Test
+    void aSortedLogThatIsThereTwiceIsFoundBehindItsNaturalRepeats() throws IOException {
+        List<String> rows =
+                make(100_000, row -> click(tastes[row / 3 % 5000]) + ",u" + row / 3 + ",i" + random.nextInt(5));
+
+        assertThat(used(PAIRS, rows)).isEqualTo(rows.size());
+        assertThat(used(PAIRS, times(2, rows))).isEqualTo(rows.size());
+    }
+
+    @Test
     void neitherARowNumberNorAnEventIdHidesCopies() throws IOException {
         List<String> rows = visits(8000).stream().distinct().toList();
         List<String> copied = shuffled(times(3, rows));
