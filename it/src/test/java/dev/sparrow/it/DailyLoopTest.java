@@ -143,7 +143,7 @@ class DailyLoopTest {
         Path log = Files.write(
                 folder.resolve("words.csv"),
                 Files.readAllLines(log(1, 500, 0.1)).stream()
-                        .map(line -> line.replaceFirst("^1", "bought").replaceFirst("^0", "left"))
+                        .map(line -> line.replaceFirst("^1", "stayed").replaceFirst("^0", "left"))
                         .toList());
 
         Sparrow.run("train", log, "--label", "y", "--out", model("m"), Sparrow.set("data.negative-sample-rate=0.1"))

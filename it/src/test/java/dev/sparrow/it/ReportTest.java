@@ -116,7 +116,7 @@ class ReportTest {
                 log,
                 IntStream.range(0, 400)
                         .mapToObj(row ->
-                                "id" + row % 7 + "\tkind" + row % 5 + "\t" + (row % 3 == 0 ? positive : "<!--") + "\n")
+                                "id" + row % 7 + "\tkind" + row % 5 + "\t" + (row % 4 == 0 ? positive : "<!--") + "\n")
                         .collect(Collectors.joining("", column + "\tkind\t" + label + "\n", "")));
 
         Trainer.on(log).label(label).set("train.epochs", "1").train(model);

@@ -55,8 +55,8 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
                 : parent.map(given -> given.modelFor(
                         settings, files.training().files().getFirst().layout()));
         return inherited
-                .map(model -> files.inherit(model, settings))
-                .orElseGet(() -> files.infer(settings, earlier.map(Manifest::model)));
+                .map(model -> files.inherit(model, forAllRows()))
+                .orElseGet(() -> files.infer(forAllRows(), earlier.map(Manifest::model)));
     }
 
     /** With set epochs and nothing held out, copies mislead nobody, and may be meant as weights. */
@@ -94,7 +94,7 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
                 setsRowsAside ? EarlyStopping.validationShare(log.usedRows(), holdout(), negativeSampleRate() < 1) : 0,
                 log.copies(),
                 Optional.of(settings.train().batchSizeIsAuto()),
-                InputOrder.of(log, settings.train(), inferred.model(), inferred.loads())
+                InputOrder.of(log, forAllRows().train(), inferred.model(), inferred.loads())
                         .maxWindowBlocks(),
                 settings.train().byInput() ? log.blocksByPath() : List.of(),
                 parent.map(Parent::identity),
@@ -114,6 +114,11 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
                     "All " + log.usedRows() + " rows are held out, and none is left to train on. Lower train.holdout.");
         }
         return rows;
+    }
+
+    /** The room for ids is measured before copies are left out, which can only make a batch smaller. */
+    private Settings forAllRows() {
+        return settings.forRows(files.training().rows() + files.validation().rows());
     }
 
     private double holdout() {

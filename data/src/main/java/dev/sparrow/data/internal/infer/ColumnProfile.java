@@ -37,6 +37,7 @@ final class ColumnProfile {
     private final byte[] separator;
     private final boolean readsNumbers;
     private final boolean readsIds;
+    private final boolean samplesNumbers;
     private final CellCounts counts = new CellCounts();
     private final ListLengths lengths = new ListLengths();
     private final DistinctIds distinct;
@@ -64,6 +65,9 @@ final class ColumnProfile {
         readsIds = kind == null
                 || kind instanceof FeatureSettings.Category
                 || (kind instanceof FeatureSettings.Numeric number && number.transform() == Transform.AUTO);
+        samplesNumbers = kind == null
+                || (kind instanceof FeatureSettings.Numeric number
+                        && (number.transform() == Transform.AUTO || number.transform() == Transform.STANDARDIZE));
         countsRows = kind == null;
         int share = SAMPLED_CELLS / columns;
         distinct = new DistinctIds(
@@ -82,9 +86,11 @@ final class ColumnProfile {
         return readsNumbers ? file.numbers(cell) : NumberSpelling.PLAIN;
     }
 
-    /** Empty counts for more rows. They know which slow tests can no longer change anything. */
+    /** Counts of no rows yet. They start from what is settled, so that more rows skip the tests that could change nothing. */
     synchronized CellCounts newCounts() {
         var fresh = new CellCounts();
+        fresh.min = counts.min;
+        fresh.max = counts.max;
         fresh.hasPlainWords = given.isPresent() || counts.hasPlainWords;
         fresh.hexLength = given.isPresent() ? CellCounts.NOT_HEX : counts.hexLength;
         return fresh;
@@ -93,7 +99,7 @@ final class ColumnProfile {
     synchronized void add(ParsedCells cells, RowChunk chunk, int part) {
         counts.addAll(cells.counts);
         addValues(cells, chunk);
-        if (cells.counts.numbers > 0) {
+        if (samplesNumbers && cells.counts.numbers > 0) {
             addNumbers(cells, chunk);
         }
         if (cells.counts.items > 0) {
@@ -200,7 +206,7 @@ final class ColumnProfile {
         for (int row = 0; row < chunk.size(); row++) {
             long token = cells.tokens[row];
             groups[chunk.group(row)].add(token, chunk.level(row));
-            if (values.isComplete() && token != Tokens.MISSING) {
+            if (samplesNumbers && values.isComplete() && token != Tokens.MISSING) {
                 values.add(token, chunk.group(row));
             }
         }

@@ -54,9 +54,9 @@ final class LogProfile {
                 () -> new ProfileScanner(
                         log, target, profiles, cells, settings.data().skipBadRows())::scan,
                 (ProfileScanner.Totals totals) -> {
-                    labels.addAll(totals.labels());
-                    weights[totals.path()][0] += totals.weights()[0];
-                    weights[totals.path()][1] += totals.weights()[1];
+                    labels.addAll(totals.labels);
+                    weights[totals.path][0] += totals.weightByGroup[0];
+                    weights[totals.path][1] += totals.weightByGroup[1];
                 });
     }
 

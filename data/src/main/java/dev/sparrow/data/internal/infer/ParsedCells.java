@@ -68,26 +68,34 @@ final class ParsedCells {
         counts.items = idCount;
     }
 
+    private void addNumber(int row, double number) {
+        numbers[row] = number;
+        tokens[row] = Tokens.ofNumber(number);
+        lengths[row] = readsIds ? 1 : 0;
+        counts.numbers++;
+        if (number < counts.min || number > counts.max) {
+            counts.min = Math.min(counts.min, number);
+            counts.max = Math.max(counts.max, number);
+        }
+    }
+
     private void read(int row, byte[] text, int from, int to) {
         // Adding zero turns -0.0 into 0.0.
         double number = readsNumbers ? CellText.number(text, from, to) + 0.0 : Double.NaN;
-        numbers[row] = number;
         if (Double.isNaN(number)) {
+            numbers[row] = number;
             readText(row, text, from, to);
             return;
         }
-        counts.numbers++;
-        counts.min = number < counts.min ? number : counts.min;
-        counts.max = number > counts.max ? number : counts.max;
-        boolean whole = number == Math.rint(number);
-        counts.hasFractions |= !whole;
-        boolean isCode = infersKind && whole && isCode(text, from, to);
-        counts.hasCodes |= isCode;
-        long id = readsIds ? CellText.id(text, from, to) : 0;
-        tokens[row] = isCode ? Tokens.ofId(id) : Tokens.ofNumber(number);
-        lengths[row] = readsIds ? 1 : 0;
+        addNumber(row, number);
         if (readsIds) {
-            addId(id);
+            addId(CellText.id(text, from, to));
+        }
+        if (number != Math.rint(number)) {
+            counts.hasFractions = true;
+        } else if (infersKind && isCode(text, from, to)) {
+            counts.hasCodes = true;
+            tokens[row] = Tokens.ofId(ids[idCount - 1]);
         }
         addHex(text, from, to);
     }

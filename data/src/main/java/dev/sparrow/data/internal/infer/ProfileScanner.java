@@ -20,11 +20,29 @@ import java.util.List;
 final class ProfileScanner {
     private static final int MOST_REMEMBERED_LABELS = 8;
 
-    /** What has to be added up in the order of the rows. {@code weights} has a sum for each group. */
-    record Totals(int path, LabelCounts labels, double[] weights) {}
+    /** What has to be added up in the order of the rows. */
+    static final class Totals {
+        final int path;
+        final LabelCounts labels = new LabelCounts();
+        final double[] weightByGroup = new double[2];
+
+        private Totals(int path) {
+            this.path = path;
+        }
+    }
 
     /** A label cell as it was written, so that the next one like it needs no string. */
-    private record SeenLabel(byte[] text, LabelCounts.Value value, int group) {}
+    private static final class SeenLabel {
+        final byte[] text;
+        final LabelCounts.Value value;
+        final int group;
+
+        SeenLabel(byte[] text, LabelCounts.Value value, int group) {
+            this.text = text;
+            this.value = value;
+            this.group = group;
+        }
+    }
 
     private final Log log;
     private final LogProfile.Target target;
@@ -58,7 +76,7 @@ final class ProfileScanner {
     }
 
     Totals scan(ParallelScan.Blocks blocks) {
-        var totals = new Totals(blocks.path(), new LabelCounts(), new double[2]);
+        var totals = new Totals(blocks.path());
         seenLabels.clear();
         try {
             for (long block = blocks.first(); block < blocks.end(); block++) {
@@ -81,11 +99,11 @@ final class ProfileScanner {
                 continue;
             }
             row.requireWellFormed();
-            int group = countLabel(cells[columns.size()], totals.labels());
+            int group = countLabel(cells[columns.size()], totals.labels);
             if (group == LogProfile.NO_GROUP) {
                 continue;
             }
-            totals.weights()[group] += target.weight().isEmpty() ? 1 : weight(cells[columns.size() + 1]);
+            totals.weightByGroup[group] += target.weight().isEmpty() ? 1 : weight(cells[columns.size() + 1]);
             chunk.add(row, cells, part.firstRowOf(block) + reader.row(), group);
             if (chunk.isFull()) {
                 flush(part.index());
@@ -119,9 +137,9 @@ final class ProfileScanner {
         int to = row.to(cell);
         for (int i = 0; i < seenLabels.size(); i++) {
             SeenLabel seen = seenLabels.get(i);
-            if (Arrays.equals(seen.text(), 0, seen.text().length, text, from, to)) {
-                seen.value().countRow();
-                return seen.group();
+            if (Arrays.equals(seen.text, 0, seen.text.length, text, from, to)) {
+                seen.value.countRow();
+                return seen.group;
             }
         }
         String label = CellText.label(text, from, to);

@@ -34,7 +34,10 @@ class LabelLeakDetectorTest {
         BiFunction<Boolean, Integer, String> cell =
                 (click, row) -> click && row % 3 == 0 ? fired.replace("#", "" + row) : usual;
         Inference.Result result = infer(LABELLED, 5000, 0.2, cell);
-        assertThat(result.model().schema().columns()).hasSize(2).last().isInstanceOf(Column.Ignored.class);
+        assertThat(result.model().schema().columns())
+                .filteredOn(column -> column.name().equals("x"))
+                .singleElement()
+                .isInstanceOf(Column.Ignored.class);
         assertThat(result.notes()).singleElement().asString().contains("data.features.x.kind=" + kind);
         assertThat(isKept(infer(LABELLED.with("data.features.x.kind", kind), 5000, 0.2, cell)))
                 .isTrue();

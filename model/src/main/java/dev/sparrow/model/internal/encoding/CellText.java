@@ -86,7 +86,7 @@ public final class CellText {
     }
 
     /** A quick test for a cell that is no list, no word with a meaning, and no whole number with a fraction of zeros. */
-    public static boolean isSurelyItsOwnId(byte[] text, int from, int to) {
+    static boolean isSurelyItsOwnId(byte[] text, int from, int to) {
         return from < to
                 && text[from] != ITEM_MARK
                 && text[to - 1] != '0'
