@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /** How the user wants one column read. What is empty is inferred. */
 public sealed interface FeatureSettings {
-    List<String> KEYS = List.of("kind", "transform", "table", "separator", "pooling");
+    List<String> KEYS = List.of("kind", "transform", "table", "separator", "pooling", "decimal-mark", "date-order");
 
     record Category(Optional<String> table, Optional<String> separator, Optional<Pooling> pooling)
             implements FeatureSettings {}
@@ -22,12 +22,19 @@ public sealed interface FeatureSettings {
         column.allowing(KEYS);
         String kind = column.has("kind") || column.keys().isEmpty()
                 ? column.oneOf("kind", List.of("category", "number", "time", "date", "ignore"))
-                : column.has("transform") ? "number" : "category";
+                : column.has("transform") || column.has("decimal-mark")
+                        ? "number"
+                        : column.has("date-order") ? "time" : "category";
         if (kind.equals("ignore")) {
             return new Ignore();
         }
-        for (String key : List.of("transform", "table", "separator", "pooling")) {
-            if (column.has(key) && !kind.equals(key.equals("transform") ? "number" : "category")) {
+        List<String> fitting = switch (kind) {
+            case "number" -> List.of("kind", "transform", "decimal-mark");
+            case "category" -> List.of("kind", "table", "separator", "pooling");
+            default -> List.of("kind", "date-order");
+        };
+        for (String key : KEYS) {
+            if (column.has(key) && !fitting.contains(key)) {
                 throw column.invalid(key, "left out, since the column is a " + kind);
             }
         }

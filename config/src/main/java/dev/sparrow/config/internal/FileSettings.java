@@ -1,18 +1,34 @@
 package dev.sparrow.config.internal;
 
 import java.nio.charset.Charset;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
-/** How files are written, and sampled. What is empty is worked out for each file. */
+/**
+ * How files are written, and sampled. What is empty is worked out for each file.
+ *
+ * @param columnMarks by column, for files that do not show one
+ * @param columnOrders likewise
+ */
 public record FileSettings(
         Optional<Byte> separator,
         Optional<Boolean> header,
         Optional<Charset> encoding,
         Optional<DecimalMark> decimalMark,
         Optional<DateOrder> dateOrder,
+        Map<String, DecimalMark> columnMarks,
+        Map<String, DateOrder> columnOrders,
         double negativeSampleRate) {
     public static final FileSettings AUTO = new FileSettings(
-            Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), 1);
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Map.of(),
+            Map.of(),
+            1);
 
     public enum DecimalMark {
         POINT,
@@ -26,7 +42,7 @@ public record FileSettings(
 
     /** For files that are written the same way, but have all their negatives. */
     public FileSettings unsampled() {
-        return new FileSettings(separator, header, encoding, decimalMark, dateOrder, 1);
+        return new FileSettings(separator, header, encoding, decimalMark, dateOrder, columnMarks, columnOrders, 1);
     }
 
     static FileSettings read(Section data) {
@@ -41,7 +57,16 @@ public record FileSettings(
                 data.isAuto("encoding") ? Optional.empty() : Optional.of(encoding(data)),
                 data.choiceOrAuto("decimal-mark", DecimalMark.class),
                 data.choiceOrAuto("date-order", DateOrder.class),
+                byColumn(data.section("features"), "decimal-mark", DecimalMark.class),
+                byColumn(data.section("features"), "date-order", DateOrder.class),
                 rate);
+    }
+
+    private static <E extends Enum<E>> Map<String, E> byColumn(Section features, String key, Class<E> type) {
+        return features.keys().stream()
+                .filter(column -> features.section(column).has(key))
+                .collect(Collectors.toUnmodifiableMap(
+                        column -> column, column -> features.section(column).choice(key, type)));
     }
 
     private static byte separator(Section data) {

@@ -62,6 +62,10 @@ record Parent(Path file, Manifest manifest, Overrides overrides) {
         if (tree.getString("train.epochs").equals("0")) {
             inherited = inherited.withoutPath("train.epochs");
         }
+        // The schema has them by column, and there they yield to a file that shows otherwise.
+        if (!manifest.model().schema().spellings().isEmpty()) {
+            inherited = inherited.withoutPath("data.decimal-mark").withoutPath("data.date-order");
+        }
         if (batchSizeWasAuto()) {
             inherited = inherited.withoutPath("train.batch-size");
         }

@@ -2,10 +2,10 @@ package dev.sparrow.data.internal.infer;
 
 import dev.sparrow.config.internal.FeatureSettings;
 import dev.sparrow.config.internal.Transform;
-import dev.sparrow.data.internal.spelling.NumberSpelling;
-import dev.sparrow.data.internal.spelling.Spelling;
 import dev.sparrow.data.internal.spelling.Spellings;
 import dev.sparrow.engine.internal.hash.Hashes;
+import dev.sparrow.model.internal.encoding.NumberSpelling;
+import dev.sparrow.model.internal.encoding.Spelling;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -82,6 +82,9 @@ final class ColumnProfile {
     Spelling spelling(Spellings file, int cell) {
         if (given.isEmpty()) {
             return file.likely(cell);
+        }
+        if (given.get() instanceof FeatureSettings.Time) {
+            return file.dates(cell);
         }
         return readsNumbers ? file.numbers(cell) : NumberSpelling.PLAIN;
     }

@@ -160,7 +160,7 @@ public final class Inference {
                 ? settings.defaultTable().dim()
                 : tables.getFirst().dim();
         var model = new ModelSpec(
-                new Schema(target, columns, idCounts),
+                log.spellings().record(new Schema(target, columns, idCounts, Map.of())),
                 List.copyOf(tables),
                 dim,
                 settings.model(),

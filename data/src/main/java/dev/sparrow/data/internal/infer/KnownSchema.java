@@ -17,13 +17,16 @@ import java.util.Optional;
 
 /** Measures a log for a model whose schema is settled. Rows that a screening has found bad are left out. */
 public final class KnownSchema {
+    private final Log log;
     private final ModelSpec model;
     private final LogProfile profile;
     private final TableRules rules;
     private final Map<String, List<Column>> byTable;
 
     public KnownSchema(Log log, ModelSpec model, Settings settings) {
+        this.log = log;
         this.model = model;
+        log.spellings().expect(model.schema());
         Map<String, Optional<FeatureSettings>> wanted = new LinkedHashMap<>();
         model.schema()
                 .columns()
@@ -60,7 +63,10 @@ public final class KnownSchema {
                 .map(column -> column instanceof Column.Numeric number ? widened(number) : column)
                 .toList();
         return new Inference.Result(
-                model.with(new Schema(old.label(), columns, counts)), loads, profile.classWeights(1), List.of());
+                model.with(log.spellings().record(new Schema(old.label(), columns, counts, Map.of()))),
+                loads,
+                profile.classWeights(1),
+                List.of());
     }
 
     /** A column that has left its range altogether is a clock or a counter. It would leave the next one too, so it stays clamped. */

@@ -1,10 +1,10 @@
 package dev.sparrow.data.internal.infer;
 
 import dev.sparrow.data.internal.input.Log;
-import dev.sparrow.data.internal.spelling.DateSpelling;
-import dev.sparrow.data.internal.spelling.Spelling;
 import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.model.internal.encoding.CellText;
+import dev.sparrow.model.internal.encoding.DateSpelling;
+import dev.sparrow.model.internal.encoding.Spelling;
 import dev.sparrow.model.internal.encoding.TimeText;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

@@ -7,14 +7,15 @@ import dev.sparrow.data.internal.csv.CsvRows;
 import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.data.internal.input.LogPart;
 import dev.sparrow.data.internal.input.RowMask;
-import dev.sparrow.data.internal.spelling.NumberSpelling;
-import dev.sparrow.data.internal.spelling.Spelling;
 import dev.sparrow.data.internal.spelling.Spellings;
 import dev.sparrow.model.internal.encoding.CellText;
+import dev.sparrow.model.internal.encoding.NumberSpelling;
+import dev.sparrow.model.internal.encoding.Spelling;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** One thread's part of a {@link LogProfile}. It gathers rows, and hands them to the shared profiles column by column. */
 final class ProfileScanner {
@@ -115,7 +116,7 @@ final class ProfileScanner {
     private void spell(int part, int[] cells) {
         if (part != speltPart) {
             speltPart = part;
-            Spellings file = log.spellings(part);
+            Spellings file = log.spellings().of(part, Map.of());
             Arrays.setAll(spellings, column -> columns.get(column).spelling(file, cells[column]));
             weightSpelling = target.weight().isEmpty() ? NumberSpelling.PLAIN : file.numbers(cells[columns.size() + 1]);
         }

@@ -10,7 +10,7 @@ import dev.sparrow.data.internal.csv.Original;
 import dev.sparrow.data.internal.csv.ReadOptions;
 import dev.sparrow.data.internal.source.Parts;
 import dev.sparrow.data.internal.source.Sources;
-import dev.sparrow.data.internal.spelling.Spellings;
+import dev.sparrow.data.internal.spelling.LogSpellings;
 import dev.sparrow.engine.internal.batch.Ascending;
 import dev.sparrow.engine.internal.file.FileIo;
 import dev.sparrow.model.internal.schema.Column;
@@ -39,7 +39,7 @@ public final class Log implements AutoCloseable {
     private final OpenFiles openFiles = new OpenFiles();
     private final FileSettings settings;
     private final List<CsvFile> files = new ArrayList<>();
-    private final List<Spellings> spellings = new ArrayList<>();
+    private final LogSpellings spellings;
     private final List<String> notes = new ArrayList<>();
     private final List<LogPart> parts = new ArrayList<>();
     private Optional<SkippedRows> skipped = Optional.empty();
@@ -50,6 +50,7 @@ public final class Log implements AutoCloseable {
     Log(BlockIndex index, FileSettings settings) {
         this.index = index;
         this.settings = settings;
+        spellings = new LogSpellings(settings);
     }
 
     public static Log open(List<Path> paths) {
@@ -81,8 +82,8 @@ public final class Log implements AutoCloseable {
         return List.copyOf(blocksByPath);
     }
 
-    public Spellings spellings(int part) {
-        return spellings.get(part);
+    public LogSpellings spellings() {
+        return spellings;
     }
 
     /** Bad rows count too, skipped or not. */
@@ -122,9 +123,8 @@ public final class Log implements AutoCloseable {
                 .filter(Column.Numeric.class::isInstance)
                 .map(Column::name)
                 .toList();
-        List<String> all = Stream.concat(
-                        notes.stream(), spellings.stream().flatMap(file -> file.note(numbers).stream()))
-                .toList();
+        List<String> all =
+                Stream.concat(notes.stream(), spellings.notes(numbers)).toList();
         List<String> shown = new ArrayList<>(all.subList(0, Math.min(all.size(), MOST_NOTES)));
         if (all.size() > shown.size()) {
             shown.add("There are " + Wording.count(all.size() - shown.size()) + " more such notes on the files.");
@@ -189,7 +189,7 @@ public final class Log implements AutoCloseable {
 
     void add(CsvFile file) {
         files.add(file);
-        spellings.add(new Spellings(file, settings));
+        spellings.add(file);
         parts.add(new LogPart(file, parts.size(), blocks, rows));
         blocks += file.blocks();
         rows += file.rows();

@@ -4,8 +4,6 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.csv.BadRowException;
 import dev.sparrow.data.internal.csv.CsvRows;
-import dev.sparrow.data.internal.spelling.NumberSpelling;
-import dev.sparrow.data.internal.spelling.Spelling;
 import dev.sparrow.data.internal.spelling.Spellings;
 import dev.sparrow.model.internal.encoding.BadCellException;
 import dev.sparrow.model.internal.encoding.CategoryEncoder;
@@ -13,6 +11,8 @@ import dev.sparrow.model.internal.encoding.CellText;
 import dev.sparrow.model.internal.encoding.ColumnEncoder;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.encoding.NumberEncoder;
+import dev.sparrow.model.internal.encoding.NumberSpelling;
+import dev.sparrow.model.internal.encoding.Spelling;
 import dev.sparrow.model.internal.encoding.TimeEncoder;
 import dev.sparrow.model.internal.encoding.WeightEncoder;
 import dev.sparrow.model.internal.schema.ModelSpec;
@@ -47,7 +47,10 @@ final class RowEncoder {
         ColumnEncoder[] encoders = all.toArray(ColumnEncoder[]::new);
         List<int[]> cells = log.locate(all.stream().map(ColumnEncoder::column).toList());
         return IntStream.range(0, cells.size())
-                .mapToObj(part -> new RowEncoder(encoders, cells.get(part), log.spellings(part)))
+                .mapToObj(part -> new RowEncoder(
+                        encoders,
+                        cells.get(part),
+                        log.spellings().of(part, model.schema().spellings())))
                 .toList();
     }
 
@@ -63,12 +66,13 @@ final class RowEncoder {
                 // With so many kinds behind it, a call through the interface would not be inlined.
                 if (encoders[column] instanceof CategoryEncoder category) {
                     category.encode(text, from, to, rows);
+                } else if (encoders[column] instanceof NumberEncoder number
+                        && number.encodeIfPlain(text, from, to, spellings[column], rows)) {
+                    continue;
                 } else if (spellings[column] != NumberSpelling.PLAIN
                         && !spellings[column].isSurelyPlain(text, from, to)) {
                     byte[] plain = respell(cursor, column, CellText.string(text, from, to));
                     encoders[column].encode(plain, 0, plain.length, rows);
-                } else if (encoders[column] instanceof NumberEncoder number) {
-                    number.encode(text, from, to, rows);
                 } else {
                     encoders[column].encode(text, from, to, rows);
                 }

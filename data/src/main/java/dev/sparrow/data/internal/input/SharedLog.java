@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An open log, left in a folder under this name, so that another process reads the same rows with no pass through the files. */
@@ -129,6 +130,8 @@ public record SharedLog(Path folder, String name) {
                 layout.columns().stream()
                         .map(column -> Json.object("name", column))
                         .toList(),
+                "typed-fractions",
+                layout.typedFractions().stream().sorted().toList(),
                 "offset",
                 layout.offset(),
                 "line",
@@ -171,7 +174,12 @@ public record SharedLog(Path folder, String name) {
         List<String> columns = json.sections("columns").stream()
                 .map(column -> column.text("name"))
                 .toList();
-        var layout = new Layout(syntax, columns, count(json, "offset"), count(json, "line"));
+        var layout = new Layout(
+                syntax,
+                columns,
+                count(json, "offset"),
+                count(json, "line"),
+                Set.copyOf(json.integers("typed-fractions", 0, Layout.MAX_COLUMNS)));
         var survey = new Survey(
                 count(json, "first-entry"),
                 count(json, "rows"),

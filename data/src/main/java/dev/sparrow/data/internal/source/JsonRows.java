@@ -94,7 +94,11 @@ final class JsonRows {
             } else if (token == JsonToken.START_ARRAY) {
                 copyList(name);
             } else {
-                rows.set(rows.columns().position(name), value());
+                int column = rows.columns().position(name);
+                if (token == JsonToken.VALUE_NUMBER_FLOAT) {
+                    rows.columns().markFraction(column);
+                }
+                rows.set(column, value());
             }
         }
     }

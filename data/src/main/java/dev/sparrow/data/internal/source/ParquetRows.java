@@ -12,6 +12,7 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.encoding.ValueText;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
@@ -121,12 +122,18 @@ final class ParquetRows {
                 continue;
             }
             switch (field) {
-                case Field.Single single ->
-                    rows.set(single.column(), text(values.getValue(field.index()), single.type()));
+                case Field.Single single -> copySingle(single, values.getValue(field.index()));
                 case Field.Items items -> copyItems(items, values.getList(field.index()));
                 case Field.Struct struct -> copyFields(struct.fields(), values.getStruct(field.index()));
             }
         }
+    }
+
+    private void copySingle(Field.Single field, @Nullable Object value) {
+        if (value instanceof Double || value instanceof Float || value instanceof BigDecimal) {
+            rows.columns().markFraction(field.column());
+        }
+        rows.set(field.column(), text(value, field.type()));
     }
 
     private void copyItems(Field.Items field, PqList items) {

@@ -121,8 +121,8 @@ public final class Sources {
         if (columns.names().isEmpty()) {
             throw new BadInputException(path + " has no column that Sparrow can read.");
         }
-        return Optional.of(
-                survey(new Layout(new CsvSyntax(TypedRows.SEPARATOR, origin, false), columns.names(), 0, 1)));
+        return Optional.of(survey(new Layout(
+                new CsvSyntax(TypedRows.SEPARATOR, origin, false), columns.names(), 0, 1, columns.fractions())));
     }
 
     private Indexed survey(Layout layout) throws IOException {

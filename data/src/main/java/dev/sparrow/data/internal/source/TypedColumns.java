@@ -5,12 +5,14 @@ import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.csv.Layout;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The columns of a typed file, in the order in which they first appear. */
 final class TypedColumns {
@@ -20,6 +22,8 @@ final class TypedColumns {
     private final List<String> names = new ArrayList<>();
     private final Map<String, Integer> positions = new HashMap<>();
     private final Set<String> leftOut = new LinkedHashSet<>();
+
+    private final BitSet fractions = new BitSet();
 
     TypedColumns(Path path) {
         this.path = path;
@@ -47,6 +51,15 @@ final class TypedColumns {
     void leaveOut(String name) {
         position(name);
         leftOut.add(name);
+    }
+
+    /** The column holds fractions as numbers, which no spelling applies to. */
+    void markFraction(int position) {
+        fractions.set(position);
+    }
+
+    Set<Integer> fractions() {
+        return fractions.stream().boxed().collect(Collectors.toUnmodifiableSet());
     }
 
     String name(int position) {

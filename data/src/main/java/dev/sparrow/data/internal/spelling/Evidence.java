@@ -1,85 +1,113 @@
 package dev.sparrow.data.internal.spelling;
 
 import dev.sparrow.model.internal.encoding.CellText;
+import dev.sparrow.model.internal.encoding.DateSpelling;
+import dev.sparrow.model.internal.encoding.KnownSpelling;
+import dev.sparrow.model.internal.encoding.NumberSpelling;
 import dev.sparrow.model.internal.encoding.TimeText;
 import java.util.Optional;
 
-/** What the sampled cells of one column say of its spelling. */
+/** What some cells of one column say of its spelling. */
 final class Evidence {
     /** A column that starts with this many words, and nothing else, is not worth the patterns' time. */
     private static final int ENOUGH_WORDS = 50;
 
-    private int words;
-    private int numbers;
-    private int points;
-    private int commas;
-    private int grouped;
-    private int doubtfulPoints;
-    private int doubtfulCommas;
-    private int dates;
-    private int daysFirst;
-    private int monthsFirst;
+    private long words;
+    private long numbers;
+    private long points;
+    private long commas;
+    private long grouped;
+    private long doubtfulPoints;
+    private long doubtfulCommas;
+    private long dates;
+    private long daysFirst;
+    private long monthsFirst;
+    private long dottedDates;
 
     void add(byte[] text, int from, int to) {
-        if (words >= ENOUGH_WORDS && numbers + dates < words) {
+        if (from == to || (words >= ENOUGH_WORDS && numbers + dates < words)) {
             return;
         }
-        if (NumberSpelling.EITHER_MARK.isSurelyPlain(text, from, to)
-                && !Double.isNaN(CellText.number(text, from, to))) {
-            numbers++;
+        if (!Double.isNaN(CellText.number(text, from, to))) {
+            addPlainNumber(text, from, to);
         } else if (TimeText.minutes(text, from, to) != TimeText.NONE) {
             dates++;
         } else if (!CellText.isMissingNumber(text, from, to)) {
-            add(CellText.string(text, from, to), NumberSpelling.DECIMAL_POINT.isSurelyPlain(text, from, to));
+            add(CellText.string(text, from, to));
         }
+    }
+
+    boolean isEmpty() {
+        return words + numbers + dates == 0;
     }
 
     boolean holdsDates() {
         return dates > words + numbers;
     }
 
-    boolean showsDecimalComma() {
-        return holdsNumbers() && commas > points;
+    boolean holdsNumbers() {
+        return 10 * (words + dates) <= numbers;
     }
 
-    /** In a file that may well have decimal commas, {@code 1.234} is not taken on trust. */
-    NumberSpelling numbers(boolean commasLikely) {
-        if (!holdsNumbers()) {
-            return NumberSpelling.PLAIN;
-        }
-        if (showsDecimalComma()) {
-            return points == 0 ? NumberSpelling.DECIMAL_COMMA : NumberSpelling.EITHER_MARK;
-        }
-        if (points > 0) {
-            return grouped + doubtfulCommas > 0 ? NumberSpelling.DECIMAL_POINT : NumberSpelling.PLAIN;
-        }
-        if (commasLikely || doubtfulCommas > 0) {
-            return NumberSpelling.EITHER_MARK;
-        }
-        return grouped == 0
-                ? NumberSpelling.PLAIN
-                : doubtfulPoints > 0 ? NumberSpelling.DECIMAL_POINT : NumberSpelling.EITHER_MARK;
+    boolean hasDoubtfulNumbers() {
+        return doubtfulPoints + doubtfulCommas > 0;
     }
 
-    DateSpelling dates() {
-        return (daysFirst > 0) == (monthsFirst > 0)
-                ? DateSpelling.EITHER_ORDER
-                : daysFirst > 0 ? DateSpelling.DAY_FIRST : DateSpelling.MONTH_FIRST;
+    /** Cells such as {@code 1,234}. */
+    boolean hasDoubtfulCommas() {
+        return doubtfulCommas > 0;
     }
 
-    private boolean holdsNumbers() {
-        return 10L * (words + dates) <= numbers;
+    boolean hasBothMarks() {
+        return points > 0 && commas > 0;
     }
 
-    private void add(String cell, boolean plain) {
+    /** Whether the order rests on nothing but the custom that dates with points start with the day. */
+    boolean hasOnlyDottedDates() {
+        return dottedDates > 0 && daysFirst == 0;
+    }
+
+    /** What the cells that have only one reading show. Among decimal points, fewer decimal commas are faults. */
+    Optional<NumberSpelling> mark() {
+        if (commas > points) {
+            return Optional.of(points == 0 ? NumberSpelling.DECIMAL_COMMA : NumberSpelling.EITHER_MARK);
+        }
+        return points > 0 ? Optional.of(withPoint()) : Optional.empty();
+    }
+
+    /** The spelling, given that a point is the decimal mark. */
+    NumberSpelling withPoint() {
+        return grouped + doubtfulCommas > 0 ? NumberSpelling.DECIMAL_POINT : NumberSpelling.PLAIN;
+    }
+
+    Optional<DateSpelling> order() {
+        if (daysFirst + dottedDates > 0) {
+            return Optional.of(monthsFirst > 0 ? DateSpelling.EITHER_ORDER : DateSpelling.DAY_FIRST);
+        }
+        return monthsFirst > 0 ? Optional.of(DateSpelling.MONTH_FIRST) : Optional.empty();
+    }
+
+    /** What the column tells of the other columns of its file. */
+    Optional<KnownSpelling> testimony() {
+        Optional<? extends KnownSpelling> shown =
+                holdsNumbers() ? mark() : holdsDates() && !hasOnlyDottedDates() ? order() : Optional.empty();
+        return shown.filter(KnownSpelling::isDefinite).map(KnownSpelling.class::cast);
+    }
+
+    private void addPlainNumber(byte[] text, int from, int to) {
+        numbers++;
+        if (NumberSpelling.mayBeThousands(text, from, to)) {
+            doubtfulPoints++;
+        } else if (!NumberSpelling.EITHER_MARK.isSurelyPlain(text, from, to)) {
+            points++;
+        }
+    }
+
+    private void add(String cell) {
         Optional<String> point = NumberSpelling.read(cell, '.');
         Optional<String> comma = NumberSpelling.read(cell, ',');
         if (point.isEmpty() && comma.isEmpty()) {
-            Optional<DateSpelling> order = DateSpelling.shownBy(cell);
-            words += order.isEmpty() ? 1 : 0;
-            dates += order.isPresent() ? 1 : 0;
-            daysFirst += order.equals(Optional.of(DateSpelling.DAY_FIRST)) ? 1 : 0;
-            monthsFirst += order.equals(Optional.of(DateSpelling.MONTH_FIRST)) ? 1 : 0;
+            DateSpelling.shownBy(cell).ifPresentOrElse(order -> addDate(cell, order), () -> words++);
             return;
         }
         numbers++;
@@ -87,11 +115,24 @@ final class Evidence {
             commas++;
         } else if (comma.isEmpty() || point.equals(comma)) {
             points += comma.isEmpty() ? 1 : 0;
-            grouped += plain ? 0 : 1;
-        } else if (plain) {
-            doubtfulPoints++;
-        } else {
+            grouped++;
+        } else if (cell.contains(",")) {
             doubtfulCommas++;
+        } else {
+            // Only its minus sign keeps it from being plain.
+            doubtfulPoints++;
+            grouped++;
+        }
+    }
+
+    private void addDate(String cell, DateSpelling order) {
+        dates++;
+        if (order == DateSpelling.MONTH_FIRST) {
+            monthsFirst++;
+        } else if (order == DateSpelling.DAY_FIRST && DateSpelling.mayStartWithMonth(cell)) {
+            dottedDates++;
+        } else if (order == DateSpelling.DAY_FIRST) {
+            daysFirst++;
         }
     }
 }

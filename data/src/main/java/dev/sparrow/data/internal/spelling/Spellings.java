@@ -1,79 +1,146 @@
 package dev.sparrow.data.internal.spelling;
 
 import dev.sparrow.config.internal.FileSettings;
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.data.internal.csv.BlockReader;
-import dev.sparrow.data.internal.csv.CsvFile;
-import dev.sparrow.data.internal.csv.CsvRows;
+import dev.sparrow.model.internal.encoding.DateSpelling;
+import dev.sparrow.model.internal.encoding.KnownSpelling;
+import dev.sparrow.model.internal.encoding.NumberSpelling;
+import dev.sparrow.model.internal.encoding.Spelling;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/** The spelling of each column of one file, from the settings or from blocks spread over that file. */
+/**
+ * The spelling of each column of one file. The first of these that tells decides: a setting, the file's own cells, the
+ * model, and the log's other files. Thread-safe.
+ */
 public final class Spellings {
-    private static final int SAMPLE_CELLS = 1 << 17;
-    private static final int MOST_BLOCKS = 32;
-
-    private final CsvFile file;
+    private final FileEvidence file;
     private final FileSettings settings;
-    private final List<Evidence> columns;
-    private final boolean commasLikely;
+    private final LogSpellings log;
+    private final Map<String, KnownSpelling> model;
 
-    public Spellings(CsvFile file, FileSettings settings) {
+    Spellings(FileEvidence file, FileSettings settings, LogSpellings log, Map<String, KnownSpelling> model) {
         this.file = file;
         this.settings = settings;
-        columns = Stream.generate(Evidence::new).limit(file.columns().size()).toList();
-        long blocks =
-                Math.min(file.blocks(), Math.clamp(SAMPLE_CELLS / columns.size() / CsvFile.BLOCK_ROWS, 1, MOST_BLOCKS));
-        var reader = new BlockReader();
-        CsvRows row = reader.cells();
-        for (long i = 0; i < blocks; i++) {
-            reader.open(file, i * file.blocks() / blocks);
-            while (reader.next()) {
-                for (int cell = 0; cell < columns.size() && row.isWellFormed(); cell++) {
-                    columns.get(cell).add(row.text(), row.from(cell), row.to(cell));
-                }
-            }
-        }
-        byte separator = file.layout().syntax().separator();
-        commasLikely = separator == ';' || (separator != ',' && columns.stream().anyMatch(Evidence::showsDecimalComma));
+        this.log = log;
+        this.model = model;
     }
 
-    /** For a column that is read as numbers. Those of a typed file are plain already. */
-    public NumberSpelling numbers(int cell) {
-        if (file.layout().syntax().isTyped()) {
+    /** For a column that is read as numbers. */
+    public Spelling numbers(int cell) {
+        if (file.isTypedNumber(cell)) {
             return NumberSpelling.PLAIN;
         }
-        return settings.decimalMark()
-                .map(mark -> mark == FileSettings.DecimalMark.COMMA
-                        ? NumberSpelling.DECIMAL_COMMA
-                        : NumberSpelling.DECIMAL_POINT)
-                .orElseGet(() -> columns.get(cell).numbers(commasLikely));
+        if (settings.decimalMark().isPresent()) {
+            return NumberSpelling.of(settings.decimalMark().get());
+        }
+        Evidence sample = file.sampled(cell);
+        boolean trustsPoints = !sample.hasBothMarks()
+                && sample.mark()
+                        .filter(NumberSpelling.DECIMAL_COMMA::contradicts)
+                        .isPresent();
+        return new LazySpelling(
+                trustsPoints ? NumberSpelling.DECIMAL_POINT : NumberSpelling.EITHER_MARK, () -> decideMark(cell));
     }
 
     /** For a column that is read as times. */
-    public DateSpelling dates(int cell) {
+    public Spelling dates(int cell) {
         return settings.dateOrder()
-                .map(order ->
-                        order == FileSettings.DateOrder.DAY_FIRST ? DateSpelling.DAY_FIRST : DateSpelling.MONTH_FIRST)
-                .orElseGet(columns.get(cell)::dates);
+                .<Spelling>map(DateSpelling::of)
+                .orElseGet(() -> new LazySpelling(DateSpelling.EITHER_ORDER, () -> decideOrder(cell)));
     }
 
     /** For a column whose kind is not known yet. */
     public Spelling likely(int cell) {
-        return columns.get(cell).holdsDates() ? dates(cell) : numbers(cell);
+        Evidence sample = file.sampled(cell);
+        if (sample.holdsDates()) {
+            return dates(cell);
+        }
+        if (settings.decimalMark().isPresent()) {
+            return numbers(cell);
+        }
+        return sample.holdsNumbers() ? numbers(cell) : NumberSpelling.PLAIN;
     }
 
-    /** Says which of these number columns were found to have decimal commas. */
-    public Optional<String> note(List<String> numberColumns) {
-        List<String> found = IntStream.range(0, columns.size())
-                .filter(cell -> settings.decimalMark().isEmpty() && numbers(cell) == NumberSpelling.DECIMAL_COMMA)
-                .mapToObj(file.columns()::get)
-                .filter(numberColumns::contains)
+    private NumberSpelling decideMark(int cell) {
+        file.readWhole();
+        Evidence own = file.column(cell);
+        if (own.hasBothMarks() && model.get(name(cell)) == NumberSpelling.DECIMAL_COMMA) {
+            return NumberSpelling.EITHER_MARK;
+        }
+        if (own.mark().isPresent() || !own.hasDoubtfulNumbers()) {
+            return own.mark().orElse(NumberSpelling.EITHER_MARK);
+        }
+        Optional<NumberSpelling> known = known(cell, NumberSpelling.class, log::mark);
+        if (known.isEmpty()) {
+            boolean filesDiffer = model.get(name(cell)) == NumberSpelling.EITHER_MARK
+                    || log.mark(name(cell)).isPresent();
+            return file.mark(cell)
+                    .orElse(filesDiffer && !showsPoints() ? NumberSpelling.EITHER_MARK : file.presumedMark(cell));
+        }
+        if (isOverruled(known.get(), log::mark)) {
+            return known.get() == NumberSpelling.DECIMAL_COMMA ? own.withPoint() : NumberSpelling.DECIMAL_COMMA;
+        }
+        if (known.get() == NumberSpelling.PLAIN) {
+            // A model that never met grouped digits cannot tell what 1,234 is.
+            return own.hasDoubtfulCommas() ? NumberSpelling.EITHER_MARK : own.withPoint();
+        }
+        return known.get();
+    }
+
+    private DateSpelling decideOrder(int cell) {
+        file.readWhole();
+        Evidence own = file.column(cell);
+        if (own.order().isPresent() && !own.hasOnlyDottedDates()) {
+            return own.order().get();
+        }
+        Optional<DateSpelling> known = known(cell, DateSpelling.class, log::order);
+        if (known.isEmpty() || (own.hasOnlyDottedDates() && known.get() != DateSpelling.ALWAYS_MONTH_FIRST)) {
+            return file.order(cell).orElse(DateSpelling.EITHER_ORDER);
+        }
+        if (isOverruled(known.get(), log::order)) {
+            return known.get() == DateSpelling.DAY_FIRST ? DateSpelling.MONTH_FIRST : DateSpelling.DAY_FIRST;
+        }
+        return known.get();
+    }
+
+    private <S extends KnownSpelling> Optional<S> known(int cell, Class<S> kind, Function<String, Optional<S>> inLog) {
+        return Optional.ofNullable(model.get(name(cell)))
+                .filter(spelling -> kind.isInstance(spelling) && spelling.isDefinite())
+                .map(kind::cast)
+                .or(() -> inLog.apply(name(cell)).filter(KnownSpelling::isDefinite));
+    }
+
+    /** Whether the file's other columns all show the opposite. One that was always spelt the opposite way is no witness. */
+    private boolean isOverruled(KnownSpelling known, Function<String, Optional<? extends KnownSpelling>> inLog) {
+        List<KnownSpelling> witnesses = cells().boxed()
+                .flatMap(cell -> file
+                        .column(cell)
+                        .testimony()
+                        .filter(shown -> shown.getClass() == known.getClass())
+                        .filter(_ -> Optional.ofNullable(model.get(name(cell)))
+                                .or(() -> inLog.apply(name(cell)))
+                                .filter(known::contradicts)
+                                .isEmpty())
+                        .stream())
                 .toList();
-        return found.isEmpty()
-                ? Optional.empty()
-                : Optional.of(file.path() + ": a comma is read as the decimal mark in " + Wording.some(found) + ".");
+        return !witnesses.isEmpty() && witnesses.stream().allMatch(known::contradicts);
+    }
+
+    private boolean showsPoints() {
+        return cells().anyMatch(cell -> file.column(cell)
+                .testimony()
+                .filter(NumberSpelling.DECIMAL_COMMA::contradicts)
+                .isPresent());
+    }
+
+    private IntStream cells() {
+        return IntStream.range(0, file.file().columns().size());
+    }
+
+    private String name(int cell) {
+        return file.file().columns().get(cell);
     }
 }

@@ -1,4 +1,4 @@
-/** Local ways to write numbers and dates, and their translation to the plain ones that a model reads. */
+/** Works out how files write their numbers and dates. */
 @NullMarked
 package dev.sparrow.data.internal.spelling;
 

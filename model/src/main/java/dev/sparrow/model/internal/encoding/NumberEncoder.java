@@ -44,8 +44,24 @@ public final class NumberEncoder implements ColumnEncoder {
 
     @Override
     public void encode(byte[] text, int from, int to, EncodedRows rows) {
+        encode(CellText.number(text, from, to), text, from, to, rows);
+    }
+
+    /** Encodes a number that needs no respelling, and returns whether it was one. It costs no more than {@link #encode}. */
+    public boolean encodeIfPlain(byte[] text, int from, int to, Spelling spelling, EncodedRows rows) {
+        double value = CellText.number(text, from, to);
+        boolean plain = Double.isNaN(value)
+                ? from == to
+                : !NumberSpelling.mayBeThousands(text, from, to) || spelling.isSurelyPlain(text, from, to);
+        if (plain) {
+            encode(value, text, from, to, rows);
+        }
+        return plain;
+    }
+
+    private void encode(double parsed, byte[] text, int from, int to, EncodedRows rows) {
         // Adding zero turns -0.0 into 0.0.
-        double value = CellText.number(text, from, to) + 0.0;
+        double value = parsed + 0.0;
         boolean missing = Double.isNaN(value);
         if (missing && !CellText.isMissingNumber(text, from, to)) {
             String form = CellText.isLocalNumber(text, from, to)

@@ -21,18 +21,10 @@ public final class TimeEncoder implements ColumnEncoder {
 
     @Override
     public void encode(byte[] text, int from, int to, EncodedRows rows) {
-        long minutes = TimeText.minutes(text, from, to);
-        if (minutes == TimeText.NONE) {
-            minutes = TimeText.minutesOfUnixTime(CellText.number(text, from, to));
+        if (encodeIfPlain(text, from, to, rows)) {
+            return;
         }
-        if (minutes != TimeText.NONE) {
-            rows.addId(
-                    switch (column.part()) {
-                        case HOUR -> Math.floorMod(minutes, TimeText.MINUTES_PER_DAY) / 60;
-                        case WEEKDAY ->
-                            Math.floorMod(Math.floorDiv(minutes, TimeText.MINUTES_PER_DAY) + FIRST_WEEKDAY, 7);
-                    });
-        } else if (!CellText.isMissingNumber(text, from, to)) {
+        if (!CellText.isMissingNumber(text, from, to)) {
             throw new BadCellException(
                     text,
                     from,
@@ -41,5 +33,23 @@ public final class TimeEncoder implements ColumnEncoder {
                             + Wording.key("data", "features", column.name(), "kind") + " = category.");
         }
         rows.endBag();
+    }
+
+    /** Encodes a time that needs no respelling, and returns whether it was one. */
+    boolean encodeIfPlain(byte[] text, int from, int to, EncodedRows rows) {
+        long minutes = TimeText.minutes(text, from, to);
+        if (minutes == TimeText.NONE) {
+            minutes = TimeText.minutesOfUnixTime(CellText.number(text, from, to));
+        }
+        if (minutes == TimeText.NONE) {
+            return false;
+        }
+        rows.addId(
+                switch (column.part()) {
+                    case HOUR -> Math.floorMod(minutes, TimeText.MINUTES_PER_DAY) / 60;
+                    case WEEKDAY -> Math.floorMod(Math.floorDiv(minutes, TimeText.MINUTES_PER_DAY) + FIRST_WEEKDAY, 7);
+                });
+        rows.endBag();
+        return true;
     }
 }

@@ -28,6 +28,7 @@ public final class ValueEncoder {
     private final int[] numberOf;
 
     private final int[] bagOf;
+    private final @Nullable KnownSpelling[] spellings;
     private final boolean[] hashesOneId;
     private final boolean[] shared;
     private final BitSet sharedBags = new BitSet();
@@ -42,6 +43,7 @@ public final class ValueEncoder {
                 .filter(column -> !(column instanceof Column.Ignored))
                 .toArray(Column[]::new);
         names = Arrays.stream(columns).map(column -> column.name().intern()).toArray(String[]::new);
+        spellings = new KnownSpelling[columns.length];
         shared = new boolean[columns.length];
         numberOf = new int[columns.length];
         bagOf = new int[columns.length];
@@ -51,6 +53,9 @@ public final class ValueEncoder {
             hashesOneId[at] = columns[at] instanceof Column.Category category
                     && !category.isList()
                     && requireNonNull(tables.get(category.table())).ids() != IdMapping.IDENTITY;
+            if (!(columns[at] instanceof Column.Missing)) {
+                spellings[at] = model.schema().spellings().get(names[at]);
+            }
             numberOf[at] = columns[at].givesNumber() ? numbers++ : -1;
             bagOf[at] = columns[at].bag().isPresent() ? bags++ : -1;
         }
@@ -149,13 +154,37 @@ public final class ValueEncoder {
             length = 0;
             write(value, columns[at]);
             int from = CellText.skipSpace(text, 0, length);
-            encoders[at].encode(text, from, CellText.dropSpace(text, from, length), rows);
+            int to = CellText.dropSpace(text, from, length);
+            KnownSpelling spelling = spellings[at];
+            if (spelling != null && (value instanceof CharSequence)) {
+                encodeSpelt(encoders[at], spelling, from, to, rows);
+            } else {
+                encoders[at].encode(text, from, to, rows);
+            }
         } catch (BadCellException e) {
             throw new BadInputException(
                     (index == SHARED ? "The shared" : "Row " + index + ",") + " column " + Wording.quote(names[at])
                             + ": " + e.getMessage(),
                     e);
         }
+    }
+
+    private void encodeSpelt(ColumnEncoder encoder, KnownSpelling spelling, int from, int to, EncodedRows rows) {
+        if (encoder instanceof NumberEncoder number
+                ? number.encodeIfPlain(text, from, to, spelling, rows)
+                : encoder instanceof TimeEncoder time && time.encodeIfPlain(text, from, to, rows)) {
+            return;
+        }
+        String cell = CellText.string(text, from, to);
+        byte[] plain = spelling.toPlainAlone(cell)
+                .orElseThrow(
+                        () -> refusal(
+                                cell,
+                                spelling instanceof NumberSpelling
+                                        ? "could have a decimal mark or a thousands separator, and the training files did not show which. Give a Java number."
+                                        : "could start with the day or with the month, and the training files did not show which. Give a java.time value, or write it like 2024-01-31."))
+                .getBytes(StandardCharsets.UTF_8);
+        encoder.encode(plain, 0, plain.length, rows);
     }
 
     private void write(@Nullable Object value, Column column) {

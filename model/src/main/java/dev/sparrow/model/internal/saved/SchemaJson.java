@@ -5,6 +5,9 @@ import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.Section;
 import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.model.internal.encoding.DateSpelling;
+import dev.sparrow.model.internal.encoding.KnownSpelling;
+import dev.sparrow.model.internal.encoding.NumberSpelling;
 import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.IdCount;
 import dev.sparrow.model.internal.schema.Label;
@@ -27,6 +30,11 @@ final class SchemaJson {
                         new TreeMap<>(schema.idCounts())
                                 .entrySet().stream()
                                         .map(count -> write(count.getKey(), count.getValue()))
+                                        .toList(),
+                "spellings",
+                        new TreeMap<>(schema.spellings())
+                                .entrySet().stream()
+                                        .map(entry -> write(entry.getKey(), entry.getValue()))
                                         .toList());
     }
 
@@ -43,7 +51,22 @@ final class SchemaJson {
             idCounts.put(
                     count.text("table"), new IdCount(count.whole("ids", 0, Long.MAX_VALUE), count.flag("lower-bound")));
         }
-        return new Schema(label(json.section("label")), columns, idCounts);
+        Map<String, KnownSpelling> spellings = new HashMap<>();
+        for (Section entry : json.has("spellings") ? json.sections("spellings") : List.<Section>of()) {
+            spellings.put(
+                    entry.text("column"),
+                    entry.has("dates")
+                            ? entry.choice("dates", DateSpelling.class)
+                            : entry.choice("numbers", NumberSpelling.class));
+        }
+        return new Schema(label(json.section("label")), columns, idCounts, spellings);
+    }
+
+    private static Map<String, @Nullable Object> write(String column, KnownSpelling spelling) {
+        return switch (spelling) {
+            case NumberSpelling numbers -> Json.object("column", column, "numbers", Wording.spelling(numbers));
+            case DateSpelling dates -> Json.object("column", column, "dates", Wording.spelling(dates));
+        };
     }
 
     private static boolean flags(Column.Missing flag, Column column) {

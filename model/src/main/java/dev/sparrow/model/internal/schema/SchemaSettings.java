@@ -3,6 +3,8 @@ package dev.sparrow.model.internal.schema;
 import com.typesafe.config.ConfigUtil;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.model.internal.encoding.DateSpelling;
+import dev.sparrow.model.internal.encoding.NumberSpelling;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,11 +26,16 @@ public final class SchemaSettings {
                 "  features {"));
         if (!label.weight().isEmpty()) {
             lines.add(2, "  weight = " + ConfigUtil.quoteString(label.weight()));
+            String mark = spelling(label.weight(), model.schema());
+            if (!mark.isEmpty()) {
+                lines.add("    " + ConfigUtil.quoteString(label.weight()) + " { kind = ignore" + mark + " }");
+            }
         }
         Set<String> categoryTables = new HashSet<>();
         for (Column column : model.schema().columns()) {
             feature(column, model.schema())
-                    .map(body -> "    " + ConfigUtil.quoteString(column.name()) + " { " + body + " }")
+                    .map(body -> "    " + ConfigUtil.quoteString(column.name()) + " { " + body
+                            + spelling(column.name(), model.schema()) + " }")
                     // The parts of a time stand next to each other, and share their line.
                     .filter(line -> !line.equals(lines.getLast()))
                     .ifPresent(lines::add);
@@ -46,6 +53,16 @@ public final class SchemaSettings {
         }
         lines.add("}");
         return String.join("\n", lines) + "\n";
+    }
+
+    private static String spelling(String column, Schema schema) {
+        return switch (schema.spellings().get(column)) {
+            case NumberSpelling.DECIMAL_POINT -> ", decimal-mark = point";
+            case NumberSpelling.DECIMAL_COMMA -> ", decimal-mark = comma";
+            case DateSpelling.DAY_FIRST -> ", date-order = day-first";
+            case DateSpelling.MONTH_FIRST, DateSpelling.ALWAYS_MONTH_FIRST -> ", date-order = month-first";
+            case null, default -> "";
+        };
     }
 
     private static Optional<String> feature(Column column, Schema schema) {

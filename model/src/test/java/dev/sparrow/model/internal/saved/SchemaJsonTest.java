@@ -7,6 +7,8 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Json;
 import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.Transform;
+import dev.sparrow.model.internal.encoding.DateSpelling;
+import dev.sparrow.model.internal.encoding.NumberSpelling;
 import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.IdCount;
 import dev.sparrow.model.internal.schema.Label;
@@ -35,7 +37,8 @@ class SchemaJsonTest {
                                 3,
                                 new Column.Embedding.ByValue(true)),
                         new Column.Numeric("raw", Transform.LOG1P, 0, 1, new Column.Embedding.None())),
-                Map.of("country", new IdCount(7, false), "x", new IdCount(300, true)));
+                Map.of("country", new IdCount(7, false), "x", new IdCount(300, true)),
+                Map.of("x", NumberSpelling.DECIMAL_COMMA, "day", DateSpelling.DAY_FIRST));
         assertThat(read(Json.render(SchemaJson.write(schema)))).isEqualTo(schema);
     }
 
@@ -49,6 +52,7 @@ class SchemaJsonTest {
                 .containsExactly(new Column.Numeric(
                         "x", Transform.AUTO, true, Column.Range.ANY, 2, 3, new Column.Embedding.ByValue(false)));
         assertThat(schema.idCounts()).isEmpty();
+        assertThat(schema.spellings()).isEmpty();
     }
 
     @Test

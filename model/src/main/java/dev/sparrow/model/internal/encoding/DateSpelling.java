@@ -1,7 +1,6 @@
-package dev.sparrow.data.internal.spelling;
+package dev.sparrow.model.internal.encoding;
 
-import dev.sparrow.model.internal.encoding.CellText;
-import dev.sparrow.model.internal.encoding.TimeText;
+import dev.sparrow.config.internal.FileSettings;
 import java.time.Month;
 import java.util.Arrays;
 import java.util.Locale;
@@ -11,9 +10,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Dates that do not start with their year, English month names, and the twelve-hour clock. */
-public enum DateSpelling implements Spelling {
+public enum DateSpelling implements KnownSpelling {
     DAY_FIRST,
+    /** Dates with points still start with the day, as is the custom. */
     MONTH_FIRST,
+    ALWAYS_MONTH_FIRST,
     /** Nothing has shown the order, so only the cells that can be read in one way are. */
     EITHER_ORDER;
 
@@ -32,8 +33,17 @@ public enum DateSpelling implements Spelling {
             Pattern.compile(WEEKDAY + "(?<month>[A-Za-z]{3,9})\\.? (?<day>\\d\\d?),? (?<year>\\d{4})" + REST);
     private static final int MONTHS = 12;
 
+    public static DateSpelling of(FileSettings.DateOrder order) {
+        return order == FileSettings.DateOrder.DAY_FIRST ? DAY_FIRST : ALWAYS_MONTH_FIRST;
+    }
+
+    public static boolean mayStartWithMonth(String cell) {
+        Matcher digits = DIGITS.matcher(cell);
+        return digits.matches() && Integer.parseInt(digits.group("first")) <= MONTHS;
+    }
+
     /** The order that this cell proves, or {@link #EITHER_ORDER}; empty if it is no date. */
-    static Optional<DateSpelling> shownBy(String cell) {
+    public static Optional<DateSpelling> shownBy(String cell) {
         Matcher digits = DIGITS.matcher(cell);
         if (!digits.matches()) {
             return withoutOrder(cell).map(_ -> EITHER_ORDER);
@@ -59,11 +69,34 @@ public enum DateSpelling implements Spelling {
         }
         int first = Integer.parseInt(digits.group("first"));
         int second = Integer.parseInt(digits.group("second"));
-        DateSpelling order = this == EITHER_ORDER ? shownBy(cell).orElseThrow() : this;
+        DateSpelling order = this == EITHER_ORDER
+                        || (this == MONTH_FIRST && digits.group("mark").equals("."))
+                ? shownBy(cell).orElseThrow()
+                : this;
         if (order == EITHER_ORDER && first != second) {
             return Optional.empty();
         }
-        return Optional.of(order == MONTH_FIRST ? plain(digits, first, second) : plain(digits, second, first));
+        return Optional.of(order == DAY_FIRST ? plain(digits, second, first) : plain(digits, first, second));
+    }
+
+    @Override
+    public Optional<String> toPlainAlone(String text) {
+        return this == ALWAYS_MONTH_FIRST && mayStartWithMonth(text)
+                ? toPlain(text)
+                : EITHER_ORDER.toPlain(text).or(() -> toPlain(text));
+    }
+
+    @Override
+    public boolean isDefinite() {
+        return this != EITHER_ORDER;
+    }
+
+    @Override
+    public boolean contradicts(KnownSpelling other) {
+        return other instanceof DateSpelling
+                && isDefinite()
+                && other.isDefinite()
+                && (this == DAY_FIRST) != (other == DAY_FIRST);
     }
 
     @Override

@@ -1,9 +1,9 @@
-package dev.sparrow.data.internal.spelling;
+package dev.sparrow.model.internal.encoding;
 
 import java.util.Optional;
 
-/** How one column of one file writes its numbers or dates. */
-public sealed interface Spelling permits NumberSpelling, DateSpelling {
+/** How one column writes its numbers or dates. */
+public interface Spelling {
     /** A quick test for cells that {@link #toPlain} would leave as they are. */
     boolean isSurelyPlain(byte[] text, int from, int to);
 

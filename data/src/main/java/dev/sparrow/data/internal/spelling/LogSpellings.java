@@ -1,0 +1,181 @@
+package dev.sparrow.data.internal.spelling;
+
+import dev.sparrow.config.internal.FileSettings;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.data.internal.csv.CsvFile;
+import dev.sparrow.model.internal.encoding.DateSpelling;
+import dev.sparrow.model.internal.encoding.KnownSpelling;
+import dev.sparrow.model.internal.encoding.NumberSpelling;
+import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.Schema;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What the files of a log show together of each column's spelling. Thread-safe once it is set up. */
+public final class LogSpellings {
+    private final FileSettings settings;
+    private final List<FileEvidence> files = new ArrayList<>();
+    private final Map<String, KnownSpelling> expected = new HashMap<>();
+    private final Map<String, Optional<NumberSpelling>> marks = new ConcurrentHashMap<>();
+    private final Map<String, Optional<DateSpelling>> orders = new ConcurrentHashMap<>();
+
+    public LogSpellings(FileSettings settings) {
+        this.settings = settings;
+        settings.columnMarks().forEach((column, mark) -> expected.put(column, NumberSpelling.of(mark)));
+        settings.columnOrders().forEach((column, order) -> expected.put(column, DateSpelling.of(order)));
+    }
+
+    public void add(CsvFile file) {
+        files.add(new FileEvidence(file));
+    }
+
+    /** Takes an earlier model's spellings for the columns of which no file tells. */
+    public void expect(Schema schema) {
+        schema.spellings().forEach(expected::putIfAbsent);
+    }
+
+    /** {@code known} is what a model knows, by column. */
+    public Spellings of(int part, Map<String, KnownSpelling> known) {
+        return new Spellings(files.get(part), settings, this, known);
+    }
+
+    /** The schema with the spellings for its model to keep. Call it once every row has been read. */
+    public Schema record(Schema schema) {
+        Map<String, KnownSpelling> found = new HashMap<>();
+        for (Column column : schema.columns()) {
+            if (column instanceof Column.Numeric) {
+                found.put(column.name(), keptMark(column.name()));
+            } else if (column instanceof Column.Time) {
+                found.put(column.name(), keptOrder(column.name()));
+            }
+        }
+        if (!schema.label().weight().isEmpty()) {
+            found.put(schema.label().weight(), keptMark(schema.label().weight()));
+        }
+        return schema.withSpellings(found);
+    }
+
+    /** Says, for each file, which of these number columns were found to have decimal commas. */
+    public Stream<String> notes(List<String> numberColumns) {
+        return files.stream()
+                .filter(_ -> settings.decimalMark().isEmpty())
+                .flatMap(file -> note(file, numberColumns).stream());
+    }
+
+    /** From every row of every file. */
+    Optional<NumberSpelling> mark(String column) {
+        return marks.computeIfAbsent(column, _ -> {
+            files.forEach(FileEvidence::readWhole);
+            return markSoFar(column);
+        });
+    }
+
+    /** From every row of every file. */
+    Optional<DateSpelling> order(String column) {
+        return orders.computeIfAbsent(column, _ -> {
+            files.forEach(FileEvidence::readWhole);
+            return orderSoFar(column);
+        });
+    }
+
+    private NumberSpelling keptMark(String column) {
+        return settings.decimalMark()
+                .map(NumberSpelling::of)
+                .or(() -> markSoFar(column))
+                .orElseGet(() -> presumedMark(column));
+    }
+
+    private NumberSpelling presumedMark(String column) {
+        List<NumberSpelling> presumed = inEachFile(
+                column,
+                (file, cell) -> Optional.of(cell)
+                        .filter(_ -> file.column(cell).hasDoubtfulNumbers())
+                        .map(file::presumedMark));
+        boolean isTyped = files.stream()
+                .anyMatch(file -> file.isTypedNumber(file.file().columns().indexOf(column)));
+        return presumed.stream()
+                .reduce(LogSpellings::merge)
+                .orElse(isTyped ? NumberSpelling.PLAIN : NumberSpelling.NO_MARK);
+    }
+
+    private DateSpelling keptOrder(String column) {
+        for (FileEvidence file : files) {
+            // No date in the sample means that none has asked for the whole file.
+            int cell = file.file().columns().indexOf(column);
+            if (cell >= 0 && file.sampled(cell).isEmpty()) {
+                file.readWhole();
+            }
+        }
+        return settings.dateOrder()
+                .map(DateSpelling::of)
+                .or(() -> orderSoFar(column))
+                .orElse(DateSpelling.EITHER_ORDER);
+    }
+
+    private Optional<NumberSpelling> markSoFar(String column) {
+        boolean groups =
+                inEachFile(column, (file, cell) -> Optional.of(file.column(cell).withPoint()))
+                                .contains(NumberSpelling.DECIMAL_POINT)
+                        || expected.get(column) == NumberSpelling.DECIMAL_POINT;
+        return inEachFile(column, FileEvidence::mark).stream()
+                .reduce(LogSpellings::merge)
+                .map(mark -> mark == NumberSpelling.PLAIN && groups ? NumberSpelling.DECIMAL_POINT : mark)
+                .or(() -> expected(column, NumberSpelling.class));
+    }
+
+    private Optional<DateSpelling> orderSoFar(String column) {
+        return inEachFile(
+                        column,
+                        (file, cell) -> file.order(cell)
+                                .filter(_ -> !(file.column(cell).hasOnlyDottedDates()
+                                        && expected.get(column) == DateSpelling.ALWAYS_MONTH_FIRST)))
+                .stream()
+                .reduce((one, other) -> one == other ? one : DateSpelling.EITHER_ORDER)
+                .or(() -> expected(column, DateSpelling.class));
+    }
+
+    private <S extends KnownSpelling> Optional<S> expected(String column, Class<S> kind) {
+        return Optional.ofNullable(expected.get(column))
+                .filter(spelling -> kind.isInstance(spelling) && spelling.isDefinite())
+                .map(kind::cast);
+    }
+
+    private <T> List<T> inEachFile(String column, BiFunction<FileEvidence, Integer, Optional<T>> finding) {
+        List<T> found = new ArrayList<>();
+        for (FileEvidence file : files) {
+            int cell = file.file().columns().indexOf(column);
+            if (cell >= 0) {
+                finding.apply(file, cell).ifPresent(found::add);
+            }
+        }
+        return found;
+    }
+
+    private static NumberSpelling merge(NumberSpelling one, NumberSpelling other) {
+        if (!one.isDefinite() || !other.isDefinite() || one.contradicts(other)) {
+            return NumberSpelling.EITHER_MARK;
+        }
+        return one == other ? one : NumberSpelling.DECIMAL_POINT;
+    }
+
+    private static Optional<String> note(FileEvidence file, List<String> numberColumns) {
+        List<String> found = IntStream.range(0, file.file().columns().size())
+                .filter(cell -> file.column(cell).mark().isPresent()
+                        || file.column(cell).hasDoubtfulNumbers())
+                .filter(cell -> file.mark(cell).equals(Optional.of(NumberSpelling.DECIMAL_COMMA)))
+                .mapToObj(file.file().columns()::get)
+                .filter(numberColumns::contains)
+                .toList();
+        return found.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        file.file().path() + ": a comma is read as the decimal mark in " + Wording.some(found) + ".");
+    }
+}
