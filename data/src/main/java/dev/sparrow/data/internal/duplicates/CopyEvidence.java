@@ -1,5 +1,6 @@
 package dev.sparrow.data.internal.duplicates;
 
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -23,16 +24,22 @@ final class CopyEvidence {
 
     private final Multiplicities cells;
     private final Supplier<Marginals.Chance> chance;
+    private final BooleanSupplier isMeasured;
 
-    /** The chance is worked out only if rows repeat and agree, so that a clean log does not pay for it. */
-    CopyEvidence(Multiplicities cells, Supplier<Marginals.Chance> chance) {
+    /**
+     * The suppliers are asked only if rows repeat and agree, so that a clean log does not pay for them.
+     *
+     * @param isMeasured whether most distinct rows have a measurement of their own
+     */
+    CopyEvidence(Multiplicities cells, Supplier<Marginals.Chance> chance, BooleanSupplier isMeasured) {
+        this.isMeasured = isMeasured;
         this.cells = cells;
         this.chance = chance;
     }
 
     /** For a sample of this share of a log: whether the whole is worth a pass. */
     boolean suggestsCopies(double share) {
-        return !hasFewCells(share) && agreesAsCopiesDo(NEARLY * CLEAR_EXCESS);
+        return !repeatsByNature(share) && agreesAsCopiesDo(NEARLY * CLEAR_EXCESS);
     }
 
     boolean hasRepeats() {
@@ -45,7 +52,7 @@ final class CopyEvidence {
 
     /** For a whole log. */
     boolean showsCopies() {
-        return !hasFewCells(1) && (isAllRepeated() || agreesAsCopiesDo(CLEAR_AGREEMENT));
+        return !repeatsByNature(1) && (isAllRepeated() || agreesAsCopiesDo(CLEAR_AGREEMENT));
     }
 
     /** For a log that shows copies: the rows that each cell keeps. */
@@ -65,6 +72,11 @@ final class CopyEvidence {
         long factor = cells.commonFactor(positive);
         boolean onlyTheOthers = cells.commonFactor(!positive) > 1 && cells.agreement(positive) < CLEAR_AGREEMENT;
         return factor > 1 || onlyTheOthers ? factor : Long.MAX_VALUE;
+    }
+
+    /** Few kinds of rows repeat by nature. But separate events do not share both a fine measurement and, always, the label. */
+    private boolean repeatsByNature(double share) {
+        return hasFewCells(share) && !(agreement() >= NEARLY && isMeasured.getAsBoolean());
     }
 
     /** Where copies stand together, a sample has only its share of the cells, each of them whole. */

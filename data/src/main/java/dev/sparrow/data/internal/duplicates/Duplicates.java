@@ -138,7 +138,10 @@ public final class Duplicates {
     }
 
     private CopyEvidence evidence(KeyFile rows, int[] compared) {
-        return new CopyEvidence(rows.multiplicities(), () -> marginals.chance(compared));
+        return new CopyEvidence(
+                rows.multiplicities(),
+                () -> marginals.chance(compared),
+                () -> keys.measurements().anyMatch(column -> marginals.differsInMostCells(column, compared)));
     }
 
     private void drop(KeyFile all, UnaryOperator<Cell> quota) {

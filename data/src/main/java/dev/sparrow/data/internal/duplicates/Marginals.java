@@ -12,6 +12,7 @@ import java.util.Set;
 /** The columns' hashes in a sample of rows, which tell how often two rows are equal by chance. */
 final class Marginals {
     private static final double NEARLY_ALL = 0.98;
+    private static final int MANY_VALUES = 100;
 
     /**
      * The probability that two rows have the same features.
@@ -43,6 +44,18 @@ final class Marginals {
             }
         }
         return true;
+    }
+
+    /** Whether the column has many values, and most distinct rows have their own. */
+    boolean differsInMostCells(int column, int[] compared) {
+        long values =
+                rows.stream().mapToLong(row -> row.columns()[column]).distinct().count();
+        return values >= MANY_VALUES
+                && 2 * values
+                        > rows.stream()
+                                .mapToLong(row -> RowKeys.features(row.key(compared)))
+                                .distinct()
+                                .count();
     }
 
     Chance chance(int[] compared) {

@@ -32,6 +32,7 @@ final class RowKeys {
     private final int[] columnOfNumber;
     private final int[] columnOfBag;
     private final int[] categories;
+    private final int[] measurements;
     private final long[] hashes;
 
     RowKeys(Log log, ModelSpec model) {
@@ -42,6 +43,7 @@ final class RowKeys {
         IntStream.Builder numbers = IntStream.builder();
         IntStream.Builder bags = IntStream.builder();
         IntStream.Builder ids = IntStream.builder();
+        IntStream.Builder measured = IntStream.builder();
         for (Column column : model.schema().columns()) {
             if (column instanceof Column.Ignored) {
                 continue;
@@ -55,11 +57,15 @@ final class RowKeys {
             alone.bags().forEach(_ -> bags.add(names.size() - 1));
             if (column instanceof Column.Category) {
                 ids.add(names.size() - 1);
+            } else if (column instanceof Column.Numeric number
+                    && !(number.embedding() instanceof Column.Embedding.ByValue)) {
+                measured.add(names.size() - 1);
             }
         }
         columnOfNumber = numbers.build().toArray();
         columnOfBag = bags.build().toArray();
         categories = ids.build().toArray();
+        measurements = measured.build().toArray();
         hashes = new long[names.size()];
     }
 
@@ -85,6 +91,11 @@ final class RowKeys {
 
     IntStream categories() {
         return Arrays.stream(categories);
+    }
+
+    /** The number columns that are not ids under another name. */
+    IntStream measurements() {
+        return Arrays.stream(measurements);
     }
 
     /** Visits the rows of a block that are not skipped, in order. */

@@ -39,7 +39,7 @@ class DuplicatesTest {
             IntStream.range(0, 5000).mapToDouble(_ -> random.nextGaussian()).toArray();
 
     @ParameterizedTest
-    @CsvSource({"300, 2", "5000, 5", "2500, 100", "150000, 2"})
+    @CsvSource({"300, 2", "5000, 5", "2500, 100", "1000, 100", "300, 20", "200, 500", "150000, 2"})
     void shuffledAdjacentAndAppendedCopiesAreLeftOut(int count, int times) throws IOException {
         List<String> rows = visits(count).stream().distinct().toList();
         List<String> adjacent = rows.stream()
@@ -138,6 +138,17 @@ class DuplicatesTest {
         for (int log = 0; log < logs.size(); log++) {
             assertThat(used(PAIRS, make(count, logs.get(log)))).as("log " + log).isEqualTo(count);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {-5, -1.5})
+    void fewItemsWithAPriceEachRepeatByNature(double bias) throws IOException {
+        List<String> rows = make(60_000, _ -> {
+            int item = random.nextInt(600);
+            return click(2 * tastes[item] + bias) + ",u" + item % 7 + ",i" + item + "," + tastes[1000 + item];
+        });
+
+        assertThat(used(VISITS, rows)).isEqualTo(rows.size());
     }
 
     @Test
