@@ -66,19 +66,22 @@ final class RowEncoder {
                 // With so many kinds behind it, a call through the interface would not be inlined.
                 if (encoders[column] instanceof CategoryEncoder category) {
                     category.encode(text, from, to, rows);
-                } else if (encoders[column] instanceof NumberEncoder number
-                        && number.encodeIfPlain(text, from, to, spellings[column], rows)) {
-                    continue;
-                } else if (spellings[column] != NumberSpelling.PLAIN
-                        && !spellings[column].isSurelyPlain(text, from, to)) {
-                    byte[] plain = respell(cursor, column, CellText.string(text, from, to));
-                    encoders[column].encode(plain, 0, plain.length, rows);
-                } else {
-                    encoders[column].encode(text, from, to, rows);
+                } else if (!(encoders[column] instanceof NumberEncoder number
+                        && number.encodeIfPlain(text, from, to, spellings[column], rows))) {
+                    encodeSpelt(cursor, column, from, to, rows);
                 }
             }
         } catch (BadCellException e) {
             throw new BadRowException(place(cursor, column) + e.getMessage());
+        }
+    }
+
+    private void encodeSpelt(CsvRows cursor, int column, int from, int to, EncodedRows rows) {
+        if (spellings[column].isSurelyPlain(cursor.text(), from, to)) {
+            encoders[column].encode(cursor.text(), from, to, rows);
+        } else {
+            byte[] plain = respell(cursor, column, CellText.string(cursor.text(), from, to));
+            encoders[column].encode(plain, 0, plain.length, rows);
         }
     }
 

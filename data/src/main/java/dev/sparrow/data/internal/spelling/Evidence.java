@@ -17,6 +17,7 @@ final class Evidence {
     private long points;
     private long commas;
     private long grouped;
+    private long bothSigns;
     private long doubtfulPoints;
     private long doubtfulCommas;
     private long dates;
@@ -56,6 +57,11 @@ final class Evidence {
     /** Cells such as {@code 1,234}. */
     boolean hasDoubtfulCommas() {
         return doubtfulCommas > 0;
+    }
+
+    /** Cells such as {@code 1,234.5} or {@code 1.234,5}, which show that their file groups digits, and how. */
+    boolean hasGroupedFractions() {
+        return bothSigns > 0;
     }
 
     boolean hasBothMarks() {
@@ -111,6 +117,7 @@ final class Evidence {
             return;
         }
         numbers++;
+        bothSigns += cell.contains(",") && cell.contains(".") ? 1 : 0;
         if (point.isEmpty()) {
             commas++;
         } else if (comma.isEmpty() || point.equals(comma)) {

@@ -54,14 +54,18 @@ final class FileEvidence {
         return file.layout().typedFractions().contains(cell);
     }
 
-    /** That of the column's own cells, or else the decimal comma of the other columns in a file of semicolons. */
+    /** That of the column's own cells, or else the one that the other columns clearly show. */
     Optional<NumberSpelling> mark(int cell) {
         return column(cell)
                 .mark()
-                .or(() -> Optional.of(NumberSpelling.DECIMAL_COMMA)
-                        .filter(comma -> separator() == ';'
-                                && shows(comma)
-                                && testimonies().noneMatch(comma::contradicts)));
+                .or(() -> columns.stream()
+                        .filter(Evidence::holdsNumbers)
+                        .flatMap(other -> other.mark().stream()
+                                .filter(mark -> other.hasGroupedFractions()
+                                        || (mark == NumberSpelling.DECIMAL_COMMA && separator() == ';')))
+                        .filter(NumberSpelling::isDefinite)
+                        .findFirst()
+                        .filter(mark -> testimonies().noneMatch(mark::contradicts)));
     }
 
     /** That of the column's own cells, or else the one on which the other columns agree. */

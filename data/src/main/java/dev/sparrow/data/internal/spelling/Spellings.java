@@ -85,7 +85,7 @@ public final class Spellings {
         }
         if (known.get() == NumberSpelling.PLAIN) {
             // A model that never met grouped digits cannot tell what 1,234 is.
-            return own.hasDoubtfulCommas() ? NumberSpelling.EITHER_MARK : own.withPoint();
+            return own.hasDoubtfulCommas() ? file.mark(cell).orElse(NumberSpelling.EITHER_MARK) : own.withPoint();
         }
         return known.get();
     }

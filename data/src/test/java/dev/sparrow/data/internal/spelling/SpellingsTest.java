@@ -125,6 +125,20 @@ class SpellingsTest {
     }
 
     @Test
+    void otherColumnsTellIfTheyGroupDigitsOrHaveCommasAmongSemicolons() throws IOException {
+        ModelSpec plain = train(LABELLED, PLAIN);
+
+        for (String log : List.of(
+                "y,price,x,day\n1,\"2,351\",\"1,000.5\",2024-04-03\n0,1,2,2024-04-04\n",
+                "y,price,x,day\n1,2.351,\"1.000,5\",2024-04-03\n0,1,2,2024-04-04\n",
+                "y;price;x;day\n1;2.351;1000,5;2024-04-03\n0;1;2;2024-04-04\n")) {
+            ModelSpec own = train(LABELLED, log);
+            assertThat(first(own, log)).as(log).isEqualTo(values(own, 2351, 1000.5, APRIL_3));
+            assertThat(first(plain, log)).as(log).isEqualTo(values(plain, 2351, 1000.5, APRIL_3));
+        }
+    }
+
+    @Test
     void oneCellOutsideTheSampleDecides() throws IOException {
         for (String separator : List.of("\t", ";")) {
             String log = rows(row -> row == 300
