@@ -39,7 +39,13 @@ final class CopyEvidence {
 
     /** For a sample of this share of a log: whether the whole is worth a pass. */
     boolean suggestsCopies(double share) {
-        return !repeatsByNature(share) && agreesAsCopiesDo(NEARLY * CLEAR_EXCESS);
+        if (repeatsByNature(share)) {
+            return false;
+        }
+        // A sample may hold too few rows of a rare label, and then only the whole can speak for the repeats.
+        return (canWitness(true) || canWitness(false))
+                ? (agreesAsCopiesDo(NEARLY * CLEAR_EXCESS) || isPartlyRepeated())
+                : hasRepeats() && excess(chance.get().independent()) >= CLEAR_EXCESS;
     }
 
     boolean hasRepeats() {
@@ -52,7 +58,11 @@ final class CopyEvidence {
 
     /** For a whole log. */
     boolean showsCopies() {
-        return !repeatsByNature(1) && (isAllRepeated() || agreesAsCopiesDo(CLEAR_AGREEMENT));
+        // A log that was laid out by design may have round counts too, but its cells are all of a size.
+        if (repeatsByNature(1)) {
+            return isAllRepeated() && cells.sizes() >= LEAST_WITNESSES;
+        }
+        return isAllRepeated() || isPartlyRepeated() || agreesAsCopiesDo(CLEAR_AGREEMENT);
     }
 
     /** For a log that shows copies: the rows that each cell keeps. */
@@ -89,6 +99,11 @@ final class CopyEvidence {
         return cells.commonFactor(true) > 1
                 && cells.commonFactor(false) > 1
                 && cells.cells(Cell::isMixed) >= LEAST_WITNESSES;
+    }
+
+    /** By nature, rows that come once and three times have others beside them that come twice or four times. */
+    private boolean isPartlyRepeated() {
+        return cells.sizes() == 2 && cells.cells(cell -> cell.rows() == 1) >= LEAST_WITNESSES && agreement() >= NEARLY;
     }
 
     private boolean agreesAsCopiesDo(double leastAgreement) {

@@ -38,6 +38,14 @@ final class Multiplicities {
         return sum(cell -> wanted.test(cell) ? 1 : 0);
     }
 
+    /** How many different sizes the cells have. */
+    long sizes() {
+        return shapes.stream()
+                .mapToLong(shape -> shape.getKey().rows())
+                .distinct()
+                .count();
+    }
+
     double rows() {
         return sum(cell -> (double) cell.rows());
     }

@@ -72,6 +72,14 @@ class DuplicatesTest {
     }
 
     @Test
+    void copiesAreFoundWhereTheSampleMissesTheRareLabel() throws IOException {
+        List<String> rows =
+                make(40_000, row -> (row < 40 ? 1 : 0) + ",u" + row % 500 + ",i" + row % 7 + "," + row / 7.0);
+        List<String> sorted = times(5, rows).stream().sorted().toList();
+        assertThat(used(VISITS, sorted)).isEqualTo(rows.size());
+    }
+
+    @Test
     void copiesOfSomeRowsAreLeftOut() throws IOException {
         List<String> rows = visits(30_000).stream().distinct().toList();
         List<String> uneven = rows.subList(0, 3000).stream()
@@ -85,7 +93,7 @@ class DuplicatesTest {
     @ParameterizedTest
     @ValueSource(ints = {2, 5})
     void copiesAmongNaturalRepeatsLeaveThoseRepeats(int times) throws IOException {
-        for (List<String> rows : List.of(pairs(20_000, 500, 200), pairs(8000, 100, 100))) {
+        for (List<String> rows : List.of(pairs(20_000, 500, 200), pairs(8000, 100, 100), pairs(1000, 30, 2))) {
             assertThat(used(PAIRS, shuffled(times(times, rows)))).isEqualTo(rows.size());
         }
         List<String> rows = pairs(20_000, 500, 200);
@@ -111,6 +119,9 @@ class DuplicatesTest {
 
         assertThat(used(VISITS + ",row,event", numbered)).isEqualTo(rows.size());
         assertThat(used(VISITS + ",event", shuffled(times(3, named)))).isEqualTo(rows.size());
+        List<String> alone = make(30_000, row -> click(-1) + ",e" + row);
+        assertThat(used("y,event", shuffled(join(alone, alone.subList(0, 10_000)))))
+                .isEqualTo(alone.size());
     }
 
     @Test
@@ -134,6 +145,7 @@ class DuplicatesTest {
                 _ -> attribute(user(users, 1, 0), 50),
                 _ -> attribute(user(users, 0.5, -4.5), 50),
                 row -> row % 2 + ",u" + row % 20 + ",i" + row % 4,
+                row -> (row / 25 % 10 < 3 ? 1 : 0) + ",u" + row % 25 + ",same",
                 row -> row % users % 2 + ",u" + row % users + ",same");
         for (int log = 0; log < logs.size(); log++) {
             assertThat(used(PAIRS, make(count, logs.get(log)))).as("log " + log).isEqualTo(count);
