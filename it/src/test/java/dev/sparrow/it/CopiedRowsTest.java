@@ -36,6 +36,15 @@ class CopiedRowsTest {
     }
 
     @Test
+    void aLogGivenThreeTimesGivesTheWeightsOfOne() throws IOException {
+        Path log = log(1, 1024);
+        assertThat(train(List.of(log, log, log), "thrice", Sparrow.ONE_EPOCH, Sparrow.set("train.shuffle=false"))
+                        .digest())
+                .isEqualTo(train(List.of(log), "once", Sparrow.ONE_EPOCH, Sparrow.set("train.shuffle=false"))
+                        .digest());
+    }
+
+    @Test
     void copiesStayIfTheUserSaysSoOrNothingIsHeldOut() throws IOException {
         List<Path> twice = List.of(log(1, 500), log(1, 500));
         List<String> whole = Sparrow.set("train.epochs=1", "train.holdout=0");

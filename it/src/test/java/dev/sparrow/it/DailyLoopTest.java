@@ -283,6 +283,7 @@ class DailyLoopTest {
                 "--test",
                 log(3, 500, 1),
                 log(4, 500, 1),
+                Sparrow.set("model.kind=dlrm"),
                 "--label",
                 "y",
                 "--out",

@@ -92,7 +92,7 @@ class LifecycleTest {
         Files.write(
                 log,
                 IntStream.rangeClosed(0, 40_000)
-                        .mapToObj(row -> row == 0 ? "y,user,seen" : row % 2 + "," + row % 9 + "," + row % 2 + history)
+                        .mapToObj(row -> row == 0 ? "y,user,seen" : row % 2 + "," + row % 9 + "," + row % 3 + history)
                         .toList());
         List<String> jvm = Sparrow.jvmOptions("-Xmx128m");
         List<Object> train = List.of("train", Sparrow.ONE_EPOCH, log, "--label", "y", "--out", folder.resolve("model"));

@@ -29,9 +29,10 @@ import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** {@code format-1} holds a model, a checkpoint and exports as version 1 wrote them, and what they scored then. They are never made anew. */
+/** Each {@code format-N} holds a model, a checkpoint and exports as that version wrote them, and what they scored then. They are never made anew. */
 class SavedModelTest {
     private static final Path FIXTURE = Sparrow.RESOURCES.resolve("format-1");
 
@@ -39,13 +40,25 @@ class SavedModelTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"model", "checkpoint", "32.sparrow", "16.sparrow", "8.sparrow", "4.sparrow", "2.sparrow"})
-    void whatVersionOneWroteOpensAndScoresAsItDid(String name) throws IOException {
-        Config expected = ConfigFactory.parseString(Files.readString(FIXTURE.resolve("expected.json")))
+    @CsvSource({
+        "1, model",
+        "1, checkpoint",
+        "1, 32.sparrow",
+        "1, 16.sparrow",
+        "1, 8.sparrow",
+        "1, 4.sparrow",
+        "1, 2.sparrow",
+        "2, model",
+        "2, checkpoint",
+        "2, 8.sparrow"
+    })
+    void whatAVersionWroteOpensAndScoresAsItDid(int version, String name) throws IOException {
+        Path fixture = Sparrow.RESOURCES.resolve("format-" + version);
+        Config expected = ConfigFactory.parseString(Files.readString(fixture.resolve("expected.json")))
                 .getConfig('"' + name + '"');
-        assertThat(Sparrow.run("inspect", FIXTURE.resolve(name), "--json").digest())
+        assertThat(Sparrow.run("inspect", fixture.resolve(name), "--json").digest())
                 .isEqualTo(expected.getString("weights_digest"));
-        assertThat(Sparrow.run("predict", FIXTURE.resolve(name), FIXTURE.resolve("rows.csv"))
+        assertThat(Sparrow.run("predict", fixture.resolve(name), fixture.resolve("rows.csv"))
                         .scores())
                 .containsExactly(
                         expected.getDoubleList("scores").stream()
@@ -83,6 +96,27 @@ class SavedModelTest {
                         Sparrow.run("predict", FIXTURE.resolve("model"), FIXTURE.resolve("rows.csv"))
                                 .scores(),
                         within(1e-4));
+    }
+
+    @Test
+    void aVersionOneModelIsAParentLikeAnyOther() {
+        Path parent = FIXTURE.resolve("model");
+        Sparrow.run(
+                        "train",
+                        FIXTURE.resolve("log.csv"),
+                        "--from",
+                        parent,
+                        "--out",
+                        folder,
+                        Sparrow.set("train.epochs=0"))
+                .succeeded();
+        assertThat(Sparrow.run("predict", folder, FIXTURE.resolve("rows.csv")).scores())
+                .containsExactly(Sparrow.run("predict", parent, FIXTURE.resolve("rows.csv"))
+                        .scores());
+        assertThat(Sparrow.run("train", FIXTURE.resolve("log.csv"), "--from", parent, "--out", folder, "--json")
+                        .json()
+                        .getLong("steps"))
+                .isPositive();
     }
 
     @ParameterizedTest
@@ -208,11 +242,11 @@ class SavedModelTest {
     @Test
     void aNewerVersionIsRefusedAsSuch() throws IOException {
         Path manifest = copy("model").getLast();
-        Files.writeString(manifest, Files.readString(manifest).replaceFirst("sparrow-model 1", "sparrow-model 2"));
-        Sparrow.run("inspect", folder).refusedWith(manifest, "format version 2", "newer Sparrow");
+        Files.writeString(manifest, Files.readString(manifest).replaceFirst("sparrow-model 1", "sparrow-model 3"));
+        Sparrow.run("inspect", folder).refusedWith(manifest, "format version 3", "newer Sparrow");
         byte[] export = Files.readAllBytes(FIXTURE.resolve("8.sparrow"));
-        export[8] = 2;
-        Sparrow.run("inspect", Files.write(folder.resolve("newer"), export)).refusedWith("newer has format version 2");
+        export[8] = 3;
+        Sparrow.run("inspect", Files.write(folder.resolve("newer"), export)).refusedWith("newer has format version 3");
     }
 
     @Test

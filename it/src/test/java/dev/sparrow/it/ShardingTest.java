@@ -104,6 +104,7 @@ class ShardingTest {
             List<Long> allocated = new ArrayList<>();
             Overrides settings = Overrides.NONE
                     .with("data.label", "label")
+                    .with("train.epochs", "1")
                     .with("devices", "[{memory = 300M}, {memory = 200M}, {memory = 200M}]")
                     .with("tables.default", tables)
                     .with("tables.default.sharding", sharding)

@@ -26,6 +26,9 @@ public interface TrainingResult {
     /** The mean log loss on the test or held-out rows; empty if there are none. */
     OptionalDouble logLoss();
 
+    /** Sentences for people: the metrics with their intervals, the rows that gave them, and whether the model beats a constant. */
+    String quality();
+
     /** A hash of every written weight, which is the same whenever the model is. */
     String weightsDigest();
 

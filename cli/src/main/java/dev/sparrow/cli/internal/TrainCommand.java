@@ -140,6 +140,11 @@ final class TrainCommand implements Runnable {
                 output.err().println("The report is in " + report + ".");
             }
         }
+        List<String> quality = result.quality().lines().toList();
+        if (output.json) {
+            quality.forEach(output.err()::println);
+        }
+        lines.addAll(quality);
         output.result(result.toJson(), lines);
     }
 }

@@ -26,7 +26,7 @@ public record ModelSettings(
     }
 
     public static ModelSettings read(Section model) {
-        boolean crosses = model.oneOf("kind", List.of(DLRM, DCN)).equals(DCN);
+        boolean crosses = model.oneOf("kind", List.of("auto", DLRM, DCN)).equals(DCN);
         // A saved DLRM has 0, or leaves the key out.
         int crossLayers = crosses || model.has("cross-layers")
                 ? model.integer("cross-layers", crosses ? 1 : 0, MAX_CROSS_LAYERS)

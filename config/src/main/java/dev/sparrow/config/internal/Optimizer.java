@@ -9,6 +9,11 @@ public enum Optimizer {
     ROWWISE_ADAGRAD,
     ADAM;
 
+    /** Whether a weight's steps are bounded by the rate, and fade as it is used. */
+    public boolean isAdagrad() {
+        return this == ADAGRAD || this == ROWWISE_ADAGRAD;
+    }
+
     /** The floats of state that this many weights of one row need. */
     public int stateFloats(int weights) {
         return switch (this) {

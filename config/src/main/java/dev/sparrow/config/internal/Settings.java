@@ -74,6 +74,11 @@ public record Settings(
                 data, defaultTable, namedTables, model, train, prefetchDepth, store, others, cluster, metrics, tree);
     }
 
+    /** Whether Sparrow may choose how the DLRM starts, and whether a linear model takes its place. */
+    public boolean modelIsAuto() {
+        return Section.root(tree).section("model").isAuto("kind");
+    }
+
     public TableSettings table(String name) {
         return namedTables.getOrDefault(name, defaultTable);
     }

@@ -11,7 +11,7 @@ public record TableSettings(
         int dim,
         IdMapping ids,
         Optional<Optimizer> optimizer,
-        float learningRate,
+        Optional<Float> learningRate,
         float initRange,
         float weightDecay,
         OptionalInt buckets,
@@ -20,6 +20,7 @@ public record TableSettings(
     /** A rate for each cell learns better than one for each row, but doubles the table. */
     private static final long MOST_CELLS_FOR_ADAGRAD = 1 << 24;
 
+    private static final float USUAL_RATE = 0.02f;
     private static final int MOST_AUTO_BUCKETS = 256;
 
     /** Ids fall unevenly into smaller buckets, and one of them would fill up early. */
@@ -33,7 +34,7 @@ public record TableSettings(
                 table.integer("dim", 1, TableSpec.MAX_DIM),
                 table.choice("ids", IdMapping.class),
                 table.choiceOrAuto("optimizer", Optimizer.class),
-                table.nonNegative("learning-rate"),
+                table.isAuto("learning-rate") ? Optional.empty() : Optional.of(table.nonNegative("learning-rate")),
                 table.nonNegative("init-range"),
                 table.nonNegative("weight-decay"),
                 table.integerOrAuto("buckets", 1, TableSpec.MAX_BUCKETS),
@@ -56,7 +57,17 @@ public record TableSettings(
     private TableSpec toSpec(String name, long rows, IdMapping ids, int buckets) {
         Optimizer chosen =
                 optimizer.orElse(rows * dim <= MOST_CELLS_FOR_ADAGRAD ? Optimizer.ADAGRAD : Optimizer.ROWWISE_ADAGRAD);
-        return new TableSpec(name, rows, dim, ids, chosen, learningRate, initRange, weightDecay, buckets, eviction);
+        return new TableSpec(
+                name,
+                rows,
+                dim,
+                ids,
+                chosen,
+                learningRate.orElse(USUAL_RATE),
+                initRange,
+                weightDecay,
+                buckets,
+                eviction);
     }
 
     private static int autoBuckets(long rows) {

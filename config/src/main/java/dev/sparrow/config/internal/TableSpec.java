@@ -54,6 +54,10 @@ public record TableSpec(
         return rows / Math.max(1, buckets);
     }
 
+    public TableSpec withRates(float learning, float decay) {
+        return new TableSpec(name, rows, dim, ids, optimizer, learning, initRange, decay, buckets, eviction);
+    }
+
     public TableSpec withoutState() {
         return new TableSpec(name, rows, dim, ids, Optimizer.SGD, 0, initRange, 0, buckets, eviction);
     }

@@ -16,7 +16,7 @@ class RecipeTest {
     void placementSpellingAndRepeatedDefaultsAreNoDifference() {
         assertThat(differences(Overrides.NONE
                         .with("tables.user", "{rows = 1e3, dim = 16, storage = ssd, sharding = row-wise}")
-                        .with("tables.default.learning-rate", "0.020")
+                        .with("model.learning-rate", "0.0030")
                         .with("train.threads", "1")
                         .with("train.checkpoint-every", "7")))
                 .isEmpty();

@@ -4,6 +4,7 @@ import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.data.internal.input.InputOrder;
 import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.model.internal.dense.LinearPath;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.schema.ModelSpec;
@@ -16,6 +17,7 @@ import java.util.Optional;
  * What the devices of a run are to do next, and from where: step 0, or a manifest that holds the weights so far.
  *
  * @param rows those of an epoch, without the held-out ones
+ * @param logOdds the logit of the share of positives in the files that it trains on first
  * @param validates whether it stops early
  * @param initialWeights a safetensors file, or the manifest of the parent
  */
@@ -25,6 +27,7 @@ record Assignment(
         Map<String, TableLoad> loads,
         Progress progress,
         long rows,
+        double logOdds,
         boolean validates,
         Task task,
         long stepsDone,
@@ -45,6 +48,7 @@ record Assignment(
                 loads,
                 saved.progress(),
                 rows,
+                logOdds,
                 validates,
                 saved.ending().isPresent() ? Task.EVALUATE : next,
                 saved.step(),
@@ -54,7 +58,12 @@ record Assignment(
 
     Assignment with(Settings other) {
         return new Assignment(
-                other, model, loads, progress, rows, validates, task, stepsDone, manifest, initialWeights);
+                other, model, loads, progress, rows, logOdds, validates, task, stepsDone, manifest, initialWeights);
+    }
+
+    Assignment with(ModelSpec other) {
+        return new Assignment(
+                settings, other, loads, progress, rows, logOdds, validates, task, stepsDone, manifest, initialWeights);
     }
 
     Blueprint blueprint() {
@@ -65,15 +74,31 @@ record Assignment(
         return Math.ceilDiv(rows, settings.train().batchSize());
     }
 
-    /** Empty if the run has a set number of epochs, or too few rows to spare some. */
+    /** Whether the run chooses its own first weights, and not those of a file or a parent. */
+    boolean startsAuto() {
+        return settings.modelIsAuto()
+                && progress.parent().isEmpty()
+                && progress.initialWeights().isEmpty();
+    }
+
+    /** Whether the network has to beat a {@link LinearBaseline}. */
+    boolean hasBaseline() {
+        boolean hasLinearParent =
+                progress.parent().filter(Progress.Parent::linear).isPresent();
+        return (startsAuto() || (hasLinearParent && settings.modelIsAuto()))
+                && settings.train().stopsEarly()
+                && LinearPath.of(model).isPresent();
+    }
+
+    /** Empty if the run keeps its last weights, whatever they are worth. */
     Optional<EarlyStopping> earlyStopping() {
-        return validates ? Optional.of(new EarlyStopping(progress.firstStep(), stepsPerEpoch())) : Optional.empty();
+        return validates || hasBaseline()
+                ? Optional.of(new EarlyStopping(progress.firstStep(), stepsPerEpoch(), mostEpochs()))
+                : Optional.empty();
     }
 
     int mostEpochs() {
-        return earlyStopping().isPresent()
-                ? EarlyStopping.MOST_EPOCHS
-                : settings.train().epochs();
+        return validates ? EarlyStopping.MOST_EPOCHS : settings.train().epochs();
     }
 
     /** The steps that the run is sure to make. */

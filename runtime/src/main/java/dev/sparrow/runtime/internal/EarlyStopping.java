@@ -6,7 +6,7 @@ import dev.sparrow.model.internal.metrics.Metrics;
  * When a run with {@code epochs = auto} looks at its validation rows, and when it has seen enough. The first look comes
  * once every row has been trained on. Click models often turn worse just after that, so the next ones come soon.
  */
-record EarlyStopping(long firstStep, long stepsPerEpoch) {
+record EarlyStopping(long firstStep, long stepsPerEpoch, int mostEpochs) {
     static final int MOST_EPOCHS = 100;
     private static final int CHECKS_PER_EPOCH = 4;
     private static final int LEAST_STEPS_BETWEEN = 20;
@@ -46,7 +46,7 @@ record EarlyStopping(long firstStep, long stepsPerEpoch) {
     }
 
     long lastStep() {
-        return firstStep + MOST_EPOCHS * stepsPerEpoch;
+        return firstStep + mostEpochs * stepsPerEpoch;
     }
 
     private long between() {

@@ -12,6 +12,7 @@ import dev.sparrow.data.internal.infer.KnownSchema;
 import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.data.internal.input.Screening;
 import dev.sparrow.data.internal.input.SharedLog;
+import dev.sparrow.data.internal.input.Split;
 import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.nio.file.Path;
@@ -65,6 +66,23 @@ final class Inputs implements AutoCloseable {
                 () -> new SharedLog(folder, TEST).attach(settings.data().files().unsampled()));
     }
 
+    /** Some of a log's rows. */
+    record Rows(Log log, Split split) {}
+
+    /** Those that early stopping looks at. */
+    Rows validationRows(Progress progress) {
+        return progress.validation() > 0
+                ? new Rows(training, Split.validation(progress.holdout(), progress.validation()))
+                : new Rows(validation, Split.ALL);
+    }
+
+    /** Those that the finished model is judged by. */
+    Rows testRows(Progress progress) {
+        return progress.holdout() > 0
+                ? new Rows(training, Split.heldOut(progress.holdout()))
+                : new Rows(test, Split.ALL);
+    }
+
     Log training() {
         return training;
     }
@@ -78,12 +96,17 @@ final class Inputs implements AutoCloseable {
     }
 
     /** Works out the model. A saved one holds instead, whatever a later version would infer. The rows are counted only after this. */
-    Inference.Result infer(Settings settings, Optional<ModelSpec> saved) {
+    Inference.Result infer(Settings settings, Optional<ModelSpec> saved, Optional<Path> initialWeights) {
         if (saved.isPresent()) {
             screen(saved.get(), settings);
             return withRoom(new KnownSchema(training, saved.get(), settings).ofOwnLog(), settings);
         }
-        Inference.Result inferred = Inference.infer(training, settings);
+        Inference.Result found = Inference.infer(training, settings);
+        var inferred = new Inference.Result(
+                AutoModel.settle(found.model(), settings, initialWeights),
+                found.loads(),
+                found.classWeights(),
+                found.notes());
         screen(inferred.model(), settings);
         notes.addAll(inferred.notes());
         // Which rows are bad is known only once the schema is.
@@ -129,15 +152,16 @@ final class Inputs implements AutoCloseable {
         } else {
             Duplicates.dropCopies(training, model);
         }
+    }
+
+    /** Those among the rows to be judged by are only told of, since the user chose them. Call it after {@link #infer}. */
+    void noteCopies(ModelSpec model) {
         if (training.copies() > 0) {
             notes.add("Left out " + Wording.count(training.copies()) + " of " + Wording.count(training.rows())
                     + " rows as copies of earlier ones, which would be learnt by heart and make the model look better than it is."
                     + " To keep them, set data.duplicates = keep.");
         }
-    }
 
-    /** Only tells of them, since the user chose these rows to be judged by. Call it after {@link #infer}. */
-    void noteCopiesOfTrainingRows(ModelSpec model) {
         noteCopies(validation, model, "--validation", "early stopping may keep a model that has learnt them by heart");
         noteCopies(test, model, "--test", "the model may look better than it is");
     }

@@ -20,7 +20,7 @@ interface Lead {
 
     void saved(Report.Saved segments);
 
-    /** The metrics are of rows that were not trained on. Returns the offset of the finished model. */
+    /** The metrics are of the rows that calibrate it. Returns the offset of the finished model. */
     double calibrated(Metrics metrics);
 
     Verdict scored(Metrics metrics, Report.Effort effort, Timeline timeline);

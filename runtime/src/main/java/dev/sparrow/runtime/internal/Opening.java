@@ -4,6 +4,7 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.DataSettings;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.data.internal.infer.ClassWeights;
 import dev.sparrow.data.internal.infer.Inference;
 import dev.sparrow.data.internal.input.BlockEncoder;
 import dev.sparrow.data.internal.input.InputOrder;
@@ -25,18 +26,20 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
                 paths.initialWeights().filter(Files::isRegularFile).map(FileIo::checksumOf);
         resumed.ifPresent(saved ->
                 saved.requireSame(files.identities(), initialWeights, parent.map(Parent::identity), holdout()));
-        Inference.Result inferred = describe();
-        dropDuplicates(inferred.model());
+        Inference.Result inferred = describeWithoutCopies();
         // A checkpoint's own shuffle and split hold, whatever a later version would choose.
         Progress progress =
                 resumed.map(saved -> saved.manifest().progress()).orElseGet(() -> start(inferred, initialWeights));
         var fresh = new Assignment(
                 settings.forRows(
                         files.training().usedRows() + files.validation().rows()),
-                inferred.model().withOffset(StrictMath.log(negativeSampleRate())),
+                inferred.model()
+                        .withOffset(StrictMath.log(negativeSampleRate())
+                                + parent.map(Parent::calibration).orElse(0.0)),
                 inferred.loads(),
                 progress,
                 rowsToTrainOn(inferred.model(), progress),
+                logOdds(inferred.classWeights()),
                 progress.validation() > 0
                         || (settings.train().stopsEarly() && files.validation().rows() > 0),
                 Assignment.Task.TRAIN,
@@ -44,19 +47,36 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
                 Optional.empty(),
                 paths.initialWeights().or(() -> parent.map(Parent::file)));
         return resumed.map(saved -> fresh.from(saved.file(), saved.manifest(), Assignment.Task.TRAIN))
-                .orElse(fresh);
+                .orElseGet(() -> fresh.hasBaseline() && parent.isEmpty()
+                        ? fresh.with(LinearFit.choosePoolings(fresh, files.training()))
+                        : fresh);
+    }
+
+    /** Copies show only once there is a schema, and have misled it. A resumed run finds them as it did the first time. */
+    private Inference.Result describeWithoutCopies() {
+        Optional<Manifest> earlier = resumed.map(Resumption::manifest);
+        Inference.Result first = describe(earlier.filter(saved ->
+                saved.progress().copies() == 0 || saved.progress().parent().isPresent()));
+        dropDuplicates(first.model());
+        Inference.Result inferred = files.training().copies() == 0 ? first : describe(earlier);
+        if (settings.data().duplicates() != DataSettings.Duplicates.KEEP) {
+            files.noteCopies(inferred.model());
+        }
+        return inferred;
     }
 
     /** A run that has a parent keeps the parent's schema, and infers nothing. */
-    private Inference.Result describe() {
-        Optional<Manifest> earlier = resumed.map(Resumption::manifest);
+    private Inference.Result describe(Optional<Manifest> earlier) {
         Optional<ModelSpec> inherited = earlier.isPresent()
                 ? earlier.filter(saved -> saved.progress().parent().isPresent()).map(Manifest::model)
                 : parent.map(given -> given.modelFor(
                         settings, files.training().files().getFirst().layout()));
         return inherited
                 .map(model -> files.inherit(model, forAllRows()))
-                .orElseGet(() -> files.infer(forAllRows(), earlier.map(Manifest::model)));
+                .orElseGet(() -> files.infer(
+                        forAllRows(),
+                        earlier.map(Manifest::model),
+                        paths.initialWeights().filter(file -> resumed.isEmpty() || Files.exists(file))));
     }
 
     /** With set epochs and nothing held out, copies mislead nobody, and may be meant as weights. */
@@ -76,9 +96,6 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
                     + " rows as copies, but this release finds "
                     + Wording.count(files.training().copies())
                     + ". Finish the run with the release that began it, or choose another --out.");
-        }
-        if (wanted != DataSettings.Duplicates.KEEP) {
-            files.noteCopiesOfTrainingRows(model);
         }
     }
 
@@ -119,6 +136,14 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
     /** The room for ids is measured before copies are left out, which can only make a batch smaller. */
     private Settings forAllRows() {
         return settings.forRows(files.training().rows() + files.validation().rows());
+    }
+
+    /** Inputs that are taken one after another start as the first would alone. */
+    private double logOdds(List<ClassWeights> byPath) {
+        List<ClassWeights> first = settings.train().byInput() ? byPath.subList(0, 1) : byPath;
+        double positive = first.stream().mapToDouble(ClassWeights::positive).sum();
+        double negative = first.stream().mapToDouble(ClassWeights::negative).sum();
+        return positive > 0 && negative > 0 ? StrictMath.log(positive / negative) : 0;
     }
 
     private double holdout() {

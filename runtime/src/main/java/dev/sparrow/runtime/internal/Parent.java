@@ -15,11 +15,13 @@ import dev.sparrow.data.internal.csv.Layout;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFiles;
 import dev.sparrow.model.internal.saved.Progress;
+import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** The finished model that a run goes on from, with new files, and what the user sets for that run. */
 record Parent(Path file, Manifest manifest, Overrides overrides) {
@@ -45,7 +47,18 @@ record Parent(Path file, Manifest manifest, Overrides overrides) {
     }
 
     Progress.Parent identity() {
-        return new Progress.Parent(manifest.ending().orElseThrow().digest(), manifest.step());
+        Manifest.Ending ending = manifest.ending().orElseThrow();
+        return new Progress.Parent(ending.digest(), manifest.step(), ending.linear());
+    }
+
+    /** Opens the weights of a parent, whose manifest was read some time ago. */
+    static SavedModel weights(Path manifest, Progress.Parent parent) {
+        var saved = SavedModel.openManifest(manifest.resolveSibling(""), manifest);
+        if (!saved.manifest().ending().map(Manifest.Ending::digest).equals(Optional.of(parent.digest()))) {
+            saved.close();
+            throw new BadInputException(manifest + " was replaced while the run was going on from it.");
+        }
+        return saved;
     }
 
     /** The user's, over the parent's. */
@@ -88,10 +101,17 @@ record Parent(Path file, Manifest manifest, Overrides overrides) {
 
     /** What the parent's last bias needs, to suit a log that is sampled as the settings now say. */
     static double biasShift(Manifest parent, Settings settings) {
+        return StrictMath.log(sampleRate(parent) / settings.data().files().negativeSampleRate());
+    }
+
+    /** What its offset holds beyond the sample rate. It is the best guess until the child is calibrated itself. */
+    double calibration() {
+        return manifest.model().schema().label().offset() - StrictMath.log(sampleRate(manifest));
+    }
+
+    private static double sampleRate(Manifest parent) {
         String key = "data.negative-sample-rate";
-        return StrictMath.log(
-                (parent.settings().hasPath(key) ? parent.settings().getDouble(key) : 1)
-                        / settings.data().files().negativeSampleRate());
+        return parent.settings().hasPath(key) ? parent.settings().getDouble(key) : 1;
     }
 
     /** The parent's schema and shapes, with the rates that are set now. It refuses settings that ask for other shapes. */
@@ -116,16 +136,6 @@ record Parent(Path file, Manifest manifest, Overrides overrides) {
 
     private static TableSpec renew(TableSpec old, Settings settings) {
         TableSettings set = settings.table(old.name());
-        return new TableSpec(
-                old.name(),
-                old.rows(),
-                old.dim(),
-                old.ids(),
-                old.optimizer(),
-                set.learningRate(),
-                old.initRange(),
-                set.weightDecay(),
-                old.buckets(),
-                old.eviction());
+        return old.withRates(set.learningRate().orElse(old.learningRate()), set.weightDecay());
     }
 }

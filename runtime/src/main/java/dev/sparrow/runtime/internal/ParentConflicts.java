@@ -70,7 +70,9 @@ final class ParentConflicts {
         features.forEach((name, feature) ->
                 require(!isGiven("data", "features", name) || agrees(name, feature), "data", "features", name));
         boolean infers = settings.data().infer();
-        if (infers != parent.settings().getBoolean("data.infer")) {
+        if (infers
+                != (!parent.settings().hasPath("data.infer")
+                        || parent.settings().getBoolean("data.infer"))) {
             // The columns that no setting names would all be left out, or else all be inferred.
             require(
                     old.schema().columns().stream()

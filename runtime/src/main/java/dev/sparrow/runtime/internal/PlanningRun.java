@@ -9,6 +9,7 @@ import dev.sparrow.engine.internal.device.Devices;
 import dev.sparrow.planner.internal.Plan;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** Makes the plan that a run would, from settings alone or with its data. */
 public record PlanningRun(Overrides overrides, List<Path> inputs) {
@@ -21,7 +22,9 @@ public record PlanningRun(Overrides overrides, List<Path> inputs) {
         try (var log = Log.open(inputs, ReadOptions.forTraining(settings.data()))) {
             Settings sized = settings.forRows(log.rows());
             Inference.Result inferred = Inference.infer(log, sized);
-            return plan(Blueprint.of(inferred.model(), inferred.loads(), sized), sized);
+            return plan(
+                    Blueprint.of(AutoModel.settle(inferred.model(), sized, Optional.empty()), inferred.loads(), sized),
+                    sized);
         }
     }
 

@@ -28,7 +28,7 @@ final class RunNotes {
             notes.add("This run has already finished, so nothing is trained.");
             return notes;
         }
-        boolean stopsEarly = first.earlyStopping().isPresent();
+        boolean stopsEarly = first.validates();
         if (first.manifest().isPresent()) {
             notes.add("Resuming after step " + Wording.count(first.stepsDone())
                     + (stopsEarly ? "." : " of " + Wording.count(first.leastSteps()) + "."));
@@ -72,6 +72,18 @@ final class RunNotes {
                     + " tables on SSD. To see where and why, run sparrow plan with the same files and settings.");
         }
         return notes;
+    }
+
+    static String baseline(Metrics linear, double networkLoss, boolean networkWins) {
+        if (linear.logLoss().isEmpty()) {
+            return "There are too few rows to judge a network by, so a logistic regression is saved in its place.";
+        }
+        return Wording.format(
+                        "On the validation rows, a logistic regression has a log loss of %.4f, and the network %.4f. ",
+                        linear.logLoss().getAsDouble(), networkLoss)
+                + (networkWins
+                        ? "The network is saved."
+                        : "The network is not clearly better, so the regression is saved in its place.");
     }
 
     static String validated(double epochs, Metrics metrics, boolean best) {

@@ -1,9 +1,12 @@
 package dev.sparrow.runtime.internal;
 
 import dev.sparrow.config.internal.Json;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.model.internal.metrics.Quality;
 import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.runtime.TrainingResult;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +18,9 @@ record RunSummary(
         double seconds,
         OptionalDouble auc,
         OptionalDouble logLoss,
+        boolean heldOut,
+        long testExamples,
+        Optional<Quality> figures,
         String weightsDigest,
         Measured measured,
         Plan plan,
@@ -23,6 +29,16 @@ record RunSummary(
     @Override
     public double examplesPerSecond() {
         return measured.examplesPerSecond();
+    }
+
+    @Override
+    public String quality() {
+        String rows = heldOut ? "held-out rows" : "rows of the test files";
+        return figures.map(known -> known.describe(rows))
+                .orElseGet(() -> "How good the model is has not been measured, since "
+                        + (testExamples == 0
+                                ? "no rows were held out. Give --test files, or run eval."
+                                : "the " + Wording.count(testExamples) + " " + rows + " are all of one class."));
     }
 
     @Override
@@ -44,6 +60,8 @@ record RunSummary(
                 weightsDigest,
                 "plan",
                 plan.toJson());
+        json.put("test_examples", testExamples);
+        json.putAll(Quality.toJson(figures));
         json.putAll(measured.toJson());
         json.putAll(cluster);
         return Json.render(json);

@@ -7,7 +7,6 @@ import dev.sparrow.actors.internal.protocol.Verdict;
 import dev.sparrow.actors.internal.transport.Network;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.data.internal.input.InputOrder;
-import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.data.internal.input.Split;
 import dev.sparrow.model.internal.metrics.Metrics;
 import dev.sparrow.model.internal.saved.Progress;
@@ -96,11 +95,10 @@ final class Shift implements StepLoop.Pause {
             files.requireUnchanged();
             save(end.get(), true);
         }
-        double holdout = assignment.progress().holdout();
-        score(holdout > 0 ? files.training() : files.test(), holdout > 0 ? Split.heldOut(holdout) : Split.ALL);
+        score(files.testRows(assignment.progress()));
     }
 
-    /** Returns where the input ended, or nothing if an earlier model was better than this one. */
+    /** Returns where the input ended, or nothing if the model to keep is a checkpoint. */
     private Optional<InputOrder.Cursor> train() {
         Progress progress = assignment.progress();
         Optional<EarlyStopping> stopping = assignment.earlyStopping();
@@ -122,14 +120,8 @@ final class Shift implements StepLoop.Pause {
                 if (stopping.isEmpty()) {
                     return Optional.of(reader.cursor());
                 }
-                Verdict verdict = progress.validation() > 0
-                        ? score(files.training(), Split.validation(progress.holdout(), progress.validation()))
-                        : score(files.validation(), Split.ALL);
-                if (!(verdict instanceof Verdict.Go go)) {
+                if (!(score(files.validationRows(progress)) instanceof Verdict.Go go)) {
                     return Optional.empty();
-                }
-                if (pace.steps() == stopping.get().lastStep()) {
-                    return Optional.of(reader.cursor());
                 }
                 if (go.checkpoint()) {
                     save(reader.cursor(), false);
@@ -156,24 +148,18 @@ final class Shift implements StepLoop.Pause {
         lead.saved(new Report.Saved(saved.segments(), saved.digest(), finished, next, effort()));
     }
 
-    private Verdict score(Log log, Split split) {
+    private Verdict score(Inputs.Rows rows) {
         Report.Effort effort = effort();
-        return lead.scored(metricsOf(log, split), effort, timed.take());
+        return lead.scored(metricsOf(rows), effort, timed.take());
     }
 
     private void calibrate() {
-        if (assignment.settings().data().files().negativeSampleRate() < 1) {
-            Progress progress = assignment.progress();
-            offset = lead.calibrated(
-                    files.validation().rows() > 0
-                            ? metricsOf(files.validation(), Split.ALL)
-                            : metricsOf(files.training(), Split.heldOut(progress.holdout() + progress.validation())));
-        }
+        Calibration.rowsFor(assignment, files).ifPresent(rows -> offset = lead.calibrated(metricsOf(rows)));
     }
 
-    private Metrics metricsOf(Log log, Split split) {
+    private Metrics metricsOf(Inputs.Rows rows) {
         var metrics = new Metrics();
-        model.score(log, split, true, (logit, target) -> metrics.add((float) (logit + offset), target));
+        model.score(rows.log(), rows.split(), true, (logit, target) -> metrics.add((float) (logit + offset), target));
         return metrics;
     }
 

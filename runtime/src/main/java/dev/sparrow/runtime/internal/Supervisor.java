@@ -9,11 +9,14 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Section;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.input.InputOrder;
+import dev.sparrow.model.internal.linear.LinearModel;
+import dev.sparrow.model.internal.linear.LinearModelWriter;
 import dev.sparrow.model.internal.metrics.Metrics;
 import dev.sparrow.model.internal.saved.Checkpoints;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.model.internal.saved.Progress;
+import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.Segment;
 import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.runtime.TrainingListener;
@@ -48,6 +51,7 @@ final class Supervisor {
     private Optional<Outcome> outcome = Optional.empty();
     private @Nullable Plan plan;
     private List<String> unsaid;
+    private boolean awaitsBaseline;
     private double offset;
     private long steps;
     private long examples;
@@ -129,8 +133,14 @@ final class Supervisor {
                 .at(new Progress.Position(examples, next.epoch(), next.window(), next.rowsTaken()), best);
         List<Segment> segments =
                 reports.stream().flatMap(report -> report.segments().stream()).toList();
-        Optional<Manifest.Ending> ending =
-                Optional.of(reports).filter(_ -> first.finished()).map(this::endingOf);
+        Optional<Manifest.Ending> ending = first.finished()
+                ? Optional.of(endingOf(
+                        HexFormat.of()
+                                .toHexDigits(reports.stream()
+                                        .mapToLong(Report.Saved::digest)
+                                        .sum()),
+                        false))
+                : Optional.empty();
         var manifest = new Manifest(
                 assignment.model().withOffset(offset),
                 steps,
@@ -140,9 +150,7 @@ final class Supervisor {
                 assignment.settings().tree().toConfig(),
                 ending);
         if (first.finished()) {
-            folder.finish(manifest);
-            finished = Optional.of(manifest);
-            assignment = assignment.from(folder.files().finished(), manifest, Assignment.Task.EVALUATE);
+            finish(manifest);
             return;
         }
         assignment = assignment.from(checkpoints.add(manifest), manifest, Assignment.Task.TRAIN);
@@ -160,28 +168,69 @@ final class Supervisor {
             return new Verdict.Halt();
         }
         measure(efforts);
-        history.validated(steps, metrics.logLoss(), metrics.auc());
         double merit = EarlyStopping.meritOf(metrics);
         boolean better = best.filter(earlier -> earlier.merit() >= merit).isEmpty();
-        listener.note(RunNotes.validated((double) examples / (double) assignment.rows(), metrics, better));
+        if (metrics.examples() > 0
+                && best.filter(earlier -> earlier.step() == steps).isEmpty()) {
+            history.validated(steps, metrics.logLoss(), metrics.auc());
+            listener.note(RunNotes.validated((double) examples / (double) assignment.rows(), metrics, better));
+        }
         if (better) {
-            best = Optional.of(new Progress.Best(steps, merit));
+            best = Optional.of(new Progress.Best(steps, merit, metrics.logLoss().orElse(0)));
         }
         long bestStep = best.orElseThrow().step();
         if (better || !assignment.earlyStopping().orElseThrow().givesUp(steps, bestStep)) {
             return new Verdict.Go(1, better);
         }
-        listener.note("The model no longer improves, so that of step " + Wording.count(bestStep) + " is kept.");
+        if (bestStep < steps) {
+            listener.note("The model no longer improves, so that of step " + Wording.count(bestStep) + " is kept.");
+        }
+        awaitsBaseline = assignment.hasBaseline();
         Path file = folder.files().checkpoint(assignment.progress().run(), bestStep);
         assignment = assignment.from(file, Manifest.read(file), Assignment.Task.SAVE);
         return new Verdict.Halt();
     }
 
-    /** The last few updates leave the mean score off by a tenth or more, which rows that were not trained on can show. */
+    /** Once training has ended, finishes the run with its linear baseline unless the network is clearly better. */
+    void weighAgainstBaseline(Inputs files, Optional<Parent> parent) {
+        if (!awaitsBaseline) {
+            return;
+        }
+        awaitsBaseline = false;
+        double networkLoss = best.orElseThrow().logLoss();
+        var baseline = new LinearBaseline(assignment, files, parent, this::stopIfWanted);
+        boolean networkWins = baseline.losesTo(networkLoss);
+        listener.note(RunNotes.baseline(baseline.validation(), networkLoss, networkWins));
+        if (networkWins) {
+            return;
+        }
+        offset = baseline.offset();
+        if (assignment.settings().data().files().negativeSampleRate() < 1
+                && files.validation().rows() > 0) {
+            calibrated(baseline.validation());
+        }
+        LinearModel linear = baseline.toKeep();
+
+        files.requireUnchanged();
+        try (var network =
+                SavedModel.openManifest(folder.path(), assignment.manifest().orElseThrow())) {
+            LinearModelWriter.Written written = LinearModelWriter.write(linear, network, folder);
+            finish(new Manifest(
+                    assignment.model().withOffset(offset),
+                    network.manifest().step(),
+                    written.dense(),
+                    List.of(written.rows()),
+                    network.manifest().progress(),
+                    assignment.settings().tree().toConfig(),
+                    Optional.of(endingOf(written.digest(), true))));
+        }
+    }
+
+    /** The last few updates leave the mean score off by a tenth or more, which scoring rows with the finished weights can show. */
     double calibrated(Metrics metrics) {
         Calibration calibration =
                 Calibration.of(metrics, assignment.settings().data().files().negativeSampleRate());
-        listener.note(calibration.note());
+        calibration.note().ifPresent(listener::note);
         offset += calibration.correction();
         return offset;
     }
@@ -218,11 +267,16 @@ final class Supervisor {
         }
     }
 
-    private Manifest.Ending endingOf(List<Report.Saved> reports) {
+    private void finish(Manifest manifest) {
+        folder.finish(manifest);
+        finished = Optional.of(manifest);
+        assignment = assignment.from(folder.files().finished(), manifest, Assignment.Task.EVALUATE);
+    }
+
+    private Manifest.Ending endingOf(String digest, boolean linear) {
         return new Manifest.Ending(
-                HexFormat.of()
-                        .toHexDigits(
-                                reports.stream().mapToLong(Report.Saved::digest).sum()),
+                digest,
+                linear,
                 Section.root(ConfigValueFactory.fromMap(measured.orElseThrow().toJson())));
     }
 }

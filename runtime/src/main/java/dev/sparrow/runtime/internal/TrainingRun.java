@@ -1,8 +1,10 @@
 package dev.sparrow.runtime.internal;
 
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.model.internal.metrics.Quality;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFiles;
 import dev.sparrow.model.internal.saved.ModelFolder;
@@ -48,6 +50,7 @@ public record TrainingRun(
                 var supervisor = new Supervisor(first, rows, folder, listener, stopWanted, progress);
                 while (supervisor.outcome().isEmpty()) {
                     workforce.work(supervisor, files);
+                    supervisor.weighAgainstBaseline(files, parent);
                 }
                 Supervisor.Outcome outcome = supervisor.outcome().get();
                 RunSummary summary = summaryOf(outcome, workforce, startNanos);
@@ -57,7 +60,7 @@ public record TrainingRun(
         }
     }
 
-    /** A run that has a checkpoint no longer needs its parent. */
+    /** A run that has a checkpoint needs its parent only for a {@link LinearBaseline}. */
     private Optional<Parent> parentFor(Path modelFolder) {
         var saved = new ModelFiles(modelFolder);
         boolean hasBegun = resume
@@ -70,6 +73,12 @@ public record TrainingRun(
     private Assignment begin(Inputs files, Settings settings, Optional<Parent> parent, Optional<Resumption> resumed) {
 
         Assignment first = new Opening(files, paths, settings, parent, resumed).assignment();
+        boolean needsParent =
+                first.hasBaseline() && first.progress().parent().isPresent() && first.task() == Assignment.Task.TRAIN;
+        if (needsParent && parent.isEmpty()) {
+            throw new BadInputException(
+                    "This run goes on from a logistic regression, which it needs until it ends. Give the same --from again.");
+        }
         if (!paths.validation().isEmpty() && !first.validates()) {
             listener.note("train.epochs is not auto, so the --validation files do not decide when to stop.");
         }
@@ -103,6 +112,9 @@ public record TrainingRun(
                 (double) (System.nanoTime() - startNanos) / 1e9,
                 outcome.metrics().auc(),
                 outcome.metrics().logLoss(),
+                manifest.progress().holdout() > 0,
+                outcome.metrics().examples(),
+                Quality.of(outcome.metrics()),
                 ending.digest(),
                 measured,
                 outcome.plan(),

@@ -1,15 +1,14 @@
 package dev.sparrow.runtime.internal;
 
 import dev.sparrow.actors.internal.ActorRuntime;
-import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.engine.internal.batch.ShardLayout;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.engine.internal.pipeline.StateView;
 import dev.sparrow.model.internal.dense.DlrmShape;
+import dev.sparrow.model.internal.dense.FirstWeights;
 import dev.sparrow.model.internal.safetensors.InitialWeights;
-import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.Segment;
@@ -64,13 +63,16 @@ final class Weights {
         } else if (parent.isPresent()) {
             inherit(assignment.initialWeights().orElseThrow(), parent.get(), assignment.settings());
         } else {
-            assignment.initialWeights().ifPresentOrElse(this::initializeFrom, this::initialize);
+            assignment.initialWeights().ifPresentOrElse(this::initializeFrom, () -> initialize(assignment));
         }
     }
 
     /** Rows need nothing: they are made on first use. */
-    private void initialize() {
+    private void initialize(Assignment assignment) {
         shape.initialize(spec.seed(), dense);
+        if (assignment.startsAuto()) {
+            FirstWeights.prime(spec, assignment.logOdds(), dense);
+        }
         actors.writeDense(dense);
     }
 
@@ -99,10 +101,7 @@ final class Weights {
 
     /** Its rows count as changed, so that the first checkpoint has all of them. */
     private void inherit(Path manifest, Progress.Parent parent, Settings settings) {
-        try (var saved = open(manifest)) {
-            if (!saved.manifest().ending().map(Manifest.Ending::digest).equals(Optional.of(parent.digest()))) {
-                throw new BadInputException(manifest + " was replaced while the run was starting from it.");
-            }
+        try (var saved = Parent.weights(manifest, parent)) {
             saved.addToLastBias(Parent.biasShift(saved.manifest(), settings));
             write(saved);
         }

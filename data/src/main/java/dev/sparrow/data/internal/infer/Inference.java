@@ -260,22 +260,7 @@ public final class Inference {
                 kept.add(new Column.Ignored(column.name(), "it was written after the label"));
             }
         }
-        return drops && !leaks.isEmpty() ? withSecondInput(kept) : kept;
-    }
-
-    /** A model multiplies pairs of inputs. A category or date that a leak has left alone gets its flag as a partner. */
-    private static List<Column> withSecondInput(List<Column> columns) {
-        List<Column> used = columns.stream()
-                .filter(column -> !(column instanceof Column.Ignored))
-                .toList();
-        if (used.size() > 1 || used.getFirst().givesNumber()) {
-            return columns;
-        }
-        List<Column> flagged = new ArrayList<>(columns);
-        flagged.add(
-                columns.indexOf(used.getFirst()) + 1,
-                new Column.Missing(used.getFirst().name()));
-        return flagged;
+        return kept;
     }
 
     private static String kindOf(Column first) {

@@ -16,15 +16,13 @@ final class NumberRules {
     private static final double CLEARLY_LIGHTER = 2;
 
     /** Whole numbers that come this often on average may be ids. */
-    private static final int REPEATS = 4;
+    private static final int REPEATS = 2;
+
+    /** With a heavy tail they are more likely counts, whose buckets would be missed. */
+    private static final int REPEATS_OF_COUNTS = 4;
 
     /** With more values than this, and no heavy tail, they are more likely ids than hours or sizes. */
     private static final int MOST_STEPS = 1024;
-
-    /** The Unix times of 1990 and of 2050. */
-    private static final double EARLIEST = 6.3e8;
-
-    private static final double LATEST = 2.53e9;
 
     private NumberRules() {}
 
@@ -99,7 +97,9 @@ final class NumberRules {
             return new Column.Embedding.Buckets(distinct.subList(1, distinct.size()));
         }
         long ids = profile.distinctIds();
-        if (!counts.hasFractions && ids * REPEATS <= counts.numbers && !isUnixTime(counts)) {
+        if (!counts.hasFractions
+                && ids * (heavyTailed ? REPEATS_OF_COUNTS : REPEATS) <= counts.numbers
+                && !new Column.Range(counts.min, counts.max).isUnixTime()) {
             return new Column.Embedding.ByValue(heavyTailed || ids <= MOST_STEPS);
         }
         return new Column.Embedding.Buckets(Buckets.bounds(sorted));
@@ -114,11 +114,5 @@ final class NumberRules {
             }
         }
         return distinct;
-    }
-
-    /** In seconds, or in thousandths of them or less. No such value comes again after training, so it is no id. */
-    private static boolean isUnixTime(CellCounts counts) {
-        return DoubleStream.of(1, 1e3, 1e6, 1e9)
-                .anyMatch(unit -> counts.min >= EARLIEST * unit && counts.max <= LATEST * unit);
     }
 }

@@ -17,6 +17,7 @@ import java.util.Map;
  */
 public record InputOrder(List<Long> stretches, int epochs, boolean shuffle, long seed, int maxWindowBlocks) {
     private static final int AUTO_WINDOW_ROWS = 65_536;
+    private static final int MOST_ROWS_IN_ONE_WINDOW = 4 * AUTO_WINDOW_ROWS;
     private static final long AUTO_WINDOW_BYTES = 64 << 20;
     private static final int IN_ORDER_WINDOW_BLOCKS = 16;
 
@@ -39,8 +40,12 @@ public record InputOrder(List<Long> stretches, int epochs, boolean shuffle, long
         long meanIds = loads.values().stream()
                 .mapToLong(load -> (long) Math.ceil(load.idsPerExample()))
                 .sum();
-        int rows = train.shuffleWindow().orElse((int)
-                Math.min(AUTO_WINDOW_ROWS, rowsThatFit(format, Math.max(format.features(), meanIds))));
+        long fit = rowsThatFit(format, Math.max(format.features(), meanIds));
+        // A sorted log in two or three windows would be judged each time just after training on a part of its users.
+        long all = log.blocks() * Log.BLOCK_ROWS;
+        boolean takesAll = train.stopsEarly() && all <= Math.min(fit, MOST_ROWS_IN_ONE_WINDOW);
+        int rows = train.shuffleWindow()
+                .orElse((int) Math.min(fit, takesAll ? MOST_ROWS_IN_ONE_WINDOW : AUTO_WINDOW_ROWS));
         int windowBlocks = train.shuffle() ? Math.max(1, rows / Log.BLOCK_ROWS) : blocksInOrder(format);
         return new InputOrder(
                 train.byInput() ? log.blocksByPath() : List.of(log.blocks()),

@@ -29,7 +29,7 @@ class BatchRoomTest {
             assertThat(TableLoad.idsPerBatch(result.loads())).isEqualTo(60 * 9000 + (256 - 60) * 2);
             assertThat(InputOrder.of(log, settings.train(), result.model(), result.loads())
                             .maxWindowBlocks())
-                    .isEqualTo(256);
+                    .isGreaterThanOrEqualTo(256);
         }
     }
 

@@ -24,7 +24,7 @@ import java.util.List;
 /** Streams a saved model into one file: the dense weights, and only those rows that were written. */
 public final class ExportWriter {
     static final long MAGIC = 0x0a50584557525053L; // "SPRWEXP\n", little-endian
-    static final int VERSION = 1;
+    static final int VERSION = 2;
     static final int HEADER_BYTES = 16;
 
     /** The length of the JSON before it, and the checksum of the whole file up to that checksum. */

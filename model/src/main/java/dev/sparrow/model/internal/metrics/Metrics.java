@@ -31,12 +31,19 @@ public final class Metrics {
     private final double[] negativesByBin = new double[BINS];
     private double positives;
     private double negatives;
+    private double positiveSquares;
+    private double negativeSquares;
+    private long positiveExamples;
     private double totalScore;
     private long examples;
     private double totalLoss;
 
     public static double probability(float logit) {
         return 1 / (1 + StrictMath.exp(-logit));
+    }
+
+    public static double loss(double logit, boolean positive) {
+        return Math.max(positive ? -logit : logit, 0) + StrictMath.log1p(StrictMath.exp(-Math.abs(logit)));
     }
 
     public static float requireFinite(float logit) {
@@ -60,6 +67,9 @@ public final class Metrics {
         (positive ? positivesByBin : negativesByBin)[bin] += weight;
         positives += positive ? weight : 0;
         negatives += positive ? 0 : weight;
+        positiveSquares += positive ? weight * weight : 0;
+        negativeSquares += positive ? 0 : weight * weight;
+        positiveExamples += positive ? 1 : 0;
         examples++;
         double small = StrictMath.exp(-Math.abs(logit));
         totalLoss += Math.rint(weight * (Math.max(positive ? -logit : logit, 0) + StrictMath.log1p(small)) * LOSS_GRID)
@@ -81,11 +91,71 @@ public final class Metrics {
 
     /** The log loss over that of always scoring the mean label. */
     public OptionalDouble normalizedEntropy() {
-        double all = positives + negatives;
         return whyNoAuc().isPresent()
                 ? OptionalDouble.empty()
-                : OptionalDouble.of(totalLoss
-                        / (positives * StrictMath.log(all / positives) + negatives * StrictMath.log(all / negatives)));
+                : OptionalDouble.of(logLoss().orElseThrow() / constantLogLoss());
+    }
+
+    /** The examples' weight, in a unit that makes the rarer class's add up to the examples that it is worth. */
+    public double effectiveExamples() {
+        boolean positivesAreRarer = positives > 0 && 2 * positiveExamples < examples;
+        double squares = positivesAreRarer || negatives == 0 ? positiveSquares : negativeSquares;
+        double weight = positivesAreRarer || negatives == 0 ? positives : negatives;
+        return squares == 0 ? 0 : (positives + negatives) * weight / squares;
+    }
+
+    long positiveExamples() {
+        return positiveExamples;
+    }
+
+    /** This and the two intervals need both classes. */
+    double constantLogLoss() {
+        double all = positives + negatives;
+        return (positives * StrictMath.log(all / positives) + negatives * StrictMath.log(all / negatives)) / all;
+    }
+
+    Interval aucInterval() {
+        double auc = auc().orElseThrow();
+        double ofPositives = 0;
+        double ofNegatives = 0;
+        double negativesBelow = 0;
+        double positivesAbove = positives;
+        for (int bin : usedBins()) {
+            double beaten = (negativesBelow + negativesByBin[bin] / 2) / negatives - auc;
+            double beating = (positivesAbove - positivesByBin[bin] / 2) / positives - auc;
+            ofPositives += positivesByBin[bin] / positives * beaten * beaten;
+            ofNegatives += negativesByBin[bin] / negatives * beating * beating;
+            negativesBelow += negativesByBin[bin];
+            positivesAbove -= positivesByBin[bin];
+        }
+        double positiveCount = positives * positives / positiveSquares;
+        double negativeCount = negatives * negatives / negativeSquares;
+        return Interval.ofAuc(
+                auc, ofPositives / positiveCount + ofNegatives / negativeCount, positiveCount, negativeCount);
+    }
+
+    /** From how each example's loss differs from the constant's, times their ratio. */
+    Interval entropyInterval() {
+        double entropy = normalizedEntropy().orElseThrow();
+        double constant = StrictMath.log(positives / negatives);
+        double ofPositive = entropy * loss(constant, true);
+        double ofNegative = entropy * loss(constant, false);
+        double seen = 0;
+        double expected = 0;
+        for (int bin : usedBins()) {
+            double logit = logitOf(bin);
+            double asPositive = loss(logit, true);
+            double up = asPositive - ofPositive;
+            double down = asPositive + logit - ofNegative;
+            double ofUp = positiveSquares / positives * up * up;
+            double ofDown = negativeSquares / negatives * down * down;
+            double score = probability((float) logit);
+            seen += positivesByBin[bin] * ofUp + negativesByBin[bin] * ofDown;
+            expected += (positivesByBin[bin] + negativesByBin[bin]) * (score * ofUp + (1 - score) * ofDown);
+        }
+        // A few positives may all miss the places where they would count most, and the scores know of those.
+        return Interval.around(
+                entropy, Math.sqrt(Math.max(seen, expected)) / (positives + negatives) / constantLogLoss());
     }
 
     public long examples() {
@@ -122,9 +192,7 @@ public final class Metrics {
 
     /** What to add to every logit for the mean score to be the mean label. 0 unless both classes are there. */
     public double offsetToCalibrate() {
-        int[] used = IntStream.range(0, BINS)
-                .filter(bin -> positivesByBin[bin] + negativesByBin[bin] > 0)
-                .toArray();
+        int[] used = usedBins();
         double low = -SPREAD;
         double high = SPREAD;
         while (high - low > 1e-4) {
@@ -169,6 +237,9 @@ public final class Metrics {
 
     void writeTo(DataOutputStream output) throws IOException {
         output.writeLong(examples);
+        output.writeLong(positiveExamples);
+        output.writeDouble(positiveSquares);
+        output.writeDouble(negativeSquares);
         output.writeDouble(totalScore);
         output.writeDouble(totalLoss);
         for (int bin = 0; bin < BINS; bin++) {
@@ -183,6 +254,9 @@ public final class Metrics {
 
     void addFrom(DataInputStream input) throws IOException {
         examples += input.readLong();
+        positiveExamples += input.readLong();
+        positiveSquares += input.readDouble();
+        negativeSquares += input.readDouble();
         totalScore += input.readDouble();
         totalLoss += input.readDouble();
         for (int bin = input.readInt(); bin != BINS; bin = input.readInt()) {
@@ -193,6 +267,12 @@ public final class Metrics {
             positives += positive;
             negatives += negative;
         }
+    }
+
+    private int[] usedBins() {
+        return IntStream.range(0, BINS)
+                .filter(bin -> positivesByBin[bin] + negativesByBin[bin] > 0)
+                .toArray();
     }
 
     private OptionalDouble mean(double total) {

@@ -49,6 +49,14 @@ public final class InitialWeights implements AutoCloseable {
         }
     }
 
+    /** How many numbers the file's bottom network takes; 0 if it has none. */
+    public static long denseInputs(Path file) {
+        try (var tensors = SafetensorsFile.open(file)) {
+            List<Long> shape = tensors.shapes().getOrDefault("bottom.0.weight", List.of());
+            return shape.isEmpty() ? 0 : shape.getLast();
+        }
+    }
+
     public void readDense(Buffer weights) {
         DlrmShape.of(model).tensors().forEach(tensor -> tensors.read(tensor.name(), 0, tensor.in(weights)));
     }

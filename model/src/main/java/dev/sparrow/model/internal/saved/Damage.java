@@ -11,10 +11,11 @@ public final class Damage {
         return new BadInputException(file + " is damaged: " + how + ".");
     }
 
-    public static void checkVersion(Path file, int version, int known) {
-        if (version != known) {
-            throw new BadInputException(file + " has format version " + version + ", but this Sparrow reads version "
-                    + known + ". Use a newer Sparrow.");
+    /** Every version up to the newest is read. */
+    public static void checkVersion(Path file, int version, int newest) {
+        if (version < 1 || version > newest) {
+            throw new BadInputException(file + " has format version " + version
+                    + ", but this Sparrow reads those up to " + newest + ". Use a newer Sparrow.");
         }
     }
 }

@@ -35,12 +35,16 @@ public record Manifest(
         Progress progress,
         Config settings,
         Optional<Ending> ending) {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
     private static final Pattern FIRST_LINE = Pattern.compile("sparrow-model (\\d{1,9}) ([0-9a-f]{8})");
     private static final long MAX_BYTES = 64 << 20;
 
-    /** What only a finished model has. The figures of its run are kept for printing them again. */
-    public record Ending(String digest, Section measured) {}
+    /**
+     * What only a finished model has. The figures of its run are kept for printing them again.
+     *
+     * @param linear whether its weights are those of a logistic regression
+     */
+    public record Ending(String digest, boolean linear, Section measured) {}
 
     public long bytes() {
         return segments().stream().mapToLong(Segment::bytes).sum();
@@ -77,14 +81,24 @@ public record Manifest(
 
     void write(Path file) throws IOException {
         String json = Json.render(Json.object(
-                        "step", step,
-                        "model", ModelSpecJson.write(model),
-                        "dense", dense.toJson(),
-                        "segments", rows.stream().map(Segment::toJson).toList(),
-                        "progress", progress.toJson(),
-                        "settings", settings.root(),
-                        "weights_digest", ending.map(Ending::digest).orElse(null),
-                        "measured", ending.map(end -> end.measured().values()).orElse(null)))
+                        "step",
+                        step,
+                        "model",
+                        ModelSpecJson.write(model),
+                        "dense",
+                        dense.toJson(),
+                        "segments",
+                        rows.stream().map(Segment::toJson).toList(),
+                        "progress",
+                        progress.toJson(),
+                        "settings",
+                        settings.root(),
+                        "weights_digest",
+                        ending.map(Ending::digest).orElse(null),
+                        "linear",
+                        ending.map(Ending::linear).orElse(null),
+                        "measured",
+                        ending.map(end -> end.measured().values()).orElse(null)))
                 + "\n";
         String text = "sparrow-model " + VERSION + " " + checksum(json) + "\n" + json;
         FileIo.publish(file, channel -> FileIo.writeFully(channel, StandardCharsets.UTF_8.encode(text)));
@@ -109,7 +123,9 @@ public record Manifest(
                 root.sections("segments").stream().map(Segment::read).toList(),
                 Progress.read(root.section("progress")),
                 root.section("settings").values().toConfig(),
-                root.optionalText("weights_digest").map(digest -> new Ending(digest, root.section("measured"))));
+                root.optionalText("weights_digest")
+                        .map(digest -> new Ending(
+                                digest, root.has("linear") && root.flag("linear"), root.section("measured"))));
     }
 
     private static String checksum(String text) {

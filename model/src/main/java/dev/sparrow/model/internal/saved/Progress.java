@@ -34,8 +34,8 @@ public record Progress(
         Position position,
         long turns,
         Optional<Best> best) {
-    /** The finished model that it went on from. */
-    public record Parent(String digest, long step) {}
+    /** The finished model that it went on from, and whether that was a logistic regression. */
+    public record Parent(String digest, long step, boolean linear) {}
 
     /** It has trained on so many examples, and taken so many rows of that window of that epoch. */
     public record Position(long examples, int epoch, long window, int rowsTaken) {
@@ -43,7 +43,7 @@ public record Progress(
     }
 
     /** The checkpoint that did best on the validation rows, where more merit is better. It is kept until the run ends. */
-    public record Best(long step, double merit) {}
+    public record Best(long step, double merit, double logLoss) {}
 
     /** That of an embedded runtime, whose input is its caller's. */
     public static Progress ofCaller(String run, long turns) {
@@ -108,7 +108,10 @@ public record Progress(
                 json.integer("window_blocks", 1, 1 << 16),
                 json.has("stretches") ? json.wholes("stretches", 0, Long.MAX_VALUE) : List.of(),
                 json.optionalText("parent_digest")
-                        .map(digest -> new Parent(digest, json.whole("parent_step", 0, Long.MAX_VALUE))),
+                        .map(digest -> new Parent(
+                                digest,
+                                json.whole("parent_step", 0, Long.MAX_VALUE),
+                                json.has("parent_linear") && json.flag("parent_linear"))),
                 new Position(
                         json.whole("examples", 0, Long.MAX_VALUE),
                         json.integer("epoch", 0, Integer.MAX_VALUE),
@@ -116,7 +119,10 @@ public record Progress(
                         json.integer("rows_taken", 0, Integer.MAX_VALUE)),
                 json.has("turns") ? json.whole("turns", 0, Long.MAX_VALUE) : 0,
                 json.has("best_step")
-                        ? Optional.of(new Best(json.whole("best_step", 0, Long.MAX_VALUE), json.number("best_merit")))
+                        ? Optional.of(new Best(
+                                json.whole("best_step", 0, Long.MAX_VALUE),
+                                json.number("best_merit"),
+                                json.has("best_log_loss") ? json.number("best_log_loss") : 0))
                         : Optional.empty());
     }
 
@@ -141,6 +147,8 @@ public record Progress(
                 parent.map(Parent::digest).orElse(null),
                 "parent_step",
                 parent.map(Parent::step).orElse(null),
+                "parent_linear",
+                parent.map(Parent::linear).orElse(null),
                 "validation",
                 validation,
                 "copies",
@@ -160,6 +168,8 @@ public record Progress(
                 "best_step",
                 best.map(Best::step).orElse(null),
                 "best_merit",
-                best.map(Best::merit).orElse(null));
+                best.map(Best::merit).orElse(null),
+                "best_log_loss",
+                best.map(Best::logLoss).orElse(null));
     }
 }

@@ -5,6 +5,7 @@ import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 
 /** How one column becomes features. */
 public sealed interface Column {
@@ -37,6 +38,10 @@ public sealed interface Column {
         @Override
         public Optional<Bag> bag() {
             return Optional.of(new Bag(table, pooling, longest));
+        }
+
+        Category with(Pooling other) {
+            return new Category(name, table, separator, other, longest, literals);
         }
 
         public boolean isList() {
@@ -119,6 +124,16 @@ public sealed interface Column {
     /** The values that a model was trained on. */
     record Range(double min, double max) {
         public static final Range ANY = new Range(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+
+        /** The Unix times of 1990 and of 2050. */
+        private static final double EARLIEST = 6.3e8;
+
+        private static final double LATEST = 2.53e9;
+
+        /** In seconds, or in thousandths of them or less. No such value comes again after training. */
+        public boolean isUnixTime() {
+            return DoubleStream.of(1, 1e3, 1e6, 1e9).anyMatch(unit -> min >= EARLIEST * unit && max <= LATEST * unit);
+        }
     }
 
     /** The id that a number gives beside its magnitude. */

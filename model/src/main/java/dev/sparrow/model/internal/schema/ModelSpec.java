@@ -3,10 +3,13 @@ package dev.sparrow.model.internal.schema;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparrow.config.internal.ModelSettings;
+import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.TrainSettings;
 import dev.sparrow.engine.internal.batch.BatchFormat;
 import dev.sparrow.engine.internal.batch.Feature;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +39,24 @@ public record ModelSpec(Schema schema, List<TableSpec> tables, int dim, ModelSet
 
     public ModelSpec with(Schema other) {
         return new ModelSpec(other, tables, dim, dense, seed);
+    }
+
+    public ModelSpec withColumns(List<Column> columns) {
+        return with(new Schema(schema.label(), List.copyOf(columns), schema.idCounts(), schema.spellings()));
+    }
+
+    /** The categories whose bags are in {@code means} take the mean of their ids, and the others the sum. */
+    public ModelSpec withMeans(BitSet means) {
+        List<Column> columns = new ArrayList<>();
+        int bag = 0;
+        for (Column column : schema.columns()) {
+            columns.add(
+                    column instanceof Column.Category category
+                            ? category.with(means.get(bag) ? Pooling.MEAN : Pooling.SUM)
+                            : column);
+            bag += column.bag().isPresent() ? 1 : 0;
+        }
+        return withColumns(columns);
     }
 
     public List<Feature> features() {

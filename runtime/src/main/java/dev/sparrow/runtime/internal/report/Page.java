@@ -40,6 +40,7 @@ final class Page {
                         Element.of("h1").text(title),
                         Element.of("p", "limit").text(bottleneck.line()),
                         figures(report.result()),
+                        note(report.result().quality()),
                         Element.of("div", "row")
                                 .add(
                                         section("Log loss", Curves.loss(report)),

@@ -1,0 +1,57 @@
+package dev.sparrow.model.internal.linear;
+
+import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.ModelSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What is believed of a group of weights before the log is seen, as so many weights with this sum of squares. It decides the
+ * penalty of a small log, and a large one outweighs it.
+ */
+record Prior(double count, double squares) {
+    private static final Prior NUMBER = new Prior(0.5, 0.25);
+    private static final Prior CATEGORY = new Prior(0.5, 0.15);
+    /** A number's buckets only correct its line. */
+    private static final Prior BUCKETS = new Prior(0.5, 0.02);
+    /**
+     * Every later row has the last time that training saw, so an effect that is mere chance would shift all their scores. This
+     * prior lets one through at about three standard errors.
+     */
+    private static final Prior CLOCK = new Prior(1.5, 0.002);
+
+    /** Of how far a weight has moved since the parent. */
+    private static final Prior CHANGE = new Prior(1, 0.01);
+
+    /** One for each number, one for each table's new rows, and one for each table's rows that a parent has. */
+    static List<Prior> of(ModelSpec model, boolean hasParent) {
+        List<Column> columns = model.schema().columns();
+        Map<String, Prior> byTable = new HashMap<>();
+        for (Column column : columns) {
+            Prior prior = isClock(column) ? CLOCK : hasBuckets(column) ? BUCKETS : CATEGORY;
+            column.bag().ifPresent(bag -> byTable.put(bag.table(), prior));
+        }
+        List<Prior> priors = new ArrayList<>();
+        columns.stream()
+                .filter(Column::givesNumber)
+                .forEach(column -> priors.add(isClock(column) ? CLOCK : hasParent ? CHANGE : NUMBER));
+        model.tables().forEach(table -> priors.add(byTable.getOrDefault(table.name(), CATEGORY)));
+        model.tables().forEach(table -> priors.add(CLOCK.equals(byTable.get(table.name())) ? CLOCK : CHANGE));
+        return priors;
+    }
+
+    /** MacKay's rule, for a group in which the log has determined so many weights, with this sum of squares. */
+    double penalty(double determined, double weightSquares) {
+        return (determined + count) / (weightSquares + squares);
+    }
+
+    private static boolean isClock(Column column) {
+        return column instanceof Column.Numeric number && number.range().isUnixTime();
+    }
+
+    private static boolean hasBuckets(Column column) {
+        return column instanceof Column.Numeric number && number.embedding() instanceof Column.Embedding.Buckets;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.sparrow.model.internal.metrics;
+
+import dev.sparrow.config.internal.Json;
+import dev.sparrow.config.internal.Wording;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a model compares with always scoring the mean label, and how sure that is.
+ *
+ */
+public record Quality(
+        long examples,
+        long positives,
+        double auc,
+        Interval aucInterval,
+        double logLoss,
+        double constantLogLoss,
+        Interval entropyInterval) {
+
+    /** Empty unless the rows hold both classes. */
+    public static Optional<Quality> of(Metrics metrics) {
+        return metrics.whyNoAuc().isPresent()
+                ? Optional.empty()
+                : Optional.of(new Quality(
+                        metrics.examples(),
+                        metrics.positiveExamples(),
+                        metrics.auc().orElseThrow(),
+                        metrics.aucInterval(),
+                        metrics.logLoss().orElseThrow(),
+                        metrics.constantLogLoss(),
+                        metrics.entropyInterval()));
+    }
+
+    /** The fields are null if there is no quality. */
+    public static Map<String, @Nullable Object> toJson(Optional<Quality> quality) {
+        return Json.object(
+                "auc_interval", quality.map(known -> known.aucInterval.toJson()).orElse(null),
+                "constant_log_loss", quality.map(Quality::constantLogLoss).orElse(null),
+                "normalized_entropy", quality.map(Quality::entropy).orElse(null),
+                "normalized_entropy_interval",
+                        quality.map(known -> known.entropyInterval.toJson()).orElse(null),
+                "beats_constant", quality.map(Quality::beatsConstant).orElse(null));
+    }
+
+    public double entropy() {
+        return logLoss / constantLogLoss;
+    }
+
+    /** With few positives, the ranking shows it sooner than the loss does. */
+    public boolean beatsConstant() {
+        return entropy() < 1 && (entropyInterval.high() < 1 || aucInterval.low() > 0.5);
+    }
+
+    /** {@code rows} says which they are, as in "held-out rows". */
+    public String describe(String rows) {
+        return Wording.format(
+                        "On %,d %s, %,d of them positive, the AUC is %.4f (%s), where a constant has 0.5.\n",
+                        examples, rows, positives, auc, aucInterval)
+                + Wording.format(
+                        "The log loss is %.4f, against %.4f for the constant baseline: a ratio of %.4f (%s).\n",
+                        logLoss, constantLogLoss, entropy(), entropyInterval)
+                + verdict();
+    }
+
+    private String verdict() {
+        if (beatsConstant()) {
+            return "The model beats the constant.";
+        }
+        return "The model is no better than a constant"
+                + (entropy() >= 1 && aucInterval.low() > 0.5
+                        ? ": it ranks these rows, but its scores are not their probabilities."
+                        : ", as far as these rows show. It needs more rows, or columns that tell more.");
+    }
+}

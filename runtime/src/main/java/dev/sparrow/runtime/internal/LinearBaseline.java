@@ -1,0 +1,69 @@
+package dev.sparrow.runtime.internal;
+
+import dev.sparrow.data.internal.input.BlockEncoder;
+import dev.sparrow.data.internal.input.Log;
+import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.linear.LinearModel;
+import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.model.internal.saved.Progress;
+import java.util.Optional;
+
+/** A logistic regression on a run's own rows, which the network has to beat to be kept. It is fitted in the process that leads the run. */
+final class LinearBaseline {
+    /**
+     * If the baseline is the truth, a given model gains so much log-likelihood on new rows at most once in e^5, or 150, times.
+     * The network is the best of several looks at those rows, so its odds are somewhat better.
+     */
+    private static final double CLEAR_GAIN = 5;
+
+    private static final int CHUNKS_OF_A_SMALL_LOG = 2;
+
+    private final Progress progress;
+    private final LinearFit fit;
+    private final LinearModel model;
+    private final double offset;
+    private final Metrics validation = new Metrics();
+
+    LinearBaseline(Assignment assignment, Inputs files, Optional<Parent> parent, Runnable stopIfWanted) {
+        progress = assignment.progress();
+        offset = StrictMath.log(assignment.settings().data().files().negativeSampleRate());
+        fit = new LinearFit(assignment, files.training(), parent, stopIfWanted);
+        model = fit.fit(progress.holdout() + progress.validation());
+        validate(files.validationRows(progress), stopIfWanted);
+    }
+
+    /** On the rows that judged the network. */
+    Metrics validation() {
+        return validation;
+    }
+
+    /** Its own bias fits the log as that is sampled. */
+    double offset() {
+        return offset;
+    }
+
+    boolean losesTo(double validationLogLoss) {
+        return (validation.logLoss().orElse(0) - validationLogLoss) * validation.effectiveExamples() > CLEAR_GAIN;
+    }
+
+    /** It needs no validation rows of its own, and a small log can ill spare them. */
+    LinearModel toKeep() {
+        return progress.validation() > 0 && model.chunks() <= CHUNKS_OF_A_SMALL_LOG
+                ? fit.fit(progress.holdout())
+                : model;
+    }
+
+    private void validate(Inputs.Rows judges, Runnable stopIfWanted) {
+        var encoder = new BlockEncoder(judges.log(), model.spec(), true, judges.split());
+        var rows = new EncodedRows(model.spec().rowFormat(), Log.BLOCK_ROWS);
+        for (long block = 0; block < judges.log().blocks(); block++) {
+            if (encoder.rowsIn(block) > 0) {
+                stopIfWanted.run();
+                encoder.encode(block, rows);
+                for (int row = 0; row < rows.size(); row++) {
+                    validation.add((float) (model.logit(rows, row) + offset), rows.label(row));
+                }
+            }
+        }
+    }
+}

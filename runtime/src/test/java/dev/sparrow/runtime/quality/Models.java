@@ -1,0 +1,55 @@
+package dev.sparrow.runtime.quality;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.runtime.Trainer;
+import dev.sparrow.runtime.TrainingListener;
+import dev.sparrow.runtime.TrainingResult;
+import dev.sparrow.runtime.internal.ScoringRun;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Trains and evaluates as a user would. */
+final class Models {
+    record Trained(Path folder, TrainingResult result, List<String> notes) {
+        Config json() {
+            return ConfigFactory.parseString(result.toJson());
+        }
+
+        boolean isLinear() {
+            return notes.stream().anyMatch(note -> note.contains("regression is saved"));
+        }
+
+        Metrics on(Path log) {
+            return new ScoringRun(folder, List.of(log), Overrides.NONE, _ -> {})
+                    .evaluate(Optional.empty())
+                    .metrics();
+        }
+    }
+
+    private Models() {}
+
+    /** With no settings, in a folder beside the log. */
+    static Trained train(Path log) {
+        return train(Trainer.on(log).label(KnownLog.LABEL), log.resolveSibling(log.getFileName() + ".model"));
+    }
+
+    static Trained train(Trainer trainer, Path folder) {
+        List<String> notes = new ArrayList<>();
+        return new Trained(folder, trainer.listener(onNote(notes::add)).train(folder), notes);
+    }
+
+    static TrainingListener onNote(Consumer<String> action) {
+        return new TrainingListener() {
+            @Override
+            public void note(String line) {
+                action.accept(line);
+            }
+        };
+    }
+}
