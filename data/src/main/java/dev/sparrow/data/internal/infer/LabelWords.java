@@ -18,7 +18,12 @@ final class LabelWords {
     private static final Set<String> NO = words(
             "false no not non none never nothing nope without negative neg off null nil nan didn didnt doesn doesnt"
                     + " nein nicht kein keine keiner ohne falsch faux pas aucun sans falso não nao nee niet nej nie нет не 否 いいえ"
-                    + " skip skipped ignore ignored");
+                    + " skip skipped ignore ignored miss missed fail fails failed failure reject rejected rejection bounce bounced"
+                    + " decline declined deny denied refuse refused dismiss dismissed cancel canceled cancelled"
+                    + " abandon abandoned abort aborted lose lost unsuccessful");
+
+    /** Beside a word of {@link #YES}, these leave its meaning as it is. Any other may undo it, as in "purchase_pending". */
+    private static final Set<String> FILLERS = words("is was has had did does will a an the user ad item link through");
 
     /** Before a word of {@link #YES}, or before the other value, these say no. */
     private static final List<String> NEGATING_PREFIXES = List.of(
@@ -51,14 +56,27 @@ final class LabelWords {
         return USUAL_NO.contains(value)
                 || joined.equals("na")
                 || WORD_BREAK.splitAsStream(value).anyMatch(word -> NO.contains(word) || negatesAYes(word))
-                || negatesAYes(joined);
+                || negatesAYes(joined)
+                || joinsYesAndNo(joined);
     }
 
     private static int meaning(String value, String other) {
         if (saysNo(value, other)) {
             return -1;
         }
-        return USUAL_YES.contains(value) || WORD_BREAK.splitAsStream(value).anyMatch(YES::contains) ? 1 : 0;
+        List<String> telling = WORD_BREAK
+                .splitAsStream(value)
+                .filter(word -> !word.isEmpty() && !FILLERS.contains(word))
+                .toList();
+        return USUAL_YES.contains(value) || (!telling.isEmpty() && YES.containsAll(telling)) ? 1 : 0;
+    }
+
+    /** Lower case has taken the break out of "PurchaseFailed". */
+    private static boolean joinsYesAndNo(String word) {
+        return YES.stream()
+                .filter(yes -> yes.length() > 2)
+                .anyMatch(yes -> (word.startsWith(yes) && NO.contains(word.substring(yes.length())))
+                        || (word.endsWith(yes) && NO.contains(word.substring(0, word.length() - yes.length()))));
     }
 
     private static boolean negatesAYes(String word) {

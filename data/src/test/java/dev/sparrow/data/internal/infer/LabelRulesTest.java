@@ -44,6 +44,14 @@ class LabelRulesTest {
         "converted, viewed",
         "purchase, impression",
         "won, did_not_win",
+        "completed, purchase_failed",
+        "completed, PurchaseFailed",
+        "hit, click_missed",
+        "hit, miss",
+        "ok, failure",
+        "approved, rejected",
+        "stay, bounce",
+        "ad_clicked, shown",
         "2, 0"
     })
     void valuesThatTellDecideWhicheverIsCommoner(String yes, String no) {
@@ -53,7 +61,8 @@ class LabelRulesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"<=50k, >50k", "stayed, left", "day, noon", "m, f"})
+    @CsvSource({"<=50k, >50k", "stayed, left", "day, noon", "m, f", "purchase_pending, completed", "order_viewed, paid"
+    })
     void otherwiseAClearlyRareValueIsPositive(String common, String rare) {
         assertThat(label(LABELLED, row -> row % 3 == 0 ? rare : common).positive())
                 .isEqualTo(rare);
