@@ -5,11 +5,20 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** Finds columns that were written after the label, such as the time of a click. Such a column is not known when scoring. */
 record LabelLeakDetector(int positiveGroup) {
     /** An honest feature may well multiply the odds of a positive by this much. */
     private static final double HONEST_ODDS_RATIO = 10;
+
+    /** A column that also fires in the other class looks more like an honest one, so it has to beat a stronger one. */
+    private static final double ODDS_RATIO_WITH_EXCEPTIONS = 100;
+
+    private static final int FIRINGS_PER_EXCEPTION = 50;
+
+    /** A value, or a missing cell, is a default only if more than one row of the class in this many has it. */
+    private static final int ROWS_PER_DEFAULT = 20;
 
     /** How seldom such a feature may be taken for a leak. */
     private static final double CHANCE = 1e-5;
@@ -28,14 +37,72 @@ record LabelLeakDetector(int positiveGroup) {
                 && (firings == positives || rowsUnlike(column, 1 - positiveGroup) == negatives)) {
             return Optional.of("gives away the label in every row");
         }
-        double odds = HONEST_ODDS_RATIO * (double) positives / (double) negatives;
-        return firings >= FEWEST_FIRINGS && StrictMath.pow(odds / (1 + odds), (double) firings) < CHANCE
-                ? Optional.of("departs from its default only in rows with a positive label")
+        return firesOnlyIn(column, positiveGroup);
+    }
+
+    /** A warning if the column alone almost tells the label, or may have been written after a negative one. */
+    Optional<String> warning(ColumnProfile column, boolean isNumber) {
+        return aucWarning(column, isNumber).or(() -> negativesWarning(column));
+    }
+
+    private Optional<String> negativesWarning(ColumnProfile column) {
+        if (column.given().isPresent()) {
+            return Optional.empty();
+        }
+        return firesOnlyIn(column, 1 - positiveGroup)
+                .map(evidence -> Wording.format(
+                        "Warning: the column %s %s, so it may have been written after the label. If it is not known when you score, set %s = ignore.",
+                        Wording.quote(column.name()),
+                        evidence,
+                        Wording.key("data", "features", column.name(), "kind")));
+    }
+
+    /** Says so if the column fires in this group more surely than an honest feature would. */
+    private Optional<String> firesOnlyIn(ColumnProfile column, int group) {
+        GroupValues own = column.group(group);
+        GroupValues other = column.group(1 - group);
+        double odds = (double) own.rows() / (double) other.rows();
+        String evidence = "departs from its default only in rows with a "
+                + (group == positiveGroup ? "positive" : "negative") + " label";
+        if (beatsChance(rowsUnlike(column, group), 0, HONEST_ODDS_RATIO * odds)) {
+            return Optional.of(evidence);
+        }
+        long firings = own.rows();
+        long exceptions = other.rows();
+        if (other.missing() * ROWS_PER_DEFAULT > other.rows()) {
+            firings -= own.missing();
+            exceptions -= other.missing();
+        }
+        OptionalLong usual = other.usualToken();
+        if (usual.isPresent() && other.rowsWith(usual.getAsLong()) * ROWS_PER_DEFAULT > other.rows()) {
+            firings -= own.rowsWith(usual.getAsLong());
+            exceptions -= other.rowsWith(usual.getAsLong());
+        }
+        return exceptions > 0
+                        && exceptions * ROWS_PER_DEFAULT <= other.rows()
+                        && exceptions * FIRINGS_PER_EXCEPTION <= firings
+                        && beatsChance(firings, exceptions, ODDS_RATIO_WITH_EXCEPTIONS * odds)
+                ? Optional.of(evidence + " (and in " + Wording.count(exceptions) + " of the others)")
                 : Optional.empty();
     }
 
-    /** A warning if the column alone almost tells the label. */
-    Optional<String> warning(ColumnProfile column, boolean isNumber) {
+    /** Whether a feature whose rows are in the group with these odds would hardly ever have so few exceptions. */
+    private static boolean beatsChance(long firings, long exceptions, double odds) {
+        if (firings < FEWEST_FIRINGS) {
+            return false;
+        }
+        // The lower tail of a binomial. Its first terms may be too small for a double, so they go by their logarithms.
+        long rows = firings + exceptions;
+        double logTerm = (double) rows * StrictMath.log(odds / (1 + odds));
+        double tail = 0;
+        for (long k = 0; k <= exceptions; k++) {
+            tail += StrictMath.exp(logTerm);
+            logTerm += StrictMath.log((double) (rows - k) / (double) (k + 1) / odds);
+        }
+        return tail < CHANCE;
+    }
+
+    private Optional<String> aucWarning(ColumnProfile column, boolean isNumber) {
         long[] positives = column.group(positiveGroup).sampledTokens();
         long[] negatives = column.group(1 - positiveGroup).sampledTokens();
         if (Math.min(positives.length, negatives.length) < FEWEST_OF_A_CLASS) {

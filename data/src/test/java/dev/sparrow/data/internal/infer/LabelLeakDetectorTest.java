@@ -55,8 +55,42 @@ class LabelLeakDetectorTest {
     void rarePositivesAreJudgedOnTheWholeLog() {
         assertThat(isKept(infer(LABELLED, 100_000, 0.001, (click, row) -> click && row % 4 == 0 ? "9.5" : "0")))
                 .isFalse();
-        assertThat(isKept(infer(LABELLED, 100_000, 0.001, (click, row) -> click || row == 77_777 ? "1" : "0")))
+        assertThat(isKept(infer(LABELLED, 100_000, 0.001, (click, row) -> click || row % 5000 == 0 ? "1" : "0")))
                 .isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 1", "0, #.5", "'', o#", "no, yes", "0, ''"})
+    void twoStrayRowsDoNotHideALeak(String usual, String fired) {
+        Inference.Result result = new LogFolder(folder).infer(LABELLED, "user,x", 8000, row -> {
+            boolean fires = row % 8 == 0 || row == 17 || row == 18;
+            return (row % 4 == 0 ? 1 : 0) + ",u" + row % 9 + "," + (fires ? fired.replace("#", "" + row) : usual);
+        });
+        assertThat(isKept(result)).isFalse();
+        assertThat(result.notes()).singleElement().asString().contains("positive label (and in 2 of the others)");
+    }
+
+    @Test
+    void exceptionsTakeMoreFiringsToOutweigh() {
+        assertThat(isKept(infer(LABELLED, 5000, 0.2, (click, row) -> click && row % 8 == 0 ? "1" : "0")))
+                .isFalse();
+        assertThat(isKept(infer(
+                        LABELLED, 5000, 0.2, (click, row) -> (click && row % 8 == 0) || row % 2500 == 1 ? "1" : "0")))
+                .isTrue();
+    }
+
+    @Test
+    void aColumnThatFiresOnlyAfterANonClickStaysWithAWarning() {
+        BiFunction<Boolean, Integer, String> cell = (click, row) -> !click && row % 2 == 0 ? "yes" : "";
+        Inference.Result result = infer(LABELLED, 5000, 0.2, cell);
+        assertThat(isKept(result)).isTrue();
+        assertThat(result.notes())
+                .singleElement()
+                .asString()
+                .contains("Warning", "only in rows with a negative label", "data.features.x.kind = ignore");
+        assertThat(infer(LABELLED.with("data.features.x.kind", "category"), 5000, 0.2, cell)
+                        .notes())
+                .isEmpty();
     }
 
     @Test
