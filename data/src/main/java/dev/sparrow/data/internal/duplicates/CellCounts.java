@@ -1,5 +1,6 @@
 package dev.sparrow.data.internal.duplicates;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -35,6 +36,12 @@ final class CellCounts {
                 shapes.merge(cellAt(slot), 1L, Long::sum);
             }
         }
+    }
+
+    Multiplicities multiplicities() {
+        Map<Cell, Long> shapes = new HashMap<>();
+        tally(shapes);
+        return new Multiplicities(shapes);
     }
 
     /** Turns the counts into quotas for {@link #take}. Nothing is added after this. */

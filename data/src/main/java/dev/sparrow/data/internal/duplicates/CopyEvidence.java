@@ -1,9 +1,10 @@
 package dev.sparrow.data.internal.duplicates;
 
+import static dev.sparrow.data.internal.duplicates.Multiplicities.LEAST_WITNESSES;
+
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /**
  * Tells copies from rows that repeat by nature. Copies make more pairs of rows with equal features than chance would, and
@@ -12,11 +13,6 @@ import java.util.stream.Stream;
 final class CopyEvidence {
     /** A log has few kinds of rows if it has under this many cells for each row of its median cell. */
     private static final int FEW_CELLS = 20;
-
-    private static final int LEAST_WITNESSES = 8;
-
-    /** The partners of a commoner label than this agree too often by chance to show anything. */
-    private static final double COMMON_LABEL = 0.8;
 
     private static final double CLEAR_EXCESS = 0.2;
     private static final double CLEAR_AGREEMENT = 0.65;
@@ -43,13 +39,13 @@ final class CopyEvidence {
             return false;
         }
         // A sample may hold too few rows of a rare label, and then only the whole can speak for the repeats.
-        return (canWitness(true) || canWitness(false))
+        return cells.agreement().isPresent()
                 ? (agreesAsCopiesDo(NEARLY * CLEAR_EXCESS) || isPartlyRepeated())
-                : hasRepeats() && excess(chance.get().independent()) >= CLEAR_EXCESS;
+                : hasRepeats() && cells.excess(chance.get().independent()) >= CLEAR_EXCESS;
     }
 
     boolean hasRepeats() {
-        return cells.cells(cell -> cell.rows() > 1) >= LEAST_WITNESSES;
+        return cells.hasRepeats();
     }
 
     boolean nearlyAlwaysAgrees() {
@@ -112,29 +108,14 @@ final class CopyEvidence {
             return false;
         }
         Marginals.Chance equal = chance.get();
-        double excess = excess(equal.dependent());
+        double excess = cells.excess(equal.dependent());
         // Where one column decides the rest, as an event's id does, only the labels can tell.
         return excess >= CLEAR_EXCESS
                 ? agreement >= NEARLY * excess
-                : agreement >= NEARLY && excess(equal.independent()) >= CLEAR_EXCESS;
+                : agreement >= NEARLY && cells.excess(equal.independent()) >= CLEAR_EXCESS;
     }
 
     private double agreement() {
-        return Stream.of(true, false)
-                .filter(this::canWitness)
-                .mapToDouble(cells::agreement)
-                .max()
-                .orElse(0);
-    }
-
-    private boolean canWitness(boolean positive) {
-        double own = cells.cells(cell -> cell.rows(positive) > 0);
-        double others = cells.cells(cell -> cell.rows(!positive) > 0);
-        return own <= COMMON_LABEL * (own + others) && cells.cells(cell -> cell.rows(positive) > 1) >= LEAST_WITNESSES;
-    }
-
-    /** The share of the pairs with equal features that chance does not explain. */
-    private double excess(double chanceOfEqual) {
-        return 1 - cells.rows() * (cells.rows() - 1) * chanceOfEqual / cells.pairs();
+        return cells.agreement().orElse(0);
     }
 }

@@ -6,8 +6,10 @@ import dev.sparrow.data.internal.input.Permutation;
 import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -52,15 +54,19 @@ public final class Duplicates {
                 }
             }
         }
+        search.dropNearCopies(CopyEvidence::quota);
     }
 
     /** Keeps only the first of the rows that are equal in label and features, whatever made them so. */
     public static void dropAllRepeats(Log log, ModelSpec model) {
         var search = new Duplicates(log, model);
-        int[] compared = search.comparisons().stream()
-                .filter(search::suggestsCopies)
-                .findFirst()
-                .orElseGet(() -> IntStream.range(0, search.keys.columns()).toArray());
+        Optional<int[]> suggested =
+                search.comparisons().stream().filter(search::suggestsCopies).findFirst();
+        if (suggested.isEmpty() && search.dropNearCopies(_ -> _ -> new Cell(1, 1))) {
+            return;
+        }
+        int[] compared = suggested.orElseGet(
+                () -> IntStream.range(0, search.keys.columns()).toArray());
         try (KeyFile all = search.read(log.blocks(), compared)) {
             search.drop(all, _ -> new Cell(1, 1));
         }
@@ -101,6 +107,42 @@ public final class Duplicates {
                 IntStream.of(all).filter(column -> !eventIds.contains(column)).toArray();
         return (eventIds.isEmpty() ? List.of(all) : List.of(all, others))
                 .stream().filter(columns -> columns.length > 0).toList();
+    }
+
+    /** Looks for copies that differ in one column, or in their times, and says whether it found any. */
+    private boolean dropNearCopies(Function<CopyEvidence, UnaryOperator<Cell>> quota) {
+        for (Omission omission : likelyOmissions()) {
+            int[] compared = omission.compared();
+            try (KeyFile some = read(sampleBlocks, compared)) {
+                if (!nearEvidence(some, omission).suggestsCopies()) {
+                    continue;
+                }
+            }
+            try (KeyFile all = read(log.blocks(), compared)) {
+                CopyEvidence evidence = evidence(all, compared);
+                if (evidence.showsCopies() && nearEvidence(all, omission).showsCopies()) {
+                    drop(all, quota.apply(evidence));
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private List<Omission> likelyOmissions() {
+        List<int[]> comparisons = comparisons();
+        if (comparisons.isEmpty()) {
+            return List.of();
+        }
+        long rows = (long) (sampleShare() * (double) log.rows());
+        var screen = new OmissionScreen(comparisons.getLast(), keys.times().toArray(), rows);
+        sample(sampleBlocks)
+                .forEach(block -> keys.read(block, (_, columns, positive) -> screen.add(columns, positive)));
+        return screen.best();
+    }
+
+    private NearCopyEvidence nearEvidence(KeyFile rows, Omission omission) {
+        return new NearCopyEvidence(rows.multiplicities(), omission, marginals, keys);
     }
 
     private boolean isWorthAPass(int[] compared) {

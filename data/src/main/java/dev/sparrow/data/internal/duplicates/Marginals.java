@@ -8,11 +8,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The columns' hashes in a sample of rows, which tell how often two rows are equal by chance. */
 final class Marginals {
     private static final double NEARLY_ALL = 0.98;
     private static final int MANY_VALUES = 100;
+    private static final int MANY_PAIRS = 50;
 
     /**
      * The probability that two rows have the same features.
@@ -58,6 +60,39 @@ final class Marginals {
                                 .count();
     }
 
+    /** Whether rows that differ in these columns agree this well once one more is left out, or all but one are. */
+    boolean labelFollowsFromFewer(int[] compared, double agreement) {
+        Set<Long> seen = new HashSet<>();
+        List<Row> distinct =
+                rows.stream().filter(row -> seen.add(row.key(compared))).toList();
+        long[] sums = distinct.stream()
+                .mapToLong(row -> RowKeys.sum(row.columns(), compared))
+                .toArray();
+        for (int column : compared) {
+            int[] one = {column};
+            var alone = new CellCounts();
+            var without = new CellCounts();
+            for (int i = 0; i < sums.length; i++) {
+                Row row = distinct.get(i);
+                alone.add(row.key(one));
+                without.add(RowKeys.key(sums[i] - RowKeys.sum(row.columns(), one), row.positive()));
+            }
+            if (alone.multiplicities().decideLabel(agreement)
+                    || without.multiplicities().decideLabel(agreement)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether rows that are equal in the compared columns avoid each other's values in the rest, as numbered copies do. */
+    boolean numbersRepeats(int[] compared, int[] rest) {
+        double byChance = pairs(rows, compared) * pairs(rows, rest) / ((double) rows.size() * (rows.size() - 1));
+        int[] both =
+                IntStream.concat(IntStream.of(compared), IntStream.of(rest)).toArray();
+        return byChance >= MANY_PAIRS && pairs(rows, both) <= (1 - NEARLY_ALL) * byChance;
+    }
+
     Chance chance(int[] compared) {
         List<Row> usual = outsideCrowdedCells(compared);
         double all = (double) usual.size() * (usual.size() - 1);
@@ -83,9 +118,7 @@ final class Marginals {
     private List<Row> outsideCrowdedCells(int[] compared) {
         var cells = new CellCounts();
         rows.forEach(row -> cells.add(row.key(compared)));
-        Map<Cell, Long> shapes = new HashMap<>();
-        cells.tally(shapes);
-        var multiplicities = new Multiplicities(shapes);
+        Multiplicities multiplicities = cells.multiplicities();
         return rows.stream()
                 .filter(row -> !multiplicities.isCrowded(cells.cellOf(row.key(compared))))
                 .toList();

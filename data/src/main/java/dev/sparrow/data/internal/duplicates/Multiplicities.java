@@ -4,11 +4,18 @@ import java.math.BigInteger;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** How many cells of each shape some rows have, and the statistics that follow. All but the median leave out crowded cells. */
 final class Multiplicities {
+    static final int LEAST_WITNESSES = 8;
+
+    /** The partners of a commoner label than this agree too often by chance to show anything. */
+    private static final double COMMON_LABEL = 0.8;
+
     private static final int CROWDED_OVER_USUAL = 8;
     private static final int MOST_COPIES = 128;
 
@@ -32,6 +39,11 @@ final class Multiplicities {
 
     long medianRows() {
         return medianRows(_ -> true);
+    }
+
+    /** The share of the cells that repeat whose size is a multiple of the usual one. */
+    double regularShare() {
+        return cells(cell -> cell.rows() > 1 && cell.rows() % usualRepeat == 0) / cells(cell -> cell.rows() > 1);
     }
 
     double cells(Predicate<Cell> wanted) {
@@ -63,6 +75,29 @@ final class Multiplicities {
         return all == 0 || chance == 1 ? 0 : (same / all - chance) / (1 - chance);
     }
 
+    /** The better agreement of the labels that can show one; empty if neither can. */
+    OptionalDouble agreement() {
+        return Stream.of(true, false)
+                .filter(this::canWitness)
+                .mapToDouble(this::agreement)
+                .max();
+    }
+
+    /** Whether the features all but decide the label. Crowded cells count here: a column may tell only where it is not zero. */
+    boolean decideLabel(double leastAgreement) {
+        return agreement().orElse(0) >= leastAgreement
+                && shapes.stream().map(Map.Entry::getKey).noneMatch(cell -> isCrowded(cell) && cell.isMixed());
+    }
+
+    boolean hasRepeats() {
+        return cells(cell -> cell.rows() > 1) >= LEAST_WITNESSES;
+    }
+
+    /** The share of the pairs with equal features that chance does not explain. */
+    double excess(double chanceOfEqual) {
+        return 1 - rows() * (rows() - 1) * chanceOfEqual / pairs();
+    }
+
     /** The greatest number that divides every cell's count of this label. */
     long commonFactor(boolean positive) {
         return shapes.stream()
@@ -72,6 +107,12 @@ final class Multiplicities {
                 .reduce(BigInteger.ZERO, BigInteger::gcd)
                 .max(BigInteger.ONE)
                 .longValueExact();
+    }
+
+    private boolean canWitness(boolean positive) {
+        double own = cells(cell -> cell.rows(positive) > 0);
+        double others = cells(cell -> cell.rows(!positive) > 0);
+        return own <= COMMON_LABEL * (own + others) && cells(cell -> cell.rows(positive) > 1) >= LEAST_WITNESSES;
     }
 
     private double sum(ToDoubleFunction<Cell> ofCell) {

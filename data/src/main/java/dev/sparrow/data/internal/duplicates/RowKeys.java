@@ -33,6 +33,7 @@ final class RowKeys {
     private final int[] columnOfBag;
     private final int[] categories;
     private final int[] measurements;
+    private final int[] times;
     private final long[] hashes;
 
     RowKeys(Log log, ModelSpec model) {
@@ -44,6 +45,7 @@ final class RowKeys {
         IntStream.Builder bags = IntStream.builder();
         IntStream.Builder ids = IntStream.builder();
         IntStream.Builder measured = IntStream.builder();
+        IntStream.Builder clocks = IntStream.builder();
         for (Column column : model.schema().columns()) {
             if (column instanceof Column.Ignored) {
                 continue;
@@ -61,20 +63,35 @@ final class RowKeys {
                     && !(number.embedding() instanceof Column.Embedding.ByValue)) {
                 measured.add(names.size() - 1);
             }
+            if (column instanceof Column.Time
+                    || (column instanceof Column.Numeric number
+                            && number.range().isUnixTime())) {
+                clocks.add(names.size() - 1);
+            }
         }
         columnOfNumber = numbers.build().toArray();
         columnOfBag = bags.build().toArray();
         categories = ids.build().toArray();
         measurements = measured.build().toArray();
+        times = clocks.build().distinct().toArray();
         hashes = new long[names.size()];
     }
 
     static long key(long[] columns, int[] compared, boolean positive) {
-        long hash = 0;
+        return key(sum(columns, compared), positive);
+    }
+
+    /** A sum has a term for each column, so that leaving one out takes only a subtraction. */
+    static long sum(long[] columns, int[] compared) {
+        long sum = 0;
         for (int column : compared) {
-            hash = Hashes.at(hash ^ columns[column], column);
+            sum += Hashes.at(columns[column], column);
         }
-        return features(hash) | (positive ? 1 : 0);
+        return sum;
+    }
+
+    static long key(long sum, boolean positive) {
+        return features(Hashes.at(sum, 0)) | (positive ? 1 : 0);
     }
 
     static long features(long key) {
@@ -96,6 +113,11 @@ final class RowKeys {
     /** The number columns that are not ids under another name. */
     IntStream measurements() {
         return Arrays.stream(measurements);
+    }
+
+    /** The columns of dates, date-times and Unix times. */
+    IntStream times() {
+        return Arrays.stream(times);
     }
 
     /** Visits the rows of a block that are not skipped, in order. */

@@ -124,6 +124,81 @@ class DuplicatesTest {
                 .isEqualTo(alone.size());
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {3000, 40_000})
+    void neitherATimeNorACounterHidesCopies(int count) throws IOException {
+        List<String> rows = visits(count).stream().distinct().toList();
+        int size = rows.size();
+        List<String> mixed = shuffled(times(3, rows));
+        IntFunction<String> timed = row -> mixed.get(row) + "," + (1_700_000_000 + 7 * row);
+        IntFunction<String> loaded = row -> ",2024-03-0" + (1 + row / size) + " 02:00:00";
+
+        assertThat(used(VISITS + ",ts", make(3 * size, timed))).isEqualTo(size);
+        assertThat(used(VISITS + ",attempt", make(3 * size, row -> rows.get(row / 3) + "," + row % 3)))
+                .isEqualTo(size);
+        assertThat(used(VISITS + ",loaded", make(3 * size, row -> rows.get(row % size) + loaded.apply(row))))
+                .isEqualTo(size);
+        assertThat(used(
+                        VISITS + ",ts,loaded,event",
+                        make(3 * size, row -> timed.apply(row) + loaded.apply(row) + ",e" + random.nextLong())))
+                .isEqualTo(size);
+    }
+
+    @Test
+    void anUnevenFanOutIsFoundByItsCounter() throws IOException {
+        List<String> rows = visits(4000).stream().distinct().toList();
+        List<String> joined = rows.stream()
+                .flatMap(row -> make(1 + random.nextInt(5), attempt -> row + "," + attempt).stream())
+                .toList();
+
+        assertThat(used(VISITS + ",attempt", joined)).isEqualTo(rows.size());
+    }
+
+    @Test
+    void aColumnThatTellsTheLabelOfAFewRowsDoesNotHideCopies() throws IOException {
+        List<String> rows = visits(4000).stream()
+                .distinct()
+                .map(row -> row + "," + (random.nextInt(10) == 0 ? row.charAt(0) + "." + (1 + random.nextInt(9)) : "0"))
+                .toList();
+
+        assertThat(used(VISITS + ",gain,attempt", make(2 * rows.size(), row -> rows.get(row / 2) + "," + row % 2)))
+                .isEqualTo(rows.size());
+    }
+
+    @Test
+    void theColumnThatDiffersIsFoundAmongHundreds() throws IOException {
+        String header = "y," + String.join(",", make(300, column -> "n" + column)) + ",attempt";
+        List<String> rows =
+                make(2000, _ -> click(-1) + "," + String.join(",", make(300, _ -> "" + random.nextInt(50) / 10.0)));
+
+        assertThat(used(header, make(4000, row -> rows.get(row / 2) + "," + row % 2)))
+                .isEqualTo(2000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3000, 30_000})
+    void aLabelThatFollowsFromSomeColumnsBesideNoiseMakesNoCopies(int count) throws IOException {
+        List<IntFunction<String>> logs = List.of(
+                _ -> exact(random.nextInt(100), random.nextInt(100)) + ",same",
+                row -> exact(row / 3 % 100, row / 300) + ",same",
+                row -> exact(row / 3 % 5000, row / 3 % 5000 % 50) + ",same",
+                row -> exact(row / 6, row / 6 % 50) + "," + tastes[row / 6],
+                row -> exact(row / 3 % 10, row / 30 % 10) + ",c" + Double.hashCode(tastes[row / 3 % 5000]) % 300,
+                _ -> {
+                    int user = random.nextInt(count / 10);
+                    return exact(user, (7 * user + random.nextInt(3)) % 200) + ",same";
+                },
+                _ -> {
+                    int item = random.nextInt(count / 10);
+                    return exact(item, item % 20) + "," + tastes[item];
+                });
+        for (int log = 0; log < logs.size(); log++) {
+            IntFunction<String> features = logs.get(log);
+            List<String> rows = make(count, row -> features.apply(row) + "," + random.nextDouble());
+            assertThat(used(VISITS + ",noise", rows)).as("log " + log).isEqualTo(count);
+        }
+    }
+
     @Test
     void aHugeCellNeitherDecidesNorIsCollapsed() throws IOException {
         List<String> rows = visits(5000).stream().distinct().toList();
@@ -214,6 +289,10 @@ class DuplicatesTest {
         int user = random.nextInt(users);
         int item = random.nextInt(items);
         return click(0.8 * (tastes[user] + tastes[1000 + item]) - 1.5) + ",u" + user + ",i" + item;
+    }
+
+    private String exact(int user, int item) {
+        return (tastes[user] + tastes[1000 + item] > 0.5 ? 1 : 0) + ",u" + user + ",i" + item;
     }
 
     private String user(int users, double spread, double bias) {
