@@ -65,7 +65,7 @@ final class RowKeys {
             }
             if (column instanceof Column.Time
                     || (column instanceof Column.Numeric number
-                            && number.range().isUnixTime())) {
+                            && (number.range().isUnixTime() || number.lead().isPresent()))) {
                 clocks.add(names.size() - 1);
             }
         }

@@ -6,6 +6,7 @@ import dev.sparrow.data.internal.spelling.Spellings;
 import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.model.internal.encoding.NumberSpelling;
 import dev.sparrow.model.internal.encoding.Spelling;
+import dev.sparrow.model.internal.schema.LeadClock;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -34,6 +35,7 @@ final class ColumnProfile {
 
     private final String name;
     private final Optional<FeatureSettings> given;
+    private final Optional<LeadClock> lead;
     private final byte[] separator;
     private final boolean readsNumbers;
     private final boolean readsIds;
@@ -52,7 +54,8 @@ final class ColumnProfile {
     private boolean countsRows;
 
     /** {@code columns} is the number of columns that are profiled together. */
-    ColumnProfile(String name, Optional<FeatureSettings> given, int columns) {
+    ColumnProfile(String name, Optional<FeatureSettings> given, Optional<LeadClock> lead, int columns) {
+        this.lead = lead;
         this.name = name;
         this.given = given;
         FeatureSettings kind = given.orElse(null);
@@ -117,6 +120,11 @@ final class ColumnProfile {
 
     Optional<FeatureSettings> given() {
         return given;
+    }
+
+    /** If present, the numbers of this profile are distances from that clock. */
+    Optional<LeadClock> lead() {
+        return lead;
     }
 
     byte[] separator() {

@@ -16,6 +16,7 @@ import dev.sparrow.model.internal.encoding.CellText;
 import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.IdCount;
 import dev.sparrow.model.internal.schema.Label;
+import dev.sparrow.model.internal.schema.LeadClock;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.Schema;
 import java.util.ArrayList;
@@ -32,6 +33,10 @@ public final class Inference {
 
     private static final FeatureSettings.Category PLAIN_CATEGORY =
             new FeatureSettings.Category(Optional.empty(), Optional.empty(), Optional.empty());
+
+    private static final FeatureSettings.Numeric AUTO_NUMBER = new FeatureSettings.Numeric(Transform.AUTO);
+    private static final int MOST_REASONS = 8;
+    private static final String LEAKS = "it was written after the label";
 
     private final Log log;
     private final Settings settings;
@@ -100,6 +105,13 @@ public final class Inference {
             ModelSpec model, Map<String, TableLoad> loads, List<ClassWeights> classWeights, List<String> notes) {}
 
     public static Result infer(Log log, Settings settings) {
+        Result result = describe(log, settings);
+        requireAFeature(log, result.model().schema().columns());
+        return result;
+    }
+
+    /** Every column of the result may be ignored. */
+    static Result describe(Log log, Settings settings) {
         return new Inference(log, settings).describe();
     }
 
@@ -137,7 +149,8 @@ public final class Inference {
                 .filter(name -> !name.equals(label))
                 .flatMap(name -> columns(name, profile).stream())
                 .toList();
-        List<Column> columns = withinLimit(withoutLeaks(read, profile, new LabelLeakDetector(positiveGroup)));
+        List<Column> columns = withinLimit(
+                withLeadClock(withoutLeaks(read, profile, new LabelLeakDetector(positiveGroup)), profile, target));
         Map<String, List<Column>> byTable = TableRules.usersByTable(columns);
         for (String named : settings.namedTables().keySet()) {
             if (!byTable.containsKey(named)) {
@@ -232,8 +245,7 @@ public final class Inference {
                 .forEach(column -> features.putIfAbsent(column.name(), column));
         Map<String, String> leaks = new HashMap<>();
         for (String name : features.keySet()) {
-            if (profile.column(name).given().isEmpty()
-                    && !settings.namedTables().containsKey(name)) {
+            if (mayBeLeftOut(name, profile)) {
                 detector.evidence(profile.column(name)).ifPresent(evidence -> leaks.put(name, evidence));
             }
         }
@@ -244,9 +256,7 @@ public final class Inference {
                 detector.warning(profile.column(name), column instanceof Column.Numeric)
                         .ifPresent(notes::add);
             } else if (drops) {
-                notes.add("The column " + Wording.quote(name) + " is left out. It " + evidence
-                        + ", so it was written after the label. If it is known when you score, put it back with --set "
-                        + Wording.key("data", "features", name, "kind") + "=" + kindOf(column) + ".");
+                noteLeak(column, "It " + evidence);
             } else {
                 notes.add("Warning: the column " + Wording.quote(name) + " " + evidence
                         + ", so it may not be known when you score. It is used because there is no other feature.");
@@ -257,10 +267,70 @@ public final class Inference {
             if (!drops || !leaks.containsKey(column.name())) {
                 kept.add(column);
             } else if (column.equals(features.get(column.name()))) {
-                kept.add(new Column.Ignored(column.name(), "it was written after the label"));
+                kept.add(new Column.Ignored(column.name(), LEAKS));
             }
         }
         return kept;
+    }
+
+    private boolean mayBeLeftOut(String name, LogProfile profile) {
+        return profile.column(name).given().isEmpty() && !settings.namedTables().containsKey(name);
+    }
+
+    private void noteLeak(Column column, String evidence) {
+        notes.add("The column " + Wording.quote(column.name()) + " is left out. " + evidence
+                + ", so it was written after the label. If it is known when you score, put it back with --set "
+                + Wording.key("data", "features", column.name(), "kind") + "=" + kindOf(column) + ".");
+    }
+
+    /** The distances between several Unix times take one more pass. One may leak the label although neither time does. */
+    private List<Column> withLeadClock(List<Column> columns, LogProfile profile, Label target) {
+        Map<String, LeadClock> leads = ClockRules.leads(columns, profile);
+        if (leads.isEmpty()) {
+            return columns;
+        }
+        Map<String, Optional<FeatureSettings>> clocks = new LinkedHashMap<>();
+        leads.forEach((name, lead) -> {
+            clocks.put(lead.column(), Optional.of(AUTO_NUMBER));
+            clocks.put(name, Optional.of(AUTO_NUMBER));
+        });
+        var distances = new LogProfile(log, LogProfile.Target.of(target), clocks, leads, settings);
+        var detector = new LabelLeakDetector(1);
+        List<Column> measured = new ArrayList<>(columns);
+        leads.forEach((name, lead) -> {
+            Column number =
+                    NumberRules.number(distances.column(name), Transform.AUTO).with(lead);
+            int at = measured.stream().map(Column::name).toList().indexOf(name);
+            Optional<String> leak = detector.evidence(distances.column(name)).filter(_ -> mayBeLeftOut(name, profile));
+            if (leak.isPresent()) {
+                noteLeak(number, "Its distance from " + Wording.quote(lead.column()) + " " + leak.get());
+                measured.removeIf(column -> column.name().equals(name));
+                measured.add(at, new Column.Ignored(name, LEAKS));
+            } else {
+                measured.set(at, number);
+            }
+        });
+        return measured;
+    }
+
+    private static void requireAFeature(Log log, List<Column> columns) {
+        List<String> reasons = new ArrayList<>();
+        for (Column column : columns) {
+            if (!(column instanceof Column.Ignored ignored)) {
+                return;
+            }
+            reasons.add(Wording.quote(ignored.name()) + " (" + ignored.reason() + ")");
+        }
+        int more = reasons.size() - MOST_REASONS;
+        throw new BadInputException(log.files().getFirst().path() + " has no column to learn from."
+                + (reasons.isEmpty()
+                        ? " It holds only the label."
+                        : " Left out: "
+                                + String.join(
+                                        ", ",
+                                        reasons.stream().limit(MOST_REASONS).toList())
+                                + (more > 0 ? ", and " + Wording.count(more) + " more." : "."))
+                + " Add a column that differs between rows, or name one in data.features.");
     }
 
     private static String kindOf(Column first) {

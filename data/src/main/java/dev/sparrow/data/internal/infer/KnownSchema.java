@@ -7,6 +7,7 @@ import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.IdCount;
+import dev.sparrow.model.internal.schema.LeadClock;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.Schema;
 import java.util.HashMap;
@@ -31,7 +32,13 @@ public final class KnownSchema {
         model.schema()
                 .columns()
                 .forEach(column -> kindOf(column).ifPresent(kind -> wanted.put(column.name(), Optional.of(kind))));
-        profile = new LogProfile(log, LogProfile.Target.of(model.schema().label()), wanted, settings);
+        Map<String, LeadClock> leads = new HashMap<>();
+        for (Column column : model.schema().columns()) {
+            if (column instanceof Column.Numeric number) {
+                number.lead().ifPresent(lead -> leads.put(number.name(), lead));
+            }
+        }
+        profile = new LogProfile(log, LogProfile.Target.of(model.schema().label()), wanted, leads, settings);
         rules = new TableRules(profile, settings);
         byTable = TableRules.usersByTable(model.schema().columns());
     }

@@ -6,6 +6,7 @@ import dev.sparrow.config.internal.FeatureSettings;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.model.internal.schema.Label;
+import dev.sparrow.model.internal.schema.LeadClock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +40,18 @@ final class LogProfile {
 
     /** {@code wanted} has the columns to profile, each with its kind if that is known. */
     LogProfile(Log log, Target target, Map<String, Optional<FeatureSettings>> wanted, Settings settings) {
-        wanted.forEach((name, given) -> columns.put(name, new ColumnProfile(name, given, wanted.size())));
+        this(log, target, wanted, Map.of(), settings);
+    }
+
+    /** A column in {@code leads} is profiled as its distance from that clock, which has to be wanted too. */
+    LogProfile(
+            Log log,
+            Target target,
+            Map<String, Optional<FeatureSettings>> wanted,
+            Map<String, LeadClock> leads,
+            Settings settings) {
+        wanted.forEach((name, given) ->
+                columns.put(name, new ColumnProfile(name, given, Optional.ofNullable(leads.get(name)), wanted.size())));
         weights = new double[log.blocksByPath().size()][2];
         List<ColumnProfile> profiles = List.copyOf(columns.values());
         List<int[]> cells = log.locate(Stream.concat(

@@ -98,6 +98,7 @@ final class NumberRules {
         }
         long ids = profile.distinctIds();
         if (!counts.hasFractions
+                && profile.lead().isEmpty()
                 && ids * (heavyTailed ? REPEATS_OF_COUNTS : REPEATS) <= counts.numbers
                 && !new Column.Range(counts.min, counts.max).isUnixTime()) {
             return new Column.Embedding.ByValue(heavyTailed || ids <= MOST_STEPS);

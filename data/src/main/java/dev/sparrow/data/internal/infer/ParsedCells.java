@@ -6,6 +6,7 @@ import dev.sparrow.model.internal.encoding.CellText;
 import dev.sparrow.model.internal.encoding.DateSpelling;
 import dev.sparrow.model.internal.encoding.Spelling;
 import dev.sparrow.model.internal.encoding.TimeText;
+import dev.sparrow.model.internal.schema.LeadClock;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -66,6 +67,22 @@ final class ParsedCells {
             }
         }
         counts.items = idCount;
+    }
+
+    /** Replaces each time by its distance from the lead's in the same row. The ids stay those of the cells. */
+    void measureFrom(LeadClock lead, ParsedCells leadCells) {
+        counts.numbers = 0;
+        counts.min = Double.POSITIVE_INFINITY;
+        counts.max = Double.NEGATIVE_INFINITY;
+        for (int row = 0; row < counts.cells; row++) {
+            double seconds = lead.secondsBefore(leadCells.numbers[row], numbers[row]);
+            if (Double.isNaN(seconds)) {
+                numbers[row] = seconds;
+                tokens[row] = Tokens.MISSING;
+            } else {
+                addNumber(row, seconds);
+            }
+        }
     }
 
     private void addNumber(int row, double number) {

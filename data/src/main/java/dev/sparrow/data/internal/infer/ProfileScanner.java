@@ -55,6 +55,11 @@ final class ProfileScanner {
     private final RowMask skipped = new RowMask();
     private final RowChunk chunk;
     private final ParsedCells parsed = new ParsedCells();
+    private final ParsedCells parsedLead = new ParsedCells();
+
+    /** For each column, the place of its lead clock, or -1. */
+    private final int[] leads;
+
     private final List<SeenLabel> seenLabels = new ArrayList<>();
     private final Spelling[] spellings;
     private Spelling weightSpelling = NumberSpelling.PLAIN;
@@ -72,6 +77,11 @@ final class ProfileScanner {
         this.columns = columns;
         this.cellsByFile = cellsByFile;
         this.skipsBadRows = skipsBadRows;
+        List<String> names = columns.stream().map(ColumnProfile::name).toList();
+        leads = columns.stream()
+                .mapToInt(column ->
+                        column.lead().map(lead -> names.indexOf(lead.column())).orElse(-1))
+                .toArray();
         chunk = new RowChunk(columns.size());
         spellings = new Spelling[columns.size()];
     }
@@ -126,6 +136,11 @@ final class ProfileScanner {
         for (int column = 0; column < columns.size() && chunk.size() > 0; column++) {
             ColumnProfile profile = columns.get(column);
             parsed.read(row.text(), chunk, column, profile, spellings[column]);
+            int lead = leads[column];
+            if (lead >= 0) {
+                parsedLead.read(row.text(), chunk, lead, columns.get(lead), spellings[lead]);
+                parsed.measureFrom(profile.lead().orElseThrow(), parsedLead);
+            }
             profile.add(parsed, chunk, part);
         }
         chunk.clear();

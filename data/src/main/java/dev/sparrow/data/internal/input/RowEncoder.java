@@ -25,11 +25,13 @@ import java.util.stream.IntStream;
 final class RowEncoder {
     private final ColumnEncoder[] encoders;
     private final int[] cells;
+    private final int[] leads;
     private final Spelling[] spellings;
 
     private RowEncoder(ColumnEncoder[] encoders, int[] cells, Spellings file) {
         this.encoders = encoders;
         this.cells = cells;
+        leads = ColumnEncoder.leadsOf(encoders);
         spellings = IntStream.range(0, encoders.length)
                 .mapToObj(column -> switch (encoders[column]) {
                     case NumberEncoder _, WeightEncoder _ -> file.numbers(cells[column]);
@@ -66,11 +68,30 @@ final class RowEncoder {
                 // With so many kinds behind it, a call through the interface would not be inlined.
                 if (encoders[column] instanceof CategoryEncoder category) {
                     category.encode(text, from, to, rows);
+                } else if (leads[column] >= 0) {
+                    ((NumberEncoder) encoders[column])
+                            .encodeFromLead(number(cursor, leads[column]), number(cursor, column), rows);
                 } else if (!(encoders[column] instanceof NumberEncoder number
                         && number.encodeIfPlain(text, from, to, spellings[column], rows))) {
                     encodeSpelt(cursor, column, from, to, rows);
                 }
             }
+        } catch (BadCellException e) {
+            throw new BadRowException(place(cursor, column) + e.getMessage());
+        }
+    }
+
+    /** NaN for a missing cell. */
+    private double number(CsvRows cursor, int column) {
+        var encoder = (NumberEncoder) encoders[column];
+        int from = cursor.from(cells[column]);
+        int to = cursor.to(cells[column]);
+        try {
+            if (spellings[column].isSurelyPlain(cursor.text(), from, to)) {
+                return encoder.read(cursor.text(), from, to);
+            }
+            byte[] plain = respell(cursor, column, CellText.string(cursor.text(), from, to));
+            return encoder.read(plain, 0, plain.length);
         } catch (BadCellException e) {
             throw new BadRowException(place(cursor, column) + e.getMessage());
         }

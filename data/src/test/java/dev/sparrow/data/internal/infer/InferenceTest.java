@@ -86,6 +86,16 @@ class InferenceTest {
     }
 
     @Test
+    void aLogWithNoFeatureIsRefusedWithTheReasons() {
+        Path file = new LogFolder(folder).write("log.csv", "k,n", 100, row -> row % 2 + ",a," + row);
+        try (var log = Logs.open(file, LABELLED)) {
+            assertThatThrownBy(() -> Inference.infer(log, LABELLED.settings()))
+                    .isInstanceOf(BadInputException.class)
+                    .hasMessageContaining("\"k\" (it is the same in every row), \"n\" (it numbers the rows).");
+        }
+    }
+
+    @Test
     void rowNumbersAreLeftOutUnlessTheyAreSet() throws IOException {
         assertThat(column("id", row -> "" + (row + 1))).isEqualTo(new Column.Ignored("id", "it numbers the rows"));
         assertThat(column("Unnamed: 0", row -> "" + row * 7 % 2000)).isInstanceOf(Column.Ignored.class);

@@ -26,7 +26,7 @@ record LogFolder(Path folder) {
 
     Inference.Result infer(Overrides settings, String header, int rows, IntFunction<String> line) {
         try (var log = Logs.open(write("log.csv", header, rows, line), settings)) {
-            return Inference.infer(log, settings.settings());
+            return Inference.describe(log, settings.settings());
         }
     }
 

@@ -7,6 +7,7 @@ import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.Label;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -40,5 +41,19 @@ public sealed interface ColumnEncoder
             }
         }
         return encoders;
+    }
+
+    /** For each encoder, the place of its lead clock's, or -1. One that has a lead takes {@link NumberEncoder#encodeFromLead}. */
+    static int[] leadsOf(ColumnEncoder[] encoders) {
+        List<String> numbers = Arrays.stream(encoders)
+                .map(encoder -> encoder instanceof NumberEncoder ? encoder.column() : "")
+                .toList();
+        return Arrays.stream(encoders)
+                .mapToInt(encoder -> encoder instanceof NumberEncoder number
+                        ? number.lead()
+                                .map(lead -> numbers.indexOf(lead.column()))
+                                .orElse(-1)
+                        : -1)
+                .toArray();
     }
 }

@@ -4,7 +4,9 @@ import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.hash.Hashes;
 import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.LeadClock;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A missing number is 0 after its transform, and an empty bag. */
@@ -50,20 +52,47 @@ public final class NumberEncoder implements ColumnEncoder {
     /** Encodes a number that needs no respelling, and returns whether it was one. It costs no more than {@link #encode}. */
     public boolean encodeIfPlain(byte[] text, int from, int to, Spelling spelling, EncodedRows rows) {
         double value = CellText.number(text, from, to);
-        boolean plain = Double.isNaN(value)
-                ? from == to
-                : !NumberSpelling.mayBeThousands(text, from, to) || spelling.isSurelyPlain(text, from, to);
+        boolean plain = isPlain(value, text, from, to, spelling);
         if (plain) {
             encode(value, text, from, to, rows);
         }
         return plain;
     }
 
-    private void encode(double parsed, byte[] text, int from, int to, EncodedRows rows) {
-        // Adding zero turns -0.0 into 0.0.
-        double value = parsed + 0.0;
-        boolean missing = Double.isNaN(value);
-        if (missing && !CellText.isMissingNumber(text, from, to)) {
+    static boolean isPlain(double parsed, byte[] text, int from, int to, Spelling spelling) {
+        return Double.isNaN(parsed)
+                ? from == to
+                : !NumberSpelling.mayBeThousands(text, from, to) || spelling.isSurelyPlain(text, from, to);
+    }
+
+    Optional<LeadClock> lead() {
+        return column.lead();
+    }
+
+    /** The number of a plain cell, or NaN if it is missing. Throws {@link BadCellException} for any other cell. */
+    public double read(byte[] text, int from, int to) {
+        double value = CellText.number(text, from, to);
+        if (Double.isNaN(value)) {
+            requireMissing(text, from, to);
+        }
+        return value;
+    }
+
+    /** For a column that has a lead clock. Both times are as {@link #read} gives them. */
+    public void encodeFromLead(double lead, double own, EncodedRows rows) {
+        double seconds = column.lead().orElseThrow().secondsBefore(lead, own);
+        boolean missing = Double.isNaN(seconds);
+        rows.addNumber(missing ? 0 : scale(seconds));
+        if (column.embedding() instanceof Column.Embedding.Buckets) {
+            if (!missing) {
+                rows.addId(bucketOf(seconds));
+            }
+            rows.endBag();
+        }
+    }
+
+    private void requireMissing(byte[] text, int from, int to) {
+        if (!CellText.isMissingNumber(text, from, to)) {
             String form = CellText.isLocalNumber(text, from, to)
                     ? " Write numbers like 1234.5, or set data.decimal-mark for a CSV file."
                     : "";
@@ -73,6 +102,15 @@ public final class NumberEncoder implements ColumnEncoder {
                     to,
                     "is not a number." + form + " To read the column as text, train with " + key("kind")
                             + " = category.");
+        }
+    }
+
+    private void encode(double parsed, byte[] text, int from, int to, EncodedRows rows) {
+        // Adding zero turns -0.0 into 0.0.
+        double value = parsed + 0.0;
+        boolean missing = Double.isNaN(value);
+        if (missing) {
+            requireMissing(text, from, to);
         }
         float scaled = missing ? 0 : scale(value);
         if (Float.isInfinite(scaled)) {

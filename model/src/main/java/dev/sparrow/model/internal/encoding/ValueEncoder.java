@@ -31,6 +31,13 @@ public final class ValueEncoder {
     private final @Nullable KnownSpelling[] spellings;
     private final boolean[] hashesOneId;
     private final boolean[] shared;
+
+    /** For each column, the place of its lead clock, or -1. */
+    private final int[] leadOf;
+
+    /** The shared times whose lead, or whose followers, come with each row. */
+    private final double[] sharedTimes;
+
     private final BitSet sharedBags = new BitSet();
     private @Nullable EncodedRows sharedRow;
     private int ownColumns;
@@ -45,6 +52,8 @@ public final class ValueEncoder {
         names = Arrays.stream(columns).map(column -> column.name().intern()).toArray(String[]::new);
         spellings = new KnownSpelling[columns.length];
         shared = new boolean[columns.length];
+        leadOf = ColumnEncoder.leadsOf(encoders);
+        sharedTimes = new double[columns.length];
         numberOf = new int[columns.length];
         bagOf = new int[columns.length];
         hashesOneId = new boolean[columns.length];
@@ -69,16 +78,25 @@ public final class ValueEncoder {
         row.clear();
         for (int at = 0; at < names.length; at++) {
             shared[at] = !common.isEmpty() && common.containsKey(names[at]);
-            if (shared[at] && bagOf[at] >= 0) {
-                sharedBags.set(bagOf[at]);
-            }
             ownColumns += shared[at] || (at > 0 && names[at].equals(names[at - 1])) ? 0 : 1;
         }
         for (int at = 0; at < names.length && !common.isEmpty(); at++) {
-            if (shared[at]) {
-                encodeValue(at, common.get(names[at]), SHARED, row);
-            } else {
+            int lead = leadOf[at];
+            if (lead >= 0) {
+                shareTime(lead, common);
+                shareTime(at, common);
+            }
+            if (!isSameInAllRows(at)) {
                 leaveBlank(at, 0, row);
+                continue;
+            }
+            if (lead >= 0) {
+                ((NumberEncoder) encoders[at]).encodeFromLead(sharedTimes[lead], sharedTimes[at], row);
+            } else {
+                encodeValue(at, common.get(names[at]), SHARED, row);
+            }
+            if (bagOf[at] >= 0) {
+                sharedBags.set(bagOf[at]);
             }
         }
         row.endRow();
@@ -92,24 +110,68 @@ public final class ValueEncoder {
     /** {@code index} is the row's place in the caller's list, for messages. */
     public void encode(Map<String, ? extends @Nullable Object> row, int index, EncodedRows rows) {
         for (int at = 0; at < names.length; at++) {
-            if (shared[at]) {
-                if (row.size() > ownColumns && row.containsKey(names[at])) {
-                    throw new BadInputException("Row " + index + " has the column " + Wording.quote(names[at])
-                            + ", which is among the shared ones too.");
-                }
+            if (shared[at] && row.size() > ownColumns && row.containsKey(names[at])) {
+                throw new BadInputException("Row " + index + " has the column " + Wording.quote(names[at])
+                        + ", which is among the shared ones too.");
+            }
+            if (isSameInAllRows(at)) {
                 leaveBlank(at, numberOf[at] < 0 ? 0 : requireNonNull(sharedRow).number(numberOf[at]), rows);
-                continue;
+            } else if (leadOf[at] >= 0) {
+                ((NumberEncoder) encoders[at]).encodeFromLead(time(leadOf[at], row, index), time(at, row, index), rows);
+            } else {
+                encodeValue(at, valueOf(at, row, index), index, rows);
             }
-            Object value = row.get(names[at]);
-            if (value == null && !row.containsKey(names[at])) {
-                throw new BadInputException("Row " + index + " has no column " + Wording.quote(names[at]) + "."
-                        + Wording.didYouMean(names[at], row.keySet())
-                                .replaceFirst("Did you mean (.*)\\?", "Is $1 misspelt?")
-                        + " For a missing value, give null or an empty string.");
-            }
-            encodeValue(at, value, index, rows);
         }
         rows.endRow();
+    }
+
+    private boolean isSameInAllRows(int at) {
+        return shared[at] && (leadOf[at] < 0 || shared[leadOf[at]]);
+    }
+
+    private @Nullable Object valueOf(int at, Map<String, ? extends @Nullable Object> row, int index) {
+        Object value = row.get(names[at]);
+        if (value == null && !row.containsKey(names[at])) {
+            throw new BadInputException("Row " + index + " has no column " + Wording.quote(names[at]) + "."
+                    + Wording.didYouMean(names[at], row.keySet())
+                            .replaceFirst("Did you mean (.*)\\?", "Is $1 misspelt?")
+                    + " For a missing value, give null or an empty string.");
+        }
+        return value;
+    }
+
+    private void shareTime(int at, Map<String, ? extends @Nullable Object> common) {
+        if (shared[at]) {
+            sharedTimes[at] = readNumber(at, common.get(names[at]), SHARED);
+        }
+    }
+
+    private double time(int at, Map<String, ? extends @Nullable Object> row, int index) {
+        return shared[at] ? sharedTimes[at] : readNumber(at, valueOf(at, row, index), index);
+    }
+
+    /** NaN for a missing value. */
+    private double readNumber(int at, @Nullable Object value, int index) {
+        if (value instanceof Long || value instanceof Integer) {
+            return ((Number) value).doubleValue();
+        }
+        try {
+            length = 0;
+            write(value, columns[at]);
+            int from = CellText.skipSpace(text, 0, length);
+            int to = CellText.dropSpace(text, from, length);
+            var number = (NumberEncoder) encoders[at];
+            KnownSpelling spelling = spellings[at];
+            if (spelling == null
+                    || !(value instanceof CharSequence)
+                    || NumberEncoder.isPlain(CellText.number(text, from, to), text, from, to, spelling)) {
+                return number.read(text, from, to);
+            }
+            byte[] plain = respell(spelling, from, to);
+            return number.read(plain, 0, plain.length);
+        } catch (BadCellException e) {
+            throw located(e, at, index);
+        }
     }
 
     private void encodeValue(int at, @Nullable Object value, int index, EncodedRows rows) {
@@ -162,11 +224,15 @@ public final class ValueEncoder {
                 encoders[at].encode(text, from, to, rows);
             }
         } catch (BadCellException e) {
-            throw new BadInputException(
-                    (index == SHARED ? "The shared" : "Row " + index + ",") + " column " + Wording.quote(names[at])
-                            + ": " + e.getMessage(),
-                    e);
+            throw located(e, at, index);
         }
+    }
+
+    private BadInputException located(BadCellException e, int at, int index) {
+        return new BadInputException(
+                (index == SHARED ? "The shared" : "Row " + index + ",") + " column " + Wording.quote(names[at]) + ": "
+                        + e.getMessage(),
+                e);
     }
 
     private void encodeSpelt(ColumnEncoder encoder, KnownSpelling spelling, int from, int to, EncodedRows rows) {
@@ -175,8 +241,13 @@ public final class ValueEncoder {
                 : encoder instanceof TimeEncoder time && time.encodeIfPlain(text, from, to, rows)) {
             return;
         }
+        byte[] plain = respell(spelling, from, to);
+        encoder.encode(plain, 0, plain.length, rows);
+    }
+
+    private byte[] respell(KnownSpelling spelling, int from, int to) {
         String cell = CellText.string(text, from, to);
-        byte[] plain = spelling.toPlainAlone(cell)
+        return spelling.toPlainAlone(cell)
                 .orElseThrow(
                         () -> refusal(
                                 cell,
@@ -184,7 +255,6 @@ public final class ValueEncoder {
                                         ? "could have a decimal mark or a thousands separator, and the training files did not show which. Give a Java number."
                                         : "could start with the day or with the month, and the training files did not show which. Give a java.time value, or write it like 2024-01-31."))
                 .getBytes(StandardCharsets.UTF_8);
-        encoder.encode(plain, 0, plain.length, rows);
     }
 
     private void write(@Nullable Object value, Column column) {

@@ -11,10 +11,13 @@ import dev.sparrow.model.internal.encoding.NumberSpelling;
 import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.IdCount;
 import dev.sparrow.model.internal.schema.Label;
+import dev.sparrow.model.internal.schema.LeadClock;
 import dev.sparrow.model.internal.schema.Schema;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,11 @@ final class SchemaJson {
             if (columns.get(at) instanceof Column.Missing flag && (at == 0 || !flags(flag, columns.get(at - 1)))) {
                 throw json.invalid("columns", "a list in which each flag follows its column");
             }
+            if (columns.get(at) instanceof Column.Numeric number && !hasSoundLead(number, columns)) {
+                throw json.invalid(
+                        "columns",
+                        "a list in which each lead is a number with no lead of its own, and no number with a lead is embedded by value");
+            }
         }
         Map<String, IdCount> idCounts = new HashMap<>();
         for (Section count : json.has("id-counts") ? json.sections("id-counts") : List.<Section>of()) {
@@ -72,6 +80,31 @@ final class SchemaJson {
     private static boolean flags(Column.Missing flag, Column column) {
         return flag.name().equals(column.name())
                 && (column instanceof Column.Numeric || column.bag().isPresent());
+    }
+
+    private static boolean hasSoundLead(Column.Numeric number, List<Column> columns) {
+        return number.lead().isEmpty()
+                || (!(number.embedding() instanceof Column.Embedding.ByValue)
+                        && columns.stream()
+                                .anyMatch(column -> column instanceof Column.Numeric other
+                                        && other.lead().isEmpty()
+                                        && other.name()
+                                                .equals(number.lead().get().column())));
+    }
+
+    private static Map<String, @Nullable Object> write(LeadClock lead) {
+        return Json.object("column", lead.column(), "lead-ticks", lead.leadTicks(), "own-ticks", lead.ownTicks());
+    }
+
+    private static LeadClock lead(Section json) {
+        return new LeadClock(json.text("column"), ticks(json, "lead-ticks"), ticks(json, "own-ticks"));
+    }
+
+    private static double ticks(Section json, String key) {
+        if (json.number(key) < 1) {
+            throw json.invalid(key, "at least 1");
+        }
+        return json.number(key);
     }
 
     private static Map<String, @Nullable Object> write(String table, IdCount count) {
@@ -121,8 +154,8 @@ final class SchemaJson {
                         category.literals().stream()
                                 .map(word -> Json.object("word", word))
                                 .toList());
-            case Column.Numeric number ->
-                Json.object(
+            case Column.Numeric number -> {
+                Map<String, @Nullable Object> fields = new LinkedHashMap<>(Json.object(
                         "kind",
                         "number",
                         "name",
@@ -144,7 +177,10 @@ final class SchemaJson {
                         "deviation",
                         number.deviation(),
                         "embedding",
-                        write(number.embedding()));
+                        write(number.embedding())));
+                number.lead().ifPresent(lead -> fields.put("lead", write(lead)));
+                yield fields;
+            }
         };
     }
 
@@ -179,7 +215,8 @@ final class SchemaJson {
                 json.has("range") ? range(json.section("range")) : Column.Range.ANY,
                 json.number("mean"),
                 json.number("deviation"),
-                embedding(json.section("embedding")));
+                embedding(json.section("embedding")),
+                json.has("lead") ? Optional.of(lead(json.section("lead"))) : Optional.empty());
     }
 
     private static Column.Range range(Section json) {

@@ -5,6 +5,7 @@ import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
 
 /** How one column becomes features. */
@@ -53,6 +54,7 @@ public sealed interface Column {
      * A magnitude: {@code (f(x) - mean) / deviation}, with x held within the range. Its table is named after it.
      *
      * @param log1p whether f is the signed log1p, or leaves x as it is
+     * @param lead if present, x is not the cell but its distance from that clock
      */
     record Numeric(
             String name,
@@ -61,8 +63,20 @@ public sealed interface Column {
             Range range,
             double mean,
             double deviation,
-            Embedding embedding)
+            Embedding embedding,
+            Optional<LeadClock> lead)
             implements Column {
+        public Numeric(
+                String name,
+                Transform transform,
+                boolean log1p,
+                Range range,
+                double mean,
+                double deviation,
+                Embedding embedding) {
+            this(name, transform, log1p, range, mean, deviation, embedding, Optional.empty());
+        }
+
         /** A number of any size, of which {@code auto} takes the logarithm. */
         public Numeric(String name, Transform transform, double mean, double deviation, Embedding embedding) {
             this(
@@ -76,11 +90,15 @@ public sealed interface Column {
         }
 
         public Numeric with(Embedding other) {
-            return new Numeric(name, transform, log1p, range, mean, deviation, other);
+            return new Numeric(name, transform, log1p, range, mean, deviation, other, lead);
         }
 
         public Numeric with(Range other) {
-            return new Numeric(name, transform, log1p, other, mean, deviation, embedding);
+            return new Numeric(name, transform, log1p, other, mean, deviation, embedding, lead);
+        }
+
+        public Numeric with(LeadClock other) {
+            return new Numeric(name, transform, log1p, range, mean, deviation, embedding, Optional.of(other));
         }
 
         @Override
@@ -126,13 +144,20 @@ public sealed interface Column {
         public static final Range ANY = new Range(Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
 
         /** The Unix times of 1990 and of 2050. */
-        private static final double EARLIEST = 6.3e8;
+        public static final double EARLIEST = 6.3e8;
 
         private static final double LATEST = 2.53e9;
 
         /** In seconds, or in thousandths of them or less. No such value comes again after training. */
         public boolean isUnixTime() {
-            return DoubleStream.of(1, 1e3, 1e6, 1e9).anyMatch(unit -> min >= EARLIEST * unit && max <= LATEST * unit);
+            return ticksPerSecond().isPresent();
+        }
+
+        /** Empty unless these are Unix times. */
+        public OptionalDouble ticksPerSecond() {
+            return DoubleStream.of(1, 1e3, 1e6, 1e9)
+                    .filter(unit -> min >= EARLIEST * unit && max <= LATEST * unit)
+                    .findFirst();
         }
     }
 

@@ -62,7 +62,10 @@ public final class SchemaText {
 
     private static String number(Column.Numeric number) {
         String auto = number.log1p() ? "log1p, standardized" : "standardized";
-        return (number.transform() == Transform.AUTO ? auto : Wording.spelling(number.transform()))
+        return number.lead()
+                        .map(lead -> "seconds before " + Wording.quote(lead.column()) + ", ")
+                        .orElse("")
+                + (number.transform() == Transform.AUTO ? auto : Wording.spelling(number.transform()))
                 + switch (number.embedding()) {
                     case Column.Embedding.None _ -> "";
                     case Column.Embedding.Buckets _ -> "; also by bucket, ";
