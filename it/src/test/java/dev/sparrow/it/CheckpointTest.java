@@ -193,7 +193,7 @@ class CheckpointTest {
         switch (damage) {
             case "cut" -> Files.write(file, Arrays.copyOf(bytes, bytes.length - 1));
             case "gone" -> Files.delete(file);
-            case "newer" -> Files.writeString(file, Files.readString(file).replaceFirst("model 1", "model 2"));
+            case "newer" -> Files.writeString(file, Files.readString(file).replaceFirst("model \\d+", "model 99"));
             default -> {
                 bytes[bytes.length / 2] ^= 4;
                 Files.write(file, bytes);

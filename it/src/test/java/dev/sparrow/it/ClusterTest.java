@@ -100,7 +100,19 @@ class ClusterTest {
         lines.set(3000, lines.get(3000).replaceFirst(",[^,]*", ",many"));
         Path bad = Files.write(other.resolve("bad.csv"), lines);
 
-        Sparrow.run("train", log, "--test", bad, "--label", "label", "--out", out, "--seed-nodes", fleet.seeds())
+        // With no search for copies, a node is the first to read the test file.
+        Sparrow.run(
+                        "train",
+                        log,
+                        "--test",
+                        bad,
+                        "--label",
+                        "label",
+                        "--out",
+                        out,
+                        "--seed-nodes",
+                        fleet.seeds(),
+                        Sparrow.set("data.duplicates=keep"))
                 .refusedWith("On the node at", "line 3001", "\"many\"");
     }
 

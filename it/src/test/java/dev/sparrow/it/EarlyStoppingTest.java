@@ -110,7 +110,7 @@ class EarlyStoppingTest {
     private Trainer trainer() {
         return Trainer.on(log)
                 .label("label")
-                .set("model", "{ bottom = [8], top = [8] }")
+                .set("model", "{ kind = dlrm, bottom = [8], top = [8] }")
                 .set("tables.default", "{ dim = 4, learning-rate = 0.2 }")
                 .listener(new TrainingListener() {
                     @Override

@@ -19,6 +19,11 @@ record EarlyStopping(long firstStep, long stepsPerEpoch, int mostEpochs) {
     private static final double MOST_ROWS = 100_000;
     private static final double TOO_FEW_ROWS = 100;
 
+    /** Whether files of so many rows are too few to stop by, beside this share of a log's rows. */
+    static boolean needsMore(long fileRows, double share, long logRows) {
+        return (double) fileRows < Math.min(TOO_FEW_ROWS, share * (double) logRows);
+    }
+
     /** The share of all rows to validate on; 0 if the log is too small to spare any. */
     static double validationShare(long rows, double holdout, boolean calibrates) {
         double left = (double) rows * (1 - holdout);
@@ -28,9 +33,13 @@ record EarlyStopping(long firstStep, long stepsPerEpoch, int mostEpochs) {
         return left < TOO_FEW_ROWS ? 0 : wanted / (double) rows;
     }
 
-    /** The log loss swings with the last few batches' share of clicks, so the AUC is the steadier sign, where there is one. */
-    static double meritOf(Metrics validation) {
-        return validation.auc().orElse(-validation.logLoss().orElse(0));
+    /**
+     * The default model is judged by its log loss, since it may rank better just as its scores go wrong. That of a plain network,
+     * which starts far from the log's rate, swings with the last few batches, so its AUC is the steadier sign.
+     */
+    static double meritOf(Metrics validation, boolean isAuto) {
+        double byLoss = -validation.logLoss().orElse(0);
+        return isAuto ? byLoss : validation.auc().orElse(byLoss);
     }
 
     /** The first step beyond this one after which the run looks. */

@@ -101,14 +101,15 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
 
     private Progress start(Inference.Result inferred, Optional<String> initialWeights) {
         Log log = files.training();
-        boolean setsRowsAside =
-                settings.train().stopsEarly() && paths.validation().isEmpty();
+        double share = EarlyStopping.validationShare(log.usedRows(), holdout(), negativeSampleRate() < 1);
+        boolean setsRowsAside = settings.train().stopsEarly()
+                && EarlyStopping.needsMore(files.validation().usedRows(), share, log.usedRows());
         return new Progress(
                 FileIo.randomName(),
                 files.identities(),
                 initialWeights,
                 holdout(),
-                setsRowsAside ? EarlyStopping.validationShare(log.usedRows(), holdout(), negativeSampleRate() < 1) : 0,
+                setsRowsAside ? share : 0,
                 log.copies(),
                 Optional.of(settings.train().batchSizeIsAuto()),
                 InputOrder.of(log, forAllRows().train(), inferred.model(), inferred.loads())

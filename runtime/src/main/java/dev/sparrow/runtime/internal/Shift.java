@@ -75,7 +75,7 @@ final class Shift implements StepLoop.Pause {
     @Override
     public void take(InputOrder.Cursor next) {
         settle();
-        save(next, false);
+        save(next, false, effort());
         timed.training();
     }
 
@@ -91,10 +91,15 @@ final class Shift implements StepLoop.Pause {
             return;
         }
         if (assignment.task() != Assignment.Task.EVALUATE) {
+            // The counters are those of training.
+            Report.Effort effort = effort();
             calibrate();
             files.requireUnchanged();
-            save(end.get(), true);
+            save(end.get(), true, effort);
         }
+        // As a saved model is opened, so that eval gives the same bits.
+        model.weights().addToLastBias(offset);
+        offset = 0;
         score(files.testRows(assignment.progress()));
     }
 
@@ -124,7 +129,7 @@ final class Shift implements StepLoop.Pause {
                     return Optional.empty();
                 }
                 if (go.checkpoint()) {
-                    save(reader.cursor(), false);
+                    save(reader.cursor(), false, effort());
                 }
             }
         }
@@ -142,10 +147,10 @@ final class Shift implements StepLoop.Pause {
         reports.settle();
     }
 
-    private void save(InputOrder.Cursor next, boolean finished) {
+    private void save(InputOrder.Cursor next, boolean finished, Report.Effort effort) {
         Weights.Saved saved =
                 model.weights().save(segments, assignment.progress().run(), pace.steps(), !finished);
-        lead.saved(new Report.Saved(saved.segments(), saved.digest(), finished, next, effort()));
+        lead.saved(new Report.Saved(saved.segments(), saved.digest(), finished, next, effort));
     }
 
     private Verdict score(Inputs.Rows rows) {

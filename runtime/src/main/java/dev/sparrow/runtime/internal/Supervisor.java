@@ -168,7 +168,7 @@ final class Supervisor {
             return new Verdict.Halt();
         }
         measure(efforts);
-        double merit = EarlyStopping.meritOf(metrics);
+        double merit = EarlyStopping.meritOf(metrics, assignment.settings().modelIsAuto());
         boolean better = best.filter(earlier -> earlier.merit() >= merit).isEmpty();
         if (metrics.examples() > 0
                 && best.filter(earlier -> earlier.step() == steps).isEmpty()) {
@@ -176,7 +176,7 @@ final class Supervisor {
             listener.note(RunNotes.validated((double) examples / (double) assignment.rows(), metrics, better));
         }
         if (better) {
-            best = Optional.of(new Progress.Best(steps, merit, metrics.logLoss().orElse(0)));
+            best = Optional.of(new Progress.Best(steps, merit));
         }
         long bestStep = best.orElseThrow().step();
         if (better || !assignment.earlyStopping().orElseThrow().givesUp(steps, bestStep)) {
@@ -197,7 +197,7 @@ final class Supervisor {
             return;
         }
         awaitsBaseline = false;
-        double networkLoss = best.orElseThrow().logLoss();
+        double networkLoss = -best.orElseThrow().merit();
         var baseline = new LinearBaseline(assignment, files, parent, this::stopIfWanted);
         boolean networkWins = baseline.losesTo(networkLoss);
         listener.note(RunNotes.baseline(baseline.validation(), networkLoss, networkWins));
@@ -206,6 +206,7 @@ final class Supervisor {
         }
         offset = baseline.offset();
         if (assignment.settings().data().files().negativeSampleRate() < 1
+                && assignment.progress().validation() == 0
                 && files.validation().rows() > 0) {
             calibrated(baseline.validation());
         }

@@ -79,8 +79,10 @@ public record TrainingRun(
             throw new BadInputException(
                     "This run goes on from a logistic regression, which it needs until it ends. Give the same --from again.");
         }
-        if (!paths.validation().isEmpty() && !first.validates()) {
-            listener.note("train.epochs is not auto, so the --validation files do not decide when to stop.");
+        if (!paths.validation().isEmpty()
+                && (!first.validates() || first.progress().validation() > 0)) {
+            listener.note((settings.train().stopsEarly() ? "Their rows are too few" : "train.epochs is not auto")
+                    + ", so the --validation files do not decide when to stop.");
         }
         files.notes().forEach(listener::note);
         RunNotes.of(first.model()).forEach(listener::note);

@@ -93,6 +93,12 @@ final class Weights {
         }
     }
 
+    void addToLastBias(double amount) {
+        actors.readDense(dense);
+        shape.addToLastBias(dense, amount);
+        actors.writeDense(dense);
+    }
+
     /** Takes as much optimizer state as this model keeps. */
     void load(SavedModel saved) {
         write(saved);

@@ -100,6 +100,37 @@ class DefaultModelTest {
         Models.Trained model = Models.train(log("a", "site,slot", 10_000, row));
         assertThat(model.isLinear()).isFalse();
         assertGood(model.on(log("b", "site,slot", 30_000, row)), 0.77, 0.78, 5);
+        Trainer withThreeRows = trainer(folder.resolve("a.csv")).validation(log("c", "site,slot", 3, row));
+        assertThat(Models.train(withThreeRows, folder.resolve("m")).result().weightsDigest())
+                .as("too few to judge it by")
+                .isEqualTo(model.result().weightsDigest());
+    }
+
+    @Test
+    void theSmallDifferenceOfTwoPricesIsFound() throws IOException {
+        IntFunction<String> row = _ -> {
+            double rival = random.nextGaussian(100, 20);
+            double dearer = random.nextGaussian();
+            return click(-1 - 1.5 * dearer) + "," + (rival + dearer) + "," + rival;
+        };
+        // The truth has 0.815 and 0.77.
+        assertGood(
+                Models.train(log("a", "price,rival", 5000, row)).on(log("b", "price,rival", 30_000, row)),
+                0.8,
+                0.79,
+                5);
+    }
+
+    @Test
+    void aFewNumbersAreFoundAmongHundredsOfNoise() throws IOException {
+        IntFunction<String> row = _ -> {
+            int[] values = random.ints(300, 0, 2).toArray();
+            return click(2 * (values[7] + values[140] - values[299]) - 1) + ","
+                    + IntStream.of(values).mapToObj(Integer::toString).collect(Collectors.joining(","));
+        };
+        String header = IntStream.range(0, 300).mapToObj(column -> "x" + column).collect(Collectors.joining(","));
+        // The truth has 0.82 and 0.71.
+        assertGood(Models.train(log("a", header, 1500, row)).on(log("b", header, 5000, row)), 0.81, 0.74, 5);
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.sparrow.engine.internal.device.Op;
 import dev.sparrow.engine.internal.hash.InitialValues;
 import dev.sparrow.engine.internal.memory.Buffer;
 import dev.sparrow.engine.internal.memory.Matrix;
+import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.TablesOnly;
 import java.util.ArrayList;
@@ -113,6 +114,14 @@ public record DlrmShape(int dim, int vectors, List<Layer> bottom, List<Layer> cr
                     values.fill(row, 0, tensor.columns(), matrix.address(row, 0));
                 }
             }
+        }
+    }
+
+    /** Shifts every logit. The weights are in host memory. */
+    public void addToLastBias(Buffer weights, double amount) {
+        if (amount != 0) {
+            long bias = top.getLast().bias().in(weights).address();
+            Memory.setFloat(bias, 0, (float) (Memory.floatAt(bias, 0) + amount));
         }
     }
 

@@ -6,12 +6,9 @@ import dev.sparrow.model.internal.schema.ModelSpec;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/**
- * The examples that are fitted together. Their inputs are numbered like the weights: the bias, the numbers, and then the ids of
- * an {@link IdIndex}.
- */
+/** The examples that are fitted together, with their ids numbered by an {@link IdIndex}. */
 final class Chunk {
-    /** The same inputs, weight by weight: those of weight k are from {@code starts[k]} to {@code ends[k]}. */
+    /** The uses of the ids, id by id: those of id k are from {@code starts[k]} to {@code ends[k]}. */
     @SuppressWarnings("ArrayRecordComponent") // They are never compared.
     record Columns(int[] starts, int[] ends, int[] examples, float[] values) {}
 
@@ -45,6 +42,10 @@ final class Chunk {
         return targets[example];
     }
 
+    float number(int example, int number) {
+        return numbers[example * numberCount + number];
+    }
+
     void clear() {
         size = 0;
     }
@@ -68,26 +69,20 @@ final class Chunk {
 
     /** The bags in {@code means} take the mean of their ids, and the others the sum. */
     Columns columns(BitSet means) {
-        int firstId = 1 + numberCount;
-        int[] starts = new int[firstId + index.size() + 1];
-        Arrays.fill(starts, 1, firstId + 1, size);
-        for (int id = 0; id < bagStarts[size * tableOfBag.length]; id++) {
-            starts[firstId + ids[id] + 1] += ids[id] == IdIndex.ABSENT ? 0 : 1;
+        int[] starts = new int[index.size() + 1];
+        for (int use = 0; use < bagStarts[size * tableOfBag.length]; use++) {
+            starts[ids[use] + 1] += ids[use] == IdIndex.ABSENT ? 0 : 1;
         }
-        for (int weight = 1; weight < starts.length; weight++) {
-            starts[weight] += starts[weight - 1];
+        for (int id = 1; id < starts.length; id++) {
+            starts[id] += starts[id - 1];
         }
         int inputs = starts[starts.length - 1];
         var columns = new Columns(starts, starts.clone(), new int[inputs], new float[inputs]);
         for (int example = 0, bag = 0; example < size; example++) {
-            put(columns, 0, example, 1);
-            for (int number = 0; number < numberCount; number++) {
-                put(columns, 1 + number, example, numbers[example * numberCount + number]);
-            }
             for (int feature = 0; feature < tableOfBag.length; feature++, bag++) {
                 float value = means.get(feature) ? 1f / (bagStarts[bag + 1] - bagStarts[bag]) : 1;
                 for (int id = bagStarts[bag]; id < bagStarts[bag + 1]; id++) {
-                    put(columns, firstId + ids[id], example, ids[id] == IdIndex.ABSENT ? 0 : value);
+                    put(columns, ids[id], example, value);
                 }
             }
         }
@@ -95,14 +90,14 @@ final class Chunk {
     }
 
     /** An id that comes twice in an example is one input, or its curvature would be too small. */
-    private static void put(Columns columns, int weight, int example, float value) {
-        if (value == 0) {
+    private static void put(Columns columns, int id, int example, float value) {
+        if (id == IdIndex.ABSENT) {
             return;
         }
-        int end = columns.ends[weight];
-        if (end == columns.starts[weight] || columns.examples[end - 1] != example) {
+        int end = columns.ends[id];
+        if (end == columns.starts[id] || columns.examples[end - 1] != example) {
             columns.examples[end] = example;
-            columns.ends[weight] = ++end;
+            columns.ends[id] = ++end;
         }
         columns.values[end - 1] += value;
     }

@@ -20,7 +20,7 @@ public final class LinearLearner {
     /** The numbers and ids that are fitted together. */
     public static final int CHUNK_INPUTS = 1 << 21;
 
-    private static final int FIRST_SWEEPS = 16;
+    private static final int FIRST_SWEEPS = 20;
     private static final int LATER_SWEEPS = 4;
     /** Each costs another fit of the first chunk. */
     private static final int MOST_LISTS_TRIED = 8;
@@ -34,8 +34,7 @@ public final class LinearLearner {
     private final Chunk chunk;
     private final BitSet means = new BitSet();
     private @Nullable Posterior posterior;
-    private float[] centres = new float[0];
-    private double firstBias;
+    private Posterior.Start start;
     private double scale;
     private int chunks;
 
@@ -43,7 +42,7 @@ public final class LinearLearner {
     public LinearLearner(ModelSpec model, Set<String> openLists, double firstBias) {
         this.model = model;
         this.openLists = openLists;
-        this.firstBias = firstBias;
+        start = new Posterior.Start(firstBias, new float[0], new float[0]);
         index = new IdIndex(model.tables());
         chunk = new Chunk(model, index);
         List<Column.Bag> bags = model.schema().bags();
@@ -55,11 +54,7 @@ public final class LinearLearner {
     /** Goes on from a model that {@link LinearModelWriter} wrote, which it reads to its end. Call it before {@link #add}. */
     public void inherit(SavedModel parent, double biasShift) {
         LinearPath.Laid laid = LinearPath.read(DlrmShape.of(model), parent.dense());
-        int firstId = 1 + laid.numberWeights().length;
-        float[] weights = new float[firstId];
-        firstBias = laid.bias() + biasShift;
-        weights[0] = (float) firstBias;
-        System.arraycopy(laid.numberWeights(), 0, weights, 1, firstId - 1);
+        float[] weights = new float[1];
         while (parent.nextRows()) {
             RowBlock rows = parent.rows();
             boolean byId = rows.slice().table().isCollisionFree();
@@ -69,12 +64,13 @@ public final class LinearLearner {
                         ? IdIndex.ABSENT
                         : index.add(rows.slice().index(), byId ? Memory.longAt(rows.owner(i), 0) : rows.row(i));
                 if (id != IdIndex.ABSENT) {
-                    weights = firstId + id < weights.length ? weights : Arrays.copyOf(weights, 2 * weights.length);
-                    weights[firstId + id] = weight;
+                    weights = id < weights.length ? weights : Arrays.copyOf(weights, 2 * weights.length);
+                    weights[id] = weight;
                 }
             }
         }
-        centres = Arrays.copyOf(weights, firstId + index.size());
+        start = new Posterior.Start(
+                laid.bias() + biasShift, laid.numberWeights(), Arrays.copyOf(weights, index.size()));
     }
 
     public void add(EncodedRows rows, int row) {
@@ -132,7 +128,7 @@ public final class LinearLearner {
     }
 
     private Posterior newPosterior() {
-        return new Posterior(model, index, centres, firstBias);
+        return new Posterior(model, index, start);
     }
 
     /** Makes the weights of the class with fewer examples add up to the examples that they are worth, whatever their unit. */

@@ -22,10 +22,10 @@ public final class LinearModel {
         this.index = index;
         this.posterior = posterior;
         features = spec.features();
-        bias = posterior.weight(0) + biasShift;
+        bias = posterior.bias() + biasShift;
         numberWeights = new float[spec.schema().numberCount()];
         for (int number = 0; number < numberWeights.length; number++) {
-            numberWeights[number] = posterior.weight(1 + number);
+            numberWeights[number] = posterior.weightOfNumber(number);
         }
     }
 

@@ -8,22 +8,22 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What is believed of a group of weights before the log is seen, as so many weights with this sum of squares. It decides the
- * penalty of a small log, and a large one outweighs it.
+ * What is believed of a group of weights before the log is seen: a penalty, and how many weights' evidence that is worth. It
+ * decides in a small log, and a large one outweighs it.
  */
-record Prior(double count, double squares) {
-    private static final Prior NUMBER = new Prior(0.5, 0.25);
-    private static final Prior CATEGORY = new Prior(0.5, 0.15);
+record Prior(double count, double penalty) {
+    private static final Prior NUMBER = new Prior(0.5, 2);
+    private static final Prior CATEGORY = new Prior(0.5, 3);
     /** A number's buckets only correct its line. */
-    private static final Prior BUCKETS = new Prior(0.5, 0.02);
+    private static final Prior BUCKETS = new Prior(0.5, 25);
     /**
      * Every later row has the last time that training saw, so an effect that is mere chance would shift all their scores. This
      * prior lets one through at about three standard errors.
      */
-    private static final Prior CLOCK = new Prior(1.5, 0.002);
+    private static final Prior CLOCK = new Prior(1.5, 750);
 
     /** Of how far a weight has moved since the parent. */
-    private static final Prior CHANGE = new Prior(1, 0.01);
+    private static final Prior CHANGE = new Prior(1, 100);
 
     /** One for each number, one for each table's new rows, and one for each table's rows that a parent has. */
     static List<Prior> of(ModelSpec model, boolean hasParent) {
@@ -40,11 +40,6 @@ record Prior(double count, double squares) {
         model.tables().forEach(table -> priors.add(byTable.getOrDefault(table.name(), CATEGORY)));
         model.tables().forEach(table -> priors.add(CLOCK.equals(byTable.get(table.name())) ? CLOCK : CHANGE));
         return priors;
-    }
-
-    /** MacKay's rule, for a group in which the log has determined so many weights, with this sum of squares. */
-    double penalty(double determined, double weightSquares) {
-        return (determined + count) / (weightSquares + squares);
     }
 
     private static boolean isClock(Column column) {

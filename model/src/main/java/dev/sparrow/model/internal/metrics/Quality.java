@@ -66,7 +66,9 @@ public record Quality(
 
     private String verdict() {
         if (beatsConstant()) {
-            return "The model beats the constant.";
+            return entropyInterval.high() < 1
+                    ? "The model beats the constant."
+                    : "The model beats the constant, though only its AUC is sure to.";
         }
         return "The model is no better than a constant"
                 + (entropy() >= 1 && aucInterval.low() > 0.5

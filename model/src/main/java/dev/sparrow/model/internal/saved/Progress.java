@@ -43,7 +43,7 @@ public record Progress(
     }
 
     /** The checkpoint that did best on the validation rows, where more merit is better. It is kept until the run ends. */
-    public record Best(long step, double merit, double logLoss) {}
+    public record Best(long step, double merit) {}
 
     /** That of an embedded runtime, whose input is its caller's. */
     public static Progress ofCaller(String run, long turns) {
@@ -119,10 +119,7 @@ public record Progress(
                         json.integer("rows_taken", 0, Integer.MAX_VALUE)),
                 json.has("turns") ? json.whole("turns", 0, Long.MAX_VALUE) : 0,
                 json.has("best_step")
-                        ? Optional.of(new Best(
-                                json.whole("best_step", 0, Long.MAX_VALUE),
-                                json.number("best_merit"),
-                                json.has("best_log_loss") ? json.number("best_log_loss") : 0))
+                        ? Optional.of(new Best(json.whole("best_step", 0, Long.MAX_VALUE), json.number("best_merit")))
                         : Optional.empty());
     }
 
@@ -168,8 +165,6 @@ public record Progress(
                 "best_step",
                 best.map(Best::step).orElse(null),
                 "best_merit",
-                best.map(Best::merit).orElse(null),
-                "best_log_loss",
-                best.map(Best::logLoss).orElse(null));
+                best.map(Best::merit).orElse(null));
     }
 }

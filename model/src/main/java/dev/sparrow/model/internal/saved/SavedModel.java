@@ -4,7 +4,6 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.engine.internal.batch.RowBlock;
 import dev.sparrow.engine.internal.memory.Buffer;
-import dev.sparrow.engine.internal.memory.Memory;
 import dev.sparrow.model.internal.dense.DlrmShape;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -73,11 +72,7 @@ public final class SavedModel implements AutoCloseable {
 
     /** Changes what {@link #dense} gives, and so every logit. The digest stays that of the files. */
     public void addToLastBias(double amount) {
-        if (amount != 0) {
-            long bias = dense.floats(DlrmShape.of(manifest.model()).weightCount() - 1L, 1)
-                    .address();
-            Memory.setFloat(bias, 0, (float) (Memory.floatAt(bias, 0) + amount));
-        }
+        DlrmShape.of(manifest.model()).addToLastBias(dense, amount);
     }
 
     /** Shows every block from here on to this, too. */
