@@ -16,6 +16,9 @@ final class LinearBaseline {
      */
     private static final double CLEAR_GAIN = 5;
 
+    /** Over the baseline's whole loss. A network that wins on a few dozen rows by luck is often far worse on others. */
+    private static final double DOUBT = 200;
+
     private static final int CHUNKS_OF_A_SMALL_LOG = 2;
 
     private final Progress progress;
@@ -43,7 +46,8 @@ final class LinearBaseline {
     }
 
     boolean losesTo(double validationLogLoss) {
-        return (validation.logLoss().orElse(0) - validationLogLoss) * validation.effectiveExamples() > CLEAR_GAIN;
+        double own = validation.logLoss().orElse(0) * validation.effectiveExamples();
+        return own - validationLogLoss * validation.effectiveExamples() > CLEAR_GAIN + DOUBT / own;
     }
 
     /** It needs no validation rows of its own, and a small log can ill spare them. */
