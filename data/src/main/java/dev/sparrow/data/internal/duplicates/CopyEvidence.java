@@ -35,6 +35,9 @@ final class CopyEvidence {
 
     /** For a sample of this share of a log: whether the whole is worth a pass. */
     boolean suggestsCopies(double share) {
+        if (CopySpike.quota(cells).isPresent()) {
+            return true;
+        }
         if (repeatsByNature(share)) {
             return false;
         }
@@ -54,6 +57,9 @@ final class CopyEvidence {
 
     /** For a whole log. */
     boolean showsCopies() {
+        if (CopySpike.quota(cells).isPresent()) {
+            return true;
+        }
         // A log that was laid out by design may have round counts too, but its cells are all of a size.
         if (repeatsByNature(1)) {
             return isAllRepeated() && cells.sizes() >= LEAST_WITNESSES;
@@ -63,6 +69,11 @@ final class CopyEvidence {
 
     /** For a log that shows copies: the rows that each cell keeps. */
     UnaryOperator<Cell> quota() {
+        // Where rows hardly repeat by nature, one of each stays, however uneven the copies.
+        return CopySpike.quota(cells).filter(_ -> agreement() < NEARLY).orElseGet(this::evenQuota);
+    }
+
+    private UnaryOperator<Cell> evenQuota() {
         long positives = timesCopied(true);
         long negatives = timesCopied(false);
         return cell -> {

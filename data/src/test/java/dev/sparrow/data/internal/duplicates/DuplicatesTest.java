@@ -2,6 +2,7 @@ package dev.sparrow.data.internal.duplicates;
 
 import static dev.sparrow.data.internal.input.Logs.LABELLED;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.sparrow.config.internal.FileSettings;
 import dev.sparrow.config.internal.Overrides;
@@ -99,6 +100,15 @@ class DuplicatesTest {
         List<String> rows = pairs(20_000, 500, 200);
         assertThat(used(PAIRS, shuffled(join(rows, times(times, positives(rows))))))
                 .isEqualTo(rows.size());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1000, 15, 40, 5", "15000, 10000, 1, 5"})
+    void copiesOfSomeRowsAreToldFromNaturalRepeatsByTheirCounts(int count, int users, int items, int times)
+            throws IOException {
+        List<String> rows = make(count, _ -> click(-1) + ",u" + random.nextInt(users) + ",i" + random.nextInt(items));
+        assertThat(used(PAIRS, shuffled(join(rows, times(times - 1, rows.subList(0, 2 * count / 5))))))
+                .isCloseTo(count, withinPercentage(15));
     }
 
     @Test

@@ -26,7 +26,7 @@ public final class LinearLearner {
     private static final int MOST_LISTS_TRIED = 8;
 
     /** In log evidence. Where a small log cannot tell, the sum is the smaller risk. */
-    private static final double SUM_ADVANTAGE = 1.5;
+    private static final double SUM_ADVANTAGE = 5;
 
     private final ModelSpec model;
     private final Set<String> openLists;
