@@ -23,6 +23,9 @@ public final class Duplicates {
     /** With this many times the root of its rows, the sample of any log that is there twice holds 5,000 pairs. */
     private static final int SAMPLE_FACTOR = 100;
 
+    /** That of a log of 250,000 rows. */
+    private static final double SMALL_LOG_SHARE = 0.2;
+
     private static final int MARGINAL_ROWS = 1 << 15;
     private static final int MARGINAL_VALUES = 1 << 19;
 
@@ -146,7 +149,8 @@ public final class Duplicates {
     }
 
     private boolean isWorthAPass(int[] compared) {
-        return sampleBlocks == log.blocks() || suggestsCopies(compared);
+        // A sample blurs the counts that give some copies away, and a small log is soon read.
+        return sampleShare() >= SMALL_LOG_SHARE || suggestsCopies(compared);
     }
 
     private boolean suggestsCopies(int[] compared) {

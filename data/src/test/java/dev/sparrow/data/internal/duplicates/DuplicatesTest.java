@@ -75,7 +75,7 @@ class DuplicatesTest {
     @Test
     void copiesAreFoundWhereTheSampleMissesTheRareLabel() throws IOException {
         List<String> rows =
-                make(40_000, row -> (row < 40 ? 1 : 0) + ",u" + row % 500 + ",i" + row % 7 + "," + row / 7.0);
+                make(60_000, row -> (row < 40 ? 1 : 0) + ",u" + row % 500 + ",i" + row % 7 + "," + row / 7.0);
         List<String> sorted = times(5, rows).stream().sorted().toList();
         assertThat(used(VISITS, sorted)).isEqualTo(rows.size());
     }
