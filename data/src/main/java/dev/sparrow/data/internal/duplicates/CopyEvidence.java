@@ -14,6 +14,9 @@ final class CopyEvidence {
     /** A log has few kinds of rows if it has under this many cells for each row of its median cell. */
     private static final int FEW_CELLS = 20;
 
+    /** Fewer chance pairs than this may all happen to agree. */
+    private static final int BEYOND_CHANCE = 40;
+
     private static final double CLEAR_EXCESS = 0.2;
     private static final double CLEAR_AGREEMENT = 0.65;
     private static final double NEARLY = 0.95;
@@ -110,7 +113,7 @@ final class CopyEvidence {
 
     /** By nature, rows that come once and three times have others beside them that come twice or four times. */
     private boolean isPartlyRepeated() {
-        return cells.sizes() == 2 && cells.cells(cell -> cell.rows() == 1) >= LEAST_WITNESSES && agreement() >= NEARLY;
+        return cells.sizes() == 2 && cells.cells(cell -> cell.rows() == 1) >= LEAST_WITNESSES && cells.cells(cell -> cell.rows() > 1) >= BEYOND_CHANCE && agreement() >= NEARLY;
     }
 
     private boolean agreesAsCopiesDo(double leastAgreement) {
