@@ -112,7 +112,8 @@ record Assignment(
                 mostEpochs(),
                 settings.train().shuffle(),
                 settings.train().seed(),
-                progress.windowBlocks());
+                progress.windowBlocks(),
+                progress.slices());
     }
 
     InputOrder.Cursor cursor() {

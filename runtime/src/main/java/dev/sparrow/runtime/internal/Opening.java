@@ -101,6 +101,7 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
 
     private Progress start(Inference.Result inferred, Optional<String> initialWeights) {
         Log log = files.training();
+        InputOrder order = InputOrder.of(log, forAllRows().train(), inferred.model(), inferred.loads());
         double share = EarlyStopping.validationShare(log.usedRows(), holdout(), negativeSampleRate() < 1);
         boolean setsRowsAside = settings.train().stopsEarly()
                 && EarlyStopping.needsMore(files.validation().usedRows(), share, log.usedRows());
@@ -112,8 +113,8 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
                 setsRowsAside ? share : 0,
                 log.copies(),
                 Optional.of(settings.train().batchSizeIsAuto()),
-                InputOrder.of(log, forAllRows().train(), inferred.model(), inferred.loads())
-                        .maxWindowBlocks(),
+                order.maxWindowBlocks(),
+                order.slices(),
                 settings.train().byInput() ? log.blocksByPath() : List.of(),
                 parent.map(Parent::identity),
                 Progress.Position.START,

@@ -113,7 +113,10 @@ final class CopyEvidence {
 
     /** By nature, rows that come once and three times have others beside them that come twice or four times. */
     private boolean isPartlyRepeated() {
-        return cells.sizes() == 2 && cells.cells(cell -> cell.rows() == 1) >= LEAST_WITNESSES && cells.cells(cell -> cell.rows() > 1) >= BEYOND_CHANCE && agreement() >= NEARLY;
+        return cells.sizes() == 2
+                && cells.cells(cell -> cell.rows() == 1) >= LEAST_WITNESSES
+                && cells.cells(cell -> cell.rows() > 1) >= BEYOND_CHANCE
+                && agreement() >= NEARLY;
     }
 
     private boolean agreesAsCopiesDo(double leastAgreement) {

@@ -46,11 +46,17 @@ public final class BlockEncoder {
 
     /** How many rows {@link #encode} gives for a block. It parses nothing, so a node knows it of the blocks that others parse. */
     public int rowsIn(long block) {
+        return rowsIn(block, 1);
+    }
+
+    /** The same for one of an {@link InputOrder}'s slices. */
+    int rowsIn(long slice, int slices) {
+        long block = slice / slices;
         LogPart part = log.partOf(block);
         RowMask skipped = skippedIn(block);
         long firstRow = part.firstRowOf(block);
         int count = 0;
-        for (int row = part.rowsIn(block) - 1; row >= 0; row--) {
+        for (int row = (int) (slice % slices), end = part.rowsIn(block); row < end; row += slices) {
             count += !skipped.has(row) && split.takes(firstRow + row) ? 1 : 0;
         }
         return count;
@@ -58,6 +64,12 @@ public final class BlockEncoder {
 
     /** Training encodes the held-out rows too and drops them, so that a bad one is not found only at the very end. */
     public void encode(long block, EncodedRows rows) {
+        encode(block, 1, rows);
+    }
+
+    void encode(long slice, int slices, EncodedRows rows) {
+        long block = slice / slices;
+        int own = (int) (slice % slices);
         LogPart part = log.partOf(block);
         RowEncoder encoder = encoders.get(part.index());
         RowMask skipped = skippedIn(block);
@@ -67,7 +79,7 @@ public final class BlockEncoder {
         part.open(block, reader);
         try {
             while (reader.next()) {
-                if (skipped.has(reader.row())) {
+                if (skipped.has(reader.row()) || (slices > 1 && reader.row() % slices != own)) {
                     continue;
                 }
                 if (split.takes(firstRow + reader.row())) {

@@ -14,8 +14,11 @@ import java.util.Map;
  * shuffles the rows within each window. So a batch draws on hundreds of places in a file, even one sorted by user.
  *
  * @param stretches counts of blocks, which come one after another. Each is ordered as it would be alone
+ * @param slices if more than 1, what is dealt is not a block, but every so-manyth row of one. Neighbours then train far apart
  */
-public record InputOrder(List<Long> stretches, int epochs, boolean shuffle, long seed, int maxWindowBlocks) {
+public record InputOrder(
+        List<Long> stretches, int epochs, boolean shuffle, long seed, int maxWindowBlocks, int slices) {
+    private static final int CLUSTERED_SLICES = 4;
     private static final int AUTO_WINDOW_ROWS = 65_536;
     private static final int MOST_ROWS_IN_ONE_WINDOW = 4 * AUTO_WINDOW_ROWS;
     private static final long AUTO_WINDOW_BYTES = 64 << 20;
@@ -31,7 +34,7 @@ public record InputOrder(List<Long> stretches, int epochs, boolean shuffle, long
 
     /** One pass in file order, for batches of this format. */
     public static InputOrder once(Log log, BatchFormat format) {
-        return new InputOrder(List.of(log.blocks()), 1, false, 0, blocksInOrder(format));
+        return new InputOrder(List.of(log.blocks()), 1, false, 0, blocksInOrder(format), 1);
     }
 
     /** A shuffled window draws on all of the log, so it is sized for rows of the mean length, and a few long ones do not shrink it. */
@@ -47,12 +50,16 @@ public record InputOrder(List<Long> stretches, int epochs, boolean shuffle, long
         int rows = train.shuffleWindow()
                 .orElse((int) Math.min(fit, takesAll ? MOST_ROWS_IN_ONE_WINDOW : AUTO_WINDOW_ROWS));
         int windowBlocks = train.shuffle() ? Math.max(1, rows / Log.BLOCK_ROWS) : blocksInOrder(format);
+        // Slices cost a scan of the block each, and an input in its turn has to be ordered as it would be alone.
+        boolean slices =
+                train.shuffle() && !train.byInput() && log.blocks() > windowBlocks && Clustering.isIn(log, model);
         return new InputOrder(
                 train.byInput() ? log.blocksByPath() : List.of(log.blocks()),
                 train.epochs(),
                 train.shuffle(),
                 train.seed(),
-                windowBlocks);
+                windowBlocks,
+                slices ? CLUSTERED_SLICES : 1);
     }
 
     /** Long rows may stand together, so each counts as those of the fullest batch. The order is the same for any size. */
@@ -77,10 +84,10 @@ public record InputOrder(List<Long> stretches, int epochs, boolean shuffle, long
 
     /** No window has more blocks. */
     int mostBlocks() {
-        return (int) Math.min(maxWindowBlocks, stretches.stream().reduce(0L, Math::max));
+        return (int) Math.min(maxWindowBlocks, slices * stretches.stream().reduce(0L, Math::max));
     }
 
-    /** Lists the blocks of the cursor's window, ascending, and returns how many there are. */
+    /** Lists the slices of the cursor's window, numbered block by block and ascending, and returns how many there are. */
     int listBlocks(Cursor cursor, long[] target) {
         Place at = placeOf(cursor);
         var permutation = new Permutation(at.blocks(), Hashes.at(epochKey(cursor), -1));
@@ -105,7 +112,9 @@ public record InputOrder(List<Long> stretches, int epochs, boolean shuffle, long
     }
 
     private long windows() {
-        return stretches.stream().mapToLong(this::windowsIn).sum();
+        return stretches.stream()
+                .mapToLong(blocks -> windowsIn(slices * blocks))
+                .sum();
     }
 
     private long windowsIn(long blocks) {
@@ -115,7 +124,8 @@ public record InputOrder(List<Long> stretches, int epochs, boolean shuffle, long
     private Place placeOf(Cursor cursor) {
         long window = cursor.window();
         long firstBlock = 0;
-        for (long blocks : stretches) {
+        for (long stretch : stretches) {
+            long blocks = slices * stretch;
             if (window < windowsIn(blocks)) {
                 return new Place(firstBlock, blocks, window);
             }

@@ -36,9 +36,9 @@ final class Window {
         public void run() {
             try {
                 if (!own) {
-                    size = encoder.rowsIn(numbers[index]);
+                    size = encoder.rowsIn(numbers[index], order.slices());
                 } else if (!cancelled) {
-                    encoder.encode(numbers[index], rows);
+                    encoder.encode(numbers[index], order.slices(), rows);
                     size = rows.size();
                     rows.trim();
                     countBytes();

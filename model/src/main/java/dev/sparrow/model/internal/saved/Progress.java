@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param copies how many rows it leaves out as copies of others
  * @param batchSizeWasAuto whether its batch size was chosen for it; empty if the release that saved it did not say
  * @param windowBlocks how many blocks of rows it shuffles together
+ * @param slices into how many it cuts each block, to train them apart
  * @param stretches the blocks of each input, if it takes them one after another; else empty
  * @param turns the batches that an embedded runtime was given to learn from, by which its id maps tell time; else 0
  */
@@ -29,6 +30,7 @@ public record Progress(
         long copies,
         Optional<Boolean> batchSizeWasAuto,
         int windowBlocks,
+        int slices,
         List<Long> stretches,
         Optional<Parent> parent,
         Position position,
@@ -56,6 +58,7 @@ public record Progress(
                 0,
                 Optional.empty(),
                 1,
+                1,
                 List.of(),
                 Optional.empty(),
                 Position.START,
@@ -81,6 +84,7 @@ public record Progress(
                 copies,
                 batchSizeWasAuto,
                 windowBlocks,
+                slices,
                 stretches,
                 parent,
                 now,
@@ -106,6 +110,7 @@ public record Progress(
                 json.has("copies") ? json.whole("copies", 0, Long.MAX_VALUE) : 0,
                 json.has("auto_batch_size") ? Optional.of(json.flag("auto_batch_size")) : Optional.empty(),
                 json.integer("window_blocks", 1, 1 << 16),
+                json.has("slices") ? json.integer("slices", 1, 256) : 1,
                 json.has("stretches") ? json.wholes("stretches", 0, Long.MAX_VALUE) : List.of(),
                 json.optionalText("parent_digest")
                         .map(digest -> new Parent(
@@ -138,6 +143,8 @@ public record Progress(
                 holdout,
                 "window_blocks",
                 windowBlocks,
+                "slices",
+                slices,
                 "stretches",
                 stretches,
                 "parent_digest",
