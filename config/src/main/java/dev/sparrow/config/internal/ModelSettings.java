@@ -14,6 +14,8 @@ public record ModelSettings(
         Optimizer optimizer,
         float learningRate,
         float weightDecay) {
+    public static final float USUAL_RATE = 0.003f;
+
     private static final int MAX_WIDTH = 16_384;
     private static final int MAX_CROSS_LAYERS = 16;
     private static final String DLRM = "dlrm";
@@ -36,13 +38,17 @@ public record ModelSettings(
                 crosses ? crossLayers : 0,
                 model.integers("top", 1, MAX_WIDTH),
                 model.choice("optimizer", List.of(Optimizer.SGD, Optimizer.ADAGRAD, Optimizer.ADAM)),
-                model.nonNegative("learning-rate"),
+                model.isAuto("learning-rate") ? USUAL_RATE : model.nonNegative("learning-rate"),
                 model.nonNegative("weight-decay"));
     }
 
     /** As {@code model.kind} spells it. */
     public String kind() {
         return crossLayers > 0 ? DCN : DLRM;
+    }
+
+    public ModelSettings withRate(float rate) {
+        return new ModelSettings(bottom, crossLayers, top, optimizer, rate, weightDecay);
     }
 
     /** The same layers, with nothing to learn. */

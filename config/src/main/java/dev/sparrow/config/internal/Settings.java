@@ -79,6 +79,10 @@ public record Settings(
         return Section.root(tree).section("model").isAuto("kind");
     }
 
+    public boolean denseRateIsAuto() {
+        return Section.root(tree).section("model").isAuto("learning-rate");
+    }
+
     public TableSettings table(String name) {
         return namedTables.getOrDefault(name, defaultTable);
     }

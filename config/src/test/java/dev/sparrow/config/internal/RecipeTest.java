@@ -16,7 +16,7 @@ class RecipeTest {
     void placementSpellingAndRepeatedDefaultsAreNoDifference() {
         assertThat(differences(Overrides.NONE
                         .with("tables.user", "{rows = 1e3, dim = 16, storage = ssd, sharding = row-wise}")
-                        .with("model.learning-rate", "0.0030")
+                        .with("tables.default.init-range", "0.010")
                         .with("train.threads", "1")
                         .with("train.checkpoint-every", "7")))
                 .isEmpty();

@@ -1,8 +1,11 @@
 package dev.sparrow.runtime.internal;
 
 import dev.sparrow.config.internal.IdMapping;
+import dev.sparrow.config.internal.ModelSettings;
+import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.data.internal.input.Log;
 import dev.sparrow.model.internal.dense.LinearPath;
 import dev.sparrow.model.internal.safetensors.InitialWeights;
 import dev.sparrow.model.internal.schema.Column;
@@ -18,7 +21,37 @@ final class AutoModel {
     /** Beside a linear path, the products of embeddings are left to find what is harder, and gain from longer steps. */
     private static final float ADAGRAD_RATE = 0.04f;
 
+    /** Up to an epoch of so many steps, the dense weights take the usual rate. */
+    private static final double SHORT_EPOCH = 320;
+
+    private static final double LEAST_RATE = 1e-4;
+
     private AutoModel() {}
+
+    /**
+     * Adam's noise moves the dense weights by about the rate times the root of the steps. Over a long epoch that changes what an
+     * embedding means between two uses of its id, so the rate falls to keep the product as it is.
+     */
+    static ModelSpec withDenseRate(Assignment first, Optional<Parent> parent, Log log) {
+        Settings settings = first.settings();
+        ModelSpec model = first.model();
+        if (!settings.denseRateIsAuto()
+                || !settings.modelIsAuto()
+                || model.dense().optimizer() != Optimizer.ADAM
+                || first.progress().initialWeights().isPresent()) {
+            return model;
+        }
+        // With set epochs, inputs in their turn train as the first would, and then --from on the others.
+        long rows = settings.train().byInput() ? log.rowsOfFirstPath() : log.usedRows();
+        double steps = (double) rows / settings.train().batchSize();
+        float own = (float) Math.clamp(
+                ModelSettings.USUAL_RATE * Math.sqrt(SHORT_EPOCH / steps), LEAST_RATE, ModelSettings.USUAL_RATE);
+        float rate = parent.map(earlier -> earlier.manifest().model().dense().learningRate())
+                .map(inherited -> settings.train().stopsEarly() ? Math.min(inherited, own) : inherited)
+                .orElse(own);
+        return new ModelSpec(
+                model.schema(), model.tables(), model.dim(), model.dense().withRate(rate), model.seed());
+    }
 
     /** A file of first weights shows how many dense inputs its model had. */
     static ModelSpec settle(ModelSpec inferred, Settings settings, Optional<Path> initialWeights) {

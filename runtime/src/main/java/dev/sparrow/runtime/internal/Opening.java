@@ -47,9 +47,15 @@ record Opening(Inputs files, RunFiles paths, Settings settings, Optional<Parent>
                 Optional.empty(),
                 paths.initialWeights().or(() -> parent.map(Parent::file)));
         return resumed.map(saved -> fresh.from(saved.file(), saved.manifest(), Assignment.Task.TRAIN))
-                .orElseGet(() -> fresh.hasBaseline() && parent.isEmpty()
-                        ? fresh.with(LinearFit.choosePoolings(fresh, files.training()))
-                        : fresh);
+                .orElseGet(() -> fitted(fresh));
+    }
+
+    /** With the choices that wait until the rows and the batch size are known. */
+    private Assignment fitted(Assignment fresh) {
+        Assignment paced = fresh.with(AutoModel.withDenseRate(fresh, parent, files.training()));
+        return paced.hasBaseline() && parent.isEmpty()
+                ? paced.with(LinearFit.choosePoolings(paced, files.training()))
+                : paced;
     }
 
     /** Copies show only once there is a schema, and have misled it. A resumed run finds them as it did the first time. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.sparrow.model.internal.metrics.Metrics;
+import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.runtime.Trainer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -64,7 +65,11 @@ class DefaultModelTest {
                 trainer(log("a", "user_id,x", 3 * tastes.length, k -> row.apply(k / 3)))
                         .set("train.epochs", "1"),
                 folder.resolve("m"));
-        assertGood(model.on(log("b", "user_id,x", 50_000, row)), 0.71, 0.99, 5);
+        assertGood(model.on(log("b", "user_id,x", 50_000, row)), 0.71, 0.9, 5);
+        Manifest saved = Manifest.read(model.folder().resolve("sparrow.manifest"));
+        assertThat(saved.progress().slices()).isGreaterThan(1);
+        assertThat(saved.model().dense().learningRate())
+                .isCloseTo(0.003f * (float) Math.sqrt(320 / (300_000 / 256.0)), within(1e-6f));
     }
 
     @Test
@@ -113,7 +118,7 @@ class DefaultModelTest {
             double dearer = random.nextGaussian();
             return click(-1 - 1.5 * dearer) + "," + (rival + dearer) + "," + rival;
         };
-        // The truth has 0.815 and 0.77.
+        // The truth has 0.815 and 0.762.
         assertGood(
                 Models.train(log("a", "price,rival", 5000, row)).on(log("b", "price,rival", 30_000, row)),
                 0.8,
@@ -129,8 +134,8 @@ class DefaultModelTest {
                     + IntStream.of(values).mapToObj(Integer::toString).collect(Collectors.joining(","));
         };
         String header = IntStream.range(0, 300).mapToObj(column -> "x" + column).collect(Collectors.joining(","));
-        // The truth has 0.82 and 0.71.
-        assertGood(Models.train(log("a", header, 1500, row)).on(log("b", header, 5000, row)), 0.81, 0.74, 5);
+        // The truth has 0.828 and 0.699. So few rows give their rate only to a few percent.
+        assertGood(Models.train(log("a", header, 1500, row)).on(log("b", header, 5000, row)), 0.81, 0.74, 10);
     }
 
     @Test

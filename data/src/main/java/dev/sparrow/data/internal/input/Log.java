@@ -91,6 +91,12 @@ public final class Log implements AutoCloseable {
         return rows;
     }
 
+    /** Bad rows and copies count too. */
+    public long rowsOfFirstPath() {
+        long next = blocksByPath.getFirst();
+        return next < blocks ? partOf(next).firstRow() : rows;
+    }
+
     public long blocks() {
         return blocks;
     }

@@ -50,6 +50,8 @@ class BatchReaderTest {
     @TempDir
     Path folder;
 
+    private int slices = 1;
+
     @ParameterizedTest
     @ValueSource(ints = {1, 100, 777, 20_000})
     void eachEpochHasEveryRowOnceInWholeBatches(int batchSize) throws IOException {
@@ -66,6 +68,25 @@ class BatchReaderTest {
         assertThat(first.stream().sorted().toList()).isEqualTo(allRows());
         assertThat(second.stream().sorted().toList()).isEqualTo(allRows());
         assertThat(first).isNotEqualTo(second);
+    }
+
+    @Test
+    void slicesPartNeighboursAndStillGiveEveryRowOnceFromAnyCursorAndOnAnyNode() throws IOException {
+        Split split = Split.training(0.1);
+        List<Integer> unsliced = rowsOf(read(BASE, split, InputOrder.Cursor.START));
+        slices = 4;
+        List<Taken> batches = read(BASE, split, InputOrder.Cursor.START);
+        List<Integer> rows = rowsOf(batches);
+        assertThat(rows.stream().sorted().toList())
+                .isEqualTo(unsliced.stream().sorted().toList());
+        assertThat(rows.subList(0, 2000).stream()
+                        .map(row -> row / Log.BLOCK_ROWS)
+                        .distinct())
+                .hasSizeGreaterThan(20);
+        assertThat(read(BASE, split, batches.get(40).cursor())).isEqualTo(batches.subList(41, batches.size()));
+        List<Integer> own = rowsOf(read(BASE, split, InputOrder.Cursor.START, new Spread(List.of(1, 1), 1)));
+        assertThat(IntStream.range(0, rows.size()))
+                .allMatch(i -> List.of(ELSEWHERE, rows.get(i)).contains(own.get(i)));
     }
 
     @Test
@@ -194,7 +215,9 @@ class BatchReaderTest {
             Inference.Result inferred = Inference.infer(log, settings);
             ModelSpec model = inferred.model();
             BatchFormat format = model.batchFormat(settings.train(), TableLoad.idsPerBatch(inferred.loads()));
-            InputOrder order = InputOrder.of(log, settings.train(), model, inferred.loads());
+            InputOrder whole = InputOrder.of(log, settings.train(), model, inferred.loads());
+            var order = new InputOrder(
+                    whole.stretches(), whole.epochs(), whole.shuffle(), whole.seed(), whole.maxWindowBlocks(), slices);
             try (var reader = new BatchReader(
                     new BlockEncoder(log, model, true, split),
                     order,
