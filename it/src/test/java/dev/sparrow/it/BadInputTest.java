@@ -132,7 +132,8 @@ class BadInputTest {
     @Test
     void aModelThatCannotBeBuilt() {
         train(good, Sparrow.set("tables.user.dim=8")).refusedWith("one dim", "\"user\" has 8");
-        train(good, Sparrow.set("data.features.price.kind=ignore")).refusedWith("only one category");
+        train(good, Sparrow.set("data.features.price.kind=ignore", "model.kind=dlrm"))
+                .refusedWith("only one category");
         train(good, Sparrow.set("tables.user.rows=1000000000000", "tables.user.storage=memory"))
                 .refusedWith("tables.user.rows", "device.memory");
     }

@@ -18,7 +18,7 @@ class PublicDataTest {
     Path model;
 
     @ParameterizedTest
-    @CsvSource({"movielens, liked, 0.797", "adult, class, 0.925"})
+    @CsvSource({"movielens, liked, 0.7978", "adult, class, 0.9277"})
     void theDefaultsReachTheirAuc(String set, String label, double auc) {
         Path data = data(set);
         Config result = Sparrow.run(
