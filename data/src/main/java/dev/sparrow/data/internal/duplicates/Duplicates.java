@@ -26,6 +26,9 @@ public final class Duplicates {
     /** That of a log of 250,000 rows. */
     private static final double SMALL_LOG_SHARE = 0.2;
 
+    /** Up to here, any repeats are worth a pass, since natural ones can hide copies from a sample. */
+    private static final long MEDIUM_LOG_ROWS = 4_000_000;
+
     private static final int MARGINAL_ROWS = 1 << 15;
     private static final int MARGINAL_VALUES = 1 << 19;
 
@@ -150,7 +153,15 @@ public final class Duplicates {
 
     private boolean isWorthAPass(int[] compared) {
         // A sample blurs the counts that give some copies away, and a small log is soon read.
-        return sampleShare() >= SMALL_LOG_SHARE || suggestsCopies(compared);
+        return sampleShare() >= SMALL_LOG_SHARE
+                || (log.rows() <= MEDIUM_LOG_ROWS && repeats(compared))
+                || suggestsCopies(compared);
+    }
+
+    private boolean repeats(int[] compared) {
+        try (KeyFile some = read(sampleBlocks, compared)) {
+            return some.multiplicities().hasRepeats();
+        }
     }
 
     private boolean suggestsCopies(int[] compared) {

@@ -112,6 +112,12 @@ class DuplicatesTest {
     }
 
     @Test
+    void copiesBehindManyNaturalRepeatsAreFoundInALogTooLargeToBeItsOwnSample() throws IOException {
+        List<String> rows = pairs(100_000, 100, 50);
+        assertThat(used(PAIRS, shuffled(times(4, rows)))).isEqualTo(rows.size());
+    }
+
+    @Test
     void aSortedLogThatIsThereTwiceIsFoundBehindItsNaturalRepeats() throws IOException {
         List<String> rows =
                 make(100_000, row -> click(tastes[row / 3 % 5000]) + ",u" + row / 3 + ",i" + random.nextInt(5));
