@@ -62,6 +62,12 @@ final class ExportCommand implements Runnable {
         try (var saved = SavedModel.open(model)) {
 
             saved.manifest().caveat().ifPresent(output.err()::println);
+            if (tensors && saved.manifest().model().ensemble().isPresent()) {
+                output.err()
+                        .println(
+                                "This model is an ensemble. The tensors are its network, and its crosses and trees are in the metadata, which only Sparrow reads."
+                                        + " For a model that PyTorch can score, train with --set model.kind=dlrm.");
+            }
             long bytes = tensors
                     ? SafetensorsExport.write(
                             saved, new SafetensorsExport.Options(bits, optimizerState), out, this::announce)

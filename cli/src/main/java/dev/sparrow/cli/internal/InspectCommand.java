@@ -172,6 +172,7 @@ final class InspectCommand implements Runnable {
                     "dense",
                     spec.dense().describeLayers() + ", "
                             + Wording.count(spec.weights().count()) + " weights"));
+            spec.ensemble().ifPresent(ensemble -> lines.add(Output.field("ensemble", ensemble.describe())));
             lines.add("columns");
             // The ids are told with the tables.
             lines.addAll(SchemaText.describe(

@@ -42,6 +42,7 @@ public record Settings(
                 named.put(name, TableSettings.read(tables.section(name).withDefaults(defaultTable)));
             }
         }
+        EnsembleSettings.read(group(root, "model"));
         return new Settings(
                 DataSettings.read(group(root, "data")),
                 defaults,
@@ -89,6 +90,10 @@ public record Settings(
     /** Whether Sparrow may choose how the network starts, and whether a linear model takes its place. */
     public boolean modelIsAuto() {
         return Section.root(tree).section("model").isAuto("kind");
+    }
+
+    public EnsembleSettings ensemble() {
+        return EnsembleSettings.read(Section.root(tree).section("model"));
     }
 
     public boolean denseRateIsAuto() {

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all cells of one column look like. Many threads add to it, and the order in which they do changes nothing. It is
@@ -53,6 +54,8 @@ final class ColumnProfile {
     private final DistinctIds distinct;
     private final CellSample numbers;
     private final CellSample ids;
+    private final IdEvidence idEvidence;
+    private IdEvidence.@Nullable Verdict idVerdict;
     private final ValueCounts values;
     private final GroupValues[] groups;
 
@@ -94,6 +97,7 @@ final class ColumnProfile {
                 Math.clamp(Integer.numberOfTrailingZeros(Integer.highestOneBit(SKETCH_BYTES / columns)), 10, 14));
         numbers = new CellSample(Math.clamp(share, 256, 1 << 17));
         ids = new CellSample(Math.min(share, 1 << 16));
+        idEvidence = new IdEvidence(Math.min(share, 1 << 16));
         values = new ValueCounts(columns > MANY_COLUMNS ? 4 : FEW_VALUES);
         int perGroup = Math.clamp(share / 16, 48, 2048);
         groups = new GroupValues[] {new GroupValues(perGroup), new GroupValues(perGroup)};
@@ -227,6 +231,18 @@ final class ColumnProfile {
         return sorted;
     }
 
+    /** What the label shows of a column of whole numbers. Times and distances are never ids. */
+    IdEvidence.Verdict idVerdict() {
+        if (idVerdict == null) {
+            boolean mayHoldIds = counts.numbers > 0
+                    && !counts.hasFractions()
+                    && lead.isEmpty()
+                    && !new Column.Range(counts.min, counts.max).isUnixTime();
+            idVerdict = mayHoldIds ? idEvidence.verdict() : IdEvidence.Verdict.UNKNOWN;
+        }
+        return idVerdict;
+    }
+
     /** Whether no two cells give different ids. */
     boolean isConstant() {
         return items.isEmpty()
@@ -287,9 +303,13 @@ final class ColumnProfile {
     }
 
     private void addNumbers(ParsedCells cells, RowChunk chunk) {
+        boolean mayHoldIds = !counts.hasFractions();
         for (int row = 0; row < chunk.size(); row++) {
             if (!Double.isNaN(cells.numbers[row])) {
                 numbers.add(Tokens.ofNumber(cells.numbers[row]), chunk.level(row));
+                if (mayHoldIds) {
+                    idEvidence.add(cells.numbers[row], chunk.group(row), chunk.level(row));
+                }
             }
         }
     }

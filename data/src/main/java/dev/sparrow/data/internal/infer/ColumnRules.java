@@ -183,4 +183,12 @@ final class ColumnRules {
                 || (last.endsWith("id") && ID_WORDS.contains(last.substring(0, last.length() - 2)))
                 || ANONYMOUS_CATEGORY.matcher(name).matches();
     }
+
+    /** Whether a column of numbers, which is not named like a count, has ids by the evidence of the label. */
+    static boolean actsLikeIds(ColumnProfile profile) {
+        CellCounts counts = profile.counts();
+        return counts.words + counts.times == 0
+                && words(profile.name()).stream().noneMatch(COUNT_WORDS::contains)
+                && profile.idVerdict() == IdEvidence.Verdict.IDS;
+    }
 }

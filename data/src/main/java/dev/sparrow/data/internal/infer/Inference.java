@@ -322,10 +322,16 @@ public final class Inference {
         if (ColumnRules.isTime(column)) {
             return ColumnRules.time(column.name(), column.counts().hasClock);
         }
-        if (ColumnRules.isNumber(column)) {
+        if (!ColumnRules.isNumber(column)) {
+            ColumnRules.doubt(column).ifPresent(notes::add);
+        } else if (ColumnRules.actsLikeIds(column)) {
+            notes.add("The column " + Wording.quote(column.name())
+                    + " is read as ids: each of its numbers has a rate of its own, unlike its neighbours'."
+                    + " If it holds amounts, set " + Wording.key("data", "features", column.name(), "kind")
+                    + " = number.");
+        } else {
             return List.of(NumberRules.number(column, Transform.AUTO));
         }
-        ColumnRules.doubt(column).ifPresent(notes::add);
         return asSet(column, FeatureSettings.Category.PLAIN, lists);
     }
 

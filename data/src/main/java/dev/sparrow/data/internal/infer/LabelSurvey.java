@@ -15,6 +15,7 @@ import dev.sparrow.model.internal.encoding.NumberSpelling;
 import dev.sparrow.model.internal.encoding.RowEncoder;
 import dev.sparrow.model.internal.schema.Targets;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -79,7 +80,7 @@ record LabelSurvey(Dataset dataset, Settings settings) {
 
     /** Reads the labels as training will, and so meets their faults first. */
     List<Moments> measure(Targets targets) {
-        var plain = new RowEncoder(ColumnEncoder.ofTargets(targets, 1));
+        var plain = new RowEncoder(ColumnEncoder.ofTargets(targets, 1), Optional.empty());
         var projection = new Projection(dataset, plain.columns());
         int count = targets.labels().size();
         int[] given = IntStream.range(0, count).map(targets::given).toArray();

@@ -101,6 +101,9 @@ final class NumberRules {
             return new Column.Embedding.Buckets(distinct.subList(1, distinct.size()));
         }
         long ids = profile.distinctIds();
+        if (profile.idVerdict() != IdEvidence.Verdict.UNKNOWN) {
+            return new Column.Embedding.ByValue(heavyTailed);
+        }
         if (!counts.hasFractions()
                 && profile.lead().isEmpty()
                 && ids * (heavyTailed ? REPEATS_OF_COUNTS : REPEATS) <= counts.numbers

@@ -26,7 +26,7 @@ final class DatasetEncoder {
                 withLabel ? ColumnEncoder.ofTargets(model.schema().targets(), negativeSampleRate) : List.of());
         List<ColumnEncoder> features = ColumnEncoder.of(model);
         all.addAll(features);
-        plain = new RowEncoder(all);
+        plain = new RowEncoder(all, model.ensemble());
         List<String> columns = new ArrayList<>(plain.columns());
         extraPlaces = extra.stream()
                 .mapToInt(name -> placeOf(name, columns, dataset.header()))

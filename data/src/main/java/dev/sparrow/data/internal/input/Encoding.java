@@ -4,10 +4,12 @@ import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.Head;
 import dev.sparrow.model.internal.schema.Column;
+import dev.sparrow.model.internal.schema.Ensemble;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.Schema;
 import java.util.BitSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -15,7 +17,12 @@ import java.util.stream.Collectors;
  *
  * @param identityRows the rows of each table whose ids are row numbers; the others take hashes
  */
-record Encoding(Schema schema, Map<String, Long> identityRows, boolean withLabel, double negativeSampleRate) {
+record Encoding(
+        Schema schema,
+        Optional<Ensemble> ensemble,
+        Map<String, Long> identityRows,
+        boolean withLabel,
+        double negativeSampleRate) {
     /** The index of a block's rows, and the headers of its objects. */
     private static final int BLOCK_OVERHEAD = 1024;
 
@@ -30,7 +37,7 @@ record Encoding(Schema schema, Map<String, Long> identityRows, boolean withLabel
         Map<String, Long> identityRows = model.tables().stream()
                 .filter(table -> table.ids() == IdMapping.IDENTITY)
                 .collect(Collectors.toMap(TableSpec::name, TableSpec::rows));
-        return new Encoding(schema, identityRows, withLabel, negativeSampleRate);
+        return new Encoding(schema, model.ensemble(), identityRows, withLabel, negativeSampleRate);
     }
 
     /** The heap that a block takes if every list is as long as the longest that inference saw. */
@@ -47,6 +54,7 @@ record Encoding(Schema schema, Map<String, Long> identityRows, boolean withLabel
         }
         long words = (long) schema.targets().labels().size() * Head.TARGET_FLOATS
                 + schema.numberCount()
+                + (ensemble.isPresent() ? 1 : 0)
                 + schema.bags().size();
         return BLOCK_OVERHEAD
                 + Dataset.BLOCK_ROWS * (words * Float.BYTES + ids * (hasLists ? LIST_ITEM_BYTES : Long.BYTES));

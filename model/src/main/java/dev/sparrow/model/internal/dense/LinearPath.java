@@ -5,7 +5,6 @@ import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
-import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.network.internal.StockModels;
 import dev.sparrow.network.internal.graph.WeightLayout;
@@ -44,8 +43,6 @@ public record LinearPath(List<Layer> bottom, List<List<Layer>> towers, int vecto
     private static final double MOST_RATE = 0.16;
 
     private static final double MOST_RANGE = 0.08;
-    /** Too small to show in a score, but a unit at 0 would never learn again. */
-    private static final float AWAKE = 1e-4f;
 
     /** Empty unless the model is a DLRM with a number, and with room for the path. */
     public static Optional<LinearPath> of(ModelSpec model) {
@@ -81,38 +78,6 @@ public record LinearPath(List<Layer> bottom, List<List<Layer>> towers, int vecto
             numberWeights[number] = Memory.floatAt(cell(weights, first, 0, number), 0) / (float) MOST_GAIN;
         }
         lay(weights, numberWeights);
-    }
-
-    /** Makes the logit of a lone label that of the linear model alone. The network's other units stay, but nothing reads them. */
-    public void layAlone(Buffer weights, float[] numberWeights, double bias) {
-        Layer vector = bottom.getLast();
-        for (int unit = CELLS; unit < vector.out(); unit++) {
-            clear(weights, vector, unit, AWAKE);
-        }
-        clear(weights, towers.getFirst().getLast(), 0, (float) bias);
-        lay(weights, numberWeights);
-    }
-
-    /** Gives a table's row, at this address, its linear weight. */
-    public void setWeight(long row, float weight) {
-        Memory.clear(row, CELLS * Float.BYTES);
-        Memory.setFloat(row, 0, weight / gain);
-    }
-
-    /** What {@link #layAlone} was given, and the gain that it had. */
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    public record Laid(float[] numberWeights, float bias, float gain) {}
-
-    public Laid read(Buffer weights) {
-        Layer first = bottom.getFirst();
-        float[] numberWeights = new float[first.in()];
-        for (int number = 0; number < numberWeights.length; number++) {
-            numberWeights[number] = Memory.floatAt(cell(weights, first, bottom.size() == 1 ? 1 : 0, number), 0);
-        }
-        return new Laid(
-                numberWeights,
-                Memory.floatAt(towers.getFirst().getLast().bias().in(weights).address(0, 0), 0),
-                Memory.floatAt(bottom.getLast().bias().in(weights).address(0, 0), 0));
     }
 
     private void lay(Buffer weights, float[] numberWeights) {
@@ -186,14 +151,5 @@ public record LinearPath(List<Layer> bottom, List<List<Layer>> towers, int vecto
                             : 1);
         }
         return (float) Math.max(1, gain);
-    }
-
-    /** Whether a logistic regression can be saved as this model's weights. */
-    public static boolean canHoldRegression(ModelSpec model) {
-        return model.schema().targets().isOneBinary()
-                && of(model).isPresent()
-                && model.schema().columns().stream()
-                        .noneMatch(column -> column instanceof Column.Category list
-                                && list.history().isPresent());
     }
 }

@@ -38,6 +38,8 @@ public final class EncodedRows {
 
     private float[] turnedWeights = {};
 
+    private long[] scratch = {};
+
     private int size;
     private int nextNumber;
     private int nextBag;
@@ -247,6 +249,22 @@ public final class EncodedRows {
         return numbers[index];
     }
 
+    public float number(int row, int number) {
+        return numbers[row * numberCount + number];
+    }
+
+    public int bagStart(int row, int bag) {
+        return bagStarts[row * bagCount + bag];
+    }
+
+    /** Room for whoever works on these rows. */
+    public long[] scratch(int length) {
+        if (scratch.length < length) {
+            scratch = new long[length];
+        }
+        return scratch;
+    }
+
     void setLabel(int label, float value) {
         setTarget(label, value, 1);
     }
@@ -267,6 +285,14 @@ public final class EncodedRows {
     void addId(long id) {
         makeRoom(1);
         ids[nextId++] = id;
+    }
+
+    /** Those of a bag of another's, with their weights. */
+    void addIdsOf(EncodedRows source, int bag) {
+        for (int id = source.bagStarts[bag]; id < source.bagStarts[bag + 1]; id++) {
+            addId(source.ids[id]);
+            weighLastId(source.weight(id));
+        }
     }
 
     void weighLastId(float weight) {

@@ -1,8 +1,10 @@
 package dev.sparrow.model.internal.encoding;
 
+import dev.sparrow.model.internal.schema.Ensemble;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -37,8 +39,11 @@ public final class RowEncoder {
     private final int[] leadOf;
     private final Spelling[] spellings;
 
+    private final Optional<Ensemble> ensemble;
+
     /** Reads text as it is, until it is given {@link #spelt}. */
-    public RowEncoder(List<ColumnEncoder> encoders) {
+    public RowEncoder(List<ColumnEncoder> encoders, Optional<Ensemble> ensemble) {
+        this.ensemble = ensemble;
         this.encoders = encoders.toArray(ColumnEncoder[]::new);
         Map<String, Integer> places = new LinkedHashMap<>();
         cellsOf = encoders.stream()
@@ -60,6 +65,7 @@ public final class RowEncoder {
 
     private RowEncoder(RowEncoder plain, Spelling[] spellings) {
         encoders = plain.encoders;
+        ensemble = plain.ensemble;
         columns = plain.columns;
         cellsOf = plain.cellsOf;
         leadOf = plain.leadOf;
@@ -88,6 +94,14 @@ public final class RowEncoder {
     public void encode(Cells[] cells, int row, EncodedRows rows) {
         for (int at = 0; at < encoders.length; at++) {
             encode(at, cells, row, rows);
+        }
+        addDerived(rows);
+    }
+
+    /** Adds what follows from all columns together. */
+    void addDerived(EncodedRows rows) {
+        if (ensemble.isPresent()) {
+            rows.addNumber(ensemble.get().numberFor(rows));
         }
     }
 

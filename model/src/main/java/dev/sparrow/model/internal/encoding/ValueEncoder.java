@@ -37,8 +37,12 @@ public final class ValueEncoder {
     private @Nullable EncodedRows sharedRow;
     private int ownColumns;
 
+    /** Crosses and trees read the shared bags too. */
+    private final boolean needsWholeRows;
+
     public ValueEncoder(ModelSpec model) {
-        var plain = new RowEncoder(ColumnEncoder.of(model));
+        var plain = new RowEncoder(ColumnEncoder.of(model), model.ensemble());
+        needsWholeRows = model.ensemble().isPresent();
         names = plain.columns().stream().map(String::intern).toArray(String[]::new);
         keys = new ColumnKeys(names);
         IntFunction<Spelling> known = column -> {
@@ -126,6 +130,7 @@ public final class ValueEncoder {
                 encodePart(at, index, rows);
             }
         }
+        encoder.addDerived(rows);
         rows.endRow();
     }
 
@@ -176,6 +181,9 @@ public final class ValueEncoder {
             rows.addNumber(source == null ? 0 : source.number(number));
         }
         for (int bag = bagStarts[at]; bag < bagStarts[at + 1]; bag++) {
+            if (source != null && needsWholeRows) {
+                rows.addIdsOf(source, bag);
+            }
             rows.endBag();
         }
     }

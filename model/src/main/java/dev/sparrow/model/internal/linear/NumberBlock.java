@@ -1,6 +1,9 @@
 package dev.sparrow.model.internal.linear;
 
+import dev.sparrow.model.internal.encoding.EncodedRows;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.DoubleStream;
 
 /**
  * The weights of some numbers, and a bias, which take Newton's step together. One at a time, they would never find the small
@@ -11,107 +14,107 @@ final class NumberBlock {
     static final int MOST_NUMBERS = 128;
 
     private static final double BIAS_PENALTY = 1e-3;
+
     /** The curvature holds only nearby. These bound what a step does to the logits, on average and at most. */
     private static final double USUAL_CHANGE = 1;
 
     private static final double LARGEST_CHANGE = 5;
 
+    /** After the first few steps it changes slowly, and it costs more than all the rest. */
+    private static final int STEPS_ON_ONE_CURVATURE = 5;
+
+    private final EncodedRows rows;
     private final int first;
+    private final List<Penalty> penalties;
+
     /** The numbers, and last the bias. */
-    private final int size;
-
     private final double[] weights;
-    private final double[] centres;
-    /** The earlier chunks' loss is taken as {@code w'(curvature)w / 2 - pull'w}. The matrix is kept as its lower half. */
-    private double[][] pastCurvature;
 
-    private final double[] pastPull;
+    /** Its lower half. */
+    private double[][] curvature = {};
 
-    /** The block's numbers start at {@code first}. It takes over the centres, with the bias last. */
-    NumberBlock(int first, double[] centres) {
+    private int steps;
+
+    /** It has a number for each penalty, from {@code first} on. */
+    NumberBlock(EncodedRows rows, int first, List<Penalty> penalties) {
+        this.rows = rows;
         this.first = first;
-        this.centres = centres;
-        size = centres.length;
-        weights = centres.clone();
-        pastCurvature = new double[size][size];
-        pastPull = new double[size];
+        this.penalties = penalties;
+        weights = new double[penalties.size() + 1];
     }
 
-    double weight(int number) {
-        return weights[number - first];
+    DoubleStream numberWeights() {
+        return Arrays.stream(weights, 0, penalties.size());
     }
 
     double bias() {
-        return weights[size - 1];
+        return weights[penalties.size()];
     }
 
-    void addTo(Chunk chunk, Residuals residuals) {
-        for (int example = 0; example < chunk.size(); example++) {
-            residuals.shift(example, (float) product(chunk, example, weights));
+    void addTo(float[] logits) {
+        for (int row = 0; row < logits.length; row++) {
+            logits[row] += (float) product(row, weights);
         }
     }
 
-    /** The last step of a chunk keeps what it saw. Returns the weights' cost in log evidence. */
-    double step(Chunk chunk, Residuals residuals, Penalties penalties, boolean last) {
-        double[][] curvature = Arrays.stream(pastCurvature).map(double[]::clone).toArray(double[][]::new);
-        double[] slope = times(pastCurvature, weights);
-        double[] inputs = new double[size];
-        inputs[size - 1] = 1;
-        for (int example = 0; example < chunk.size(); example++) {
-            for (int i = 0; i < size - 1; i++) {
-                inputs[i] = chunk.number(example, first + i);
+    /** Returns the weights' cost in log evidence. */
+    double step(Residuals residuals) {
+        int numbers = penalties.size();
+        boolean renews = steps < STEPS_ON_ONE_CURVATURE || steps % STEPS_ON_ONE_CURVATURE == 0;
+        steps++;
+        curvature = renews ? new double[weights.length][weights.length] : curvature;
+        double[] slope = new double[weights.length];
+        double[] inputs = new double[weights.length];
+        inputs[numbers] = 1;
+        for (int row = 0; row < residuals.size(); row++) {
+            for (int i = 0; i < numbers; i++) {
+                inputs[i] = rows.number(row, first + i);
             }
-            for (int i = 0; i < size; i++) {
-                slope[i] += residuals.slopes[example] * inputs[i];
-                addScaled(residuals.bends[example] * inputs[i], inputs, curvature[i], i + 1);
+            addScaled(residuals.slopes[row], inputs, slope, weights.length);
+            for (int i = 0; renews && i <= numbers; i++) {
+                addScaled(residuals.bends[row] * inputs[i], inputs, curvature[i], i + 1);
             }
         }
-        double[] own = new double[size];
-        for (int i = 0; i < size; i++) {
-            own[i] = i < size - 1 ? penalties.of(first + i) : BIAS_PENALTY;
-            slope[i] += own[i] * (weights[i] - centres[i]) - pastPull[i];
+        double[] own = new double[weights.length];
+        for (int i = 0; i <= numbers; i++) {
+            own[i] = i < numbers ? penalties.get(i).value() : BIAS_PENALTY;
+            slope[i] += own[i] * weights[i];
         }
         var system = new Cholesky(curvature, own);
-        descend(chunk, residuals, system.solve(slope));
+        descend(residuals, system.solve(slope));
         double cost = system.logDeterminant();
-        double[] pull = times(curvature, weights);
-        for (int i = 0; i < size; i++) {
-            double departure = weights[i] - centres[i];
-            cost += own[i] * departure * departure - StrictMath.log(own[i]);
-            pull[i] += own[i] * departure;
-            if (i < size - 1) {
-                penalties.observe(first + i, departure, Math.max(0, 1 - own[i] * system.inverseDiagonal(i)));
+        for (int i = 0; i <= numbers; i++) {
+            cost += own[i] * weights[i] * weights[i] - StrictMath.log(own[i]);
+            if (i < numbers) {
+                penalties.get(i).observe(Math.max(0, 1 - own[i] * system.inverseDiagonal(i)), weights[i] * weights[i]);
             }
-        }
-        if (last) {
-            pastCurvature = curvature;
-            System.arraycopy(pull, 0, pastPull, 0, size);
         }
         return cost / 2;
     }
 
-    private void descend(Chunk chunk, Residuals residuals, double[] direction) {
-        float[] changes = new float[chunk.size()];
+    private void descend(Residuals residuals, double[] direction) {
+        float[] changes = new float[residuals.size()];
         double squares = 0;
         double largest = 0;
-        for (int example = 0; example < changes.length; example++) {
-            double change = product(chunk, example, direction);
-            changes[example] = (float) change;
+        for (int row = 0; row < changes.length; row++) {
+            double change = product(row, direction);
+            changes[row] = (float) change;
             squares += change * change;
             largest = Math.max(largest, Math.abs(change));
         }
         double usual = Math.sqrt(squares / Math.max(1, changes.length));
         double length = -1 / Math.max(1, Math.max(usual / USUAL_CHANGE, largest / LARGEST_CHANGE));
-        addScaled(length, direction, weights, size);
-        for (int example = 0; example < changes.length; example++) {
-            residuals.shift(example, (float) (length * changes[example]));
+        addScaled(length, direction, weights, weights.length);
+        for (int row = 0; row < changes.length; row++) {
+            residuals.shift(row, (float) (length * changes[row]));
         }
     }
 
-    private double product(Chunk chunk, int example, double[] vector) {
-        double sum = vector[size - 1];
-        for (int i = 0; i < size - 1; i++) {
-            sum += vector[i] * chunk.number(example, first + i);
+    private double product(int row, double[] vector) {
+        int numbers = vector.length - 1;
+        double sum = vector[numbers];
+        for (int i = 0; i < numbers; i++) {
+            sum += vector[i] * rows.number(row, first + i);
         }
         return sum;
     }
@@ -120,15 +123,5 @@ final class NumberBlock {
         for (int i = 0; factor != 0 && i < count; i++) {
             sums[i] += factor * terms[i];
         }
-    }
-
-    private static double[] times(double[][] lowerHalf, double[] vector) {
-        double[] product = new double[vector.length];
-        for (int i = 0; i < vector.length; i++) {
-            for (int j = 0; j < vector.length; j++) {
-                product[i] += lowerHalf[Math.max(i, j)][Math.min(i, j)] * vector[j];
-            }
-        }
-        return product;
     }
 }

@@ -1,11 +1,6 @@
 package dev.sparrow.model.internal.linear;
 
 import dev.sparrow.model.internal.schema.Column;
-import dev.sparrow.model.internal.schema.ModelSpec;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 
 /**
  * What is believed of a group of weights before the log is seen: a penalty, and how many weights' evidence that is worth. It
@@ -28,25 +23,20 @@ record Prior(double count, double penalty) {
     /** Of how far a weight has moved since the parent. */
     private static final Prior CHANGE = new Prior(1, 100);
 
-    /** One for each number, one for each table's new rows, and one for each table's rows that a parent has. */
-    static List<Prior> of(ModelSpec model, boolean hasParent) {
-        List<Column> columns =
-                model.schema().columns().stream().map(Column::feature).toList();
-        Map<String, Prior> byTable = new HashMap<>();
-        for (Column column : columns) {
-            Prior prior = isClock(column) ? CLOCK : hasBuckets(column) ? BUCKETS : CATEGORY;
-            column.bag().ifPresent(bag -> byTable.put(bag.table(), prior));
-        }
-        List<Prior> priors = new ArrayList<>();
-        model.schema()
-                .numbers()
-                .forEach(column -> priors.add(
-                        isClock(column)
-                                ? CLOCK
-                                : hasParent ? CHANGE : column instanceof Column.Vector ? VECTOR : NUMBER));
-        model.tables().forEach(table -> priors.add(byTable.getOrDefault(table.name(), CATEGORY)));
-        model.tables().forEach(table -> priors.add(CLOCK.equals(byTable.get(table.name())) ? CLOCK : CHANGE));
-        return priors;
+    /** A cross is taken in on the log's evidence, and only corrects what its columns do alone. */
+    static final Prior CROSS = new Prior(0.5, 200);
+
+    static Prior ofNumber(Column column, boolean hasParent) {
+        return isClock(column) ? CLOCK : hasParent ? CHANGE : column instanceof Column.Vector ? VECTOR : NUMBER;
+    }
+
+    /** Of a column's ids that are new, or that the parent has. */
+    static Prior ofIds(Column column, boolean inherited) {
+        return isClock(column) ? CLOCK : inherited ? CHANGE : hasBuckets(column) ? BUCKETS : CATEGORY;
+    }
+
+    static Prior ofCross(boolean inherited) {
+        return inherited ? CHANGE : CROSS;
     }
 
     private static boolean isClock(Column column) {

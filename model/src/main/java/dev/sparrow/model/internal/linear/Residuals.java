@@ -2,44 +2,45 @@ package dev.sparrow.model.internal.linear;
 
 import dev.sparrow.model.internal.metrics.BinaryMetrics;
 
-/** The logits of one chunk's examples, and the first two derivatives of its loss by them. */
+/** The logits of the first so many examples, and the first two derivatives of their loss. */
 final class Residuals {
     final float[] slopes;
     final float[] bends;
-
-    private final Chunk chunk;
-    private final double scale;
+    private final Examples examples;
     private final float[] logits;
 
-    /** {@code scale} is what an example's weight of 1 counts for. */
-    Residuals(Chunk chunk, double scale) {
-        this.chunk = chunk;
-        this.scale = scale;
-        logits = new float[chunk.size()];
+    /** It takes over the logits. */
+    Residuals(Examples examples, float[] logits) {
+        this.examples = examples;
+        this.logits = logits;
         slopes = new float[logits.length];
         bends = new float[logits.length];
     }
 
+    int size() {
+        return logits.length;
+    }
+
     void differentiate() {
-        for (int example = 0; example < logits.length; example++) {
-            double target = chunk.target(example) * scale;
-            double score = BinaryMetrics.probability(logits[example]);
-            slopes[example] = (float) (target > 0 ? target * (score - 1) : -target * score);
-            bends[example] = (float) (Math.abs(target) * score * (1 - score));
+        for (int row = 0; row < logits.length; row++) {
+            double weight = examples.weights()[row];
+            double score = BinaryMetrics.probability(logits[row]);
+            slopes[row] = (float) (weight * (examples.isPositive(row) ? score - 1 : score));
+            bends[row] = (float) (weight * score * (1 - score));
         }
     }
 
     /** Until the next {@link #differentiate}, the loss is taken to be a parabola. */
-    void shift(int example, float change) {
-        logits[example] += change;
-        slopes[example] += bends[example] * change;
+    void shift(int row, float change) {
+        logits[row] += change;
+        slopes[row] += bends[row] * change;
     }
 
     double loss() {
         double sum = 0;
-        for (int example = 0; example < logits.length; example++) {
-            sum += Math.abs(chunk.target(example)) * BinaryMetrics.loss(logits[example], chunk.target(example) > 0);
+        for (int row = 0; row < logits.length; row++) {
+            sum += examples.weights()[row] * BinaryMetrics.loss(logits[row], examples.isPositive(row));
         }
-        return sum * scale;
+        return sum;
     }
 }

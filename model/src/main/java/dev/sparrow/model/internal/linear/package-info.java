@@ -1,4 +1,4 @@
-/** The logistic regression that a network has to beat, and how it is saved as one. */
+/** A logistic regression over numbers, ids and crosses, which learns its own penalties. */
 @NullMarked
 package dev.sparrow.model.internal.linear;
 

@@ -41,6 +41,9 @@ public final class InitialWeights implements AutoCloseable {
                     givenState.add(view.name());
                 }
             }
+            if (found.contains(EnsembleMetadata.TENSOR)) {
+                wanted.put(EnsembleMetadata.TENSOR, List.of(1L));
+            }
             tensors.expect(wanted);
         } catch (RuntimeException e) {
             tensors.close();

@@ -86,6 +86,7 @@ public final class SafetensorsExport {
         }
         Map<String, String> metadata =
                 LabelScales.of(saved.manifest().model().schema().targets());
+        metadata.putAll(EnsembleMetadata.of(saved.manifest().model()));
         metadata.putAll(Map.of("format", "pt", "bits", String.valueOf(options.bits())));
         ByteBuffer start = padded(Json.write(new Header(metadata, entries)));
         positions.replaceAll((_, offset) -> start.remaining() + offset);
@@ -110,6 +111,7 @@ public final class SafetensorsExport {
                 .all()
                 .forEach(tensor -> tensors.add(
                         new Tensor(tensor.name(), Dtype.F32, tensor.parameter().shape())));
+        model.ensemble().ifPresent(_ -> tensors.add(new Tensor(EnsembleMetadata.TENSOR, Dtype.F32, List.of(1L))));
         int bits = options.bits();
         for (TableSpec table : model.tables()) {
             String name = ModelSpec.tensorName(table);
@@ -150,6 +152,10 @@ public final class SafetensorsExport {
         ModelSpec model = saved.manifest().model();
         for (WeightLayout.Placed tensor : model.weights().all()) {
             append(tensor.name(), tensor.in(saved.dense()).buffer());
+        }
+        if (model.ensemble().isPresent()) {
+            Memory.setFloat(chunk.address(), 0, model.ensemble().get().networkShare());
+            append(EnsembleMetadata.TENSOR, chunk.slice(0, Float.BYTES));
         }
         hasRows = saved.nextRows();
         for (int index = 0; index < model.tables().size(); index++) {

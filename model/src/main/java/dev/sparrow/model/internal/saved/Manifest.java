@@ -37,19 +37,15 @@ public record Manifest(
         Progress progress,
         Config settings,
         Optional<String> weightsDigest,
-        Optional<Boolean> linear,
+
         Optional<RunFigures> measured)
         implements Checked {
     static final int VERSION = 2;
     private static final Pattern FIRST_LINE = Pattern.compile("sparrow-model (\\d{1,9}) ([0-9a-f]{8})");
     private static final long MAX_BYTES = 64 << 20;
 
-    /**
-     * What only a finished model has. The figures of its run are kept for printing them again.
-     *
-     * @param linear whether its weights are those of a logistic regression
-     */
-    public record Ending(String digest, boolean linear, RunFigures measured) {}
+    /** What only a finished model has. The figures of its run are kept for printing them again. */
+    public record Ending(String digest, RunFigures measured) {}
 
     public Manifest(
             ModelSpec model,
@@ -59,20 +55,11 @@ public record Manifest(
             Progress progress,
             Config settings,
             Optional<Ending> ending) {
-        this(
-                model,
-                step,
-                dense,
-                rows,
-                progress,
-                settings,
-                ending.map(Ending::digest),
-                ending.map(Ending::linear),
-                ending.map(Ending::measured));
+        this(model, step, dense, rows, progress, settings, ending.map(Ending::digest), ending.map(Ending::measured));
     }
 
     public Optional<Ending> ending() {
-        return weightsDigest.map(digest -> new Ending(digest, linear.orElse(false), measured.orElseThrow()));
+        return weightsDigest.map(digest -> new Ending(digest, measured.orElseThrow()));
     }
 
     @Override

@@ -40,15 +40,15 @@ public record Progress(
         @IfAbsent("[]") @Within List<Long> stretches,
         Optional<String> parentDigest,
         @Within Optional<Long> parentStep,
-        Optional<Boolean> parentLinear,
+        Optional<Boolean> parentEnsemble,
         @JsonUnwrapped Position position,
         @IfAbsent("0") @Within long turns,
         @Within Optional<Long> bestStep,
         Optional<Double> bestMerit,
         @IfAbsent("[]") List<Figures> bestFigures)
         implements Checked {
-    /** The finished model that it went on from, and whether that was a logistic regression. */
-    public record Parent(String digest, long step, boolean linear) {}
+    /** The finished model that it went on from, and whether that was an ensemble. */
+    public record Parent(String digest, long step, boolean isEnsemble) {}
 
     /** It has trained on so many examples, and taken so many rows of that window of that epoch. */
     public record Position(
@@ -114,7 +114,7 @@ public record Progress(
                 stretches,
                 parentDigest,
                 parentStep,
-                parentLinear,
+                parentEnsemble,
                 now,
                 turns,
                 bestNow.map(Best::step),
@@ -123,7 +123,7 @@ public record Progress(
     }
 
     public Optional<Parent> parent() {
-        return parentDigest.map(digest -> new Parent(digest, firstStep(), parentLinear.orElse(false)));
+        return parentDigest.map(digest -> new Parent(digest, firstStep(), parentEnsemble.orElse(false)));
     }
 
     public Optional<Best> best() {

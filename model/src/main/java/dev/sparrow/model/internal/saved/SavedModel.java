@@ -45,7 +45,7 @@ public final class SavedModel implements AutoCloseable {
             arena.close();
             throw e;
         }
-        digest.addDense(manifest.model().weights(), dense);
+        digest.addDense(manifest.model(), dense);
         writtenRows = new long[manifest.model().tables().size()];
     }
 

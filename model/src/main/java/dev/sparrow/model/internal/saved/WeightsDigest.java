@@ -6,6 +6,7 @@ import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.RowBlock;
+import dev.sparrow.model.internal.schema.Ensemble;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.network.internal.graph.WeightLayout;
 import java.util.HexFormat;
@@ -14,8 +15,10 @@ import java.util.HexFormat;
 public final class WeightsDigest {
     private long sum;
 
-    public void addDense(WeightLayout shape, Buffer weights) {
-        for (WeightLayout.Placed tensor : shape.all()) {
+    /** All that lies outside the tables. */
+    public void addDense(ModelSpec model, Buffer weights) {
+        sum += model.ensemble().map(Ensemble::digest).orElse(0L);
+        for (WeightLayout.Placed tensor : model.weights().all()) {
             long key = Hashes.text(tensor.name());
             Matrix matrix = tensor.in(weights);
             for (int row = 0; row < matrix.rows(); row++) {

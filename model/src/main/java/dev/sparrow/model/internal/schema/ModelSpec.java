@@ -14,6 +14,7 @@ import dev.sparrow.embedding.internal.batch.BatchFormat;
 import dev.sparrow.network.Inputs;
 import dev.sparrow.network.Network;
 import dev.sparrow.network.internal.StockModels;
+import dev.sparrow.network.internal.graph.Blending;
 import dev.sparrow.network.internal.graph.Graph;
 import dev.sparrow.network.internal.graph.WeightLayout;
 import java.nio.file.Path;
@@ -33,9 +34,15 @@ import java.util.stream.Collectors;
  * @param fixedNetwork empty while the network still follows the schema and the settings, and for tables alone
  */
 public record ModelSpec(
-        Schema schema, List<TableSpec> tables, int dim, ModelSettings dense, long seed, Optional<Graph> fixedNetwork) {
+        Schema schema,
+        List<TableSpec> tables,
+        int dim,
+        ModelSettings dense,
+        long seed,
+        Optional<Graph> fixedNetwork,
+        Optional<Ensemble> ensemble) {
     public ModelSpec(Schema schema, List<TableSpec> tables, int dim, ModelSettings dense, long seed) {
-        this(schema, tables, dim, dense, seed, Optional.empty());
+        this(schema, tables, dim, dense, seed, Optional.empty(), Optional.empty());
     }
 
     /** That of an embedded runtime. It has no column and no label, and its dense model is the caller's. */
@@ -75,23 +82,46 @@ public record ModelSpec(
         }
     }
 
+    /** As it is run. */
     public Graph network() {
+        return ensemble.map(members -> Blending.of(ownNetwork(), members.networkShare()))
+                .orElseGet(this::ownNetwork);
+    }
+
+    /** As it was trained, with no part in an ensemble. */
+    public Graph ownNetwork() {
         return fixedNetwork.orElseGet(() -> define(new StockModels(dense, dim)::of));
     }
 
+    public boolean takes(Ensemble members) {
+        return schema.targets().isOneBinary()
+                && Blending.fits(ownNetwork())
+                && members.additive().fits(schema.numberCount(), schema.bags().size());
+    }
+
+    public ModelSpec with(Optional<Ensemble> other) {
+        return new ModelSpec(schema, tables, dim, dense, seed, fixedNetwork, other);
+    }
+
     public WeightLayout weights() {
-        return hasNetwork() ? new WeightLayout(network()) : WeightLayout.EMPTY;
+        return hasNetwork() ? new WeightLayout(ownNetwork()) : WeightLayout.EMPTY;
     }
 
     /** The same with a network of the caller's own. */
     public ModelSpec withNetwork(Function<Inputs, Network> definition) {
         return new ModelSpec(
-                schema, tables, dim, dense.withKind(ModelSettings.Kind.CUSTOM), seed, Optional.of(define(definition)));
+                schema,
+                tables,
+                dim,
+                dense.withKind(ModelSettings.Kind.CUSTOM),
+                seed,
+                Optional.of(define(definition)),
+                ensemble);
     }
 
     /** The same shapes, with other rates. */
     public ModelSpec with(List<TableSpec> otherTables, ModelSettings otherDense) {
-        return new ModelSpec(schema, otherTables, dim, otherDense.withKind(dense.kind()), seed, fixedNetwork);
+        return new ModelSpec(schema, otherTables, dim, otherDense.withKind(dense.kind()), seed, fixedNetwork, ensemble);
     }
 
     public List<String> tableNames() {
@@ -108,7 +138,7 @@ public record ModelSpec(
     }
 
     public ModelSpec with(Schema other) {
-        return new ModelSpec(other, tables, dim, dense, seed, fixedNetwork);
+        return new ModelSpec(other, tables, dim, dense, seed, fixedNetwork, ensemble);
     }
 
     public ModelSpec withColumns(List<Column> columns) {
@@ -147,7 +177,7 @@ public record ModelSpec(
         long auto = Math.min(TrainSettings.MAX_IDS_PER_BATCH, mostIds);
         return new BatchFormat(
                 schema.targets().labels().size(),
-                schema.numberCount(),
+                numberCount(),
                 schema.bags().size(),
                 train.batchSize(),
                 train.maxIdsPerBatch().orElse((int) auto));
@@ -156,11 +186,11 @@ public record ModelSpec(
     /** The shape of one example, for rows that are encoded and never sent. */
     public BatchFormat rowFormat() {
         return new BatchFormat(
-                schema.targets().labels().size(),
-                schema.numberCount(),
-                schema.bags().size(),
-                1,
-                0);
+                schema.targets().labels().size(), numberCount(), schema.bags().size(), 1, 0);
+    }
+
+    private int numberCount() {
+        return schema.numberCount() + (ensemble.isPresent() ? 1 : 0);
     }
 
     private Graph define(Function<Inputs, Network> definition) {

@@ -38,7 +38,8 @@ record SavedSpec(
         @IfAbsent("[]") List<ColumnSpelling> spellings,
         List<TableSpec> tables,
         ModelSettings dense,
-        Optional<Graph> network)
+        Optional<Graph> network,
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Ensemble> ensemble)
         implements Checked {
 
     /** How format 1 has its label. That of tables alone has no name. */
@@ -103,7 +104,8 @@ record SavedSpec(
                 spellings,
                 model.tables(),
                 model.dense(),
-                model.hasNetwork() ? Optional.of(model.network()) : Optional.empty());
+                model.hasNetwork() ? Optional.of(model.ownNetwork()) : Optional.empty(),
+                model.ensemble());
     }
 
     ModelSpec toModel() {
@@ -114,7 +116,7 @@ record SavedSpec(
         Map<String, String> units = new HashMap<>();
         spellings.forEach(entry -> entry.unit().ifPresent(unit -> units.put(entry.column(), unit)));
         return new ModelSpec(
-                new Schema(targets(), columns, byTable, byColumn, units), tables, dim, dense, seed, network);
+                new Schema(targets(), columns, byTable, byColumn, units), tables, dim, dense, seed, network, ensemble);
     }
 
     @Override
@@ -147,6 +149,9 @@ record SavedSpec(
         }
         checkLabels();
         checkNetwork();
+        if (ensemble.isPresent() && !toModel().takes(ensemble.get())) {
+            throw new InvalidFieldException("ensemble", "one that fits the model's columns and its network");
+        }
     }
 
     private Targets targets() {

@@ -72,7 +72,13 @@ class SavedSpecTest {
     void aModelIsReadAsItWasWritten() {
         assertThat(read(Json.write(MODEL)))
                 .isEqualTo(new ModelSpec(
-                        MODEL.schema(), MODEL.tables(), 4, MODEL.dense(), -1, Optional.of(MODEL.network())));
+                        MODEL.schema(),
+                        MODEL.tables(),
+                        4,
+                        MODEL.dense(),
+                        -1,
+                        Optional.of(MODEL.network()),
+                        Optional.empty()));
     }
 
     @Test

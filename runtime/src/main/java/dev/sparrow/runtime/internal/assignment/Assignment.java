@@ -4,9 +4,9 @@ import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.data.internal.input.Dataset;
 import dev.sparrow.data.internal.input.InputOrder;
-import dev.sparrow.model.internal.dense.LinearPath;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.Progress;
+import dev.sparrow.model.internal.schema.IdCount;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.runtime.internal.shard.RuntimeSpec;
 import java.nio.file.Path;
@@ -62,6 +62,11 @@ public record Assignment(
                 settings, other, loads, progress, rows, logOdds, validates, task, stepsDone, manifest, initialWeights);
     }
 
+    public Assignment with(Progress other) {
+        return new Assignment(
+                settings, model, loads, other, rows, logOdds, validates, task, stepsDone, manifest, initialWeights);
+    }
+
     public RuntimeSpec runtimeSpec() {
         return RuntimeSpec.of(model, loads, settings);
     }
@@ -77,24 +82,38 @@ public record Assignment(
                 && progress.initialWeights().isEmpty();
     }
 
-    /** Whether the network has to beat a logistic regression. */
-    public boolean hasBaseline() {
-        boolean hasLinearParent =
-                progress.parent().filter(Progress.Parent::linear).isPresent();
-        return (startsAuto() || (hasLinearParent && settings.modelIsAuto()))
-                && settings.train().stopsEarly()
-                && LinearPath.canHoldRegression(model);
+    /** Whether crosses and trees are fitted once the network is trained. */
+    public boolean hasEnsemble() {
+        if (progress.parent().isPresent()) {
+            return progress.parent().get().isEnsemble() && settings.modelIsAuto();
+        }
+        return startsAuto()
+                && AutoModel.suitsEnsemble(model, settings)
+                && new ExampleSample(this, () -> {}).holdsEnough();
     }
 
-    /** Empty if the run keeps its last weights, whatever they are worth. */
+    /** Empty if the run saves its last weights as they are. One with an ensemble and set epochs pauses once, at its end. */
     public Optional<EarlyStopping> earlyStopping() {
-        return validates || hasBaseline()
-                ? Optional.of(new EarlyStopping(progress.firstStep(), stepsPerEpoch(), mostEpochs()))
+        if (validates) {
+            return Optional.of(new EarlyStopping(
+                    progress.firstStep(),
+                    stepsPerEpoch(),
+                    mostEpochs(),
+                    EarlyStopping.patience(settings.modelIsAuto(), rows)));
+        }
+        return hasEnsemble()
+                ? Optional.of(new EarlyStopping(progress.firstStep(), stepsPerEpoch() * mostEpochs(), 1, 1))
                 : Optional.empty();
     }
 
     int mostEpochs() {
-        return validates ? EarlyStopping.MOST_EPOCHS : settings.train().epochs();
+        if (!validates) {
+            return settings.train().epochs();
+        }
+        long ids = model.schema().idCounts().values().stream()
+                .mapToLong(IdCount::ids)
+                .sum();
+        return EarlyStopping.mostEpochs(settings.modelIsAuto(), rows, ids);
     }
 
     /** The steps that the run is sure to make. */

@@ -12,6 +12,7 @@ import dev.sparrow.data.internal.input.BlockEncoder;
 import dev.sparrow.data.internal.input.Dataset;
 import dev.sparrow.data.internal.input.InputOrder;
 import dev.sparrow.data.internal.input.Split;
+import dev.sparrow.model.internal.safetensors.EnsembleMetadata;
 import dev.sparrow.model.internal.safetensors.LabelScales;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.Progress;
@@ -73,9 +74,12 @@ public record AssignmentFactory(
 
     /** With the choices that wait until the rows and the batch size are known. */
     private Assignment fitted(Assignment fresh) {
+        if (paths.initialWeights().isPresent() && settings.train().epochs() == 0) {
+            return fresh.with(EnsembleMetadata.takeFrom(paths.initialWeights().get(), fresh.model()));
+        }
         Assignment paced = fresh.with(AutoModel.withDenseRate(fresh, parent, datasets.training()));
-        return paced.hasBaseline() && parent.isEmpty()
-                ? paced.with(LinearFit.choosePoolings(paced, datasets.training()))
+        return paced.startsAuto() && AutoModel.suitsEnsemble(paced.model(), settings)
+                ? paced.with(PoolingChoice.choose(paced, datasets))
                 : paced;
     }
 
@@ -145,7 +149,11 @@ public record AssignmentFactory(
         Dataset dataset = datasets.training();
         InputOrder order = InputOrder.of(
                 dataset, forAllRows().train(), inferred.model(), inferred.loads(), inferred.labelIsSorted());
-        double share = EarlyStopping.validationShare(dataset.usedRows(), holdout(), negativeSampleRate() < 1);
+        double share = EarlyStopping.validationShare(
+                dataset.usedRows(),
+                holdout(),
+                negativeSampleRate() < 1,
+                AutoModel.suitsEnsemble(inferred.model(), settings));
         boolean setsRowsAside = settings.train().stopsEarly()
                 && EarlyStopping.needsMore(datasets.validation().usedRows(), share, dataset.usedRows());
         Optional<Progress.Parent> origin = parent.map(ParentModel::identity);
@@ -163,7 +171,7 @@ public record AssignmentFactory(
                 settings.train().byInput() ? dataset.blocksByPath() : List.of(),
                 origin.map(Progress.Parent::digest),
                 origin.map(Progress.Parent::step),
-                origin.map(Progress.Parent::linear),
+                origin.map(Progress.Parent::isEnsemble),
                 Progress.Position.START,
                 0,
                 Optional.empty(),

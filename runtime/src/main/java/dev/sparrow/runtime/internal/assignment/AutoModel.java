@@ -1,5 +1,7 @@
 package dev.sparrow.runtime.internal.assignment;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.ModelSettings;
 import dev.sparrow.config.internal.Optimizer;
@@ -14,6 +16,7 @@ import dev.sparrow.runtime.internal.checkpoint.ParentModel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -51,6 +54,31 @@ public final class AutoModel {
                 .map(inherited -> settings.train().stopsEarly() ? Math.min(inherited, own) : inherited)
                 .orElse(own);
         return model.with(model.tables(), model.dense().withRate(rate));
+    }
+
+    /** A model whose tables are all {@code identity} is meant to be read by PyTorch, and one with attention is there for its network. */
+    static boolean suitsEnsemble(ModelSpec model, Settings settings) {
+        return settings.modelIsAuto()
+                && settings.train().stopsEarly()
+                && model.schema().targets().isOneBinary()
+                && model.dense().kind() == ModelSettings.Kind.DLRM
+                && model.dense().experts() == 0
+                && !isForPyTorch(model)
+                && model.schema().columns().stream()
+                        .noneMatch(column -> column instanceof Column.Category list
+                                && list.history().isPresent());
+    }
+
+    private static boolean isForPyTorch(ModelSpec model) {
+        Map<String, TableSpec> tables = model.tablesByName();
+        List<String> categories = model.schema().columns().stream()
+                .filter(Column.Category.class::isInstance)
+                .flatMap(column -> column.bag().stream())
+                .map(Column.Bag::table)
+                .toList();
+        return !categories.isEmpty()
+                && categories.stream()
+                        .allMatch(table -> requireNonNull(tables.get(table)).ids() == IdMapping.IDENTITY);
     }
 
     /** A file of first weights shows how many dense inputs its model had. */

@@ -119,7 +119,7 @@ public final class ModelWeights {
         if (first) {
             actors.readDense(dense);
             if (!changedOnly) {
-                digest.addDense(shape, dense);
+                digest.addDense(spec, dense);
             }
             segments.add(folder.write(run, step, segment -> segment.writeDense(shape.count(), dense)));
         }

@@ -53,7 +53,8 @@ public record ParentModel(Path file, Manifest manifest, Overrides overrides) {
 
     public Progress.Parent identity() {
         Manifest.Ending ending = manifest.ending().orElseThrow();
-        return new Progress.Parent(ending.digest(), manifest.step(), ending.linear());
+        return new Progress.Parent(
+                ending.digest(), manifest.step(), manifest.model().ensemble().isPresent());
     }
 
     /** Opens the weights of a parent, whose manifest was read some time ago. */
@@ -139,7 +140,8 @@ public record ParentModel(Path file, Manifest manifest, Overrides overrides) {
         }
         List<TableSpec> renewed =
                 old.tables().stream().map(table -> renew(table, settings)).toList();
-        return old.with(renewed, settings.model());
+        // The network trains alone, and the ensemble is fitted again afterwards.
+        return old.with(renewed, settings.model()).with(Optional.empty());
     }
 
     private static TableSpec renew(TableSpec old, Settings settings) {

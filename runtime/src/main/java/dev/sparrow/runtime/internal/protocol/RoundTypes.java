@@ -30,6 +30,7 @@ public final class RoundTypes {
             TrainingVerdict.Go.class,
             TrainingVerdict.Offsets.class,
             TrainingVerdict.Halt.class,
+            TrainingVerdict.Keep.class,
             EmbeddedReport.Idle.class,
             EmbeddedReport.Saving.class,
             EmbeddedReport.SaveState.class,

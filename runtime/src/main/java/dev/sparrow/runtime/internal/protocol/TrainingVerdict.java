@@ -12,4 +12,7 @@ public sealed interface TrainingVerdict extends Verdict {
 
     /** There is no more to do with these weights. */
     record Halt() implements TrainingVerdict {}
+
+    /** Training has ended, and its last weights are its best. */
+    record Keep() implements TrainingVerdict {}
 }

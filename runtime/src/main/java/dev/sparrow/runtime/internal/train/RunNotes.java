@@ -81,18 +81,6 @@ final class RunNotes {
         return notes;
     }
 
-    static String baseline(Evaluation linear, double networkLoss, boolean networkWins) {
-        if (linear.loss().isEmpty()) {
-            return "There are too few rows to judge a network by, so a logistic regression is saved in its place.";
-        }
-        return Wording.format(
-                        "On the validation rows, a logistic regression has a log loss of %.4f, and the network %.4f. ",
-                        linear.loss().getAsDouble(), networkLoss)
-                + (networkWins
-                        ? "The network is saved."
-                        : "The network is not clearly better, so the regression is saved in its place.");
-    }
-
     static String validated(double epochs, Evaluation metrics, boolean best) {
         Map<String, Figures> labels = metrics.figures().labels();
         return Wording.format("After %.2f epochs, the validation rows have ", epochs)

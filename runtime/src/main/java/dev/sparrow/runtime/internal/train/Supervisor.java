@@ -8,14 +8,11 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.input.InputOrder;
-import dev.sparrow.model.internal.linear.LinearModel;
-import dev.sparrow.model.internal.linear.LinearModelWriter;
 import dev.sparrow.model.internal.metrics.Evaluation;
 import dev.sparrow.model.internal.saved.Checkpoints;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.model.internal.saved.Progress;
-import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.schema.Targets;
 import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.planner.internal.PlanText;
@@ -27,6 +24,7 @@ import dev.sparrow.runtime.internal.checkpoint.ParentModel;
 import dev.sparrow.runtime.internal.cluster.RestartableLeader;
 import dev.sparrow.runtime.internal.control.Save;
 import dev.sparrow.runtime.internal.control.SideChannel;
+import dev.sparrow.runtime.internal.ensemble.EnsembleStage;
 import dev.sparrow.runtime.internal.evaluate.Calibration;
 import dev.sparrow.runtime.internal.meter.Meters;
 import dev.sparrow.runtime.internal.protocol.GroupVerdict;
@@ -68,7 +66,7 @@ final class Supervisor implements RestartableLeader {
     private Optional<Outcome> outcome = Optional.empty();
     private @Nullable Plan plan;
     private List<String> unsaid;
-    private boolean awaitsBaseline;
+    private boolean awaitsEnsemble;
     private List<Double> offsets = List.of();
     private long steps;
     private long examples;
@@ -208,7 +206,7 @@ final class Supervisor implements RestartableLeader {
                 steps,
                 progress,
                 assignment.settings(),
-                save.finished() ? Optional.of(endingOf(HexFormat.of().toHexDigits(digest), false)) : Optional.empty());
+                save.finished() ? Optional.of(endingOf(HexFormat.of().toHexDigits(digest))) : Optional.empty());
         if (save.finished()) {
             finish(manifest);
             return;
@@ -242,51 +240,36 @@ final class Supervisor implements RestartableLeader {
             best = Optional.of(bestOf(steps, merit, metrics));
         }
         long bestStep = best.orElseThrow().step();
-        if (better || !assignment.earlyStopping().orElseThrow().givesUp(steps, bestStep)) {
+        EarlyStopping rule = assignment.earlyStopping().orElseThrow();
+        if (better && steps == rule.lastStep() && !assignment.hasEnsemble()) {
+            return new TrainingVerdict.Keep();
+        }
+        if (better || !rule.givesUp(steps, bestStep)) {
             return new TrainingVerdict.Go(1, better);
         }
         if (bestStep < steps) {
             listener.note("The model no longer improves, so that of step " + Wording.count(bestStep) + " is kept.");
         }
-        awaitsBaseline = assignment.hasBaseline();
+        awaitsEnsemble = assignment.hasEnsemble();
         Path file = folder.files().checkpoint(assignment.progress().run(), bestStep);
         assignment = assignment.from(file, Manifest.read(file), Assignment.Task.SAVE);
         return new TrainingVerdict.Halt();
     }
 
-    /** Once training has ended, finishes the run with its linear baseline unless the network is clearly better. */
-    void weighAgainstBaseline(RunDatasets datasets, Optional<ParentModel> parent) {
-        if (!awaitsBaseline) {
+    /** Once the network is trained, fits the rest of the ensemble, which the next assignment saves with it. */
+    void fitEnsemble(RunDatasets datasets, Optional<ParentModel> parent) {
+        if (!awaitsEnsemble) {
             return;
         }
-        awaitsBaseline = false;
-        double networkLoss = -best.orElseThrow().merit();
-        var baseline = new LinearBaseline(assignment, datasets, parent, this::stopIfWanted);
-        boolean networkWins = baseline.losesTo(networkLoss);
-        listener.note(RunNotes.baseline(baseline.validation(), networkLoss, networkWins));
-        if (networkWins) {
-            return;
-        }
-        offsets = List.of(baseline.offset());
-        if (assignment.settings().data().files().negativeSampleRate() < 1
-                && assignment.progress().validation() == 0
-                && datasets.validation().rows() > 0) {
-            calibrated(baseline.validation());
-        }
-        LinearModel linear = baseline.toKeep();
-
-        datasets.requireUnchanged();
-        try (var network =
-                SavedModel.openManifest(folder.path(), assignment.manifest().orElseThrow())) {
-            LinearModelWriter.Written written = LinearModelWriter.write(linear, network, folder);
-            finish(new Manifest(
-                    assignment.model().withOffsets(offsets),
-                    network.manifest().step(),
-                    written.dense(),
-                    List.of(written.rows()),
-                    judged(network.manifest().progress(), baseline.validation()),
-                    assignment.settings().tree().toConfig(),
-                    Optional.of(endingOf(written.digest(), true))));
+        awaitsEnsemble = false;
+        listener.note("Fitting a regression, crosses and trees beside the network.");
+        EnsembleStage.Result result = EnsembleStage.run(assignment, datasets, parent, this::stopIfWanted);
+        result.notes().forEach(listener::note);
+        if (result.ensemble().isPresent()) {
+            double offset = StrictMath.log(assignment.settings().data().files().negativeSampleRate());
+            assignment = assignment
+                    .with(assignment.model().with(result.ensemble()).withOffsets(List.of(offset)))
+                    .with(judged(assignment.progress(), result.validation()));
         }
     }
 
@@ -323,7 +306,7 @@ final class Supervisor implements RestartableLeader {
                         : List.copyOf(validation.figures().labels().values()));
     }
 
-    /** With the figures of the regression that takes the network's place. */
+    /** With the figures of the ensemble in the place of the network's. */
     private static Progress judged(Progress network, Evaluation validation) {
         return network.at(
                 network.position(), network.best().map(best -> bestOf(best.step(), best.merit(), validation)));
@@ -360,7 +343,7 @@ final class Supervisor implements RestartableLeader {
         assignment = assignment.from(folder.files().finished(), manifest, Assignment.Task.EVALUATE);
     }
 
-    private Manifest.Ending endingOf(String digest, boolean linear) {
-        return new Manifest.Ending(digest, linear, stats.orElseThrow().figures());
+    private Manifest.Ending endingOf(String digest) {
+        return new Manifest.Ending(digest, stats.orElseThrow().figures());
     }
 }

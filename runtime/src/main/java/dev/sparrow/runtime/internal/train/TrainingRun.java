@@ -8,6 +8,7 @@ import dev.sparrow.model.internal.metrics.Evaluation;
 import dev.sparrow.model.internal.metrics.LabelFigures;
 import dev.sparrow.model.internal.metrics.Quality;
 import dev.sparrow.model.internal.metrics.QualityText;
+import dev.sparrow.model.internal.safetensors.EnsembleMetadata;
 import dev.sparrow.model.internal.saved.Generations;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFiles;
@@ -87,7 +88,7 @@ public record TrainingRun(
                     } else {
                         cluster.run(supervisor, generation -> AssignmentFile.write(next, generation));
                     }
-                    supervisor.weighAgainstBaseline(datasets, parent);
+                    supervisor.fitEnsemble(datasets, parent);
                 }
                 Supervisor.Outcome outcome = supervisor.outcome().get();
                 RunSummary summary = summaryOf(outcome, Optional.ofNullable(cluster), startNanos);
@@ -104,7 +105,7 @@ public record TrainingRun(
                 supervisor, Optional.of(folder), StoreFolders.forTraining(settings.store(), folder.path()));
     }
 
-    /** A run that has a checkpoint needs its parent only for a {@link LinearBaseline}. */
+    /** A run that has a checkpoint needs its parent only for its ensemble. */
     private Optional<ParentModel> parentFor(Path modelFolder) {
         var saved = new ModelFiles(modelFolder);
         boolean hasBegun = resume
@@ -119,15 +120,21 @@ public record TrainingRun(
 
         Assignment first = new AssignmentFactory(datasets, paths, settings, parent, resumed, network).assignment();
         boolean needsParent =
-                first.hasBaseline() && first.progress().parent().isPresent() && first.task() == Assignment.Task.TRAIN;
+                first.hasEnsemble() && first.progress().parent().isPresent() && first.task() == Assignment.Task.TRAIN;
         if (needsParent && parent.isEmpty()) {
             throw new BadInputException(
-                    "This run goes on from a logistic regression, which it needs until it ends. Give the same --from again.");
+                    "This run goes on from an ensemble, which it needs until it ends. Give the same --from again.");
         }
         if (!paths.validation().isEmpty()
                 && (!first.validates() || first.progress().validation() > 0)) {
             listener.note((settings.train().stopsEarly() ? "Their rows are too few" : "train.epochs is not auto")
                     + ", so the --validation files do not decide when to stop.");
+        }
+        if (first.model().ensemble().isEmpty()
+                && resumed.isEmpty()
+                && paths.initialWeights().filter(EnsembleMetadata::isIn).isPresent()) {
+            listener.note(
+                    "--init holds an ensemble, of which only the network trains on. To keep its crosses and trees, use --from.");
         }
         datasets.notes().forEach(listener::note);
         RunNotes.of(first.model()).forEach(listener::note);

@@ -143,8 +143,9 @@ final class TrainingWorker implements StepLoop.Pause {
                 if (stopping.isEmpty()) {
                     return Optional.of(reader.cursor());
                 }
-                if (!(score(datasets.validationRows(progress)) instanceof TrainingVerdict.Go go)) {
-                    return Optional.empty();
+                Verdict verdict = score(datasets.validationRows(progress));
+                if (!(verdict instanceof TrainingVerdict.Go go)) {
+                    return verdict instanceof TrainingVerdict.Keep ? Optional.of(reader.cursor()) : Optional.empty();
                 }
                 if (go.checkpoint()) {
                     save(reader.cursor(), false, effort());

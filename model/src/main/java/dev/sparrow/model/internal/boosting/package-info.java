@@ -1,0 +1,5 @@
+/** Gradient boosting of oblivious trees. */
+@NullMarked
+package dev.sparrow.model.internal.boosting;
+
+import org.jspecify.annotations.NullMarked;

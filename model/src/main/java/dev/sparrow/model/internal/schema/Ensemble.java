@@ -1,0 +1,45 @@
+package dev.sparrow.model.internal.schema;
+
+import com.fasterxml.jackson.databind.PropertyNamingStrategies.KebabCaseStrategy;
+import com.fasterxml.jackson.databind.annotation.JsonNaming;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.config.internal.json.Within;
+import dev.sparrow.device.internal.hash.Hashes;
+import dev.sparrow.model.internal.additive.AdditiveModel;
+import dev.sparrow.model.internal.encoding.EncodedRows;
+
+/**
+ * What the default model has beside its network. Its logit is {@code share * network + (1 - share) * additive}. The encoder works out
+ * the additive model, and hands it to the network as one more number.
+ *
+ * @param constant is added to that number. It makes up for the network's last bias, which the graph adds whole so that calibration can go there
+ */
+@JsonNaming(KebabCaseStrategy.class)
+public record Ensemble(@Within(max = 1) float networkShare, float constant, AdditiveModel additive) {
+    /** The number for the row that is being built. */
+    public float numberFor(EncodedRows rows) {
+        return (float) ((1 - networkShare) * additive.logit(rows, rows.size()) + constant);
+    }
+
+    public long digest() {
+        return Hashes.at(
+                Hashes.at(additive.digest(), Float.floatToIntBits(networkShare)), Float.floatToIntBits(constant));
+    }
+
+    public String describe() {
+        return Wording.format(
+                "%.0f%% the network, and the rest a regression with %s and %s",
+                100 * networkShare,
+                counted(
+                        additive.crosses().stream()
+                                .filter(cross -> cross.order() > 1)
+                                .count(),
+                        "cross",
+                        "crosses"),
+                counted(additive.trees().size(), "tree", "trees"));
+    }
+
+    private static String counted(long count, String one, String many) {
+        return Wording.count(count) + " " + (count == 1 ? one : many);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.sparrow.runtime.internal.ensemble;
+
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.device.internal.Head;
+import dev.sparrow.model.internal.additive.AdditiveModel;
+import dev.sparrow.model.internal.ensemble.EnsembleFit;
+import dev.sparrow.model.internal.linear.Examples;
+import dev.sparrow.model.internal.metrics.Evaluation;
+import dev.sparrow.model.internal.schema.Ensemble;
+import dev.sparrow.runtime.internal.assignment.Assignment;
+import dev.sparrow.runtime.internal.assignment.ExampleSample;
+import dev.sparrow.runtime.internal.assignment.RunDatasets;
+import dev.sparrow.runtime.internal.checkpoint.ParentModel;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.Stream;
+
+/** The stage between the training of a network and the final save. It runs in the process that leads the run. */
+public final class EnsembleStage {
+    /**
+     * @param ensemble empty if the network is better alone
+     * @param validation of the blend, before it has learnt from these rows
+     */
+    public record Result(Optional<Ensemble> ensemble, Evaluation validation, List<String> notes) {}
+
+    private final Assignment assignment;
+    private final Optional<Ensemble> inherited;
+    private final Examples examples;
+    private final double shift;
+    private final double sampleRate;
+
+    /** The assignment's manifest is the checkpoint of the network to keep. */
+    public static Result run(
+            Assignment assignment, RunDatasets datasets, Optional<ParentModel> parent, Runnable stopIfWanted) {
+        return new EnsembleStage(assignment, datasets, parent, stopIfWanted).run(parent, stopIfWanted);
+    }
+
+    private EnsembleStage(
+            Assignment assignment, RunDatasets datasets, Optional<ParentModel> parent, Runnable stopIfWanted) {
+        this.assignment = assignment;
+        inherited = parent.flatMap(earlier -> earlier.manifest().model().ensemble());
+        var sample = new ExampleSample(assignment, stopIfWanted);
+        examples = sample.read(datasets, ExampleSample.MOST_INPUTS, assignment.validates());
+        shift = sample.shift();
+        sampleRate = assignment.settings().data().files().negativeSampleRate();
+    }
+
+    private Result run(Optional<ParentModel> parent, Runnable stopIfWanted) {
+        AdditiveModel base = inherited
+                .map(ensemble -> ensemble.additive()
+                        .plus(ParentModel.biasShift(parent.orElseThrow().manifest(), assignment.settings()) - shift))
+                .orElseGet(() -> AdditiveModel.constant(
+                        (float) (assignment.logOdds() - shift),
+                        examples.schema().numberCount()));
+        try (var fit = new EnsembleFit(examples, base, assignment.settings(), stopIfWanted)) {
+            if (examples.training() == examples.size()) {
+                double network = inherited.map(Ensemble::networkShare).orElse(0f);
+                Optional<Ensemble> ensemble = ensembleOf(fit, new double[] {network, 1 - network, 0, 0}, 0);
+                return new Result(ensemble, evaluate(_ -> 0), List.of(describe(ensemble)));
+            }
+            float[] network = CheckpointLogits.of(assignment.manifest().orElseThrow(), examples, -shift);
+            double networkShift = fit.shiftFor(network);
+            double[] shares = fit.blendWith(network, networkShift);
+            Evaluation validation = evaluate(row -> fit.logit(shares, row));
+            String losses = lossesOf(fit, validation);
+            // A sampled log is calibrated on its validation rows, which must stay new to it.
+            if (assignment.progress().validation() > 0 && sampleRate == 1) {
+                fit.refit();
+            }
+            Optional<Ensemble> ensemble = ensembleOf(fit, shares, networkShift);
+            return new Result(ensemble, validation, List.of(losses, describe(ensemble)));
+        }
+    }
+
+    private Optional<Ensemble> ensembleOf(EnsembleFit fit, double[] shares, double networkShift) {
+        float share = (float) shares[EnsembleFit.Member.NETWORK.ordinal()];
+        if (share == 1) {
+            return Optional.empty();
+        }
+        double constant = share * networkShift
+                - (1 - share) * CheckpointLogits.biasOf(assignment.manifest().orElseThrow());
+        return Optional.of(new Ensemble(share, (float) constant, fit.toModel(shares, shift)));
+    }
+
+    /** As whole logs would have it. */
+    private Evaluation evaluate(IntToDoubleFunction logit) {
+        Evaluation metrics = Evaluation.ofScores(examples.schema().targets());
+        double negatives = assignment.progress().validation() > 0 ? 1 / sampleRate : 1;
+        double offset = shift + StrictMath.log(sampleRate);
+        float[] targets = new float[Head.TARGET_FLOATS];
+        for (int row = examples.training(); row < examples.size(); row++) {
+            examples.rows().copyTargets(row, targets);
+            targets[1] *= (float) (examples.isPositive(row) ? 1 : negatives);
+            metrics.add(new float[] {(float) (logit.applyAsDouble(row) + offset)}, targets);
+        }
+        return metrics;
+    }
+
+    private String lossesOf(EnsembleFit fit, Evaluation blend) {
+        Stream<Double> members = Stream.of(EnsembleFit.Member.values())
+                .map(fit::logitsOf)
+                .map(logits -> evaluate(row -> logits[row]).loss().orElse(0));
+        return Wording.format(
+                "On the validation rows, the log loss is %.4f for the network, %.4f for a regression with crosses, %.4f for that with trees,"
+                        + " %.4f for trees, and %.4f for their blend.",
+                Stream.concat(members, Stream.of(blend.loss().orElse(0))).toArray());
+    }
+
+    private static String describe(Optional<Ensemble> ensemble) {
+        return "The model is " + ensemble.map(Ensemble::describe).orElse("the network alone") + ".";
+    }
+}
