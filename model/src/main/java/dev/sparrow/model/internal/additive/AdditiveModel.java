@@ -87,6 +87,10 @@ public final class AdditiveModel {
         return saved.trees().stream().map(saved::toTree).toList();
     }
 
+    public int treeCount() {
+        return saved.trees().size();
+    }
+
     public int termCount() {
         return readers.length;
     }

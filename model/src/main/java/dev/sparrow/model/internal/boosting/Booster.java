@@ -10,9 +10,9 @@ import java.util.stream.IntStream;
 
 /** Boosts trees on top of given logits. For one thread. */
 public final class Booster {
-    static final double LEAF_PENALTY = Double.parseDouble(System.getProperty("x.l2", "3"));
+    static final double LEAF_PENALTY = 3;
 
-    private static final int LEAST_PATIENCE = Integer.getInteger("x.pat", 100);
+    private static final int LEAST_PATIENCE = 100;
 
     /** Keeps the odds finite. */
     private static final double LARGEST_LOGIT = 30;

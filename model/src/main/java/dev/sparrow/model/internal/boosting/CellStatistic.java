@@ -10,13 +10,14 @@ import dev.sparrow.model.internal.linear.IdCrosses;
 import dev.sparrow.model.internal.linear.Parallel;
 import dev.sparrow.model.internal.linear.Regression;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The share of positives, or the count of rows, in a row's cell of some id columns. With these, trees can use ids that are too many to
- * ask for. A row never counts towards its own: the share comes from the other folds, which are drawn in several ways for the trees in turn.
+ * ask for. A row never counts towards its own: the share comes from the rows before it in a random order, and the trees take several such orders in turn.
  */
 final class CellStatistic implements BinnedColumn {
     private enum Kind {
@@ -24,21 +25,21 @@ final class CellStatistic implements BinnedColumn {
         COUNT
     }
 
-    private static final int DRAWS = Integer.getInteger("x.draws", 4);
-    private static final int FOLDS = Integer.getInteger("x.folds", 5);
-    private static final int RATE_BINS = Integer.getInteger("x.rbins", 32);
+    private static final int ORDERS = 4;
+
+    private static final int RATE_BINS = 32;
     private static final int COUNT_BINS = 24;
 
     /** How many rows of the log's own rate each cell starts with. */
-    private static final double PRIOR_ROWS = Double.parseDouble(System.getProperty("x.prior", "1"));
+    private static final double PRIOR_ROWS = 2;
 
-    private static final int MOST_CROSSES = Integer.getInteger("x.stats", 32);
+    private static final int MOST_CROSSES = 32;
 
     /** Bounds the memory of the fit, in rows times crosses, and the size of the model, in cells. */
     private static final long MOST_USES = 4_000_000;
 
     private static final long MOST_CELLS = 400_000;
-    private static final long KEY = Hashes.text("folds");
+    private static final long KEY = Hashes.text("orders");
 
     private final Examples examples;
     private final CrossCells cells;
@@ -53,7 +54,7 @@ final class CellStatistic implements BinnedColumn {
         this.cells = cells;
         this.kind = kind;
         this.rate = rate;
-        codes = new byte[kind == Kind.RATE ? DRAWS : 1][examples.size()];
+        codes = new byte[kind == Kind.RATE ? ORDERS : 1][examples.size()];
         cellCodes = new byte[cells.size()];
         learn(examples.training());
     }
@@ -128,33 +129,31 @@ final class CellStatistic implements BinnedColumn {
 
     private void learn(int count) {
         int[] ends = cells.endsBefore(count);
-        for (int draw = 0; draw < codes.length; draw++) {
+        for (int order = 0; order < codes.length; order++) {
             for (int cell = 0; cell < ends.length; cell++) {
-                learn(cell, ends[cell], draw);
+                learn(cell, ends[cell], order);
             }
         }
     }
 
-    private void learn(int cell, int end, int draw) {
+    private void learn(int cell, int end, int order) {
         int start = cells.starts()[cell];
-        double[] positives = new double[FOLDS + 1];
-        double[] weights = new double[FOLDS + 1];
-        for (int use = start; use < end; use++) {
-            int row = cells.rows()[use];
-            double weight = examples.weights()[row];
-            double positive = examples.isPositive(row) ? weight : 0;
-            positives[foldOf(row, draw)] += positive;
-            weights[foldOf(row, draw)] += weight;
-            positives[FOLDS] += positive;
-            weights[FOLDS] += weight;
+        long[] shuffled = new long[end - start];
+        Arrays.setAll(
+                shuffled,
+                at -> Hashes.at(KEY + order, cells.rows()[start + at]) << Integer.SIZE | cells.rows()[start + at]);
+        Arrays.sort(shuffled);
+        double positives = 0;
+        double weight = 0;
+        for (long place : shuffled) {
+            int row = (int) place;
+            codes[order][row] = (byte) codeOf(positives, weight, shuffled.length - 1);
+            positives += examples.isPositive(row) ? examples.weights()[row] : 0;
+            weight += examples.weights()[row];
         }
-        cellCodes[cell] = (byte) codeOf(positives[FOLDS], weights[FOLDS], end - start);
-        for (int use = start; use < cells.starts()[cell + 1]; use++) {
-            int row = cells.rows()[use];
-            int fold = foldOf(row, draw);
-            codes[draw][row] = use < end
-                    ? (byte) codeOf(positives[FOLDS] - positives[fold], weights[FOLDS] - weights[fold], end - start - 1)
-                    : cellCodes[cell];
+        cellCodes[cell] = (byte) codeOf(positives, weight, shuffled.length);
+        for (int use = end; use < cells.starts()[cell + 1]; use++) {
+            codes[order][cells.rows()[use]] = cellCodes[cell];
         }
     }
 
@@ -167,9 +166,5 @@ final class CellStatistic implements BinnedColumn {
         double lift = (positives + PRIOR_ROWS * rate) / rate;
         double fall = (Math.max(0, weight - positives) + PRIOR_ROWS * (1 - rate)) / (1 - rate);
         return (int) Math.min(RATE_BINS - 1, RATE_BINS * lift / (lift + fall) + 0.5);
-    }
-
-    private static int foldOf(int row, int draw) {
-        return (int) Hashes.below(Hashes.at(KEY + draw, row), FOLDS);
     }
 }

@@ -17,16 +17,16 @@ import java.util.stream.Stream;
 
 /** The columns for trees that come from a row alone: its numbers, its common ids, and whether its lists hold theirs. */
 final class PlainColumns {
-    private static final int MOST_BINS = Integer.getInteger("x.bins", 126);
+    private static final int MOST_BINS = 126;
 
     /** Finer bins would be mostly noise, and take longer to search than the rows to count. */
-    private static final int ROWS_IN_A_BIN = Integer.getInteger("x.rib", 64);
+    private static final int ROWS_IN_A_BIN = 16;
 
     private static final int FEWEST_BINS = 32;
-    private static final int FEW_VALUES = Integer.getInteger("x.few", 16);
+    private static final int FEW_VALUES = 16;
 
     /** An id's rank comes from its own rows' labels, which tells too much of each if they are few. */
-    private static final int FEWEST_ROWS_OF_AN_ID = Integer.getInteger("x.rank", 50);
+    private static final int FEWEST_ROWS_OF_AN_ID = 50;
 
     private static final int MOST_IDS_OF_A_LIST = 32;
 

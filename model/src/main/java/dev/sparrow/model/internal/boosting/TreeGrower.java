@@ -18,8 +18,8 @@ final class TreeGrower {
         }
     }
 
-    private static final double SHARE_OF_ROWS = Double.parseDouble(System.getProperty("x.rows", "0.7"));
-    private static final double SHARE_OF_COLUMNS = Double.parseDouble(System.getProperty("x.cols", "0.4"));
+    private static final double SHARE_OF_ROWS = 0.7;
+    private static final double SHARE_OF_COLUMNS = 0.4;
 
     /** More would choose the same splits. */
     private static final double MOST_ROWS = 60_000;

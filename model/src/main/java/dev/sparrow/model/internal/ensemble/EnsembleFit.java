@@ -34,8 +34,8 @@ public final class EnsembleFit implements AutoCloseable {
         TREES
     }
 
-    private static final double USUAL_RATE = Double.parseDouble(System.getProperty("x.rate", "0.05"));
-    private static final int USUAL_TREES = Integer.getInteger("x.trees", 1500);
+    private static final double USUAL_RATE = 0.05;
+    private static final int USUAL_TREES = 1500;
     private static final int FEWEST_TREES = 100;
 
     /** The sums that the trees of one kind may take. A larger log gets fewer trees, and longer steps. */
@@ -50,7 +50,7 @@ public final class EnsembleFit implements AutoCloseable {
     /** A parent with more takes no more crosses or trees, or its scores would get ever slower. */
     private static final int MOST_TERMS = 2048;
 
-    private static final double DOUBT_OF_NETWORK = Double.parseDouble(System.getProperty("x.doubt", "3"));
+    private static final double DOUBT_OF_NETWORK = 3;
 
     private final Examples examples;
     private final Parallel parallel;
@@ -76,7 +76,7 @@ public final class EnsembleFit implements AutoCloseable {
                 regression.settlePenalties();
             }
             logits.put(Member.REGRESSION, regression.logits());
-            growForests(grows ? EnsembleSettings.MOST_TREES - base.trees().size() : 0, settings);
+            growForests(grows ? EnsembleSettings.MOST_TREES - base.treeCount() : 0, settings);
         } catch (RuntimeException | Error e) {
             parallel.close();
             throw e;

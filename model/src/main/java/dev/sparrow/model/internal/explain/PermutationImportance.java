@@ -32,6 +32,9 @@ public final class PermutationImportance {
     /** Each mix also meets every dense weight. */
     private static final long MOST_PRODUCTS = 500_000_000_000L;
 
+    /** A tree takes about as long as so many products of a dense layer. */
+    private static final long PRODUCTS_OF_A_TREE = 200;
+
     /** A smaller sample is shuffled several times, since the luck of one shuffle would show. */
     private static final int ROWS_FOR_ONE_SHUFFLE = 20_000;
 
@@ -73,8 +76,11 @@ public final class PermutationImportance {
 
     /** The size of a sample that bounds the time. */
     public static int rowsFor(ModelSpec model, int columns) {
+        long trees = model.ensemble()
+                .map(ensemble -> ensemble.additive().treeCount())
+                .orElse(0);
         long mixes =
-                Math.min(MOST_CELLS / columns, MOST_PRODUCTS / model.weights().count());
+                Math.min(MOST_CELLS / columns, MOST_PRODUCTS / (model.weights().count() + PRODUCTS_OF_A_TREE * trees));
         return Math.clamp(mixes / columns, FEWEST_ROWS, MOST_ROWS);
     }
 

@@ -20,15 +20,15 @@ import java.util.stream.Stream;
  * columns, and from there the strongest crosses so far, each with one more term.
  */
 public final class CrossSearch {
-    private static final int ROUNDS = Integer.getInteger("x.rounds", 12);
-    private static final int TAKEN_IN_A_ROUND = Integer.getInteger("x.per", 8);
+    private static final int ROUNDS = 12;
+    private static final int TAKEN_IN_A_ROUND = 8;
     private static final int HIGHEST_ORDER = 4;
-    private static final int MOST_EXTENDED = Integer.getInteger("x.beam", 10);
+    private static final int MOST_EXTENDED = 10;
     private static final int RETRIED = 100;
     private static final int SWEEPS_IN_A_ROUND = 4;
 
     /** For each term of a cross. One that is taken by chance gets a high penalty, and does little harm. */
-    private static final double LEAST_GAIN = Double.parseDouble(System.getProperty("x.thr", "1"));
+    private static final double LEAST_GAIN = 1;
 
     /** These bound a round's time, and the memory of all crosses, in rows times crosses. */
     private static final long USES_TRIED = 200_000_000;

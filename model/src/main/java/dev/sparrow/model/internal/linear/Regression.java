@@ -157,6 +157,13 @@ public final class Regression {
         return examples;
     }
 
+    double strengthOf(Cross cross) {
+        return groups.stream()
+                .filter(group -> group.cells().cross().equals(cross))
+                .mapToDouble(CellGroup::strength)
+                .sum();
+    }
+
     /** Its crosses, single columns among them, by how much they matter. */
     Stream<Cross> strongest() {
         return groups.stream()
@@ -208,7 +215,7 @@ public final class Regression {
 
     private void addNumbers(double first) {
         List<Column> numbers = examples.schema().numbers();
-        boolean hasParent = !base.crosses().isEmpty() || !base.trees().isEmpty();
+        boolean hasParent = !base.crosses().isEmpty() || base.treeCount() > 0;
         numbers.forEach(column -> penalties.add(new Penalty(Prior.ofNumber(column, hasParent), first)));
         for (int from = 0; from == 0 || from < numbers.size(); from += NumberBlock.MOST_NUMBERS) {
             blocks.add(new NumberBlock(

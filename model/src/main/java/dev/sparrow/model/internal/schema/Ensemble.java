@@ -36,7 +36,7 @@ public record Ensemble(@Within(max = 1) float networkShare, float constant, Addi
                                 .count(),
                         "cross",
                         "crosses"),
-                counted(additive.trees().size(), "tree", "trees"));
+                counted(additive.treeCount(), "tree", "trees"));
     }
 
     private static String counted(long count, String one, String many) {

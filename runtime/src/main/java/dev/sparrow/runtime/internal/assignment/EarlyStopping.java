@@ -22,7 +22,7 @@ public record EarlyStopping(long firstStep, long stepsPerEpoch, int mostEpochs, 
     private static final int PATIENCE = 3;
 
     private static final double USUAL_SHARE = 0.05;
-    private static final double BLEND_SHARE = Double.parseDouble(System.getProperty("x.val", "0.1"));
+    private static final double BLEND_SHARE = 0.1;
     private static final double ENOUGH_TO_BLEND = 10_000;
     private static final double LARGEST_SHARE = 0.2;
     private static final double ENOUGH_ROWS = 500;

@@ -1,18 +1,13 @@
 package dev.sparrow.runtime.internal.ensemble;
 
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.config.internal.file.FileIo;
-import dev.sparrow.config.internal.file.PrivateFolder;
 import dev.sparrow.device.internal.kernel.FrozenKernels;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.model.internal.export.ExportScorer;
-import dev.sparrow.model.internal.export.ExportWriter;
 import dev.sparrow.model.internal.linear.Examples;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.WantedRows;
-import java.io.IOException;
 import java.nio.file.Path;
 
 /** Scores rows in memory with a checkpoint, on this thread. So the result is the same wherever the network was trained. */
@@ -21,14 +16,9 @@ final class CheckpointLogits {
 
     /** The logit of each validation row, plus the shift. */
     static float[] of(Path manifest, Examples examples, double shift) {
-        try (var folder = PrivateFolder.claim(FileIo.temporaryFolder(), "sparrow-blend-")) {
-            Path file = folder.path().resolve("network");
-            try (var saved = open(manifest)) {
-                ExportWriter.write(saved, Float.SIZE, file);
-            }
-            return score(file, examples, shift);
-        } catch (IOException e) {
-            throw Wording.cannot("write", FileIo.temporaryFolder(), e);
+        try (var saved = open(manifest);
+                var export = ExportFile.copyOf(saved, manifest)) {
+            return score(export, examples, shift);
         }
     }
 
@@ -39,10 +29,9 @@ final class CheckpointLogits {
         }
     }
 
-    private static float[] score(Path file, Examples examples, double shift) {
+    private static float[] score(ExportFile export, Examples examples, double shift) {
         float[] logits = new float[examples.size()];
-        try (var export = ExportFile.openModel(file);
-                var kernels = new FrozenKernels();
+        try (var kernels = new FrozenKernels();
                 var scorer = new ExportScorer(export, kernels)) {
             var rows = new EncodedRows(export.model().rowFormat(), ExportScorer.CHUNK);
             for (int next = examples.training(); next < logits.length; ) {
