@@ -16,7 +16,7 @@ class AttentionTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"auto", "dcn", "deepfm"})
+    @ValueSource(strings = {"dlrm", "dcn", "deepfm"})
     void attentionClearlyBeatsTheMean(String kind) {
         Path log = MadeLog.write(folder.resolve("log.csv"), "item,seen,clicked", 15_000, 1, random -> {
             int item = random.nextInt(300);

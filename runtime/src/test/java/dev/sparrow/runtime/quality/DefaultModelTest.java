@@ -96,14 +96,14 @@ class DefaultModelTest {
     }
 
     @Test
-    void whereColumnsOnlyMatterTogetherTheNetworkIsKept() throws IOException {
+    void columnsThatOnlyMatterTogetherAreFound() throws IOException {
         IntFunction<String> row = _ -> {
             int site = random.nextInt(6);
             int slot = random.nextInt(6);
             return click((site + slot) % 2 == 0 ? 0 : -3) + ",s" + site + ",p" + slot;
         };
         Models.Trained model = Models.train(log("a", "site,slot", 10_000, row));
-        assertThat(model.isLinear()).isFalse();
+
         assertGood(model.on(log("b", "site,slot", 30_000, row)), 0.77, 0.78, 5);
         Trainer withThreeRows = trainer(folder.resolve("a.csv")).validation(log("c", "site,slot", 3, row));
         assertThat(Models.train(withThreeRows, folder.resolve("m")).result().weightsDigest())
@@ -165,13 +165,13 @@ class DefaultModelTest {
     }
 
     @Test
-    void goingOnFromALinearModelKeepsWhatItKnewAndFollowsAChange() throws IOException {
+    void goingOnFromAnEnsembleKeepsWhatItKnewAndFollowsAChange() throws IOException {
         IntFunction<String> row = _ -> visit(-1.5, 0.7);
         Models.Trained parent = Models.train(log("a", "user,item,x", 20_000, row));
         Models.Trained child =
                 Models.train(trainer(log("b", "user,item,x", 5000, row)).from(parent.folder()), folder.resolve("m"));
         Path fresh = log("c", "user,item,x", 30_000, row);
-        assertThat(parent.isLinear()).isTrue();
+        assertThat(parent.ensemble()).isPresent();
         assertThat(child.on(fresh).logLoss().orElseThrow())
                 .isLessThan(parent.on(fresh).logLoss().orElseThrow());
 
@@ -182,7 +182,7 @@ class DefaultModelTest {
     }
 
     @Test
-    void aStopWhileTheRegressionIsFittedChangesNoBit() throws IOException {
+    void aStopWhileTheEnsembleIsFittedChangesNoBit() throws IOException {
         Path log = log("a", "user,item,x", 3000, _ -> visit(-1.5, 0.7));
         Models.Trained whole = Models.train(log);
         var trained = new AtomicBoolean();
@@ -192,7 +192,7 @@ class DefaultModelTest {
             }
         }));
         assertThatThrownBy(() -> stopping.train(folder.resolve("m"))).isInstanceOf(CancellationException.class);
-        assertThat(whole.isLinear()).isTrue();
+        assertThat(whole.ensemble()).isPresent();
         assertThat(trainer(log).resume().train(folder.resolve("m")).weightsDigest())
                 .isEqualTo(whole.result().weightsDigest());
     }

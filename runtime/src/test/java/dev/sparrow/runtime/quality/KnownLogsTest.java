@@ -3,6 +3,7 @@ package dev.sparrow.runtime.quality;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sparrow.model.internal.metrics.BinaryMetrics;
+import dev.sparrow.model.internal.schema.Ensemble;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -81,7 +82,7 @@ class KnownLogsTest {
                         .min()
                         .orElseThrow(),
                 fresh.logLoss().orElseThrow(),
-                model.isLinear() ? "linear" : "network",
+                model.ensemble().map(Ensemble::describe).orElse("the network"),
                 log.drifts(),
                 interval.getFirst() <= auc && auc <= interval.getLast());
     }

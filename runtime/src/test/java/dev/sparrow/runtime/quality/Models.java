@@ -4,6 +4,8 @@ import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.json.Json;
 import dev.sparrow.model.internal.metrics.BinaryMetrics;
 import dev.sparrow.model.internal.metrics.Evaluation;
+import dev.sparrow.model.internal.saved.Manifest;
+import dev.sparrow.model.internal.schema.Ensemble;
 import dev.sparrow.runtime.Trainer;
 import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.TrainingResult;
@@ -25,8 +27,8 @@ final class Models {
             return Json.read(result.toJson(), Printed.class, Path.of("result"));
         }
 
-        boolean isLinear() {
-            return notes.stream().anyMatch(note -> note.contains("regression is saved"));
+        Optional<Ensemble> ensemble() {
+            return Manifest.read(folder.resolve("sparrow.manifest")).model().ensemble();
         }
 
         BinaryMetrics on(Path log) {

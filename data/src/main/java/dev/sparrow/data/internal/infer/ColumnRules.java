@@ -61,6 +61,24 @@ final class ColumnRules {
             "region",
             "country");
     private static final Set<String> COUNT_WORDS = Set.of("n", "num", "count", "total", "per", "avg", "mean");
+    private static final Set<String> AMOUNT_WORDS = Set.of(
+            "age",
+            "price",
+            "cost",
+            "amount",
+            "amt",
+            "income",
+            "balance",
+            "duration",
+            "size",
+            "length",
+            "score",
+            "rank",
+            "position",
+            "year",
+            "days",
+            "hours");
+
     private static final Pattern WORD_BREAK = Pattern.compile("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})");
     /** Criteo and Avazu call their anonymous categories C1, C2 and so on. */
     private static final Pattern ANONYMOUS_CATEGORY = Pattern.compile("(?i)(c|cat)_?\\d+");
@@ -184,11 +202,12 @@ final class ColumnRules {
                 || ANONYMOUS_CATEGORY.matcher(name).matches();
     }
 
-    /** Whether a column of numbers, which is not named like a count, has ids by the evidence of the label. */
+    /** Whether a column of numbers, which is not named like an amount, has ids by the evidence of the label. */
     static boolean actsLikeIds(ColumnProfile profile) {
         CellCounts counts = profile.counts();
         return counts.words + counts.times == 0
-                && words(profile.name()).stream().noneMatch(COUNT_WORDS::contains)
+                && words(profile.name()).stream()
+                        .noneMatch(word -> COUNT_WORDS.contains(word) || AMOUNT_WORDS.contains(word))
                 && profile.idVerdict() == IdEvidence.Verdict.IDS;
     }
 }

@@ -28,6 +28,8 @@ final class IdEvidence {
     /** Of a value's own variance: the most that an id may share with its neighbour. */
     private static final double ALIKE = 0.5;
 
+    private static final double ALL_OF_THE_LABEL = 0.95;
+
     /** A trend is looked for among the neighbours within this part of all values. */
     private static final int WINDOWS = 8;
 
@@ -45,12 +47,15 @@ final class IdEvidence {
     Verdict verdict() {
         Rates rates = Rates.of(samples[0].values(), samples[1].values());
         int values = rates.means.length;
-        if (values < FEWEST_VALUES) {
+        if (IntStream.of(rates.rows).filter(rows -> rows > 1).count() < FEWEST_VALUES) {
             return Verdict.UNKNOWN;
         }
         Estimate own = rates.ownVariance();
         Estimate next = rates.covarianceWithin(1);
-        if (!(own.value - Math.max(0, next.value) > CLEAR * own.error)) {
+        // A label that follows from the value, or goes up and down with it, shows a pattern in the numbers.
+        boolean isPattern =
+                own.value > ALL_OF_THE_LABEL * rates.centre * (1 - rates.centre) || next.value < -TREND * next.error;
+        if (isPattern || !(own.value - Math.max(0, next.value) > CLEAR * own.error)) {
             return Verdict.UNKNOWN;
         }
         Estimate near = rates.covarianceWithin(Math.max(1, values / WINDOWS));

@@ -85,7 +85,9 @@ public record Assignment(
     /** Whether crosses and trees are fitted once the network is trained. */
     public boolean hasEnsemble() {
         if (progress.parent().isPresent()) {
-            return progress.parent().get().isEnsemble() && settings.modelIsAuto();
+            return progress.parent().get().isEnsemble()
+                    && settings.modelIsAuto()
+                    && settings.train().epochs() > 0;
         }
         return startsAuto()
                 && AutoModel.suitsEnsemble(model, settings)

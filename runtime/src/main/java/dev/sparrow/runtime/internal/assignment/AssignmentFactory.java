@@ -77,6 +77,9 @@ public record AssignmentFactory(
         if (paths.initialWeights().isPresent() && settings.train().epochs() == 0) {
             return fresh.with(EnsembleMetadata.takeFrom(paths.initialWeights().get(), fresh.model()));
         }
+        if (parent.isPresent() && settings.train().epochs() == 0) {
+            return fresh.with(fresh.model().with(parent.get().manifest().model().ensemble()));
+        }
         Assignment paced = fresh.with(AutoModel.withDenseRate(fresh, parent, datasets.training()));
         return paced.startsAuto() && AutoModel.suitsEnsemble(paced.model(), settings)
                 ? paced.with(PoolingChoice.choose(paced, datasets))
@@ -98,13 +101,15 @@ public record AssignmentFactory(
 
     /** A run that has a parent keeps the parent's schema, and infers nothing. */
     private Inference.Result describe(Optional<Manifest> earlier) {
+        // The ensemble's number is no column, and would mislead the search for copies.
+        Optional<ModelSpec> saved = earlier.map(manifest -> manifest.model().with(Optional.empty()));
         Optional<ModelSpec> inherited = earlier.isPresent()
-                ? earlier.filter(saved -> saved.progress().parent().isPresent()).map(Manifest::model)
+                ? saved.filter(_ -> earlier.get().progress().parent().isPresent())
                 : parent.map(
                         given -> given.modelFor(settings, datasets.training().header()));
         return inherited
                 .map(model -> datasets.inherit(model, forAllRows()))
-                .orElseGet(() -> datasets.infer(forAllRows(), earlier.map(Manifest::model), this::settle));
+                .orElseGet(() -> datasets.infer(forAllRows(), saved, this::settle));
     }
 
     private ModelSpec settle(ModelSpec found) {

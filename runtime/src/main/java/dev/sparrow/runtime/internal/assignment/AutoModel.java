@@ -56,17 +56,14 @@ public final class AutoModel {
         return model.with(model.tables(), model.dense().withRate(rate));
     }
 
-    /** A model whose tables are all {@code identity} is meant to be read by PyTorch, and one with attention is there for its network. */
+    /** A model whose tables are all {@code identity} is meant to be read by PyTorch. */
     static boolean suitsEnsemble(ModelSpec model, Settings settings) {
         return settings.modelIsAuto()
                 && settings.train().stopsEarly()
                 && model.schema().targets().isOneBinary()
                 && model.dense().kind() == ModelSettings.Kind.DLRM
                 && model.dense().experts() == 0
-                && !isForPyTorch(model)
-                && model.schema().columns().stream()
-                        .noneMatch(column -> column instanceof Column.Category list
-                                && list.history().isPresent());
+                && !isForPyTorch(model);
     }
 
     private static boolean isForPyTorch(ModelSpec model) {

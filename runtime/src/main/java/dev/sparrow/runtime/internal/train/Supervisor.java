@@ -139,7 +139,8 @@ final class Supervisor implements RestartableLeader {
         if (plan == null || plan.devices().size() != chosen.devices().size()) {
             RunNotes.of(chosen).forEach(listener::note);
         }
-        plan = chosen;
+        // A start that only saves an ensemble has one more input, and is not the run's plan.
+        plan = plan == null || assignment.task() == Assignment.Task.TRAIN ? chosen : plan;
     }
 
     @Override

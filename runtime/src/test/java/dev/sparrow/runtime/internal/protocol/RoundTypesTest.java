@@ -115,6 +115,7 @@ class RoundTypesTest {
                 new EmbeddedVerdict.SaveAs("run"),
                 new EmbeddedVerdict.RestoreFrom("file"),
                 new GroupVerdict.Refused("why"),
-                new TrainingVerdict.Halt());
+                new TrainingVerdict.Halt(),
+                new TrainingVerdict.Keep());
     }
 }

@@ -16,9 +16,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The DLRM that is saved in the place of a logistic regression scores as that does, whatever its layers and tables. */
-class LinearFormTest {
-    private static final Pattern LOSS = Pattern.compile("regression has a log loss of ([\\d.]+)");
+/** The saved ensemble scores as the blend of its members did, whatever its layers and tables. */
+class BlendedGraphTest {
+    private static final Pattern LOSS = Pattern.compile("([\\d.]+) for their blend");
 
     @TempDir
     Path folder;
@@ -33,7 +33,7 @@ class LinearFormTest {
                 "tables.default { rows = 16, storage = ssd }, data.features.seen.table = item",
                 "devices = 2"
             })
-    void theSavedModelHasTheRegressionsLoss(String settings) throws IOException {
+    void theSavedModelHasTheBlendsLoss(String settings) throws IOException {
         Path validation = log("validation.csv", 2, 300);
         Models.Trained model = Models.train(
                 Trainer.on(log("log.csv", 1, 800))
@@ -42,7 +42,9 @@ class LinearFormTest {
                         .config(Files.writeString(folder.resolve("settings.conf"), settings)),
                 folder.resolve("model"));
         Matcher loss = LOSS.matcher(String.join("\n", model.notes()));
-        assertThat(model.isLinear() && loss.find()).as("%s", model.notes()).isTrue();
+        assertThat(model.ensemble().isPresent() && loss.find())
+                .as("%s", model.notes())
+                .isTrue();
         assertThat(model.on(validation).logLoss().orElseThrow())
                 .isCloseTo(Double.parseDouble(loss.group(1)), withinPercentage(0.2));
     }
