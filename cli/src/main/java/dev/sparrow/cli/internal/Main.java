@@ -28,6 +28,7 @@ public final class Main {
     private static final List<Class<?>> COMMANDS = List.of(
             DemoCommand.class,
             TrainCommand.class,
+            TuneCommand.class,
             EvalCommand.class,
             PredictCommand.class,
             CompareCommand.class,

@@ -1,6 +1,7 @@
 package dev.sparrow.cli.internal;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.CsvLine;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.explain.Explanation;
 import dev.sparrow.runtime.internal.evaluate.ScoringRun;

@@ -11,50 +11,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(name = "train", description = "Train a model on log files.")
 final class TrainCommand implements Runnable {
-    @Parameters(
-            paramLabel = "FILE",
-            arity = "1..*",
-            description = "Files of CSV, JSON Lines, Parquet, Arrow or another known format, or folders of them.")
-    Path[] files;
-
-    @Option(
-            names = "--label",
-            paramLabel = "COLUMN",
-            description = "The column to predict: its name, or its position from 0. Repeat it for several.")
-    List<String> labels = new ArrayList<>();
-
-    @Option(
-            names = "--test",
-            paramLabel = "FILE",
-            arity = "1..*",
-            description = "Files to evaluate on. Without any, a tenth is held out.")
-    List<Path> tests = new ArrayList<>();
-
-    @Option(
-            names = "--out",
-            paramLabel = "DIR",
-            defaultValue = "sparrow-model",
-            description = "The model's folder (default: ${DEFAULT-VALUE}).")
-    Path out;
+    @Mixin
+    TrainingInput input;
 
     @Option(names = "--init", paramLabel = "FILE", description = "Start from the weights in this safetensors file.")
     @Nullable
     Path init;
-
-    @Option(
-            names = "--validation",
-            paramLabel = "FILE",
-            arity = "1..*",
-            description = "Files for early stopping to look at.")
-    List<Path> validation = new ArrayList<>();
 
     @Option(names = "--from", paramLabel = "MODEL", description = "Go on from this finished model, with new files.")
     @Nullable
@@ -86,14 +56,14 @@ final class TrainCommand implements Runnable {
 
     @Override
     public void run() {
-        Trainer trainer = settings.applyTo(Trainer.on(files));
-        tests.forEach(trainer::test);
-        validation.forEach(trainer::validation);
+        Trainer trainer = settings.applyTo(Trainer.on(input.files));
+        input.tests.forEach(trainer::test);
+        input.validation.forEach(trainer::validation);
         Optional.ofNullable(parent).ifPresent(trainer::from);
-        trainer.labels(labels.toArray(String[]::new));
+        trainer.labels(input.labels.toArray(String[]::new));
         Optional.ofNullable(init).ifPresent(trainer::initialWeights);
         place(trainer);
-        train(resume ? trainer.resume() : trainer, out, output);
+        train(resume ? trainer.resume() : trainer, input.out, output);
     }
 
     private void place(Trainer trainer) {
@@ -121,6 +91,11 @@ final class TrainCommand implements Runnable {
                 var signals = new StopSignals(output.err())) {
             result = trainer.listener(bar).stopWhen(signals::stopWanted).train(folder);
         }
+        print(result, folder, output, result::toJson, List.of());
+    }
+
+    /** {@code more} are further lines about the folder. */
+    static void print(TrainingResult result, Path folder, Output output, Supplier<String> json, List<String> more) {
         List<String> lines = new ArrayList<>(List.of(Output.field(
                 "trained",
                 Wording.format(
@@ -144,11 +119,12 @@ final class TrainCommand implements Runnable {
                 output.err().println("The report is in " + report + ".");
             }
         }
+        lines.addAll(more);
         List<String> quality = result.quality().lines().toList();
         if (output.json) {
             quality.forEach(output.err()::println);
         }
         lines.addAll(quality);
-        output.result(result::toJson, lines);
+        output.result(json, lines);
     }
 }

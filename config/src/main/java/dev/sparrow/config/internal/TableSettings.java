@@ -1,5 +1,6 @@
 package dev.sparrow.config.internal;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -42,6 +43,13 @@ public record TableSettings(
                 Constraints.read(table));
     }
 
+    /** The length of the vectors that interact. Where the tables differ, this one's holds. */
+    public int dimAmong(List<TableSpec> tables) {
+        return tables.stream().map(TableSpec::dim).distinct().count() == 1
+                ? tables.getFirst().dim()
+                : dim;
+    }
+
     /** The table as it is set. If its rows are not, it has the estimated ones, rounded up to whole buckets. */
     public TableSpec toSpec(String name, LongSupplier estimatedRows) {
         long unit = buckets.orElse(1);
@@ -52,6 +60,12 @@ public record TableSettings(
     /** The table of a number, whose encoding decides its rows and ids. */
     public TableSpec toSpec(String name, long rows, IdMapping ids) {
         return toSpec(name, rows, ids, 0);
+    }
+
+    /** A table with the rows and ids of another, and with these settings for the rest. */
+    public TableSpec toSpec(TableSpec sized) {
+        TableSpec table = toSpec(sized.name(), sized.rows(), sized.ids(), sized.buckets());
+        return sized.caseless() ? table.withoutCase() : table;
     }
 
     private TableSpec toSpec(String name, long rows, IdMapping ids, int buckets) {

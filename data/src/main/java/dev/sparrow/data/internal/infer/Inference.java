@@ -247,14 +247,10 @@ public final class Inference {
             loads.put(name, rules.load(users, ids));
             idCounts.put(name, new IdCount(ids, false));
         });
-        // Where tables differ, the default holds.
-        int dim = tables.stream().map(TableSpec::dim).distinct().count() == 1
-                ? tables.getFirst().dim()
-                : settings.defaultTable().dim();
         var model = new ModelSpec(
                 dataset.spellings().record(new Schema(targets, columns, idCounts)),
                 List.copyOf(tables),
-                dim,
+                settings.defaultTable().dimAmong(tables),
                 settings.model(),
                 settings.train().seed());
         return new Result(model, loads, profile.classWeights(positiveGroup), profile.labelIsSorted(), notes);

@@ -58,6 +58,7 @@ public final class EnsembleFit implements AutoCloseable {
     private final List<BinnedColumn> columns = new ArrayList<>();
     private final Map<Member, List<Booster>> forests = new EnumMap<>(Member.class);
     private final Map<Member, float[]> logits = new EnumMap<>(Member.class);
+    private int mostTrees;
 
     /** Without validation rows, it fits only the regression. {@code stopIfWanted} is called often, and ends the fit by throwing. */
     public EnsembleFit(Examples examples, AdditiveModel base, Settings settings, Runnable stopIfWanted) {
@@ -81,6 +82,11 @@ public final class EnsembleFit implements AutoCloseable {
             parallel.close();
             throw e;
         }
+    }
+
+    /** The trees that each forest was allowed. */
+    public int mostTrees() {
+        return mostTrees;
     }
 
     /** A logit for each row. Only those of the validation rows count. */
@@ -149,6 +155,7 @@ public final class EnsembleFit implements AutoCloseable {
                 .sum();
         int trees = set.trees().isPresent() ? most : (int) Math.min(most, Math.max(FEWEST_TREES, WORK / work));
         double rate = set.treeRate().orElse(Math.clamp(LENGTH / trees, USUAL_RATE, HIGHEST_RATE));
+        mostTrees = trees;
         long key = settings.train().seed();
         for (Member kind : List.of(Member.REGRESSION_WITH_TREES, Member.TREES)) {
             List<Booster> ofKind = new ArrayList<>();

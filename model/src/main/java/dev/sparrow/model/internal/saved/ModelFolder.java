@@ -33,6 +33,15 @@ public final class ModelFolder implements Segments, AutoCloseable {
     private static final Pattern REPORT_FILE = Pattern.compile("(" + Pattern.quote(REPORT) + "|" + Pattern.quote(TRACE)
             + "|" + Pattern.quote(SCHEMA) + "|" + Pattern.quote(QUALITY) + ")(\\.[0-9a-f]{16}\\.draft)?");
 
+    /** What a search for settings leaves: its winner, its table, its journal, and while it runs, the folders of its trials. */
+    public static final String BEST_SETTINGS = "best.conf";
+
+    public static final String TRIAL_TABLE = "trials.csv";
+    public static final String JOURNAL = "tune.json";
+    public static final String TRIALS = "sparrow-trials";
+    private static final Pattern SEARCH_FILE = Pattern.compile("(" + Pattern.quote(BEST_SETTINGS) + "|"
+            + Pattern.quote(TRIAL_TABLE) + "|" + Pattern.quote(JOURNAL) + ")(\\.[0-9a-f]{16}\\.draft)?|" + TRIALS);
+
     private static final int CHECKPOINTS_KEPT = 3;
     private static final Pattern OWN_FILE = Pattern.compile("(" + Segment.FILE_NAME + "|" + ModelFiles.CHECKPOINT + "|"
             + Pattern.quote(ModelFiles.FINISHED) + ")(\\.[0-9a-f]{16}\\.draft)?");
@@ -70,6 +79,7 @@ public final class ModelFolder implements Segments, AutoCloseable {
                 if (!OWN_FILE.matcher(name).matches()
                         && !HARMLESS.contains(name)
                         && !(used && REPORT_FILE.matcher(name).matches())
+                        && !(used && SEARCH_FILE.matcher(name).matches())
                         && !(OWN_FOLDER.matcher(name).matches() && Files.isDirectory(entry))) {
                     throw new BadInputException(folder + " holds " + Wording.quote(name)
                             + ", which is no part of a Sparrow model. Choose an empty or new folder for --out.");

@@ -122,6 +122,30 @@ public record Progress(
                 bestNow.map(Best::figures).orElse(List.of()));
     }
 
+    /** With another share of validation rows, and another origin of the batch size. */
+    public Progress with(double otherValidation, boolean batchSizeIsAuto) {
+        return new Progress(
+                run,
+                inputs,
+                initialWeights,
+                holdout,
+                otherValidation,
+                copies,
+                Optional.of(batchSizeIsAuto),
+                windowBlocks,
+                slices,
+                strata,
+                stretches,
+                parentDigest,
+                parentStep,
+                parentEnsemble,
+                position,
+                turns,
+                bestStep,
+                bestMerit,
+                bestFigures);
+    }
+
     public Optional<Parent> parent() {
         return parentDigest.map(digest -> new Parent(digest, firstStep(), parentEnsemble.orElse(false)));
     }

@@ -19,7 +19,7 @@ import java.util.Optional;
  *
  * @param rows those of an epoch, without the held-out ones
  * @param logOdds the logit of the share of positives in the files that it trains on first
- * @param validates whether it stops early
+ * @param validates whether it looks at validation rows, which with {@code epochs = auto} stop it early
  * @param initialWeights a safetensors file, or the manifest of the parent
  */
 public record Assignment(
@@ -94,22 +94,26 @@ public record Assignment(
                 && new ExampleSample(this, () -> {}).holdsEnough();
     }
 
-    /** Empty if the run saves its last weights as they are. One with an ensemble and set epochs pauses once, at its end. */
+    /** Empty if the run saves its last weights as they are. One with set epochs pauses once, at its end, if it validates or has an ensemble. */
     public Optional<EarlyStopping> earlyStopping() {
-        if (validates) {
+        if (stopsEarly()) {
             return Optional.of(new EarlyStopping(
                     progress.firstStep(),
                     stepsPerEpoch(),
                     mostEpochs(),
                     EarlyStopping.patience(settings.modelIsAuto(), rows)));
         }
-        return hasEnsemble()
+        return validates || hasEnsemble()
                 ? Optional.of(new EarlyStopping(progress.firstStep(), stepsPerEpoch() * mostEpochs(), 1, 1))
                 : Optional.empty();
     }
 
+    private boolean stopsEarly() {
+        return validates && settings.train().stopsEarly();
+    }
+
     int mostEpochs() {
-        if (!validates) {
+        if (!stopsEarly()) {
             return settings.train().epochs();
         }
         long ids = model.schema().idCounts().values().stream()

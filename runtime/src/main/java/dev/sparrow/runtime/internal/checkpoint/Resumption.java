@@ -62,12 +62,8 @@ public record Resumption(Path file, Manifest manifest, Settings settings) {
             double holdout) {
         List<String> differences = new ArrayList<>(
                 Recipe.differences(manifest.settings(), settings.tree().toConfig()));
-        List<Progress.Input> before = manifest.progress().inputs();
         if (differences.isEmpty() && holdout != manifest.progress().holdout()) {
-            differences.add(
-                    holdout == 0
-                            ? "--test is given, but the run held rows out instead"
-                            : "no --test is given, but the run had one, and held no rows out");
+            differences.add(whyHoldoutDiffers(holdout));
         }
         if (initialWeights.isPresent()
                 && !initialWeights.equals(manifest.progress().initialWeights())) {
@@ -76,6 +72,26 @@ public record Resumption(Path file, Manifest manifest, Settings settings) {
         if (parent.isPresent() && !parent.equals(manifest.progress().parent())) {
             differences.add("--from is not the model that the run started from");
         }
+        differences.addAll(differences(manifest.progress().inputs(), inputs));
+        if (!differences.isEmpty()) {
+            throw new BadInputException(
+                    "This is not the run that wrote " + file + ":\n  " + String.join("\n  ", differences) + "\n"
+                            + (manifest.ending().isPresent()
+                                    ? "To replace that finished model, leave out --resume."
+                                    : "Give the same data and settings, or choose another --out."));
+        }
+    }
+
+    /** Of a share that differs although the settings do not. */
+    public static String whyHoldoutDiffers(double holdout) {
+        return holdout == 0
+                ? "--test is given, but the run held rows out instead"
+                : "no --test is given, but the run had one, and held no rows out";
+    }
+
+    /** A line for each way in which the files are not those of before. */
+    public static List<String> differences(List<Progress.Input> before, List<Progress.Input> inputs) {
+        List<String> differences = new ArrayList<>();
         if (inputs.size() != before.size()) {
             differences.add("there are " + inputs.size() + " input files, but there were " + before.size());
         }
@@ -90,12 +106,6 @@ public record Resumption(Path file, Manifest manifest, Settings settings) {
                         Wording.printable(now.name() + " does not have the contents that " + then.name() + " had"));
             }
         }
-        if (!differences.isEmpty()) {
-            throw new BadInputException(
-                    "This is not the run that wrote " + file + ":\n  " + String.join("\n  ", differences) + "\n"
-                            + (manifest.ending().isPresent()
-                                    ? "To replace that finished model, leave out --resume."
-                                    : "Give the same data and settings, or choose another --out."));
-        }
+        return differences;
     }
 }

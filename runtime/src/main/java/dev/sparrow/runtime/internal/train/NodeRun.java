@@ -26,6 +26,7 @@ import dev.sparrow.runtime.internal.process.JvmOptions;
 import dev.sparrow.runtime.internal.protocol.RoundTypes;
 import dev.sparrow.runtime.internal.shard.Instruments;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -55,7 +56,12 @@ public record NodeRun(Overrides overrides, Seeds seeds, Consumer<String> note, S
                 + Wording.printable(folder.path().toString()) + ".");
         try (var datasets = RunDatasets.attach(Generations.inputBeside(folder), own)) {
             TrainingWorker.work(
-                    assignment, datasets, new NodeMember(task, own, sockets, Threads::await), Instruments.NONE, meters);
+                    assignment,
+                    datasets,
+                    new NodeMember(task, own, sockets, Threads::await),
+                    Instruments.NONE,
+                    meters,
+                    Optional.empty());
         }
     }
 

@@ -54,7 +54,7 @@ final class Supervisor implements RestartableLeader {
     private final TrainingListener listener;
     private final CheckpointTimer timer;
     private final Meters.Run meters;
-    private final History history = new History();
+    private History history = new History();
     private final Checkpoints checkpoints;
     private final boolean onCluster;
     private ReportPace pace = new ReportPace();
@@ -67,6 +67,7 @@ final class Supervisor implements RestartableLeader {
     private @Nullable Plan plan;
     private List<String> unsaid;
     private boolean awaitsEnsemble;
+    private Optional<TrialObserver> trial = Optional.empty();
     private List<Double> offsets = List.of();
     private long steps;
     private long examples;
@@ -90,6 +91,22 @@ final class Supervisor implements RestartableLeader {
         Optional<Manifest> resumed = first.manifest().map(Manifest::read);
         checkpoints = new Checkpoints(folder, resumed.map(Manifest::rows).orElse(List.of()));
         finished = resumed.filter(manifest -> manifest.ending().isPresent());
+    }
+
+    /** Makes this a trial, which halts once it has a checkpoint to keep. */
+    void observeBy(TrialObserver observer) {
+        trial = Optional.of(observer);
+    }
+
+    TrainedNetwork trained() {
+        return new TrainedNetwork(assignment, stats.orElseThrow().figures(), history);
+    }
+
+    /** Makes this the end of a trial's run, whose start has been told. */
+    void goOnFrom(TrainedNetwork network) {
+        stats = Optional.of(TrainingStats.of(network.measured()));
+        history = network.history();
+        unsaid = List.of();
     }
 
     /** What is left to do. All that was not saved is forgotten. */
@@ -235,14 +252,16 @@ final class Supervisor implements RestartableLeader {
         if (metrics.examples() > 0
                 && best.filter(earlier -> earlier.step() == steps).isEmpty()) {
             history.validated(steps, metrics.loss(), metrics.figures().auc());
-            listener.note(RunNotes.validated((double) examples / (double) assignment.rows(), metrics, better));
+            double epochs = (double) examples / (double) assignment.rows();
+            listener.note(RunNotes.validated(epochs, metrics, better));
+            trial.ifPresent(observer -> observer.validated(epochs, metrics, better));
         }
         if (better) {
             best = Optional.of(bestOf(steps, merit, metrics));
         }
         long bestStep = best.orElseThrow().step();
         EarlyStopping rule = assignment.earlyStopping().orElseThrow();
-        if (better && steps == rule.lastStep() && !assignment.hasEnsemble()) {
+        if (better && steps == rule.lastStep() && !assignment.hasEnsemble() && trial.isEmpty()) {
             return new TrainingVerdict.Keep();
         }
         if (better || !rule.givesUp(steps, bestStep)) {
@@ -266,12 +285,16 @@ final class Supervisor implements RestartableLeader {
         listener.note("Fitting a regression, crosses and trees beside the network.");
         EnsembleStage.Result result = EnsembleStage.run(assignment, datasets, parent, this::stopIfWanted);
         result.notes().forEach(listener::note);
-        if (result.ensemble().isPresent()) {
-            double offset = StrictMath.log(assignment.settings().data().files().negativeSampleRate());
-            assignment = assignment
-                    .with(assignment.model().with(result.ensemble()).withOffsets(List.of(offset)))
-                    .with(judged(assignment.progress(), result.validation()));
+        assignment = withEnsemble(assignment, result);
+    }
+
+    static Assignment withEnsemble(Assignment network, EnsembleStage.Result result) {
+        if (result.ensemble().isEmpty()) {
+            return network;
         }
+        double offset = StrictMath.log(network.settings().data().files().negativeSampleRate());
+        return network.with(network.model().with(result.ensemble()).withOffsets(List.of(offset)))
+                .with(judged(network.progress(), result.validation()));
     }
 
     /** The last few updates leave the mean score off by a tenth or more, which scoring rows with the finished weights can show. */

@@ -84,18 +84,79 @@ public record TrainingRun(
                     Assignment next = supervisor.next();
                     if (cluster == null) {
                         TrainingWorker.work(
-                                next, datasets, localMember(supervisor, settings, folder), instruments, meters);
+                                next,
+                                datasets,
+                                localMember(supervisor, settings, folder),
+                                instruments,
+                                meters,
+                                Optional.empty());
                     } else {
                         cluster.run(supervisor, generation -> AssignmentFile.write(next, generation));
                     }
                     supervisor.fitEnsemble(datasets, parent);
                 }
-                Supervisor.Outcome outcome = supervisor.outcome().get();
-                RunSummary summary = summaryOf(outcome, Optional.ofNullable(cluster), startNanos);
-                reportOf(first, datasets, outcome, summary).writeTo(folder.path(), listener::note);
-                return summary;
+                return conclude(supervisor, first, datasets, folder, Optional.ofNullable(cluster), startNanos);
             }
         }
+    }
+
+    /** The first assignment of a new run. A search takes this, {@link #trainNetwork} for each trial, and {@link #finish} for the best. */
+    public Assignment begin(RunDatasets datasets) {
+        return begin(datasets, overrides.settings(), Optional.empty(), Optional.empty());
+    }
+
+    /** Trains in this process, and leaves checkpoints in the folder. The assignment has to validate, so no held-out row is scored. */
+    public TrainedNetwork trainNetwork(
+            Assignment first, RunDatasets datasets, ModelFolder folder, Meters meters, TrialObserver observer) {
+        try (var progress = meters.new Run()) {
+            var supervisor = new Supervisor(
+                    first, datasets.training().usedRows(), folder, listener, stopWanted, progress, false);
+            supervisor.observeBy(observer);
+            TrainingWorker.work(
+                    supervisor.next(),
+                    datasets,
+                    localMember(supervisor, first.settings(), folder),
+                    instruments,
+                    meters,
+                    Optional.of(observer));
+            return supervisor.trained();
+        }
+    }
+
+    /** Saves, evaluates and reports, in a folder that need not be the one that it trained in. */
+    public TrainingResult finish(
+            TrainedNetwork trained, RunDatasets datasets, ModelFolder folder, Meters meters, long startNanos) {
+        Assignment last = trained.assignment();
+        try (var progress = meters.new Run()) {
+            var supervisor =
+                    new Supervisor(last, datasets.training().usedRows(), folder, listener, stopWanted, progress, false);
+            supervisor.goOnFrom(trained);
+            TrainingWorker.work(
+                    supervisor.next(),
+                    datasets,
+                    localMember(supervisor, last.settings(), folder),
+                    instruments,
+                    meters,
+                    Optional.empty());
+            return conclude(supervisor, last, datasets, folder, Optional.empty(), startNanos);
+        }
+    }
+
+    public TrainingRun with(TrainingListener other) {
+        return new TrainingRun(overrides, paths, network, resume, nodes, other, stopWanted, instruments);
+    }
+
+    private RunSummary conclude(
+            Supervisor supervisor,
+            Assignment first,
+            RunDatasets datasets,
+            ModelFolder folder,
+            Optional<ElasticCluster> cluster,
+            long startNanos) {
+        Supervisor.Outcome outcome = supervisor.outcome().orElseThrow();
+        RunSummary summary = summaryOf(outcome, cluster, startNanos);
+        reportOf(first, datasets, outcome, summary).writeTo(folder.path(), listener::note);
+        return summary;
     }
 
     private static GroupMember localMember(Supervisor supervisor, Settings settings, ModelFolder folder) {

@@ -34,13 +34,20 @@ final class TrainingWorker implements StepLoop.Pause {
     private final ModelRunner model;
 
     private final GroupMember member;
+    private final Optional<TrialObserver> trial;
     private final StepReports reports;
     private final TimedSteps timed;
     private ThroughputTimer timer;
     private List<Double> offsets;
     private long enqueued;
 
-    private TrainingWorker(Assignment assignment, RunDatasets datasets, ModelRunner model, GroupMember member) {
+    private TrainingWorker(
+            Assignment assignment,
+            RunDatasets datasets,
+            ModelRunner model,
+            GroupMember member,
+            Optional<TrialObserver> trial) {
+        this.trial = trial;
         this.assignment = assignment;
         this.datasets = datasets;
         this.model = model;
@@ -52,7 +59,12 @@ final class TrainingWorker implements StepLoop.Pause {
     }
 
     static void work(
-            Assignment assignment, RunDatasets datasets, GroupMember member, Instruments instruments, Meters meters) {
+            Assignment assignment,
+            RunDatasets datasets,
+            GroupMember member,
+            Instruments instruments,
+            Meters meters,
+            Optional<TrialObserver> trial) {
         Settings own = assignment.settings();
         GroupMember.Formed group = member.form(
                 own,
@@ -63,7 +75,7 @@ final class TrainingWorker implements StepLoop.Pause {
         try (var model = new ModelRunner(assignment.model(), assignment.loads(), group.settings(), group.start());
                 var _ = meters.watch(model.shards())) {
             member.planned(model.shards().planHash());
-            new TrainingWorker(assignment, datasets, model, member).work();
+            new TrainingWorker(assignment, datasets, model, member, trial).work();
         }
     }
 
@@ -82,8 +94,10 @@ final class TrainingWorker implements StepLoop.Pause {
     }
 
     private void work() {
-        model.check(datasets.validation());
-        model.check(datasets.test());
+        if (trial.filter(TrialObserver::filesAreChecked).isEmpty()) {
+            model.check(datasets.validation());
+            model.check(datasets.test());
+        }
         loadWeights();
         member.ask(new TrainingReport.Loaded());
         timer = newTimer();
@@ -193,6 +207,9 @@ final class TrainingWorker implements StepLoop.Pause {
                 outputs[label] = (float) (outputs[label] + offsets.get(label));
             }
             metrics.add(outputs, targets);
+            if (trial.isPresent()) {
+                trial.get().scored(outputs, targets);
+            }
         });
         return member.sideChannel().put(metrics, Evaluation::writeIn);
     }

@@ -1,10 +1,10 @@
-package dev.sparrow.cli.internal;
+package dev.sparrow.config.internal;
 
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** A line of CSV output in which a user's values stay text. */
-final class CsvLine {
+public final class CsvLine {
     /** What a spreadsheet would run. An id such as {@code -5} or {@code +ab} calls nothing, and is left alone so that joins work. */
     private static final Pattern FORMULA = Pattern.compile("(?s)=.+|[-+@].*[(!].*");
 
@@ -13,7 +13,7 @@ final class CsvLine {
     private CsvLine() {}
 
     /** {@code first} is Sparrow's own. If it is all there is and is empty, it is quoted, since readers drop a blank line. */
-    static String of(String first, List<String> values) {
+    public static String of(String first, List<String> values) {
         if (values.isEmpty()) {
             return first.isEmpty() ? "\"\"" : first;
         }
@@ -25,7 +25,7 @@ final class CsvLine {
     }
 
     /** A header, all of whose names may hold a user's. */
-    static String of(List<String> names) {
+    public static String of(List<String> names) {
         return of(cell(names.getFirst()), names.subList(1, names.size()));
     }
 
