@@ -83,6 +83,6 @@ struct DenseUpdateArguments {
 
 KERNEL(updateDense, DenseUpdateArguments) {
   for (int64_t item = firstItem(); item < a.count; item += itemsPerRound()) {
-    a.rule.apply(a.weights + item, a.state + item, a.count, a.gradient[item], 0.0f);
+    a.weights[item] = a.rule.decayed(a.weights[item]) - a.rule.step(a.state + item, a.count, a.gradient[item], 0.0f);
   }
 }

@@ -6,7 +6,7 @@
 
 constexpr int THREADS = 256;
 // Tables are described in the arguments, which hold 4 KB. So a step uploads no description, and more tables take more launches.
-constexpr int ITEMS_PER_LAUNCH = 96;
+constexpr int ITEMS_PER_LAUNCH = 64;
 constexpr int MAX_DIM = 4096;
 constexpr int COLUMNS_PER_LANE = 4;
 

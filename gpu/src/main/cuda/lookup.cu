@@ -1,11 +1,12 @@
 // The fused pooled lookup. A line of the grid takes one feature, and a group one bag.
-#include "kernel.cuh"
+#include "precision.cuh"
 
 struct PooledFeature {
   int64_t firstBag;
   int columns;
   int firstColumn;
   int mean;
+  Precision precision;
 };
 
 struct LookupArguments {
@@ -38,7 +39,7 @@ KERNEL(lookup, LookupArguments) {
 #pragma unroll
         for (int k = 0; k < COLUMNS_PER_LANE; k++) {
           int column = first + k * group.lanes;
-          sums[k] = fmaf(column < columns ? row[column] : 0.0f, weight, sums[k]);
+          sums[k] = fmaf(column < columns ? weightAt(feature.precision, row, column) : 0.0f, weight, sums[k]);
         }
       }
 #pragma unroll

@@ -1,5 +1,6 @@
 // The fused backward: a segmented sum of each row's uses, then one update. A line of the grid takes one table.
 // The order of a sum depends only on its length and the row's width, and there are no atomics.
+#include "precision.cuh"
 #include "rule.cuh"
 
 // A row with more uses than this is summed by the whole block.
@@ -8,7 +9,9 @@ constexpr int MANY_USES = 64;
 struct UpdatedTable {
   // Null unless the table is replicated.
   float* replicaSums;
-  int columns;
+  uint64_t noiseKey;
+  RowFormat format;
+  int firstColumn;
   Rule rule;
 };
 
@@ -110,20 +113,20 @@ __device__ inline int indexInRound(Group group) { return group.index * gridDim.x
 
 KERNEL(sumReplicas, UpdateArguments) {
   const UpdatedTable& table = a.tables[blockIdx.y];
-  Group group(table.columns);
+  Group group(table.format.columns);
   int start = a.distinct.starts[blockIdx.y];
   int count = table.replicaSums ? a.distinct.counts[blockIdx.y] : 0;
   for (int first = 0; first + int(blockIdx.x) < count; first += group.rowsPerRound()) {
     int index = first + indexInRound(group);
-    sumUses(a, group, start, start + index, index < count, table.columns,
-            table.replicaSums + int64_t{index} * table.columns);
+    sumUses(a, group, start, start + index, index < count, table.format.columns,
+            table.replicaSums + int64_t{index} * table.format.columns);
   }
 }
 
 KERNEL(update, UpdateArguments) {
   __shared__ float gradients[MAX_DIM];
   const UpdatedTable& table = a.tables[blockIdx.y];
-  int columns = table.columns;
+  int columns = table.format.columns;
   Group group(columns);
   int start = a.distinct.starts[blockIdx.y];
   int count = a.distinct.counts[blockIdx.y];
@@ -132,6 +135,10 @@ KERNEL(update, UpdateArguments) {
     int index = first + indexInRound(group);
     bool exists = index < count;
     float* record = exists ? a.distinct.addresses[start + index] : nullptr;
+    float* state = exists ? record + table.format.stateOffset : nullptr;
+    Precision precision = table.format.precision;
+    // The row's number lies on the host, so it is asked for well before it is needed.
+    int64_t row = exists && precision != FLOAT32 ? a.distinct.rows[start + index] : 0;
     if (table.replicaSums) {
       for (int column = group.lane; exists && column < columns; column += group.lanes) {
         gradient[column] = table.replicaSums[int64_t{index} * columns + column];
@@ -139,11 +146,16 @@ KERNEL(update, UpdateArguments) {
     } else {
       sumUses(a, group, start, start + index, exists, columns, gradient);
     }
-    float rowState = table.rule.optimizer == ROWWISE_ADAGRAD
-                         ? addMeanSquare(group, gradient, columns, exists ? record + columns : nullptr)
-                         : 0.0f;
+    float rowState = table.rule.optimizer == ROWWISE_ADAGRAD ? addMeanSquare(group, gradient, columns, state) : 0.0f;
+    uint64_t rowNoise = hashAt(table.noiseKey, row);
     for (int column = group.lane; exists && column < columns; column += group.lanes) {
-      table.rule.apply(record + column, record + columns + column, columns, gradient[column], rowState);
+      float step = table.rule.step(state + column, columns, gradient[column], rowState);
+      if (precision == FLOAT32) {
+        record[column] = table.rule.decayed(record[column]) - step;
+      } else {
+        float moved = weightAt(precision, record, column) * table.rule.kept - step;
+        setHalf(record, column, stochasticHalf(precision, moved, noiseAt(rowNoise, table.firstColumn + column)));
+      }
     }
   }
 }

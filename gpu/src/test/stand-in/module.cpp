@@ -6,6 +6,7 @@
 #define __device__
 // One block runs at a time.
 #define __shared__ static
+#define __trap() __builtin_trap()
 #define __syncthreads() meetAt(__LINE__)
 #define KERNEL(name, Arguments)                                                                  \
   static void name(const Arguments& a);                                                          \

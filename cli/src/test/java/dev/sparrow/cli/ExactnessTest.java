@@ -15,8 +15,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ExactnessTest {
-    private static final List<String> WIDE_ENOUGH_TO_SKIP_ZEROS =
-            Sparrow.set("model.top=[130, 20]", "model.bottom=[20]", "tables.default.dim=19", "train.batch-size=150");
+    private static final List<String> WIDE_ENOUGH_TO_SKIP_ZEROS = Sparrow.set(
+            "model.top=[130, 20]",
+            "model.bottom=[20]",
+            "tables.default.dim=19",
+            "train.batch-size=150",
+            "tables.C1.precision=float16",
+            "tables.C2.precision=bfloat16");
 
     @TempDir
     Path folder;

@@ -54,7 +54,9 @@ class SavedModelTest {
         "2, checkpoint",
         "2, 8.sparrow",
         "2-lists, model",
-        "2-lists, 8.sparrow"
+        "2-lists, 8.sparrow",
+        "2-half, model",
+        "2-half, 16.sparrow"
     })
     void whatAVersionWroteOpensAndScoresAsItDid(String version, String name) throws IOException {
         Path fixture = Sparrow.RESOURCES.resolve("format-" + version);

@@ -159,6 +159,8 @@ class CrashTest {
                         "model.top=[8]",
                         "model.bottom=[]",
                         "tables.C1={ids = zch, rows = 100}",
+                        "tables.C2.precision=float16",
+                        "tables.C3.precision=bfloat16",
                         "store.l2-size=2k"),
                 Sparrow.set(settings));
     }

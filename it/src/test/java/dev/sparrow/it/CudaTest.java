@@ -77,6 +77,18 @@ class CudaTest {
     }
 
     @Test
+    void halfRowsHaveTheSameBitsOnAnyTierOfAGpu() throws Exception {
+        List<String> half =
+                Sparrow.set("device.kind=cuda", "tables.default.precision=float16", "tables.item.precision=bfloat16");
+        Sparrow.Outcome tiered = train("adagrad", "gpu", half, Sparrow.set(ON_SSD));
+
+        assertThat(distanceFromCpu("adagrad", tiered)).isBetween(Parity.TOLERANCE, 0.1);
+        assertThat(train("adagrad", "memory", half, Sparrow.set("train.checkpoint-every=3"))
+                        .digest())
+                .isEqualTo(tiered.digest());
+    }
+
+    @Test
     void twoProcessesWithAGpuEachMatchTheCpu() throws Exception {
         Sparrow.Outcome outcome = train("adagrad", "gpu", "--nodes", 2, Sparrow.set("device.kind=cuda"));
         assertThat(distanceFromCpu("adagrad", outcome)).isLessThan(Parity.TOLERANCE);

@@ -8,6 +8,7 @@ import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.Precision;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.Sharding;
 import dev.sparrow.config.internal.Storage;
@@ -149,7 +150,8 @@ record Scenario(
                 0,
                 ids == IdMapping.ZCH ? 4 : 0,
                 pick(random, Eviction.values()),
-                false);
+                false,
+                pick(random, Precision.values()));
         var constraints = new Constraints(
                 Optional.of(
                         sharding == Sharding.COLUMN_WISE && optimizer == Optimizer.ROWWISE_ADAGRAD

@@ -2,6 +2,7 @@ package dev.sparrow.cli.internal;
 
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.Precision;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.device.internal.sparse.TableSlice;
@@ -44,6 +45,7 @@ final class InspectCommand implements Runnable {
             String name,
             long rows,
             int dim,
+            Precision precision,
             IdMapping idMapping,
             Optional<Long> ids,
             Optional<Double> sharedRowsFraction,
@@ -117,7 +119,7 @@ final class InspectCommand implements Runnable {
                     manifest.step(),
                     saved.digest(),
                     manifest.bytes(),
-                    Float.SIZE,
+                    widestBits(manifest.model()),
                     saved::writtenRows,
                     Optional.of(manifest.progress())));
         }
@@ -140,6 +142,7 @@ final class InspectCommand implements Runnable {
                     table.name(),
                     table.rows(),
                     table.dim(),
+                    table.precision(),
                     table.ids(),
                     ids.map(IdCount::ids),
                     ids.map(count -> count.sharedFraction(table)),
@@ -186,10 +189,11 @@ final class InspectCommand implements Runnable {
                     : ", with " + Wording.spelling(table.optimizer()) + " state "
                             + String.join(" and ", stateNames(table));
             lines.add(Wording.printable(Wording.format(
-                    "  %s: %,d of %,d rows written%s%s",
+                    "  %s: %,d of %,d rows written%s%s%s",
                     table.name(),
                     contents.writtenRows().applyAsLong(i),
                     table.rows(),
+                    table.precision().isHalf() ? ", trained in " + Wording.spelling(table.precision()) : "",
                     state,
                     contents.ids(i).map(count -> "; " + count.describe(table)).orElse(""))));
         }
@@ -200,5 +204,13 @@ final class InspectCommand implements Runnable {
         return StateView.of(TableSlice.whole(table, 0)).stream()
                 .map(StateView::name)
                 .toList();
+    }
+
+    private static int widestBits(ModelSpec model) {
+        return Byte.SIZE
+                * model.tables().stream()
+                        .mapToInt(table -> table.precision().bytes())
+                        .max()
+                        .orElse(Float.BYTES);
     }
 }

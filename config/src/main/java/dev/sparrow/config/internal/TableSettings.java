@@ -11,6 +11,7 @@ public record TableSettings(
         OptionalLong rows,
         int dim,
         IdMapping ids,
+        Precision precision,
         Optional<Optimizer> optimizer,
         Optional<Float> learningRate,
         float initRange,
@@ -34,6 +35,7 @@ public record TableSettings(
                 table.wholeOrAuto("rows", 1, TableSpec.MAX_ROWS),
                 table.integer("dim", 1, TableSpec.MAX_DIM),
                 table.choice("ids", IdMapping.class),
+                table.choice("precision", Precision.class),
                 table.choiceOrAuto("optimizer", Optimizer.class),
                 table.isAuto("learning-rate") ? Optional.empty() : Optional.of(table.nonNegative("learning-rate")),
                 table.nonNegative("init-range"),
@@ -82,7 +84,8 @@ public record TableSettings(
                 weightDecay,
                 buckets,
                 eviction,
-                false);
+                false,
+                precision);
     }
 
     private static int autoBuckets(long rows) {

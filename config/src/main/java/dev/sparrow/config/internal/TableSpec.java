@@ -25,12 +25,18 @@ public record TableSpec(
         @Within float weightDecay,
         @Within(max = MAX_BUCKETS) int buckets,
         Eviction eviction,
-        @IfAbsent("false") boolean caseless) {
+        @IfAbsent("false") boolean caseless,
+        @IfAbsent("\"float32\"") Precision precision) {
     public static final long MAX_ROWS = 1L << 44;
     public static final int MAX_DIM = 4096;
     public static final int MAX_BUCKETS = 1 << 24;
 
     public TableSpec {
+        if (initRange > precision.largest()) {
+            throw new BadInputException("The table " + Wording.quote(name) + " would start with values that "
+                    + Wording.spelling(precision) + " cannot hold. Lower " + Wording.key("tables", name, "init-range")
+                    + ", or change " + Wording.key("tables", name, "precision") + ".");
+        }
         if (buckets > 0 && rows % buckets != 0) {
             long below = rows - rows % buckets;
             throw new BadInputException("The table " + Wording.quote(name) + " has " + Wording.count(rows)
@@ -41,15 +47,27 @@ public record TableSpec(
         }
     }
 
-    /** A table with no weight decay and no buckets. */
+    /** A float32 table with no weight decay and no buckets. */
     public TableSpec(
             String name, long rows, int dim, IdMapping ids, Optimizer optimizer, float learningRate, float initRange) {
-        this(name, rows, dim, ids, optimizer, learningRate, initRange, 0, 0, Eviction.LEAST_RECENT, false);
+        this(
+                name,
+                rows,
+                dim,
+                ids,
+                optimizer,
+                learningRate,
+                initRange,
+                0,
+                0,
+                Eviction.LEAST_RECENT,
+                false,
+                Precision.FLOAT32);
     }
 
-    /** A record is a row's weights followed by its optimizer state. */
-    public int recordBytes() {
-        return optimizer.recordBytes(dim);
+    /** That of a whole row. */
+    public RowFormat format() {
+        return new RowFormat(precision, optimizer, dim);
     }
 
     public boolean isCollisionFree() {
@@ -62,16 +80,45 @@ public record TableSpec(
     }
 
     public TableSpec withRates(float learning, float decay) {
-        return new TableSpec(name, rows, dim, ids, optimizer, learning, initRange, decay, buckets, eviction, caseless);
+        return new TableSpec(
+                name, rows, dim, ids, optimizer, learning, initRange, decay, buckets, eviction, caseless, precision);
     }
 
     public TableSpec withoutState() {
-        return new TableSpec(name, rows, dim, ids, Optimizer.SGD, 0, initRange, 0, buckets, eviction, caseless);
+        return new TableSpec(
+                name, rows, dim, ids, Optimizer.SGD, 0, initRange, 0, buckets, eviction, caseless, precision);
     }
 
     public TableSpec withoutCase() {
         return new TableSpec(
-                name, rows, dim, ids, optimizer, learningRate, initRange, weightDecay, buckets, eviction, true);
+                name,
+                rows,
+                dim,
+                ids,
+                optimizer,
+                learningRate,
+                initRange,
+                weightDecay,
+                buckets,
+                eviction,
+                true,
+                precision);
+    }
+
+    public TableSpec withPrecision(Precision other) {
+        return new TableSpec(
+                name,
+                rows,
+                dim,
+                ids,
+                optimizer,
+                learningRate,
+                initRange,
+                weightDecay,
+                buckets,
+                eviction,
+                caseless,
+                other);
     }
 
     /** The name that the first values and the digest are hashed from. */

@@ -90,7 +90,7 @@ public sealed interface Op {
     record SumUses(ShardLayout layout, ResolvedBatch batch, ReplicaSums sums) implements Op {}
 
     /** Sums each used row's gradient from those of the pooled vectors, unless it has a replica's sum, and updates the row once. */
-    record Update(ShardLayout layout, ResolvedBatch batch, ReplicaSums sums, Rates rates) implements Op {}
+    record Update(ShardLayout layout, ResolvedBatch batch, ReplicaSums sums, long seed, Rates rates) implements Op {}
 
     /** {@code result = epilogue(a × b)}. */
     record MatMul(Matrix a, Matrix b, Matrix result, Epilogue epilogue) implements Op {

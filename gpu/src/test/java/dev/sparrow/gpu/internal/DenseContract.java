@@ -163,7 +163,8 @@ interface DenseContract extends Contract {
             int count = 5003;
             var random = new Random(4);
             Buffer weights = rig.upload(Rig.random(random, count));
-            Buffer state = rig.device.allocate((long) optimizer.stateFloats(count) * Float.BYTES);
+            Buffer state =
+                    rig.device.allocate((long) optimizer.denseFormat(count).stateFloats() * Float.BYTES);
             for (int t = 1; t <= 3; t++) {
                 Buffer gradient = rig.upload(Rig.random(random, count));
                 rig.run(new Op.DenseUpdate(

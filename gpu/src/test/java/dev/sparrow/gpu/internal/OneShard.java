@@ -1,12 +1,13 @@
 package dev.sparrow.gpu.internal;
 
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
-
+import dev.sparrow.config.internal.RowFormat;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.HostAllocator;
 import dev.sparrow.device.internal.memory.Matrix;
+import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.Feature;
+import dev.sparrow.device.internal.sparse.Records;
 import dev.sparrow.device.internal.sparse.ReplicaSums;
 import dev.sparrow.device.internal.sparse.ShardLayout;
 import dev.sparrow.device.internal.sparse.TableSlice;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** Some tables in the memory of one device, with a matrix for the gradient of what they pool. */
 record OneShard(ShardLayout layout, RowResolver tables, Matrix gradient) {
@@ -48,7 +50,7 @@ record OneShard(ShardLayout layout, RowResolver tables, Matrix gradient) {
         return new OneShard(layout, tables, gradient);
     }
 
-    /** Every written record, read into memory that the device did not allocate. */
+    /** The weights and state of every written record, read into memory that the device did not allocate. */
     float[] records(Rig rig) {
         List<float[]> records = new ArrayList<>();
         try (var memory = new HostAllocator(Long.MAX_VALUE)) {
@@ -56,10 +58,22 @@ record OneShard(ShardLayout layout, RowResolver tables, Matrix gradient) {
             for (int table = 0; table < layout.tables().size(); table++) {
                 do {
                     rig.run(tables.transfers().opsOf(new RowTransfer.Read(table, block), List.of()));
-                    records.add(block.records().onHost().toArray(JAVA_FLOAT));
+                    IntStream.range(0, block.count()).forEach(index -> records.add(floatsOf(block, index)));
                 } while (block.isFull());
             }
         }
         return Rig.join(records);
+    }
+
+    private static float[] floatsOf(RowBlock block, int index) {
+        RowFormat format = block.slice().format();
+        long record = block.record(index);
+        float[] floats = new float[format.columns() + format.stateFloats()];
+        for (int i = 0; i < floats.length; i++) {
+            floats[i] = i < format.columns()
+                    ? Records.weight(format, record, i)
+                    : Memory.floatAt(record + format.stateOffset(0), i - format.columns());
+        }
+        return floats;
     }
 }

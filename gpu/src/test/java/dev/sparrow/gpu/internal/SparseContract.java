@@ -3,12 +3,14 @@ package dev.sparrow.gpu.internal;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Eviction;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.Precision;
 import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.Op;
@@ -34,12 +36,28 @@ interface SparseContract extends Contract {
     @ParameterizedTest
     @CsvSource({"1, 4, 45, 300", "2, 4, 45, 300", "3, 8, 9, 150", "4, 4, 300, 40", "5, 4, 4096, 12", "6, 200, 20, 3"})
     default void tablesOfAnyWidthAndOptimizerTrainAlike(long seed, int tables, int widest, int examples) {
-        assertLikeReference(1e-4, rig -> train(rig, seed, tables, widest, examples));
+        assertLikeReference(1e-4, rig -> train(rig, seed, tables, widest, examples, Precision.FLOAT32));
+    }
+
+    /** Where sums differ in their last bit, a weight may be rounded the other way. Noise of its own would round a third so. */
+    @ParameterizedTest
+    @CsvSource({"1, FLOAT16, 45, 100", "2, BFLOAT16, 45, 100", "3, FLOAT16, 301, 20", "4, BFLOAT16, 9, 100"})
+    default void halfRowsAreRoundedAlike(long seed, Precision precision, int widest, int examples) {
+        Function<Rig, float[]> training =
+                rig -> train(rig, seed, Optimizer.values().length, widest, examples, precision);
+        float[] expected = onReference(training);
+        float[] actual = onDevice(training);
+
+        assertThat(actual).containsExactly(expected, within(0.02f));
+        assertThat(IntStream.range(0, actual.length)
+                        .filter(i -> Math.abs(actual[i] - expected[i]) > 2e-5 * Math.max(1, Math.abs(expected[i])))
+                        .count())
+                .isLessThan(actual.length / 200);
     }
 
     @Test
     default void trainingRepeatsItsBits() {
-        Function<Rig, float[]> training = rig -> train(rig, 7, 4, 45, 200);
+        Function<Rig, float[]> training = rig -> train(rig, 7, 4, 45, 200, Precision.FLOAT16);
         assertThat(Arrays.mismatch(onDevice(training), onDevice(training))).isEqualTo(-1);
     }
 
@@ -108,7 +126,7 @@ interface SparseContract extends Contract {
     }
 
     /** Some tables are shared, some unused, some replicated, and some so small that a row has hundreds of uses. */
-    private static float[] train(Rig rig, long seed, int tableCount, int widest, int examples) {
+    private static float[] train(Rig rig, long seed, int tableCount, int widest, int examples, Precision precision) {
         var random = new Random(seed);
         List<TableSpec> tables = IntStream.range(0, tableCount)
                 .mapToObj(index -> new TableSpec(
@@ -116,13 +134,14 @@ interface SparseContract extends Contract {
                         random.nextBoolean() ? 3 : 500,
                         index == 2 ? widest : random.nextInt(1, widest + 1),
                         IdMapping.HASH,
-                        List.of(Optimizer.values()).get(index % 4),
+                        List.of(Optimizer.values()).get(index % Optimizer.values().length),
                         0.01f,
                         0.5f,
                         random.nextBoolean() ? 0 : 0.3f,
                         0,
                         Eviction.LEAST_RECENT,
-                        false))
+                        false,
+                        precision))
                 .toList();
         List<Feature> features = IntStream.rangeClosed(0, tableCount)
                 .mapToObj(index -> new Feature(

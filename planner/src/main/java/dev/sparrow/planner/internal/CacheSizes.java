@@ -75,6 +75,6 @@ final class CacheSizes {
     }
 
     private static double lineBytes(Request request, Plan.Placement shard) {
-        return request.table().optimizer().recordBytes(shard.columns()) + Estimator.LINE_BYTES;
+        return request.table().format().withColumns(shard.columns()).recordBytes() + Estimator.LINE_BYTES;
     }
 }

@@ -56,7 +56,7 @@ record Estimator(Job job) {
     }
 
     static double storedBytes(TableSpec table, Plan.Placement shard) {
-        double recordBytes = table.optimizer().recordBytes(shard.columns());
+        double recordBytes = table.format().withColumns(shard.columns()).recordBytes();
         double owners = table.isCollisionFree() ? (double) shard.rows() * OWNER_BYTES : 0;
         return owners
                 + (shard.storage() == Storage.SSD
@@ -89,7 +89,7 @@ record Estimator(Job job) {
         double ids = allIds * share;
         double bags = (double) job.batchSize() * request.load().features();
         double rows = distinctRows(request) * share;
-        int recordBytes = table.optimizer().recordBytes(shard.columns());
+        int recordBytes = table.format().withColumns(shard.columns()).recordBytes();
         double nanos = ids * (NANOS_TO_DEDUPLICATE + (table.isCollisionFree() ? NANOS_TO_MAP : 0))
                 + pooledShare * (bags * NANOS_PER_BAG + (2 * ids + bags) * shard.columns() * NANOS_PER_FLOAT)
                 + rows * (NANOS_PER_ROW + NANOS_PER_FLOAT * recordBytes / 2);

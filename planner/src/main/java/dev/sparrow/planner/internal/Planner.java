@@ -64,7 +64,7 @@ public final class Planner {
     Ledger newLedger() {
         int largestRecord = requests.stream()
                 .filter(request -> !request.constraints().storage().equals(Optional.of(Storage.MEMORY)))
-                .mapToInt(request -> request.table().recordBytes())
+                .mapToInt(request -> request.table().format().recordBytes())
                 .max()
                 .orElse(0);
         return new Ledger(estimator, _ -> largestRecord);
@@ -109,7 +109,7 @@ public final class Planner {
                 .filter(shard -> shard.storage() == Storage.SSD && !shard.isEmpty())
                 .forEach(shard -> largestRecords[shard.device()] = Math.max(
                         largestRecords[shard.device()],
-                        request.table().optimizer().recordBytes(shard.columns()))));
+                        request.table().format().withColumns(shard.columns()).recordBytes())));
         var ledger = new Ledger(estimator, device -> largestRecords[device]);
         shards.forEach((request, own) -> ledger.add(
                 Candidate.of(estimator, List.of(request), requireNonNull(shardings.get(request)), List.of(own))));

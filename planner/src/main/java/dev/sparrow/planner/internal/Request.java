@@ -13,6 +13,6 @@ public record Request(TableSpec table, Constraints constraints, TableLoad load) 
 
     /** The whole table with its optimizer state, which can be more than a long holds. */
     double tableBytes() {
-        return (double) table.rows() * table.recordBytes();
+        return (double) table.rows() * table.format().recordBytes();
     }
 }

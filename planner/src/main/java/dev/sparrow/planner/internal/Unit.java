@@ -2,7 +2,6 @@ package dev.sparrow.planner.internal;
 
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Constraints;
-import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Sharding;
 import dev.sparrow.config.internal.Wording;
 import java.util.ArrayList;
@@ -63,8 +62,7 @@ record Unit(List<Request> requests, List<Sharding> shardings, List<Integer> devi
         }
         List<Sharding> shardings = new ArrayList<>(List.of(Sharding.TABLE_WISE, Sharding.ROW_WISE));
         // A narrower shard would not fill a vector.
-        if (request.table().optimizer() != Optimizer.ROWWISE_ADAGRAD
-                && request.table().dim() >= 8 * devices) {
+        if (!request.table().optimizer().hasRowState() && request.table().dim() >= 8 * devices) {
             shardings.add(Sharding.COLUMN_WISE);
         }
         if (devices == allDevices) {
@@ -93,7 +91,7 @@ record Unit(List<Request> requests, List<Sharding> shardings, List<Integer> devi
                     table + " is replicated, which takes all " + deviceCount + " devices, but is pinned to " + pinned
                             + ". Leave out " + request.key("devices") + " or " + request.key("sharding") + ".");
         }
-        if (sharding == Sharding.COLUMN_WISE && request.table().optimizer() == Optimizer.ROWWISE_ADAGRAD) {
+        if (sharding == Sharding.COLUMN_WISE && request.table().optimizer().hasRowState()) {
             throw new BadInputException(table + " cannot be column-wise: rowwise-adagrad needs the mean over all "
                     + request.table().dim()
                     + " columns of a row, and a shard would see only its own. Change " + request.key("sharding")

@@ -10,6 +10,7 @@ import dev.sparrow.config.internal.Eviction;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.config.internal.Precision;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.Sharding;
 import dev.sparrow.config.internal.Storage;
@@ -59,7 +60,7 @@ class PlannerTest {
             assertObeys(table, requests.get(index).constraints());
             for (Plan.Placement shard : table.shards()) {
                 stored[shard.device()] += (double) (shard.storage() == Storage.SSD ? shard.cacheRows() : shard.rows())
-                        * table.table().optimizer().recordBytes(shard.columns());
+                        * table.table().format().withColumns(shard.columns()).recordBytes();
             }
         }
         for (int device = 0; device < stored.length; device++) {
@@ -239,7 +240,8 @@ class PlannerTest {
                     0,
                     buckets,
                     Eviction.LEAST_RECENT,
-                    false);
+                    false,
+                    Precision.FLOAT32);
             var load =
                     new TableLoad(1, Math.pow(30, random.nextDouble()), (double) table.rows(), random.nextDouble(1.5));
             requests.add(new Request(table, constraints(random, optimizer, devices), load));
@@ -278,6 +280,17 @@ class PlannerTest {
 
     private static TableSpec table(String name, long rows, int buckets) {
         return new TableSpec(
-                name, rows, 16, IdMapping.HASH, Optimizer.ADAM, 0.1f, 0.1f, 0, buckets, Eviction.LEAST_RECENT, false);
+                name,
+                rows,
+                16,
+                IdMapping.HASH,
+                Optimizer.ADAM,
+                0.1f,
+                0.1f,
+                0,
+                buckets,
+                Eviction.LEAST_RECENT,
+                false,
+                Precision.FLOAT32);
     }
 }

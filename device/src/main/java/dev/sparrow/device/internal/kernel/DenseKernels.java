@@ -11,13 +11,24 @@ final class DenseKernels {
     private DenseKernels() {}
 
     static Task update(Op.DenseUpdate op) {
-        var rule = UpdateRule.of(op.optimizer(), op.learningRate(), op.weightDecay(), op.rates());
+        float rate = op.learningRate() * op.rates().scale();
+        float kept = 1 - rate * op.weightDecay();
+        var rule = UpdateRule.of(op.optimizer(), rate, op.rates());
         long bytes = op.weights().bytes();
-        return Task.ranges(Math.toIntExact(bytes / Float.BYTES), WEIGHTS_PER_PART, (from, to, _) -> {
+        return Task.ranges(Math.toIntExact(bytes / Float.BYTES), WEIGHTS_PER_PART, (from, to, scratch) -> {
             long offset = (long) from * Float.BYTES;
-            long state = op.state().address() + offset;
-            rule.apply(
-                    op.weights().address() + offset, op.gradient().address() + offset, state, state + bytes, to - from);
+            long state = scratch.address(Scratch.Use.LEFT, 2);
+            Memory.setLong(state, 0, op.state().address() + offset);
+            long factor = scratch.address(Scratch.Use.FACTORS, 1);
+            long direction = rule.advance(
+                    new UpdateRule.Rows(1, to - from, op.gradient().address() + offset, state, 0, bytes),
+                    factor,
+                    scratch);
+            long weights = op.weights().address() + offset;
+            if (kept != 1) {
+                Lanes.shrink(weights, kept, to - from);
+            }
+            Lanes.subtractScaled(direction, Memory.floatAt(factor, 0), weights, to - from);
         });
     }
 

@@ -36,7 +36,8 @@ public final class Kernels {
             case Op.MoveRows op -> List.of(RowKernels.move(op));
             case Op.Lookup op -> List.of(new LookupKernel(op).task());
             case Op.SumUses op -> List.of(new UpdateKernel(op.layout(), op.batch(), op.sums()).sumReplicas());
-            case Op.Update op -> List.of(new UpdateKernel(op.layout(), op.batch(), op.sums()).update(op.rates()));
+            case Op.Update op ->
+                List.of(new UpdateKernel(op.layout(), op.batch(), op.sums()).update(op.seed(), op.rates()));
             case Op.MoveColumns op -> List.of(ColumnKernels.move(op));
             case Op.Sum op -> List.of(ColumnKernels.sum(op));
             case Op.MatMul op -> {

@@ -6,6 +6,8 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -21,6 +23,11 @@ final class Lanes {
             Boolean.getBoolean("sparrow-test.512-bit") ? FloatVector.SPECIES_512 : FloatVector.SPECIES_PREFERRED;
 
     static final VectorSpecies<Integer> INTS = SPECIES.withLanes(int.class);
+
+    /** As many shorts as there are floats. */
+    static final VectorSpecies<Short> SHORTS =
+            VectorSpecies.of(short.class, VectorShape.forBitSize(SPECIES.vectorBitSize() / 2));
+
     static final ByteOrder ORDER = ByteOrder.nativeOrder();
     static final int COUNT = SPECIES.length();
 
@@ -30,6 +37,9 @@ final class Lanes {
 
     static final long ONE =
             Arena.global().allocateFrom(ValueLayout.JAVA_FLOAT, 1f).address();
+
+    /** What decays heads for the subnormals, which are slow. Below this it becomes zero. */
+    static final float NEGLIGIBLE = 1e-30f;
 
     /** Never changes, which the JIT cannot know. */
     private static final long[] NOTHING = {0};
@@ -98,6 +108,19 @@ final class Lanes {
         }
         for (; i < count; i++) {
             Memory.setFloat(values, i, Memory.floatAt(values, i) * factor);
+        }
+    }
+
+    /** Weight decay. */
+    static void shrink(long weights, float kept, int count) {
+        int i = 0;
+        for (; i < whole(count); i += COUNT) {
+            FloatVector w = load(weights, i).mul(kept);
+            store(weights, i, w.blend(0f, w.abs().compare(VectorOperators.LT, NEGLIGIBLE)));
+        }
+        for (; i < count; i++) {
+            float w = Memory.floatAt(weights, i) * kept;
+            Memory.setFloat(weights, i, Math.abs(w) < NEGLIGIBLE ? 0 : w);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.sparrow.device.internal.kernel;
 
 import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.RowFormat;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
@@ -12,7 +13,7 @@ final class LookupKernel {
     private static final int EXAMPLES_PER_PART = 256;
 
     /** So much is brought into the cache at a time, and then pooled. */
-    private static final int FLOATS_PER_GROUP = 65_536;
+    private static final int WORDS_PER_GROUP = 65_536;
 
     /** Touching a row that is no longer costs less than asking whether it was just seen. */
     private static final int SHORT_ROW = 32;
@@ -25,15 +26,17 @@ final class LookupKernel {
     private final JaggedBatch bags;
     private final Matrix pooled;
     private final BagSums sums;
+    private final HalfBagSums halfSums;
 
     LookupKernel(Op.Lookup op) {
         this.op = op;
         layout = op.layout();
         bags = op.batch().bags();
         pooled = op.pooled();
-        sums = new BagSums(
-                bags.offsets().address() + Integer.BYTES,
-                bags.hasWeights() ? bags.weights().address() : 0);
+        long ends = bags.offsets().address() + Integer.BYTES;
+        long weights = bags.hasWeights() ? bags.weights().address() : 0;
+        sums = new BagSums(ends, weights);
+        halfSums = new HalfBagSums(ends, weights);
     }
 
     Task task() {
@@ -49,7 +52,9 @@ final class LookupKernel {
         if (!op.local() && layout.sliceOf(feature).replicated()) {
             return;
         }
-        int dim = layout.sliceOf(feature).columns();
+        RowFormat format = layout.sliceOf(feature).format();
+        int dim = format.columns();
+        int words = format.weightBytes() / RowFormat.WORD_BYTES;
         int fromBag = index * op.examples() + op.firstExample() + fromExample;
         int toBag = fromBag + toExample - fromExample;
         int firstId = bags.offset(fromBag);
@@ -60,11 +65,16 @@ final class LookupKernel {
         long target = pooled.address(fromExample, op.local() ? feature.modelColumn() : feature.shardColumn());
         long stride = (long) pooled.stride() * Float.BYTES;
 
-        int group = (int) Math.ceilDiv((long) FLOATS_PER_GROUP * (toBag - fromBag), Math.max(1L, ids) * dim);
+        int group = (int) Math.ceilDiv((long) WORDS_PER_GROUP * (toBag - fromBag), Math.max(1L, ids) * words);
         for (int first = fromBag; first < toBag; first += group) {
             int last = Math.min(toBag, first + group);
-            touch(rowOfId, bags.offset(first), bags.offset(last), dim, scratch);
-            sums.sum(rowOfId, first, last, bags.offset(first), dim, target + (first - fromBag) * stride, stride);
+            touch(rowOfId, bags.offset(first), bags.offset(last), words, scratch);
+            long firstSum = target + (first - fromBag) * stride;
+            if (format.precision().isHalf()) {
+                halfSums.sum(format, rowOfId, first, last, bags.offset(first), firstSum, stride);
+            } else {
+                sums.sum(rowOfId, first, last, bags.offset(first), dim, firstSum, stride);
+            }
         }
         for (int bag = fromBag; bag < toBag && feature.pooling() == Pooling.MEAN; bag++) {
             int size = bags.offset(bag + 1) - bags.offset(bag);
@@ -83,14 +93,14 @@ final class LookupKernel {
     }
 
     /** Leaves out the long rows that this thread saw lately. Ids are skewed, and each hit would take the place of a miss. */
-    private static void touch(long rowOfId, int fromId, int toId, int dim, Scratch scratch) {
-        if (dim <= SHORT_ROW) {
-            scratch.keep(RowKernels.touch(rowOfId, fromId, toId, dim));
+    private static void touch(long rowOfId, int fromId, int toId, int words, Scratch scratch) {
+        if (words <= SHORT_ROW) {
+            scratch.keep(RowKernels.touch(rowOfId, fromId, toId, words));
             return;
         }
         long recent = scratch.address(Scratch.Use.RECENT, 2L * RECENT_ROWS);
         long cold = scratch.address(Scratch.Use.LINE, roomForAddresses(toId - fromId));
-        int shift = Integer.numberOfTrailingZeros(Integer.highestOneBit(dim) * Float.BYTES);
+        int shift = Integer.numberOfTrailingZeros(Integer.highestOneBit(words) * RowFormat.WORD_BYTES);
         int count = 0;
         for (int id = fromId; id < toId; id++) {
             long row = Memory.longAt(rowOfId, id);
@@ -100,7 +110,7 @@ final class LookupKernel {
             Memory.setLong(cold, count, row);
             count += (int) ((difference | -difference) >>> 63);
         }
-        scratch.keep(RowKernels.touch(cold, 0, count, dim));
+        scratch.keep(RowKernels.touch(cold, 0, count, words));
     }
 
     /** In floats, and in powers of two, so that the scratch seldom has to grow. */

@@ -1,5 +1,6 @@
 package dev.sparrow.device.internal.kernel;
 
+import dev.sparrow.config.internal.RowFormat;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.hash.InitialValues;
 import dev.sparrow.device.internal.memory.Memory;
@@ -23,14 +24,10 @@ final class RowKernels {
         return Task.rows(rows, values.length, ROWS_PER_PART, (table, from, to, scratch) -> {
             TableSlice slice = op.layout().tables().get(table);
 
-            int recordFloats = slice.recordBytes() / Float.BYTES;
-            scratch.keep(touch(rows.addresses().address(), from, to, recordFloats));
+            RowFormat format = slice.format();
+            scratch.keep(touch(rows.addresses().address(), from, to, format.recordWords()));
             for (int entry = from; entry < to; entry++) {
-                long address = rows.address(entry);
-                values[table].fill(rows.row(entry), slice.columnOffset(), slice.columns(), address);
-                for (int state = slice.columns(); state < recordFloats; state++) {
-                    Memory.setFloat(address, state, 0);
-                }
+                values[table].fillRecord(rows.row(entry), slice.columnOffset(), format, rows.address(entry));
             }
         });
     }
@@ -38,17 +35,17 @@ final class RowKernels {
     static Task move(Op.MoveRows op) {
         RowMoves moves = op.moves();
         return Task.rows(moves.from(), op.tables().size(), ROWS_PER_PART, (table, from, to, scratch) -> {
-            int recordBytes = op.tables().get(table).recordBytes();
-            scratch.keep(touch(moves.from().addresses().address(), from, to, recordBytes / Float.BYTES));
+            int words = op.tables().get(table).format().recordWords();
+            scratch.keep(touch(moves.from().addresses().address(), from, to, words));
             for (int entry = from; entry < to; entry++) {
-                Lanes.copy(moves.from().address(entry), moves.target(entry), recordBytes / Float.BYTES);
+                Lanes.copy(moves.from().address(entry), moves.target(entry), words);
             }
         });
     }
 
-    /** Brings rows of so many floats into the cache. So tight a loop has many misses under way at once. */
-    static int touch(long addresses, int from, int to, int floats) {
-        long last = (floats - 1L) * Float.BYTES;
+    /** Brings rows of so many words into the cache. So tight a loop has many misses under way at once. */
+    static int touch(long addresses, int from, int to, int words) {
+        long last = (words - 1L) * RowFormat.WORD_BYTES;
         long offset = 0;
         int bits = 0;
         for (; offset + 7 * CACHE_LINE <= last; offset += 8 * CACHE_LINE) {

@@ -9,26 +9,18 @@ import jdk.incubator.vector.VectorSpecies;
  * Row-wise Adagrad on many rows, in passes. A row alone is one long chain of sums, a root and two divisions; in a pass,
  * the processor works on many such chains at once.
  */
-final class RowwiseAdagrad {
+record RowwiseAdagrad(float rate) implements UpdateRule {
     /** Squares are summed at the one width that every processor has, so that no bit depends on the processor. */
     private static final VectorSpecies<Float> FOUR = FloatVector.SPECIES_128;
 
     private static final long LINE = 4L * Float.BYTES;
 
-    private RowwiseAdagrad() {}
-
-    /** {@code records} is an array of addresses, and the gradients lie back to back. */
-    static void apply(long records, long gradients, int rows, int dim, float rate, Scratch scratch) {
-        long lines = scratch.address(Scratch.Use.LINE, rows * (FOUR.length() + 1L));
-        long factors = lines + rows * LINE;
-        long stride = (long) dim * Float.BYTES;
-
-        squareByLane(gradients, stride, rows, inLanes(dim), lines);
-        advanceState(records, gradients, rows, dim, lines, rate, factors);
-        for (int row = 0; row < rows; row++) {
-            Lanes.subtractScaled(
-                    gradients + row * stride, Memory.floatAt(factors, row), Memory.longAt(records, row), dim);
-        }
+    @Override
+    public long advance(UpdateRule.Rows rows, long factors, Scratch scratch) {
+        long lines = scratch.address(Scratch.Use.LINE, (long) rows.count() * FOUR.length());
+        squareByLane(rows.gradients(), rows.offset(1), rows.count(), inLanes(rows.dim()), lines);
+        advanceState(rows, lines, factors);
+        return rows.gradients();
     }
 
     private static int inLanes(int dim) {
@@ -52,19 +44,19 @@ final class RowwiseAdagrad {
     }
 
     /** Adds the lanes one by one: the order of {@code reduceLanes} changes when the JIT compiles it. */
-    private static void advanceState(
-            long records, long gradients, int rows, int dim, long lines, float rate, long factors) {
-        for (int row = 0; row < rows; row++) {
+    private void advanceState(UpdateRule.Rows rows, long lines, long factors) {
+        int dim = rows.dim();
+        for (int row = 0; row < rows.count(); row++) {
             long line = lines + row * LINE;
             float squares = (Memory.floatAt(line, 0) + Memory.floatAt(line, 1))
                     + (Memory.floatAt(line, 2) + Memory.floatAt(line, 3));
             for (int column = inLanes(dim); column < dim; column++) {
-                float value = Memory.floatAt(gradients, (long) row * dim + column);
+                float value = Memory.floatAt(rows.gradients() + rows.offset(row), column);
                 squares = Math.fma(value, value, squares);
             }
-            long record = Memory.longAt(records, row);
-            float state = Memory.floatAt(record, dim) + squares / dim;
-            Memory.setFloat(record, dim, state);
+            long sum = rows.state(row, 0);
+            float state = Memory.floatAt(sum, 0) + squares / dim;
+            Memory.setFloat(sum, 0, state);
             Memory.setFloat(factors, row, rate / ((float) Math.sqrt(state) + Rates.EPSILON));
         }
     }

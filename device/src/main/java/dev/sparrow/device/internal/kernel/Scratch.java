@@ -14,6 +14,7 @@ public final class Scratch {
         PANEL,
         PRODUCT,
         RECENT,
+        FACTORS,
         LINE
     }
 

@@ -29,11 +29,10 @@ final class UpdateKernel {
         uses = new BagSums(useEnds, batch.useFactors().address());
     }
 
-    Task update(Rates rates) {
-        UpdateRule[] rules = layout.tables().stream()
-                .map(TableSlice::table)
-                .map(spec -> UpdateRule.of(spec.optimizer(), spec.learningRate(), spec.weightDecay(), rates))
-                .toArray(UpdateRule[]::new);
+    Task update(long seed, Rates rates) {
+        TableUpdate[] updates = layout.tables().stream()
+                .map(slice -> new TableUpdate(slice, seed, rates))
+                .toArray(TableUpdate[]::new);
         return Task.rows(rows, layout.tables().size(), ROWS_PER_PART, (table, from, to, scratch) -> {
             TableSlice slice = layout.tables().get(table);
 
@@ -42,9 +41,7 @@ final class UpdateKernel {
             for (int first = from; first < to; first += group) {
                 int last = Math.min(to, first + group);
                 long sums = slice.replicated() ? replicaSum(table, first) : sumUses(table, first, last, scratch);
-                long records = rows.addresses().address() + (long) first * Long.BYTES;
-                scratch.keep(RowKernels.touch(records, 0, last - first, slice.recordBytes() / Float.BYTES));
-                rules[table].applyToRecords(records, sums, last - first, dim, scratch);
+                updates[table].apply(rows, first, last, sums, scratch);
             }
         });
     }

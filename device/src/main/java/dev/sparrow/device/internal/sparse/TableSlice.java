@@ -1,8 +1,7 @@
 package dev.sparrow.device.internal.sparse;
 
-import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.RowFormat;
 import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.device.internal.memory.Memory;
 
 /**
  * The rows and columns of a table that one shard holds.
@@ -24,8 +23,12 @@ public record TableSlice(
         return new TableSlice(table, index, 0, table.rows(), 0, table.dim(), false, 0);
     }
 
+    public RowFormat format() {
+        return table.format().withColumns(columns);
+    }
+
     public int recordBytes() {
-        return table.optimizer().recordBytes(columns);
+        return format().recordBytes();
     }
 
     public boolean isCached() {
@@ -46,28 +49,5 @@ public record TableSlice(
                 0,
                 Math.min(columnOffset + columns, other.columnOffset + other.columns)
                         - Math.max(columnOffset, other.columnOffset));
-    }
-
-    /**
-     * Copies the columns that two slices of a table share, from a record of one to a record of the other. State is
-     * copied if both have the same optimizer.
-     */
-    public void copyRecord(long record, TableSlice target, long targetRecord) {
-        Optimizer optimizer = table.optimizer();
-        boolean withState = optimizer == target.table.optimizer();
-        if (columns == target.columns && columnOffset == target.columnOffset) {
-            Memory.copy(record, targetRecord, withState ? recordBytes() : (long) columns * Float.BYTES);
-            return;
-        }
-        int first = Math.max(columnOffset, target.columnOffset);
-        int count = sharedColumns(target);
-        // State for a whole row is never cut into columns, so here each part of it is as wide as the weights.
-        long parts = 1L + (withState ? optimizer.stateNames().size() : 0);
-        for (long part = 0; part < parts && count > 0; part++) {
-            Memory.copy(
-                    record + (part * columns + first - columnOffset) * Float.BYTES,
-                    targetRecord + (part * target.columns + first - target.columnOffset) * Float.BYTES,
-                    (long) count * Float.BYTES);
-        }
     }
 }

@@ -2,8 +2,10 @@ package dev.sparrow.embedding.internal.batch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sparrow.config.internal.Precision;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
+import dev.sparrow.device.internal.sparse.Records;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import java.util.Objects;
 import java.util.function.LongFunction;
@@ -26,6 +28,7 @@ public final class RowBlock {
     private final Buffer owners;
     private @Nullable TableSlice slice;
     private int recordBytes;
+    private int capacity;
     private int count;
 
     public RowBlock(LongFunction<Buffer> hostAllocator) {
@@ -38,6 +41,10 @@ public final class RowBlock {
     public void reset(TableSlice slice) {
         this.slice = slice;
         recordBytes = slice.recordBytes();
+        // The same at every precision, so that a full block can be widened.
+        capacity = Math.min(
+                MAX_ROWS,
+                RECORD_ROOM / slice.format().withPrecision(Precision.FLOAT32).recordBytes());
         count = 0;
     }
 
@@ -46,7 +53,7 @@ public final class RowBlock {
     }
 
     public int capacity() {
-        return Math.min(MAX_ROWS, RECORD_ROOM / recordBytes);
+        return capacity;
     }
 
     public int count() {
@@ -96,7 +103,7 @@ public final class RowBlock {
 
     /** Sets what one of this block's rows shares with one of another block. */
     public void copyRow(int index, RowBlock source, int sourceIndex) {
-        source.slice().copyRecord(source.record(sourceIndex), slice(), record(index));
+        Records.copy(source.row(sourceIndex), source.slice(), source.record(sourceIndex), slice(), record(index));
         if (slice().table().isCollisionFree()) {
             Memory.copy(source.owner(sourceIndex), owner(index), OWNER_BYTES);
         }
@@ -111,7 +118,7 @@ public final class RowBlock {
         owners().onHost().copyFrom(source.owners().onHost());
     }
 
-    /** Becomes the part of another block that falls into a slice, whose records are no larger. */
+    /** Becomes the part of another block that falls into a slice, which has no more columns and no more state. */
     public void cutFrom(RowBlock source, TableSlice part) {
         reset(part);
         for (int i = 0; i < source.count; i++) {

@@ -16,8 +16,8 @@ public final class DenseOptimizer {
     public DenseOptimizer(Device device, DenseStage dense, ModelSettings settings) {
         this.dense = dense;
         this.settings = settings;
-        state = device.allocate(
-                (long) settings.optimizer().stateFloats((int) (dense.weights().bytes() / Float.BYTES)) * Float.BYTES);
+        int weights = (int) (dense.weights().bytes() / Float.BYTES);
+        state = device.allocate((long) settings.optimizer().denseFormat(weights).stateFloats() * Float.BYTES);
     }
 
     /** The size of the weights followed by their state, as {@link #read} and {@link #write} have them on the host. */

@@ -129,6 +129,7 @@ public final class RowResolver {
                 layout,
                 onDevice.batch(),
                 replicaSums,
+                seed,
                 ids.isEmpty() ? List.of() : List.of(new Op.InitRows(layout, seed, ids.evicted(step))),
                 beforeUpdate,
                 new Op.Host("mark written", layout.tables().size(), table -> markWritten(step, table)),

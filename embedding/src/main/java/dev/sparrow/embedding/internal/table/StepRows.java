@@ -19,6 +19,7 @@ public record StepRows(
         ShardLayout layout,
         ResolvedBatch batch,
         ReplicaSums replicaSums,
+        long seed,
         List<Op> resetEvicted,
         List<Op> beforeUpdate,
         Op afterUpdate,
@@ -39,7 +40,7 @@ public record StepRows(
     /** B: sums each row's gradient, and updates the row. */
     public List<Op> update(Rates rates) {
         List<Op> ops = new ArrayList<>(beforeUpdate);
-        ops.add(new Op.Update(layout, batch, replicaSums, rates));
+        ops.add(new Op.Update(layout, batch, replicaSums, seed, rates));
         ops.add(afterUpdate);
         return ops;
     }

@@ -22,7 +22,8 @@ class DenseUpdateKernelsTest {
         double[][] state = new double[2][count];
         try (var rig = new Rig(2)) {
             Matrix weights = rig.matrix(expected);
-            Buffer deviceState = rig.device.allocate((long) optimizer.stateFloats(count) * Float.BYTES);
+            Buffer deviceState =
+                    rig.device.allocate((long) optimizer.denseFormat(count).stateFloats() * Float.BYTES);
             for (int t = 1; t <= 3; t++) {
                 float[][] gradient = Rig.random(random, 1, count, 0.8);
                 PlainTables.update(optimizer, 0.1f, t, expected[0], state, gradient[0]);

@@ -1,7 +1,6 @@
 package dev.sparrow.gpu.internal.kernel;
 
 import dev.sparrow.config.BadInputException;
-import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.device.internal.Activation;
 import dev.sparrow.device.internal.Head;
@@ -70,7 +69,7 @@ record DenseLaunches(Launch launch, Cublas cublas) {
     }
 
     void update(Op.DenseUpdate op) {
-        if (op.optimizer() == Optimizer.ROWWISE_ADAGRAD) {
+        if (op.optimizer().hasRowState()) {
             throw new IllegalArgumentException("Dense weights have no rows");
         }
         long count = op.weights().bytes() / Float.BYTES;

@@ -4,6 +4,7 @@ import static dev.sparrow.gpu.internal.driver.Driver.check;
 import static jcuda.driver.JCudaDriver.cuLaunchKernel;
 
 import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.RowFormat;
 import dev.sparrow.device.internal.Rates;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
@@ -23,7 +24,7 @@ final class Launch {
     /** These two are those of {@code kernel.cuh}. */
     static final int THREADS = 256;
 
-    private static final int ITEMS_PER_LAUNCH = 96;
+    private static final int ITEMS_PER_LAUNCH = 64;
     private static final int MAX_BYTES = 4096;
 
     private final KernelModule module;
@@ -105,15 +106,16 @@ final class Launch {
                 .address(rows.addresses());
     }
 
+    Launch format(RowFormat format) {
+        return choice(format.precision())
+                .integer(format.columns())
+                .integer(format.stateOffset(0) / RowFormat.WORD_BYTES)
+                .integer(format.recordWords());
+    }
+
     Launch rule(Optimizer optimizer, float learningRate, float weightDecay, Rates rates) {
         float rate = learningRate * rates.scale();
-        int code = switch (optimizer) {
-            case SGD -> 0;
-            case ADAGRAD -> 1;
-            case ROWWISE_ADAGRAD -> 2;
-            case ADAM -> 3;
-        };
-        return integer(code)
+        return choice(optimizer)
                 .real(rate)
                 .real(1 - rate * weightDecay)
                 .real(rates.firstMomentFactor())

@@ -5,6 +5,7 @@ import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.Rates;
 import dev.sparrow.device.internal.hash.InitialValues;
+import dev.sparrow.device.internal.hash.RoundingNoise;
 import dev.sparrow.device.internal.sparse.JaggedBatch;
 import dev.sparrow.device.internal.sparse.ReplicaSums;
 import dev.sparrow.device.internal.sparse.ResolvedBatch;
@@ -23,8 +24,7 @@ record SparseLaunches(Launch launch) {
                 launch.word(values.key())
                         .real(values.range())
                         .integer(slice.columnOffset())
-                        .integer(slice.columns())
-                        .integer(slice.recordBytes() / Float.BYTES);
+                        .format(slice.format());
             }
             launch.run(Kernel.INIT_ROWS, blocksFor(op.rows(), tables), tables.size());
         });
@@ -33,7 +33,7 @@ record SparseLaunches(Launch launch) {
     void move(Op.MoveRows op) {
         Launch.inParts(op.tables(), (tables, first) -> {
             launch.rows(op.moves().from(), first).address(op.moves().to());
-            tables.forEach(slice -> launch.word(slice.recordBytes() / Float.BYTES));
+            tables.forEach(slice -> launch.word(slice.format().recordWords()));
             launch.run(Kernel.MOVE_ROWS, blocksFor(op.moves().from(), tables), tables.size());
         });
     }
@@ -54,7 +54,8 @@ record SparseLaunches(Launch launch) {
                 launch.word((long) (first + index) * op.examples() + op.firstExample())
                         .integer(op.local() || !slice.replicated() ? slice.columns() : 0)
                         .integer(op.local() ? feature.modelColumn() : feature.shardColumn())
-                        .flag(feature.pooling() == Pooling.MEAN);
+                        .flag(feature.pooling() == Pooling.MEAN)
+                        .choice(slice.table().precision());
                 widest = Math.max(widest, slice.columns());
             }
             launch.run(Kernel.LOOKUP, Launch.blocksForRows(op.pooled().rows(), widest), features.size());
@@ -63,14 +64,15 @@ record SparseLaunches(Launch launch) {
 
     /** The kernel that only sums takes the same argument as the update, and leaves its rules unread. */
     void sumUses(Op.SumUses op) {
-        backward(Kernel.SUM_REPLICAS, op.layout(), op.batch(), op.sums(), new Rates(0, 0, 0));
+        backward(Kernel.SUM_REPLICAS, op.layout(), op.batch(), op.sums(), 0, new Rates(0, 0, 0, 0));
     }
 
     void update(Op.Update op) {
-        backward(Kernel.UPDATE, op.layout(), op.batch(), op.sums(), op.rates());
+        backward(Kernel.UPDATE, op.layout(), op.batch(), op.sums(), op.seed(), op.rates());
     }
 
-    private void backward(Kernel kernel, ShardLayout layout, ResolvedBatch batch, ReplicaSums sums, Rates rates) {
+    private void backward(
+            Kernel kernel, ShardLayout layout, ResolvedBatch batch, ReplicaSums sums, long seed, Rates rates) {
         Launch.inParts(layout.tables(), (tables, first) -> {
             launch.rows(batch.distinct(), first)
                     .address(batch.useEnds())
@@ -80,7 +82,9 @@ record SparseLaunches(Launch launch) {
                 TableSlice slice = tables.get(index);
                 TableSpec table = slice.table();
                 launch.word(slice.replicated() ? sums.address(first + index) : 0)
-                        .integer(slice.columns())
+                        .word(RoundingNoise.of(seed, table, rates.update()).key())
+                        .format(slice.format())
+                        .integer(slice.columnOffset())
                         .rule(table.optimizer(), table.learningRate(), table.weightDecay(), rates);
             }
             launch.run(kernel, blocksFor(batch.distinct(), tables), tables.size());

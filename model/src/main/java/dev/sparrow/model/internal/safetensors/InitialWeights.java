@@ -1,5 +1,6 @@
 package dev.sparrow.model.internal.safetensors;
 
+import dev.sparrow.config.internal.Precision;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
@@ -66,10 +67,10 @@ public final class InitialWeights implements AutoCloseable {
                         tensors.read(tensor.name(), 0, tensor.in(weights).buffer()));
     }
 
-    /** Hands over every row of every table, a block at a time. */
+    /** Hands over every row of every table, a block at a time, in float32 whatever the table keeps. */
     public void readRows(Consumer<RowBlock> onBlock) {
         for (int index = 0; index < model.tables().size(); index++) {
-            TableSlice slice = TableSlice.whole(model.tables().get(index), index);
+            TableSlice slice = TableSlice.whole(model.tables().get(index).withPrecision(Precision.FLOAT32), index);
             List<StateView> state = StateView.of(slice).stream()
                     .filter(view -> givenState.contains(view.name()))
                     .toList();
@@ -107,10 +108,7 @@ public final class InitialWeights implements AutoCloseable {
     private void readInto(String tensor, long firstRow, long offset, long width) {
         tensors.read(tensor, firstRow * width, chunk.floats(0, block.count() * width));
         for (int i = 0; i < block.count(); i++) {
-            Memory.copy(
-                    chunk.address() + i * width * Float.BYTES,
-                    block.record(i) + offset * Float.BYTES,
-                    width * Float.BYTES);
+            Memory.copy(chunk.address() + i * width * Float.BYTES, block.record(i) + offset, width * Float.BYTES);
         }
     }
 }

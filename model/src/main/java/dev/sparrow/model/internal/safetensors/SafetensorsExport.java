@@ -176,9 +176,9 @@ public final class SafetensorsExport {
         int index = block.add(row);
         RowBlock written = saved.rows();
         if (!hasRows || written.slice().index() != slice.index() || written.row(nextSaved) != row) {
-            Memory.clear(block.record(index), slice.recordBytes());
+
             Memory.setLong(block.owner(index), 0, 0);
-            initial.fill(row, 0, slice.columns(), block.record(index));
+            initial.fillRecord(row, 0, slice.format(), block.record(index));
             return;
         }
         block.copyRow(index, written, nextSaved);
@@ -198,9 +198,7 @@ public final class SafetensorsExport {
         for (StateView view : stateOf(block.slice(), options)) {
             append(
                     TensorNames.of(view),
-                    gather(
-                            index -> block.record(index) + (long) view.offset() * Float.BYTES,
-                            (long) view.width() * Float.BYTES));
+                    gather(index -> block.record(index) + view.offset(), (long) view.width() * Float.BYTES));
         }
     }
 

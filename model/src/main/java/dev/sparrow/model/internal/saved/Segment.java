@@ -20,7 +20,7 @@ public record Segment(
         implements Checked {
     static final Pattern FILE_NAME = Pattern.compile("([0-9a-f]{16})-[0-9a-f]{16}\\.segment");
     static final long MAGIC = 0x0a47455357525053L; // "SPRWSEG\n", little-endian
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     /** In the place of a table's index. */
     static final int DENSE = -1;

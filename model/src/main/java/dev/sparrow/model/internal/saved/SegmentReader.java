@@ -1,7 +1,6 @@
 package dev.sparrow.model.internal.saved;
 
 import dev.sparrow.config.BadInputException;
-import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.config.internal.file.FileIo;
@@ -54,7 +53,8 @@ final class SegmentReader implements Closeable {
                 header.getInt() == Segment.DENSE && header.getInt() == (callers ? 0 : 1) && header.getInt() == 0;
         int size = header.getInt();
         int weights = model.weights().count();
-        long bytes = callers ? size : model.dense().optimizer().recordBytes(weights);
+        long bytes =
+                callers ? size : model.dense().optimizer().denseFormat(weights).recordBytes();
         if (!sound || size < 0 || bytes > segment.bytes() || (!callers && size != weights)) {
             throw Damage.in(file, "its dense block has the wrong size");
         }
@@ -156,7 +156,7 @@ final class SegmentReader implements Closeable {
         if (firstColumn < 0
                 || columns < 1
                 || columns > spec.dim() - firstColumn
-                || (columns < spec.dim() && spec.optimizer() == Optimizer.ROWWISE_ADAGRAD)) {
+                || (columns < spec.dim() && spec.optimizer().hasRowState())) {
             throw impossibleHeader();
         }
         return new TableSlice(spec, index, 0, spec.rows(), firstColumn, columns, false, 0);

@@ -1,9 +1,11 @@
 package dev.sparrow.model.internal.saved;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.RowFormat;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.device.internal.memory.Buffer;
+import dev.sparrow.device.internal.sparse.Records;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.RowBlock;
 import java.io.IOException;
@@ -28,7 +30,9 @@ public final class SegmentWriter {
 
     /** {@code dense} holds so many weights, and then their optimizer state. */
     public void writeDense(int weights, Buffer dense) throws IOException {
-        requireFinite(dense, "The dense model");
+        if (!dense.holdsFiniteFloats()) {
+            throw notFinite("The dense model");
+        }
         block(Segment.DENSE, 1, 0, weights, dense);
     }
 
@@ -42,8 +46,12 @@ public final class SegmentWriter {
     public void writeRows(RowBlock block) throws IOException {
         TableSlice slice = block.slice();
         if (block.count() > 0) {
-            requireFinite(
-                    block.records(), "The table " + Wording.quote(slice.table().name()));
+            RowFormat format = slice.format();
+            for (int i = 0; i < block.count(); i++) {
+                if (!Records.isFinite(format, block.record(i))) {
+                    throw notFinite("The table " + Wording.quote(slice.table().name()));
+                }
+            }
             block(
                     slice.index(),
                     block.count(),
@@ -82,10 +90,8 @@ public final class SegmentWriter {
         FileIo.writeFully(channel, bytes);
     }
 
-    private static void requireFinite(Buffer floats, String owner) {
-        if (!floats.holdsFiniteFloats()) {
-            throw new BadInputException(
-                    owner + " holds a value that is not finite, so it was not saved. Lower its learning-rate.");
-        }
+    private static BadInputException notFinite(String owner) {
+        return new BadInputException(
+                owner + " holds a value that is not finite, so it was not saved. Lower its learning-rate.");
     }
 }

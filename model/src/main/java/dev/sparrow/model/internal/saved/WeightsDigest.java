@@ -1,9 +1,12 @@
 package dev.sparrow.model.internal.saved;
 
+import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.RowFormat;
 import dev.sparrow.device.internal.hash.Hashes;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
+import dev.sparrow.device.internal.sparse.Records;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.RowBlock;
 import dev.sparrow.model.internal.schema.Ensemble;
@@ -11,7 +14,7 @@ import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.network.internal.graph.WeightLayout;
 import java.util.HexFormat;
 
-/** A sum of one hash for each written cell, so neither order nor sharding changes it. Optimizer state is left out. */
+/** A sum of one hash for each written cell, so neither order nor sharding changes it. A weight counts as its float32, and optimizer state is left out. */
 public final class WeightsDigest {
     private long sum;
 
@@ -21,8 +24,9 @@ public final class WeightsDigest {
         for (WeightLayout.Placed tensor : model.weights().all()) {
             long key = Hashes.text(tensor.name());
             Matrix matrix = tensor.in(weights);
+            RowFormat format = Optimizer.SGD.denseFormat(matrix.columns());
             for (int row = 0; row < matrix.rows(); row++) {
-                add(Hashes.at(key, row), matrix.address(row, 0), 0, matrix.columns());
+                add(Hashes.at(key, row), format, matrix.address(row, 0), 0);
             }
         }
     }
@@ -31,10 +35,11 @@ public final class WeightsDigest {
     public void addRows(RowBlock block) {
         TableSlice slice = block.slice();
         long key = Hashes.text(ModelSpec.tensorName(slice.table().hashedName()));
+        RowFormat format = slice.format();
         boolean owned = slice.table().isCollisionFree() && slice.columnOffset() == 0;
         for (int i = 0; i < block.count(); i++) {
             long rowKey = Hashes.at(key, block.row(i));
-            add(rowKey, block.record(i), slice.columnOffset(), slice.columns());
+            add(rowKey, format, block.record(i), slice.columnOffset());
             sum += owned ? Hashes.at(~rowKey, Memory.longAt(block.owner(i), 0)) : 0;
         }
     }
@@ -47,11 +52,11 @@ public final class WeightsDigest {
         return HexFormat.of().toHexDigits(sum);
     }
 
-    private void add(long rowKey, long address, long firstColumn, int columns) {
+    private void add(long rowKey, RowFormat format, long record, long firstColumn) {
         long rowSum = 0;
-        for (int column = 0; column < columns; column++) {
-            rowSum += Hashes.at(
-                    rowKey, (firstColumn + column) << 32 | Integer.toUnsignedLong(Memory.intAt(address, column)));
+        for (int column = 0; column < format.columns(); column++) {
+            int bits = Float.floatToRawIntBits(Records.weight(format, record, column));
+            rowSum += Hashes.at(rowKey, (firstColumn + column) << 32 | Integer.toUnsignedLong(bits));
         }
         sum += rowSum;
     }

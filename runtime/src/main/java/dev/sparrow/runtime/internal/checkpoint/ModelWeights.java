@@ -50,7 +50,7 @@ public final class ModelWeights {
         devices = live.ownShards().size();
         allShards = live.topology().shards();
         first = live.spread().node() == 0;
-        dense = memory.apply(spec.dense().optimizer().recordBytes(shape.count()));
+        dense = memory.apply(spec.dense().optimizer().denseFormat(shape.count()).recordBytes());
         rows = new TableRows(live, memory);
     }
 

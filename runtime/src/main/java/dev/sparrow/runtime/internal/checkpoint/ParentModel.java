@@ -122,7 +122,7 @@ public record ParentModel(Path file, Manifest manifest, Overrides overrides) {
         return parent.settings().hasPath(key) ? parent.settings().getDouble(key) : 1;
     }
 
-    /** The parent's schema and shapes, with the rates that are set now. It refuses settings that ask for other shapes. */
+    /** The parent's schema and shapes, with the rates and precisions that are set now. It refuses settings that ask for other shapes. */
     public ModelSpec modelFor(Settings settings, Header header) {
         ModelSpec old = manifest.model();
         List<String> conflicts = ParentConflicts.find(manifest, overrides, settings, header);
@@ -146,6 +146,7 @@ public record ParentModel(Path file, Manifest manifest, Overrides overrides) {
 
     private static TableSpec renew(TableSpec old, Settings settings) {
         TableSettings set = settings.table(old.name());
-        return old.withRates(set.learningRate().orElse(old.learningRate()), set.weightDecay());
+        return old.withRates(set.learningRate().orElse(old.learningRate()), set.weightDecay())
+                .withPrecision(set.precision());
     }
 }

@@ -125,14 +125,15 @@ final class CheckpointCoordinator implements RunLeader {
         Set<String> facts = new TreeSet<>(Set.of("the seed " + model.seed()));
         for (TableSpec table : model.tables()) {
             facts.add(Wording.format(
-                    "the table %s (%,d rows of dim %d, %s ids, %d buckets, %s, init-range %s)",
+                    "the table %s (%,d rows of dim %d, %s ids, %d buckets, %s, init-range %s, in %s)",
                     Wording.quote(table.name()),
                     table.rows(),
                     table.dim(),
                     Wording.spelling(table.ids()),
                     table.buckets(),
                     Wording.spelling(table.optimizer()),
-                    table.initRange()));
+                    table.initRange(),
+                    Wording.spelling(table.precision())));
         }
         return facts;
     }
