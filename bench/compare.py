@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import billion
 import disk
+import distinct
 import formats
 import history
 from results import Limits, Pair, Reach, table
@@ -102,11 +103,11 @@ def on_ssd(request: Request, row: str, reach: Reach | None, *options: str) -> It
 
 
 def tiered(request: Request) -> Iterator[Pair]:
-    return on_ssd(request, "`tiered`", Reach(0.6))
+    return on_ssd(request, "`tiered`", Reach(0.9))
 
 
 def direct(request: Request) -> Iterator[Pair]:
-    yield from on_ssd(request, "`tiered`, direct I/O", None, "--set", "store.direct-io=true")
+    yield from on_ssd(request, "`tiered`, direct I/O", Reach(0.75), "--set", "store.direct-io=true")
     for threads in (1, 16):
         note(f"The disk gives {disk.reads_per_second(DATA, threads):,.0f} random 4 KiB reads/s to {threads} threads.")
 
@@ -124,7 +125,7 @@ def overlap(request: Request) -> Iterator[Pair]:
         # Each run without overlap shows how far P is from F and D, and so sets the delay of the next pair.
         delay += stages["compute_seconds"] - stages["prefetch_seconds"]
         stages = run(0, delay)
-        yield trained("`overlap`", "depth 0", run(1, delay), stages, Reach(1.6))
+        yield trained("`overlap`", "depth 0", run(1, delay), stages, Reach(1.7))
 
 
 def startup(request: Request) -> Iterator[Pair]:
@@ -211,6 +212,16 @@ def peak_memory(request: Request) -> Iterator[Pair]:
         yield Pair("`billion`, peak memory", "a tenth of the input", "MiB", large.peak_mib, small.peak_mib)
 
 
+def distinct_ids(request: Request) -> Iterator[Pair]:
+    for name in ("distinct", "distinct-direct"):
+        for _ in range(request.runs if name in request.workloads else 0):
+            run = distinct.train(direct=name != "distinct")
+            note(str(run))
+            rates = run.last_tenth_rate, run.second_tenth_rate
+            yield Pair(f"`{name}`, last tenth", "second tenth", "examples/s", *rates, Reach(0.7))
+            yield Pair(f"`{name}`, traffic", "rows", "GB", run.traffic_gb, run.rows_gb(), Reach(4, ceiling=math.inf))
+
+
 def parquet(request: Request) -> Iterator[Pair]:
     log = log_of(WORKLOADS["small"])
     for _ in range(request.runs):
@@ -253,6 +264,8 @@ ON_REQUEST: dict[str, Measurement] = {
     "encryption": encryption,
     "growth": growth,
     "billion": peak_memory,
+    "distinct": distinct_ids,
+    "distinct-direct": distinct_ids,
     "parquet-memory": parquet_memory,
 }
 MEASUREMENTS = USUAL | ON_REQUEST

@@ -21,6 +21,7 @@ class Workload:
     skew: float = 1.05
     storage: str = "memory"
     rows: int = ROWS
+    ids: int = TABLE_ROWS
     log_seed: int = 1
 
     def forward_flops(self) -> int:
@@ -30,7 +31,7 @@ class Workload:
         return 2 * (pairs * DIM + sum(a * b for sizes in networks for a, b in itertools.pairwise(sizes)))
 
     def generate_options(self) -> list[str]:
-        shape = f"--rows {self.rows} --tables {TABLES} --ids {TABLE_ROWS} --skew {self.skew}"
+        shape = f"--rows {self.rows} --tables {TABLES} --ids {self.ids} --skew {self.skew}"
         return f"{shape} --seed {self.log_seed}".split()
 
     def settings(self) -> str:
@@ -39,7 +40,7 @@ class Workload:
         return f"""
             data {{ label = label, features {{ {", ".join(numbers + categories)} }} }}
             tables.default {{
-              rows = {TABLE_ROWS}, dim = {DIM}, ids = hash, init-range = {INIT_RANGE}
+              rows = {self.ids}, dim = {DIM}, ids = hash, init-range = {INIT_RANGE}
               storage = {self.storage}, cache-rows = 20000
               optimizer = rowwise-adagrad, learning-rate = {TABLE_RATE}
             }}

@@ -1,87 +1,140 @@
 package dev.sparrow.actors.simulation;
 
 import dev.sparrow.device.internal.memory.Buffer;
+import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.embedding.internal.cache.RowStore;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
-import java.util.Collections;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 
-/** A row store in maps, which fails at a chosen read or write. */
-final class MapStore implements RowStore, RowStore.Stripe {
+/** A row store in maps, which fails at a chosen read or write. Its reads end as late as they may. */
+final class MapStore implements RowStore {
     static final class Broken extends RuntimeException {}
 
-    private final Map<Integer, MapStore> bySize = new HashMap<>();
-    private final TreeMap<Long, byte[]> records = new TreeMap<>();
-    private final Set<Long> changed = new HashSet<>();
+    private record Key(int table, long row) {}
+
+    private static final Comparator<Key> ORDER =
+            Comparator.comparingInt(Key::table).thenComparingLong(Key::row);
+
+    private final Map<Key, byte[]> records = new HashMap<>();
     private final AtomicLong callsLeft;
-    private final int recordBytes;
+    private Map<Key, byte[]> changed = new HashMap<>();
 
-    MapStore(AtomicLong callsLeft, int recordBytes) {
+    MapStore(AtomicLong callsLeft) {
         this.callsLeft = callsLeft;
-        this.recordBytes = recordBytes;
     }
 
     @Override
-    public List<Stripe> stripes(int size) {
-        return Collections.nCopies(2, bySize.computeIfAbsent(size, _ -> new MapStore(callsLeft, size)));
+    public List<Stripe> stripes(int recordBytes) {
+        return List.of(new MapStripe(recordBytes), new MapStripe(recordBytes));
     }
 
     @Override
-    public Cursor list(int size, boolean changedOnly) {
-        MapStore own = bySize.get(size);
-        Deque<Long> keys = own.records.keySet().stream()
-                .filter(key -> !changedOnly || own.changed.contains(key))
+    public void stamp(int table, int offset) {}
+
+    /** A store may forget, and this one never does. */
+    @Override
+    public void expire(int table, int horizon) {}
+
+    @Override
+    public Snapshot snapshot(boolean changedOnly) {
+        Map<Key, byte[]> own = changedOnly ? changed : new HashMap<>(records);
+        changed = new HashMap<>();
+        return new Snapshot() {
+            @Override
+            public Cursor list(int recordBytes) {
+                return cursorOver(own, recordBytes);
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    private Cursor cursorOver(Map<Key, byte[]> listed, int recordBytes) {
+        Deque<Key> keys = listed.keySet().stream()
+                .filter(key -> listed.get(key).length == recordBytes)
+                .sorted(ORDER)
                 .collect(Collectors.toCollection(ArrayDeque::new));
         return new Cursor() {
             @Override
-            public long key() {
-                return keys.isEmpty() ? Long.MAX_VALUE : keys.getFirst();
+            public int table() {
+                return keys.isEmpty() ? END : keys.getFirst().table();
+            }
+
+            @Override
+            public long row() {
+                return keys.getFirst().row();
             }
 
             @Override
             public void take(long address) {
-                own.read(keys.remove(), address);
+                count();
+                copy(listed.get(keys.remove()), address);
             }
         };
     }
 
-    @Override
-    public void markUnchanged() {
-        bySize.values().forEach(own -> own.changed.clear());
+    private static void copy(byte[] record, long address) {
+        new Buffer(address, record.length).onHost().copyFrom(MemorySegment.ofArray(record));
     }
-
-    @Override
-    public boolean read(long key, long address) {
-        count();
-        if (records.containsKey(key)) {
-            new Buffer(address, recordBytes).onHost().copyFrom(MemorySegment.ofArray(records.get(key)));
-        }
-        return records.containsKey(key);
-    }
-
-    @Override
-    public void write(long key, long address) {
-        count();
-        records.put(key, new Buffer(address, recordBytes).onHost().toArray(ValueLayout.JAVA_BYTE));
-        changed.add(key);
-    }
-
-    @Override
-    public void endBatch() {}
 
     private void count() {
         if (callsLeft.decrementAndGet() == 0) {
             throw new Broken();
+        }
+    }
+
+    private final class MapStripe implements Stripe {
+        private final int recordBytes;
+        private final List<Runnable> reads = new ArrayList<>();
+        private int hits;
+
+        MapStripe(int recordBytes) {
+            this.recordBytes = recordBytes;
+        }
+
+        @Override
+        public void read(int table, long row, long address, long found) {
+            count();
+            reads.add(() -> {
+                byte[] record = records.get(new Key(table, row));
+                if (record != null) {
+                    copy(record, address);
+                    hits++;
+                }
+                Memory.setInt(found, 0, record == null ? 0 : 1);
+            });
+        }
+
+        @Override
+        public void write(int table, long row, long address) {
+            count();
+            endReads();
+            byte[] record = new Buffer(address, recordBytes).onHost().toArray(ValueLayout.JAVA_BYTE);
+            records.put(new Key(table, row), record);
+            changed.put(new Key(table, row), record);
+        }
+
+        @Override
+        public int endBatch() {
+            endReads();
+            int all = hits;
+            hits = 0;
+            return all;
+        }
+
+        private void endReads() {
+            reads.forEach(Runnable::run);
+            reads.clear();
         }
     }
 }

@@ -111,7 +111,7 @@ final class Simulation implements AutoCloseable {
         var callsLeft = new AtomicLong(scenario.failingCall());
         while (devices.size() < topology.devices()) {
             addDevice(
-                    () -> new Backing(new MapStore(callsLeft, 0), io::add, memory::allocate, scenario.l2Bytes()),
+                    () -> new Backing(new MapStore(callsLeft), io::add, memory::allocate, scenario.l2Bytes()),
                     sabotage);
         }
         List.of(io, deliveries, Mailboxes.READY).forEach(scheduler::addPool);

@@ -10,14 +10,11 @@ import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.internal.assignment.RunFiles;
 import dev.sparrow.runtime.internal.shard.Instruments;
 import dev.sparrow.runtime.internal.train.TrainingRun;
-import java.lang.reflect.Proxy;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.UnaryOperator;
 
 /** Trains over a store that takes a given time longer for each batch, and times the stages of a step. */
 final class Overlap {
@@ -65,7 +62,7 @@ final class Overlap {
                 Optional.empty(),
                 new TrainingListener() {},
                 () -> delaySeconds == 0 && ++overlap.steps == CALIBRATION_STEPS,
-                new Instruments(overlap::timed, overlap::delayed));
+                new Instruments(overlap::timed, store -> Proxies.ofStripes(store, overlap::delayed)));
         OptionalDouble rate;
         try {
             rate = OptionalDouble.of(run.run(settings.resolveSibling("model")).examplesPerSecond());
@@ -76,7 +73,7 @@ final class Overlap {
     }
 
     private Device timed(Device device) {
-        return intercept(Device.class, device, "newStream", made -> timed((Stream) made));
+        return Proxies.intercept(Device.class, device, "newStream", made -> timed((Stream) made));
     }
 
     /** P runs from the combine to the last new row, and F and D from the lookup to the dense update. */
@@ -110,51 +107,27 @@ final class Overlap {
         };
     }
 
-    private RowStore delayed(RowStore store) {
-        return intercept(
-                RowStore.class,
-                store,
-                "stripes",
-                stripes -> ((List<?>) stripes)
-                        .stream()
-                                .map(stripe -> delayed((RowStore.Stripe) stripe))
-                                .toList());
-    }
-
     private RowStore.Stripe delayed(RowStore.Stripe stripe) {
         return new RowStore.Stripe() {
             @Override
-            public void expect(long key) {
-                stripe.expect(key);
+            public void read(int table, long row, long address, long found) {
+                stripe.read(table, row, address, found);
             }
 
             @Override
-            public boolean read(long key, long address) {
-                return stripe.read(key, address);
+            public void write(int table, long row, long address) {
+                stripe.write(table, row, address);
             }
 
             @Override
-            public void write(long key, long address) {
-                stripe.write(key, address);
-            }
-
-            @Override
-            public void endBatch() {
-                stripe.endBatch();
+            public int endBatch() {
+                int found = stripe.endBatch();
                 long end = System.nanoTime() + (long) (delaySeconds * 1e9);
                 while (System.nanoTime() < end) {
                     LockSupport.parkNanos(end - System.nanoTime());
                 }
+                return found;
             }
         };
-    }
-
-    /** The same object, but for what one of its methods returns. */
-    private static <T> T intercept(Class<T> type, T real, String name, UnaryOperator<Object> change) {
-        return type.cast(
-                Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (_, method, arguments) -> {
-                    Object result = method.invoke(real, arguments);
-                    return method.getName().equals(name) ? change.apply(result) : result;
-                }));
     }
 }

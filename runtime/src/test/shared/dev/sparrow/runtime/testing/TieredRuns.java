@@ -21,6 +21,7 @@ public final class TieredRuns {
             "model.bottom=[]",
             "train.batch-size=100",
             "store.l2-size=8k",
+            "store.memory=1M",
             "store.threads=3");
 
     private TieredRuns() {}

@@ -7,8 +7,9 @@ import dev.sparrow.device.internal.memory.HostAllocator;
 import dev.sparrow.device.internal.sparse.ShardLayout;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.cache.Backing;
+import dev.sparrow.embedding.internal.cache.RowStore;
 import dev.sparrow.embedding.internal.count.Counters;
-import java.util.OptionalInt;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
@@ -58,11 +59,11 @@ public final class Backings implements AutoCloseable {
                 .filter(TableSlice::isCached)
                 .map(TableSlice::recordBytes)
                 .collect(Collectors.toCollection(TreeSet::new));
-        var options = new FileStore.Options(
-                Math.ceilDiv(settings.threads(), shards),
-                settings.directIo() ? OptionalInt.of(folder.blockBytes()) : OptionalInt.empty());
+        Objects.checkIndex(layout.tables().size() - 1, 1 << RowStore.TABLE_BITS);
+        Alignment alignment = settings.directIo() ? folder.directAlignment() : Alignment.NONE;
         return new Backing(
-                new FileStore(folder, recordSizes, memory, options, counters),
+                new FileStore(
+                        folder, recordSizes, memory, Math.ceilDiv(settings.threads(), shards), alignment, counters),
                 io,
                 l2Memory::allocate,
                 settings.l2Bytes() / shards);

@@ -1,24 +1,34 @@
 package dev.sparrow.store.internal;
 
 import dev.sparrow.device.internal.memory.Memory;
+import dev.sparrow.embedding.internal.cache.RowStore;
 
-/** A record as it lies in a file: a checksum, the period in which it was written, its key, and then the record itself. */
+/** A record as it lies in a file: a checksum, its table and period, its row, and then the record itself. */
 final class Slot {
     static final int HEADER_BYTES = 16;
 
     private Slot() {}
 
-    static void fill(long slot, int period, long key, long record, int recordBytes) {
-        Memory.setInt(slot, 1, period);
-        Memory.setLong(slot, 1, key);
-        Memory.copy(record, slot + HEADER_BYTES, recordBytes);
+    /** A period is the time between two snapshots. Only its lowest bits are kept. */
+    static void fill(long slot, int period, int table, long row, long record, int recordBytes) {
+        Memory.setInt(slot, 1, period << RowStore.TABLE_BITS | table);
+        Memory.setLong(slot, 1, row);
+        Memory.copy(record, record(slot), recordBytes);
     }
 
-    static int period(long slot) {
-        return Memory.intAt(slot, 1);
+    static boolean isOf(long slot, int period) {
+        return Memory.intAt(slot, 1) == (period << RowStore.TABLE_BITS | table(slot));
     }
 
-    static long key(long slot) {
+    static int table(long slot) {
+        return Memory.intAt(slot, 1) & ((1 << RowStore.TABLE_BITS) - 1);
+    }
+
+    static long row(long slot) {
         return Memory.longAt(slot, 1);
+    }
+
+    static long record(long slot) {
+        return slot + HEADER_BYTES;
     }
 }

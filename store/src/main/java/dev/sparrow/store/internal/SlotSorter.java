@@ -1,20 +1,20 @@
 package dev.sparrow.store.internal;
 
-import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.embedding.internal.cache.RowStore;
-import dev.sparrow.embedding.internal.count.Counters;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Puts slots in order of key, in fixed memory: it writes sorted runs to a file, and merges them as they are read. */
-final class SlotSorter implements RowStore.Cursor {
-    /** Sorting takes 20 bytes of the heap for each. */
+/**
+ * Puts slots in order of table and row, in fixed memory, and keeps the last of each row. What does not fit goes to a file as sorted
+ * runs, which are merged as they are read.
+ */
+final class SlotSorter implements RowStore.Cursor, AutoCloseable {
+    /** Sorting takes 24 bytes of the heap for each. */
     private static final int MOST_RUN_SLOTS = 1 << 19;
 
     private static final int OUTPUT_BYTES = 64 << 10;
@@ -22,173 +22,223 @@ final class SlotSorter implements RowStore.Cursor {
     /** Runs that would each be read in smaller pieces are first merged into longer ones. */
     private static final int LEAST_WINDOW_SLOTS = 16;
 
-    /** A sorted stretch of the file, and the window of the workspace through which it is read. */
-    private final class Run {
-        long position;
-        final long end;
-        int window;
-        int windowBytes;
-        int at;
-        int filled;
-        long key;
+    /** Slots in order. Of two runs that are at the same row, the newer comes first. */
+    private abstract static class Run {
+        int age;
+        long slot;
+        int table;
+        long row;
 
-        Run(long position, long end) {
+        /** The address of its next slot, or 0. */
+        abstract long following();
+
+        boolean next() {
+            slot = following();
+            if (slot != 0) {
+                table = Slot.table(slot);
+                row = Slot.row(slot);
+            }
+            return slot != 0;
+        }
+
+        int compareTo(Run other) {
+            if (table != other.table) {
+                return Integer.compare(table, other.table);
+            }
+            return row != other.row ? Long.compare(row, other.row) : Integer.compare(other.age, age);
+        }
+    }
+
+    /** The slots in memory. */
+    private final class HeldRun extends Run {
+        private final int[] order = SlotOrder.of(heldSlot(0), slotBytes, count);
+        private int taken;
+
+        @Override
+        long following() {
+            while (taken < order.length) {
+                long found = heldSlot(order[taken++]);
+                if (taken == order.length || !isSameRow(found, heldSlot(order[taken]))) {
+                    return found;
+                }
+            }
+            return 0;
+        }
+
+        private static boolean isSameRow(long one, long other) {
+            return Slot.row(one) == Slot.row(other) && Slot.table(one) == Slot.table(other);
+        }
+    }
+
+    /** A stretch of the file, and the window of the workspace through which it is read. */
+    private final class WrittenRun extends Run {
+        private final long end;
+        private long position;
+        private int window;
+        private int windowBytes;
+        private int at;
+        private int filled;
+
+        WrittenRun(long position, long end) {
             this.position = position;
             this.end = end;
         }
 
-        boolean next() {
+        @Override
+        long following() {
             at += slotBytes;
             if (at >= filled) {
                 filled = (int) Math.min(windowBytes, end - position);
                 if (filled == 0) {
-                    return false;
+                    return 0;
                 }
-                file.read(position, window, filled);
+                file().read(position, space, window, filled);
                 position += filled;
                 at = 0;
             }
-            if (!space.isSound(window + at, slotBytes, position - filled + at)) {
-                throw file.damaged("the checksum of a sorted row does not match");
+            if (!space.isSound(window + at, slotBytes, file().identity(position - filled + at))) {
+                throw file().damaged("the checksum of a sorted row does not match");
             }
-            key = Slot.key(space.address(window + at));
-            return true;
+            return space.address(window + at);
         }
     }
 
     private final Workspace space;
-    private final StoreFile file;
+    private final Supplier<StoreFile> newFile;
     private final int slotBytes;
     private final int outputSlots;
     private final int output;
     private final int capacity;
     private final int held;
-    private final List<Run> runs = new ArrayList<>();
-    private final Queue<Run> heads = new PriorityQueue<>(Comparator.comparingLong(run -> run.key));
+    private final List<WrittenRun> runs = new ArrayList<>();
+    private final Queue<Run> heads = new PriorityQueue<>(Run::compareTo);
+    private @Nullable StoreFile file;
     private int count;
     private int emitted;
     private long written;
 
-    SlotSorter(StoreFolder folder, int recordBytes, Buffer memory, Counters counters) {
-        space = new Workspace(memory);
-        file = new StoreFile(folder, "sort", space, Optional.empty(), counters);
+    /** Takes all that is left of the workspace. */
+    SlotSorter(Supplier<StoreFile> newFile, int recordBytes, Workspace space) {
+        this.newFile = newFile;
+        this.space = space;
         slotBytes = Slot.HEADER_BYTES + recordBytes;
         outputSlots = Math.max(1, OUTPUT_BYTES / slotBytes);
         output = space.take(outputSlots * slotBytes);
-        capacity = space.freePages() * Workspace.PAGE / slotBytes;
+        capacity = space.free() / slotBytes;
         held = space.take(capacity * slotBytes);
     }
 
-    static long leastMemory(int recordBytes) {
-        return 2L * OUTPUT_BYTES + 2L * (Slot.HEADER_BYTES + recordBytes) + 2L * Workspace.PAGE;
+    static long leastMemory(int recordBytes, int page) {
+        return 2L * OUTPUT_BYTES + 3L * (Slot.HEADER_BYTES + recordBytes) + 3L * page;
     }
 
-    void add(long slot) {
+    /** The address of the next slot, for the caller to fill. */
+    long add() {
         if (count == Math.min(capacity, MOST_RUN_SLOTS)) {
-            writeRun();
+            writeHeld();
         }
-        Memory.copy(slot, heldSlot(count++), slotBytes);
+        return heldSlot(count++);
     }
 
     /** Call it after the last slot, and before the cursor's methods. */
     void finish() {
-        writeRun();
+        if (runs.isEmpty()) {
+            start(new HeldRun());
+            return;
+        }
+        writeHeld();
         int width = Math.max(2, capacity / LEAST_WINDOW_SLOTS);
         while (runs.size() > width) {
-            open(runs.subList(0, width));
-            long start = written;
-            while (!heads.isEmpty()) {
-                Run run = heads.element();
-                emit(space.address(run.window + run.at));
-                moveOn();
+            List<WrittenRun> shorter = List.copyOf(runs);
+            runs.clear();
+            for (int first = 0; first < shorter.size(); first += width) {
+                open(shorter.subList(first, Math.min(shorter.size(), first + width)));
+                writeHeads();
             }
-            endRun(start);
         }
         open(runs);
     }
 
     @Override
-    public long key() {
-        return heads.isEmpty() ? Long.MAX_VALUE : heads.element().key;
+    public int table() {
+        return heads.isEmpty() ? END : heads.element().table;
+    }
+
+    @Override
+    public long row() {
+        return heads.element().row;
     }
 
     @Override
     public void take(long address) {
-        Run run = heads.element();
-        Memory.copy(space.address(run.window + run.at + Slot.HEADER_BYTES), address, slotBytes - Slot.HEADER_BYTES);
+        Memory.copy(Slot.record(heads.element().slot), address, slotBytes - Slot.HEADER_BYTES);
         moveOn();
     }
 
-    void reset() {
-        file.empty();
-        runs.clear();
-        heads.clear();
-        count = 0;
-        emitted = 0;
-        written = 0;
+    @Override
+    public void close() {
+        if (file != null) {
+            file.delete();
+        }
     }
 
-    /** Takes the runs out of their list, and starts to merge them. */
-    private void open(List<Run> merged) {
+    private void open(List<WrittenRun> merged) {
         int windowBytes = Math.min(capacity / merged.size(), 16 * outputSlots) * slotBytes;
         for (int index = 0; index < merged.size(); index++) {
-            Run run = merged.get(index);
+            WrittenRun run = merged.get(index);
+            run.age = index;
             run.window = held + index * windowBytes;
             run.windowBytes = windowBytes;
-            if (run.next()) {
-                heads.add(run);
-            }
+            start(run);
         }
-        merged.clear();
     }
 
-    private void moveOn() {
-        Run run = heads.remove();
+    private void start(Run run) {
         if (run.next()) {
             heads.add(run);
         }
     }
 
-    private void writeRun() {
-        long start = written;
-        for (int index : order()) {
-            emit(heldSlot(index));
-        }
-        endRun(start);
+    /** Past the current row, in every run that has it. */
+    private void moveOn() {
+        int table = table();
+        long row = row();
+        do {
+            start(heads.remove());
+        } while (table() == table && row() == row);
+    }
+
+    private void writeHeld() {
+        start(new HeldRun());
+        writeHeads();
         count = 0;
     }
 
-    private void emit(long slot) {
-        if (emitted == outputSlots * slotBytes) {
-            writeOutput();
+    private void writeHeads() {
+        long start = written;
+        for (; !heads.isEmpty(); moveOn()) {
+            if (emitted == outputSlots * slotBytes) {
+                writeOutput();
+            }
+            Memory.copy(heads.element().slot, space.address(output + emitted), slotBytes);
+            space.seal(output + emitted, slotBytes, file().identity(written + emitted));
+            emitted += slotBytes;
         }
-        Memory.copy(slot, space.address(output + emitted), slotBytes);
-        space.seal(output + emitted, slotBytes, written + emitted);
-        emitted += slotBytes;
-    }
-
-    private void endRun(long start) {
         writeOutput();
-        runs.add(new Run(start, written));
+        runs.add(new WrittenRun(start, written));
     }
 
     private void writeOutput() {
-        file.write(written, output, emitted);
+        file().write(written, space, output, emitted);
         written += emitted;
         emitted = 0;
     }
 
-    /** Keys are distinct, so each has one place among the sorted ones. */
-    private int[] order() {
-        long[] keys = new long[count];
-        Arrays.setAll(keys, index -> Slot.key(heldSlot(index)));
-        long[] sorted = keys.clone();
-        Arrays.sort(sorted);
-        int[] order = new int[count];
-        for (int index = 0; index < count; index++) {
-            order[Arrays.binarySearch(sorted, keys[index])] = index;
+    private StoreFile file() {
+        if (file == null) {
+            file = newFile.get();
         }
-        return order;
+        return file;
     }
 
     private long heldSlot(int index) {

@@ -7,24 +7,32 @@ import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.config.internal.file.FolderLock;
 import dev.sparrow.config.internal.file.OwnerOnly;
 import dev.sparrow.config.internal.file.PrivateFolder;
+import dev.sparrow.device.internal.memory.Buffer;
+import dev.sparrow.embedding.internal.count.Counters;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 
 /** The locked folder of a run's row stores, with their open files. It clears what dead runs left, and leaves nothing itself. */
 public final class StoreFolder implements AutoCloseable {
     private static final Pattern OWN_FILE = Pattern.compile("sparrow-\\d+\\.(rows|index|sort)");
 
+    private static final int SECTOR = 512;
+
     private final Path path;
     private final Closeable claim;
-    private final List<FileChannel> channels = new ArrayList<>();
+    private final Set<StoreFile> files = ConcurrentHashMap.newKeySet();
+    private final AtomicLong filesMade = new AtomicLong();
 
     private StoreFolder(Path path, Closeable claim) {
         this.path = path;
@@ -84,16 +92,28 @@ public final class StoreFolder implements AutoCloseable {
     @Override
     public void close() {
         try (claim) {
-            for (FileChannel channel : channels) {
-                channel.close();
-            }
+            files.forEach(StoreFile::delete);
         } catch (IOException e) {
             throw cannot("clear", path, e);
         }
     }
 
-    /** What direct I/O has to align its positions, lengths and memory to. The JDK holds each call to the same figure. */
-    int blockBytes() {
+    /** Tries whether the disk reads less than a block of the file system, which the JDK holds every call to. */
+    Alignment directAlignment() {
+        int block = blockBytes();
+        StoreFile file = create("rows", new Alignment(block, block), new Counters());
+        try (var arena = Arena.ofConfined()) {
+            var space = new Workspace(Buffer.of(arena.allocate(block, block)), block);
+            file.write(0, space, 0, block);
+            boolean fine =
+                    block > SECTOR && Linux.read(file.descriptor(), space.address(SECTOR), SECTOR, SECTOR) == SECTOR;
+            return new Alignment(block, fine ? SECTOR : block);
+        } finally {
+            file.delete();
+        }
+    }
+
+    private int blockBytes() {
         try {
             return Math.toIntExact(Files.getFileStore(path).getBlockSize());
         } catch (IOException e) {
@@ -101,15 +121,24 @@ public final class StoreFolder implements AutoCloseable {
         }
     }
 
-    FileChannel create(String suffix, boolean direct) {
+    /** Returns false if the file has been deleted already. */
+    boolean forget(StoreFile file) {
+        return files.remove(file);
+    }
+
+    /** Any thread may call it. */
+    StoreFile create(String suffix, Alignment alignment, Counters counters) {
+        boolean direct = alignment.isDirect();
         List<OpenOption> options = new ArrayList<>(List.of(StandardOpenOption.READ, StandardOpenOption.WRITE));
         if (direct) {
             options.add(ExtendedOpenOption.DIRECT);
         }
         try {
-            channels.add(OwnerOnly.createFile(
-                    path.resolve("sparrow-" + channels.size() + "." + suffix), options.toArray(OpenOption[]::new)));
-            return channels.getLast();
+            Path name = path.resolve("sparrow-" + filesMade.getAndIncrement() + "." + suffix);
+            var file = new StoreFile(
+                    this, name, OwnerOnly.createFile(name, options.toArray(OpenOption[]::new)), alignment, counters);
+            files.add(file);
+            return file;
         } catch (IOException e) {
             throw cannot(direct ? "open, with store.direct-io," : "write to", e);
         } catch (UnsupportedOperationException e) {

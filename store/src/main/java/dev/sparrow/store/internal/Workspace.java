@@ -12,40 +12,45 @@ import java.util.zip.CRC32C;
 final class Workspace {
     static final int PAGE = 4096;
 
-    private final long address;
+    /** No other process's files, and no run of zeros, pass for this one's. */
+    private static final long SALT = UUID.randomUUID().getLeastSignificantBits();
+
+    private final Buffer memory;
+    private final int alignment;
     private final ByteBuffer bytes;
     private final CRC32C crc = new CRC32C();
-
-    /** No other run's files, and no run of zeros, pass for this one's. */
-    private final int salt = (int) UUID.randomUUID().getLeastSignificantBits();
-
     private int taken;
 
-    Workspace(Buffer memory) {
-        Buffer aligned = memory.from(Math.floorMod(-memory.address(), PAGE));
-        address = aligned.address();
-        bytes = aligned.slice(0, Math.min(aligned.bytes(), Integer.MAX_VALUE - PAGE))
-                .onHost()
-                .asByteBuffer();
+    /** Every part starts at a multiple of the alignment. */
+    Workspace(Buffer given, int alignment) {
+        this.alignment = alignment;
+        memory = given.from(Math.floorMod(-given.address(), alignment));
+        bytes = memory.slice(0, Math.min(memory.bytes(), 1 << 30)).onHost().asByteBuffer();
     }
 
-    static int wholePages(int length) {
-        return Math.ceilDiv(length, PAGE) * PAGE;
+    static int roundUp(int length, int unit) {
+        return Math.ceilDiv(length, unit) * unit;
     }
 
-    /** The offset of a new part, at the start of a page. */
+    /** The offset of a new part. */
     int take(int length) {
-        int offset = Objects.checkFromIndexSize(taken, wholePages(length), bytes.capacity());
-        taken += wholePages(length);
+        int offset = Objects.checkFromIndexSize(taken, roundUp(length, alignment), bytes.capacity());
+        taken += roundUp(length, alignment);
         return offset;
     }
 
-    int freePages() {
-        return (bytes.capacity() - taken) / PAGE;
+    /** The longest part that can still be taken. */
+    int free() {
+        return (bytes.capacity() - taken) / alignment * alignment;
+    }
+
+    /** All that has not been taken. Nothing may be taken afterwards. */
+    Buffer rest() {
+        return memory.from(taken);
     }
 
     long address(int offset) {
-        return address + offset;
+        return memory.address() + offset;
     }
 
     /** Valid until the next call. */
@@ -65,6 +70,6 @@ final class Workspace {
     private int checksum(int offset, int length, long identity) {
         crc.reset();
         crc.update(view(offset + Integer.BYTES, length - Integer.BYTES));
-        return (int) crc.getValue() ^ (int) Hashes.at(salt, identity);
+        return (int) crc.getValue() ^ (int) Hashes.at(SALT, identity);
     }
 }

@@ -1,4 +1,4 @@
-/** Rows on SSD, in plain files of fixed-size records. */
+/** Rows on SSD, in append-only logs with an index that spills to disk. */
 @NullMarked
 package dev.sparrow.store.internal;
 

@@ -1,33 +1,31 @@
 package dev.sparrow.store.internal;
 
+import static dev.sparrow.store.internal.StoreRig.ABSENT;
+import static dev.sparrow.store.internal.StoreRig.LITTLE_MEMORY;
+import static dev.sparrow.store.internal.StoreRig.keys;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.file.FileIo;
-import dev.sparrow.device.internal.hash.Hashes;
-import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.HostAllocator;
-import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.embedding.internal.cache.RowStore;
 import dev.sparrow.embedding.internal.count.Count;
 import dev.sparrow.embedding.internal.count.Counters;
+import dev.sparrow.store.internal.StoreRig.Key;
 import java.io.IOException;
-import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,49 +34,45 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FileStoreTest {
     private static final int RECORD = 68;
 
-    /** One stripe whose index has room for a few hundred keys, so that most of it is on disk. */
-    private static final int LITTLE_MEMORY = 230 << 10;
-
     @TempDir
     Path path;
 
-    private final HostAllocator memory = new HostAllocator(Long.MAX_VALUE);
-    private final Buffer record = memory.allocate(RECORD);
-    private final Counters counters = new Counters();
-
-    @AfterEach
-    void free() {
-        memory.close();
-    }
-
+    /** Each snapshot is read only after many more writes, which move and drop the extents that it needs. */
     @ParameterizedTest
-    @CsvSource({"0, 235520, 60000", "0, 8000000, 60000", "4096, 235520, 3000", "65536, 400000, 1000"})
-    void itActsLikeASortedMapThatKnowsWhatChanged(int directBlock, int bytes, int calls) throws IOException {
+    @CsvSource({
+        "cached, 68, 266240, 12000, 400",
+        "cached, 8, 266240, 12000, 300",
+        "cached, 68, 8000000, 20000, 300",
+        "cached, 5000, 300000, 300, 40",
+        "direct, 68, 266240, 6000, 150",
+        "4096, 68, 300000, 5000, 60",
+        "65536, 68, 2000000, 2000, 20"
+    })
+    void itActsLikeASortedMapThatKnowsWhatChanged(String io, int recordBytes, int bytes, int rows, int batches) {
         var random = new Random(bytes);
-        Map<Long, Integer> all = new TreeMap<>();
-        Map<Long, Integer> changed = new TreeMap<>();
-        try (var folder = StoreFolder.claim(path)) {
-            RowStore store = open(folder, bytes, directBlock);
-            RowStore.Stripe stripe = store.stripes(RECORD).getFirst();
-            for (int call = 1; call <= calls; call++) {
-                long key = Hashes.at(0, random.nextInt(calls * 3)) >>> 2;
-                assertThat(stripe.read(key, record.address()) ? value() : null).isEqualTo(all.get(key));
-                write(stripe, key, call);
-                all.put(key, call);
-                changed.put(key, call);
-                if (random.nextInt(500) == 0) {
-                    stripe.endBatch();
+        Map<Key, Integer> all = new HashMap<>();
+        Map<Key, Integer> changed = new TreeMap<>();
+        try (var rig = new StoreRig(path, recordBytes, bytes, folder -> alignment(io, folder))) {
+            RowStore.Snapshot open = rig.store.snapshot(true);
+            List<Map.Entry<Key, Integer>> expected = List.of();
+            for (int batch = 0; batch < batches; batch++) {
+                List<Key> keys = random.doubles(random.nextInt(300))
+                        .mapToObj(u -> StoreRig.key((long) (u * u * rows)))
+                        .toList();
+                assertThat(rig.read(keys))
+                        .isEqualTo(keys.stream()
+                                .map(key -> all.getOrDefault(key, ABSENT))
+                                .toList());
+                rig.write(keys, batch);
+                for (Key key : keys) {
+                    all.put(key, batch);
+                    changed.put(key, batch);
                 }
-                if (call % (calls / 5) == 0 || call == calls - 3) {
-                    assertThat(list(store, true)).isEqualTo(List.copyOf(changed.entrySet()));
-                    store.markUnchanged();
-                    changed.clear();
-                }
-            }
-            assertThat(list(store, false)).isEqualTo(List.copyOf(all.entrySet()));
-            for (Path file : FileIo.list(path)) {
-                if (directBlock > 0 && !file.toString().endsWith(".sort")) {
-                    assertThat(Files.size(file) % directBlock).isZero();
+                if (random.nextInt(batches / 6) == 0 || batch >= batches - 3) {
+                    assertThat(rig.list(open)).isEqualTo(expected);
+                    open = rig.store.snapshot(true);
+                    expected = List.copyOf(changed.entrySet());
+                    changed = new TreeMap<>();
                 }
             }
         }
@@ -86,77 +80,122 @@ class FileStoreTest {
     }
 
     @Test
-    void aRecordOfZerosIsNotAnUnwrittenOne() {
-        try (var folder = StoreFolder.claim(path)) {
-            RowStore.Stripe stripe =
-                    open(folder, LITTLE_MEMORY, 0).stripes(RECORD).getFirst();
-            write(stripe, 0, 0);
-            stripe.endBatch();
-            record.onHost().fill((byte) 7);
-            assertThat(stripe.read(0, record.address())).isTrue();
-            assertThat(value()).isZero();
-            assertThat(stripe.read(1, record.address())).isFalse();
+    void aRecordOfZerosIsNotAnUnwrittenOneAndRowsReachToTheirLimit() {
+        try (var rig = new StoreRig(path, RECORD, LITTLE_MEMORY)) {
+            List<Key> ends =
+                    List.of(new Key(0, 0), new Key((1 << RowStore.TABLE_BITS) - 1, (1L << RowStore.ROW_BITS) - 1));
+            rig.write(ends, 0);
+            assertThat(rig.read(List.of(ends.getFirst(), new Key(0, 1), ends.getLast())))
+                    .containsExactly(0, ABSENT, 0);
+            assertThat(rig.list(rig.store.snapshot(true)))
+                    .extracting(Map.Entry::getKey)
+                    .isEqualTo(ends);
         }
     }
 
     @Test
-    void rowsSpreadOverABillionTakeLittleDiskAndAFewChangesAreListedWithoutAScan() throws IOException {
-        int rows = 50_000;
-        try (var folder = StoreFolder.claim(path)) {
-            RowStore store = open(folder, LITTLE_MEMORY, 0);
-            RowStore.Stripe stripe = store.stripes(RECORD).getFirst();
-            for (int round = 0; round < 2; round++) {
-                LongStream.range(0, rows).forEach(row -> write(stripe, row * 20_000, 1));
+    void withAnIndexOfSixTimesItsMemoryNewRowsSeldomMeetTheDisk() throws IOException {
+        int rows = 300_000;
+        try (var rig = new StoreRig(path, RECORD, 1 << 20)) {
+            for (int first = 0; first < rows; first += 1000) {
+                assertThat(rig.read(keys(first, first + 1000))).allMatch(value -> value == ABSENT);
+                rig.write(keys(first, first + 1000), 1);
             }
-            stripe.endBatch();
-            assertThat(FileIo.list(path).stream()
-                            .mapToLong(file -> file.toFile().length())
-                            .sum())
-                    .isBetween((long) rows * RECORD, 2L * rows * RECORD);
+            assertThat(rig.bytesIn("index")).isGreaterThan(5 << 20);
+            assertThat(rig.count(Count.BYTES_READ) + rig.count(Count.BYTES_WRITTEN))
+                    .isLessThan(4L * rows * RECORD);
+            long read = rig.count(Count.BYTES_READ);
+            rig.read(keys(rows, rows + 1000));
+            assertThat((rig.count(Count.BYTES_READ) - read) / IndexRun.PAGE_BYTES)
+                    .isLessThan(100);
+        }
+    }
 
-            store.markUnchanged();
-            List.of(0L, 25_000L, 49_999L).forEach(row -> write(stripe, row * 20_000, 2));
-            long read = counters.snapshot().get(Count.BYTES_READ);
-            assertThat(list(store, true)).hasSize(3);
-            assertThat(counters.snapshot().get(Count.BYTES_READ) - read).isLessThan(20 * RECORD);
+    @Test
+    void rowsThatAreWrittenAgainAndAgainKeepABoundedLogAndAFewChangesAreListedWithoutAScan() throws IOException {
+        int rows = 10_000;
+        try (var rig = new StoreRig(path, RECORD, LITTLE_MEMORY)) {
+            var random = new Random(1);
+            for (int batch = 0; batch < 400; batch++) {
+                rig.write(random.ints(500, 0, rows).mapToObj(StoreRig::key).toList(), batch);
+            }
+            assertThat(rig.bytesIn("rows")).isLessThan(4L * rows * (RECORD + Slot.HEADER_BYTES));
+            rig.store.snapshot(true).close();
+            rig.write(keys(0, 3), 1);
+            long read = rig.count(Count.BYTES_READ);
+            assertThat(rig.list(rig.store.snapshot(true))).hasSize(3);
+            assertThat(rig.count(Count.BYTES_READ) - read).isLessThan(rows * RECORD / 2);
+        }
+    }
+
+    /** The tables 0 and 1000 expire. A few rows of 2000 lie among theirs, and stay. */
+    @ParameterizedTest
+    @CsvSource({"266240, true", "4000000, false"})
+    void everNewRowsThatExpireKeepABoundedStore(int bytes, boolean spills) throws IOException {
+        int life = 20;
+        int batches = 600;
+        long[] peaks = new long[3];
+        try (var rig = new StoreRig(path, RECORD, bytes)) {
+            rig.store.stamp(0, 8);
+            rig.store.stamp(1000, RECORD - Integer.BYTES);
+            List<Key> lasting = new ArrayList<>();
+            for (int batch = 0; batch < batches; batch++) {
+                rig.store.expire(0, batch - life);
+                rig.store.expire(1000, batch - life);
+                rig.write(expiring(batch), batch);
+                lasting.add(new Key(2000, batch));
+                rig.write(List.of(lasting.getLast()), batch);
+                int third = 3 * batch / batches;
+                peaks[third] = Math.max(peaks[third], rig.bytesIn("rows") + rig.bytesIn("index"));
+            }
+            int oldest = batches - 1 - life;
+            assertThat(rig.read(expiring(oldest))).containsOnly(oldest);
+            assertThat(rig.read(expiring(oldest - 1))).containsOnly(ABSENT);
+            assertThat(rig.read(expiring(0))).containsOnly(ABSENT);
+            assertThat(rig.read(lasting))
+                    .isEqualTo(IntStream.range(0, batches).boxed().toList());
+            assertThat(rig.list(rig.store.snapshot(true))).hasSize((life + 1) * 600 + batches);
+            assertThat(peaks[2]).isLessThan(peaks[1] * 5 / 4).isLessThan(batches * 600L * RECORD / 2);
+            assertThat(rig.files("index").isEmpty()).isNotEqualTo(spills);
         }
     }
 
     @ParameterizedTest
     @CsvSource({
-        "rows, flip",
-        "rows, zero",
-        "rows, cut",
-        "rows, swap",
-        "index, flip",
-        "index, zero",
-        "index, cut",
-        "index, swap"
+        "rows, flip, cached",
+        "rows, zero, cached",
+        "rows, cut, cached",
+        "rows, swap, cached",
+        "rows, cut, direct",
+        "rows, flip, direct",
+        "index, flip, cached",
+        "index, zero, cached",
+        "index, cut, cached",
+        "index, swap, cached",
+        "index, cut, direct"
     })
-    void damageIsNamedAndGivesNoWrongRecord(String suffix, String how) throws IOException {
-        int rows = 20_000;
-        try (var folder = StoreFolder.claim(path)) {
-            RowStore.Stripe stripe =
-                    open(folder, LITTLE_MEMORY, 0).stripes(RECORD).getFirst();
-            IntStream.range(0, rows).forEach(key -> write(stripe, key, key));
-            stripe.endBatch();
-            Path file = FileIo.list(path).stream()
-                    .filter(entry -> entry.toString().endsWith(suffix))
-                    .findFirst()
-                    .orElseThrow();
-            Files.write(
-                    file,
-                    damaged(
-                            Files.readAllBytes(file),
-                            how,
-                            suffix.equals("rows") ? Slot.HEADER_BYTES + RECORD : Workspace.PAGE));
-
-            assertThatThrownBy(() -> IntStream.range(0, rows).forEach(key -> {
-                        assertThat(stripe.read(key, record.address())).isTrue();
-                        assertThat(value()).isEqualTo(key);
-                    }))
+    void damageIsNamedAndGivesNoWrongRecord(String suffix, String how, String io) throws IOException {
+        int rows = 10_000;
+        try (var rig = new StoreRig(path, RECORD, LITTLE_MEMORY, folder -> alignment(io, folder))) {
+            rig.write(keys(0, rows), 7);
+            for (Path file : rig.files(suffix)) {
+                Files.write(
+                        file,
+                        damaged(
+                                Files.readAllBytes(file),
+                                how,
+                                suffix.equals("rows") ? Slot.HEADER_BYTES + RECORD : IndexRun.PAGE_BYTES));
+            }
+            assertThatThrownBy(() -> {
+                        for (int first = 0; first < rows; first += 100) {
+                            assertThat(rig.read(keys(first, first + 100))).containsOnly(7);
+                        }
+                    })
                     .isInstanceOf(BadInputException.class)
                     .hasMessageContainingAll(path.toString(), "damaged");
+            if (suffix.equals("rows")) {
+                assertThatThrownBy(() -> rig.list(rig.store.snapshot(true))).hasMessageContaining("damaged");
+            }
         }
     }
 
@@ -174,47 +213,34 @@ class FileStoreTest {
 
     @Test
     void theRowsAreTheUsersAlone() throws IOException {
-        try (var folder = StoreFolder.claim(path)) {
-            folder.create("rows", false);
-            assertThat(Files.getPosixFilePermissions(path.resolve("sparrow-0.rows")))
+        try (var rig = new StoreRig(path, RECORD, LITTLE_MEMORY)) {
+            assertThat(Files.getPosixFilePermissions(rig.files("rows").getFirst()))
                     .isEqualTo(PosixFilePermissions.fromString("rw-------"));
         }
     }
 
     @Test
     void tooLittleMemoryNamesItsSetting() {
-        try (var folder = StoreFolder.claim(path)) {
-            assertThatThrownBy(() -> open(folder, 100_000, 0)).hasMessageContaining("store.memory to 1M");
+        try (var folder = StoreFolder.claim(path);
+                var memory = new HostAllocator(Long.MAX_VALUE)) {
+            assertThatThrownBy(() -> new FileStore(
+                            folder, Set.of(RECORD), memory.allocate(100_000), 1, Alignment.NONE, new Counters()))
+                    .hasMessageContaining("store.memory to 1M");
         }
     }
 
-    private RowStore open(StoreFolder folder, int bytes, int directBlock) {
-        return new FileStore(
-                folder,
-                Set.of(RECORD),
-                memory.allocate(bytes),
-                new FileStore.Options(1, directBlock > 0 ? OptionalInt.of(directBlock) : OptionalInt.empty()),
-                counters);
+    private static List<Key> expiring(int batch) {
+        return keys(batch * 900L, (batch + 1) * 900L).stream()
+                .filter(key -> key.table() < 2000)
+                .toList();
     }
 
-    private void write(RowStore.Stripe stripe, long key, int value) {
-        IntStream.range(0, RECORD / Integer.BYTES).forEach(i -> Memory.setInt(record.address(), i, value));
-        stripe.write(key, record.address());
-    }
-
-    private Integer value() {
-        int[] values = record.onHost().toArray(ValueLayout.JAVA_INT);
-        return Arrays.stream(values).allMatch(value -> value == values[0]) ? values[0] : -1;
-    }
-
-    private List<Map.Entry<Long, Integer>> list(RowStore store, boolean changedOnly) {
-        List<Map.Entry<Long, Integer>> entries = new ArrayList<>();
-        RowStore.Cursor cursor = store.list(RECORD, changedOnly);
-        for (long key = cursor.key(); key != Long.MAX_VALUE; key = cursor.key()) {
-            cursor.take(record.address());
-            entries.add(Map.entry(key, value()));
-        }
-        return entries;
+    private static Alignment alignment(String io, StoreFolder folder) {
+        return switch (io) {
+            case "cached" -> Alignment.NONE;
+            case "direct" -> folder.directAlignment();
+            default -> new Alignment(Integer.parseInt(io), Integer.parseInt(io));
+        };
     }
 
     private static byte[] damaged(byte[] bytes, String how, int unit) {

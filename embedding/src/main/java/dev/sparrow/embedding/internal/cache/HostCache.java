@@ -6,69 +6,87 @@ import dev.sparrow.embedding.internal.count.Count;
 import dev.sparrow.embedding.internal.count.Counters;
 import java.util.function.LongFunction;
 
-/** One stripe of L2: a write-back cache in front of one stripe of the store. For one thread at a time. */
+/**
+ * One stripe of L2: a write-back cache in front of one stripe of the store. For one thread at a time.
+ *
+ * <p>A line's key has no room for the table, so the table shifts the row, and is kept behind the record. Two rows that come to the
+ * same key take turns in one line.
+ */
 final class HostCache {
+    /** What a line takes besides its record. */
+    static final int LINE_BYTES = CacheDirectory.LINE_BYTES + Integer.BYTES;
+
+    /** The most rows that are read ahead at once. */
+    static final int READ_AHEAD = 32;
+
+    private static final long TABLE_SHIFT = 0x9e3779b97f4a7c15L;
+    private static final long KEY_MASK = (1L << RowStore.ROW_BITS) - 1;
+
     private final RowStore.Stripe store;
     private final CacheDirectory lines;
     private final int recordBytes;
     private final Counters counters;
+
+    /** The records that are being read ahead, each with an int behind it that says whether it was found. */
+    private final long arrivals;
+
     private int now;
     private long hits;
-    private long storeHits;
-    private long readAhead;
 
     HostCache(RowStore.Stripe store, int recordBytes, long capacity, LongFunction<Buffer> memory, Counters counters) {
         this.store = store;
         this.recordBytes = recordBytes;
         this.counters = counters;
-        lines = new CacheDirectory(capacity, recordBytes, memory, memory);
+        lines = new CacheDirectory(capacity, recordBytes + Integer.BYTES, memory, memory);
+        arrivals =
+                memory.apply((long) READ_AHEAD * (recordBytes + Integer.BYTES)).address();
     }
 
-    /** Called for all keys of a batch first, so that their cache misses overlap. */
-    void expect(long key) {
-        lines.touch(key);
-        store.expect(key);
+    static long keyOf(int table, long row) {
+        return (row + table * TABLE_SHIFT) & KEY_MASK;
     }
 
-    /** Returns false for a row that was never written. One that is read from the store goes on to L1, and takes no line here. */
-    boolean read(long key, long address) {
-        long line = lines.find(key);
+    /** Called for all rows of a batch first, so that their cache misses overlap. */
+    void expect(int table, long row) {
+        lines.touch(keyOf(table, row));
+    }
+
+    /** As {@link RowStore.Stripe#read}. A row that is read from the store goes on to L1, and takes no line here. */
+    void read(int table, long row, long address, long found) {
+        long line = find(table, row);
         if (line == CacheDirectory.NONE) {
-            boolean found = store.read(key, address);
-            storeHits += found ? 1 : 0;
-            return found;
-        }
-        if (CacheDirectory.has(line, CacheDirectory.ABSENT)) {
-            return false;
-        }
-        hits++;
-        Memory.copy(lines.record(line), address, recordBytes);
-        return true;
-    }
-
-    void write(long key, long address) {
-        long line = lines.find(key);
-        if (line == CacheDirectory.NONE) {
-            line = claim(key);
+            store.read(table, row, address, found);
+        } else if (CacheDirectory.has(line, CacheDirectory.ABSENT)) {
+            Memory.setInt(found, 0, 0);
         } else {
-            lines.assign(line, key, now);
+            hits++;
+            Memory.copy(lines.record(line), address, recordBytes);
+            Memory.setInt(found, 0, 1);
         }
-        Memory.copy(address, lines.record(line), recordBytes);
-        CacheDirectory.set(CacheDirectory.state(line), CacheDirectory.DIRTY);
+    }
+
+    void write(int table, long row, long address) {
+        fill(table, row, address, CacheDirectory.DIRTY);
     }
 
     /** No write can come between the look at the cache and the read, so what is read is never older than what it replaces. */
-    void readAhead(long key) {
-        long line = lines.find(key);
-        if (line != CacheDirectory.NONE) {
-            CacheDirectory.use(line, now);
-            return;
+    void readAhead(int[] tables, long[] rows, int count) {
+        int missing = 0;
+        for (int i = 0; i < count; i++) {
+            long line = find(tables[i], rows[i]);
+            if (line != CacheDirectory.NONE) {
+                CacheDirectory.use(line, now);
+            } else if (!isAmong(tables, rows, missing, i)) {
+                tables[missing] = tables[i];
+                rows[missing] = rows[i];
+                store.read(tables[i], rows[i], arrival(missing), arrival(missing) + recordBytes);
+                missing++;
+            }
         }
-        line = claim(key);
-        if (store.read(key, lines.record(line))) {
-            readAhead++;
-        } else {
-            CacheDirectory.set(CacheDirectory.state(line), CacheDirectory.ABSENT);
+        counters.add(Count.ROWS_READ_AHEAD, missing == 0 ? 0 : store.endBatch());
+        for (int i = 0; i < missing; i++) {
+            boolean found = Memory.intAt(arrival(i) + recordBytes, 0) != 0;
+            fill(tables[i], rows[i], arrival(i), found ? 0 : CacheDirectory.ABSENT);
         }
     }
 
@@ -80,27 +98,54 @@ final class HostCache {
     }
 
     void endBatch() {
-        store.endBatch();
-        now++;
+        counters.add(Count.STORE_HITS, store.endBatch());
         counters.add(Count.L2_HITS, hits);
-        counters.add(Count.STORE_HITS, storeHits);
-        counters.add(Count.ROWS_READ_AHEAD, readAhead);
         hits = 0;
-        storeHits = 0;
-        readAhead = 0;
+        now++;
     }
 
-    private long claim(long key) {
-        long line = lines.victim(key, now, 0);
-        writeBack(line);
+    private long find(int table, long row) {
+        long line = lines.find(keyOf(table, row));
+        return line != CacheDirectory.NONE && tableOf(line) == table ? line : CacheDirectory.NONE;
+    }
+
+    private void fill(int table, long row, long address, int flags) {
+        long key = keyOf(table, row);
+        long line = lines.find(key);
+        if (line == CacheDirectory.NONE) {
+            line = lines.victim(key, now, 0);
+            writeBack(line);
+        } else if (tableOf(line) != table) {
+            writeBack(line);
+        }
         lines.assign(line, key, now);
-        return line;
+        Memory.copy(address, lines.record(line), recordBytes);
+        Memory.setInt(lines.record(line) + recordBytes, 0, table);
+        CacheDirectory.set(CacheDirectory.state(line), flags);
     }
 
     private void writeBack(long line) {
         if (CacheDirectory.has(line, CacheDirectory.DIRTY)) {
-            store.write(CacheDirectory.key(line), lines.record(line));
+            int table = tableOf(line);
+            store.write(table, (CacheDirectory.key(line) - table * TABLE_SHIFT) & KEY_MASK, lines.record(line));
             CacheDirectory.clear(CacheDirectory.state(line), CacheDirectory.DIRTY);
         }
+    }
+
+    private int tableOf(long line) {
+        return Memory.intAt(lines.record(line) + recordBytes, 0);
+    }
+
+    private long arrival(int index) {
+        return arrivals + (long) index * (recordBytes + Integer.BYTES);
+    }
+
+    private static boolean isAmong(int[] tables, long[] rows, int count, int wanted) {
+        for (int i = 0; i < count; i++) {
+            if (rows[i] == rows[wanted] && tables[i] == tables[wanted]) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -1,6 +1,5 @@
 package dev.sparrow.embedding.internal.cache;
 
-import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.HostEvent;
 import dev.sparrow.device.internal.hash.Hashes;
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * waits for each batch's event before the next.
  */
 final class HostTier {
-    private static final int ROW_BITS = Long.numberOfTrailingZeros(TableSpec.MAX_ROWS);
+
     private static final int MOST_HINTS = 1 << 16;
     private static final int END = -1;
 
@@ -41,11 +40,12 @@ final class HostTier {
     private final class Chains {
         final int[] heads = new int[stripes.size()];
         final long next;
-        final long keys;
+        final long tables;
+        long rows;
 
         Chains(LongFunction<Buffer> memory, long maxRows) {
             next = memory.apply(maxRows * Integer.BYTES).address();
-            keys = memory.apply(maxRows * Long.BYTES).address();
+            tables = memory.apply(maxRows * Integer.BYTES).address();
         }
 
         /** Backwards, so that each chain is in the list's order. */
@@ -55,11 +55,11 @@ final class HostTier {
             }
         }
 
-        void deal(int table, Buffer rows, int from, int to) {
+        void deal(int table, Buffer list, int from, int to) {
+            rows = list.address();
             for (int entry = to - 1; entry >= from; entry--) {
-                long key = keyOf(table, Memory.longAt(rows.address(), entry));
-                int stripe = stripeOf(table, key);
-                Memory.setLong(keys, entry, key);
+                int stripe = stripeOf(table, Memory.longAt(rows, entry));
+                Memory.setInt(tables, entry, table);
                 Memory.setInt(next, entry, heads[stripe]);
                 heads[stripe] = entry;
             }
@@ -67,19 +67,19 @@ final class HostTier {
 
         void expect(int stripe, HostCache cache) {
             for (int entry = heads[stripe]; entry != END; entry = Memory.intAt(next, entry)) {
-                cache.expect(Memory.longAt(keys, entry));
+                cache.expect(Memory.intAt(tables, entry), Memory.longAt(rows, entry));
             }
         }
 
         void forEach(int stripe, Visitor visitor) {
             for (int entry = heads[stripe]; entry != END; entry = Memory.intAt(next, entry)) {
-                visitor.visit(entry, Memory.longAt(keys, entry));
+                visitor.visit(entry, Memory.intAt(tables, entry), Memory.longAt(rows, entry));
             }
         }
     }
 
     private interface Visitor {
-        void visit(int entry, long key);
+        void visit(int entry, int table, long row);
     }
 
     private final ShardLayout layout;
@@ -89,6 +89,7 @@ final class HostTier {
     private final Chains reads;
     private final Chains writes;
     private final Map<Integer, RowStore.Cursor> cursors = new HashMap<>();
+    private RowStore.@Nullable Snapshot snapshot;
     private boolean listing;
 
     HostTier(Device device, ShardLayout layout, Backing backing, int maxIds, Counters counters) {
@@ -101,7 +102,7 @@ final class HostTier {
         Map<Integer, Group> groupsBySize = new HashMap<>();
         rowsBySize.forEach((recordBytes, rows) -> {
             List<RowStore.Stripe> own = store.stripes(recordBytes);
-            long room = backing.l2Bytes() / rowsBySize.size() / (recordBytes + CacheDirectory.LINE_BYTES);
+            long room = backing.l2Bytes() / rowsBySize.size() / (recordBytes + HostCache.LINE_BYTES);
             long capacity = (long) Math.min((double) room, 2 * rows) / own.size();
             groupsBySize.put(recordBytes, new Group(stripes.size(), own.size()));
             for (RowStore.Stripe stripe : own) {
@@ -126,31 +127,30 @@ final class HostTier {
             writes.expect(stripe, cache);
             reads.forEach(
                     stripe,
-                    (entry, key) ->
-                            Memory.setInt(found.address(), entry, cache.read(key, wanted.address(entry)) ? 1 : 0));
-            writes.forEach(stripe, (entry, key) -> cache.write(key, leaving.address(entry)));
+                    (entry, table, row) -> cache.read(
+                            table, row, wanted.address(entry), found.address() + (long) entry * Integer.BYTES));
+            writes.forEach(stripe, (entry, table, row) -> cache.write(table, row, leaving.address(entry)));
         });
     }
 
     HostEvent write(RowList leaving) {
         clear();
         writes.deal(leaving);
-        return onBusyStripes(
-                (cache, stripe) -> writes.forEach(stripe, (entry, key) -> cache.write(key, leaving.address(entry))));
+        return onBusyStripes((cache, stripe) ->
+                writes.forEach(stripe, (entry, table, row) -> cache.write(table, row, leaving.address(entry))));
     }
 
     HostEvent write(int table, RowBlock block) {
         clear();
         writes.deal(table, block.rows(), 0, block.count());
-        return onBusyStripes(
-                (cache, stripe) -> writes.forEach(stripe, (entry, key) -> cache.write(key, block.record(entry))));
+        return onBusyStripes((cache, stripe) ->
+                writes.forEach(stripe, (entry, _, row) -> cache.write(table, row, block.record(entry))));
     }
 
     /** Notes a row for {@link #readAhead}. Any thread of the stream may call it. */
     void hint(int table, long row) {
         if (!listing) {
-            long key = keyOf(table, row);
-            stripes.get(stripeOf(table, key)).hint(key);
+            stripes.get(stripeOf(table, row)).hint(table, row);
         }
     }
 
@@ -168,28 +168,33 @@ final class HostTier {
 
     /** Fills the empty block with the table's next rows. Tables are listed in order, and any may be passed over. */
     void list(int table, boolean changedOnly, RowBlock block) {
-        RowStore.Cursor cursor = cursors.computeIfAbsent(
-                layout.tables().get(table).recordBytes(), size -> store.list(size, changedOnly));
-        while (cursor.key() >>> ROW_BITS < table) {
+        RowStore.Cursor cursor =
+                cursors.computeIfAbsent(layout.tables().get(table).recordBytes(), snapshot(changedOnly)::list);
+        while (cursor.table() < table) {
             cursor.take(block.record(0));
         }
-        while (!block.isFull() && cursor.key() >>> ROW_BITS == table) {
-            cursor.take(block.record(block.add(cursor.key() & (TableSpec.MAX_ROWS - 1))));
+        while (!block.isFull() && cursor.table() == table) {
+            cursor.take(block.record(block.add(cursor.row())));
         }
     }
 
     void endListing() {
         cursors.clear();
-        store.markUnchanged();
+        snapshot(true).close();
+        snapshot = null;
         listing = false;
     }
 
-    private static long keyOf(int table, long row) {
-        return (long) table << ROW_BITS | row;
+    private RowStore.Snapshot snapshot(boolean changedOnly) {
+        if (snapshot == null) {
+            snapshot = store.snapshot(changedOnly);
+        }
+        return snapshot;
     }
 
-    private int stripeOf(int table, long key) {
-        return groups[table].first() + (int) Hashes.below(Hashes.at(key, 2), groups[table].count());
+    private int stripeOf(int table, long row) {
+        return groups[table].first()
+                + (int) Hashes.below(Hashes.at(HostCache.keyOf(table, row), 2), groups[table].count());
     }
 
     private void clear() {

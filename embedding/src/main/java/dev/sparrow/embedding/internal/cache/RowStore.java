@@ -3,28 +3,45 @@ package dev.sparrow.embedding.internal.cache;
 import java.util.List;
 
 /**
- * Records by key, on SSD, for one shard. It is a working copy that starts empty. Records of each size are dealt into
- * stripes, which share nothing, so that they are read and written in parallel with no locks.
+ * Records by table and row, on SSD, for one shard. It is a working copy that starts empty. A table is known by its place
+ * in the shard, a row is any number below 2^62, and a record's length is a multiple of four bytes. Records of each length
+ * are dealt into stripes, which share nothing, so that they are read and written in parallel with no locks.
  */
 public interface RowStore {
+    int ROW_BITS = 62;
+    int TABLE_BITS = 18;
+
     /** For one thread at a time. A fault is an exception that names the folder; no call gives a wrong record. */
     interface Stripe {
-        /** Says that the key is about to be read or written, so that the cache misses of a batch can overlap. */
-        default void expect(long key) {}
+        /**
+         * Starts a read, which ends by the next {@link #write} or {@link #endBatch}. The int at {@code found} is then 1 if the
+         * record has been copied to the address, and 0 if it was never written or has expired.
+         */
+        void read(int table, long row, long address, long found);
 
-        /** Copies the record to the address. Returns false if it was never written. */
-        boolean read(long key, long address);
+        void write(int table, long row, long address);
 
-        void write(long key, long address);
-
-        /** Ends a batch of reads and writes. Only now need the writes have left the stripe's buffer. */
-        void endBatch();
+        /** Ends a batch of reads and writes, and returns how many of the reads found their record. */
+        int endBatch();
     }
 
-    /** Records in ascending order of key. */
+    /** The records that were written between two snapshots, as they were at the second. Any one thread may read it while the stripes go on. */
+    interface Snapshot extends AutoCloseable {
+        /** Asked once for each length. */
+        Cursor list(int recordBytes);
+
+        @Override
+        void close();
+    }
+
+    /** Records in ascending order of table and row. */
     interface Cursor {
-        /** The current key, or {@link Long#MAX_VALUE} after the last. */
-        long key();
+        int END = Integer.MAX_VALUE;
+
+        /** The current record's table, or {@link #END} after the last. */
+        int table();
+
+        long row();
 
         /** Copies the current record to the address, and moves on. */
         void take(long address);
@@ -32,8 +49,18 @@ public interface RowStore {
 
     List<Stripe> stripes(int recordBytes);
 
-    /** All records of this size, or those written since {@link #markUnchanged}. No stripe may be in use meanwhile. */
-    Cursor list(int recordBytes, boolean changedOnly);
+    /**
+     * Says that the table's records have an int at this offset, their stamp, which never falls from one write of a row to the
+     * next. Call it before any stripe is used.
+     */
+    void stamp(int table, int offset);
 
-    void markUnchanged();
+    /**
+     * From now on, the records of a stamped table whose stamp is below the horizon are neither read nor listed, and later
+     * writes take their space. A horizon never falls. Any thread may call it at any time.
+     */
+    void expire(int table, int horizon);
+
+    /** No stripe may be in use during the call, and the snapshot before has been closed. */
+    Snapshot snapshot(boolean changedOnly);
 }

@@ -11,16 +11,16 @@ import org.jspecify.annotations.Nullable;
  * reading ahead. Thread-safe.
  */
 final class StripeQueue {
-    /** A batch waits for at most this many reads ahead. */
-    private static final int HINTS_PER_TURN = 32;
 
     private record Batch(Consumer<HostCache> work, Consumer<@Nullable Throwable> done) {}
 
     private final HostCache cache;
     private final Executor io;
     private final Queue<Batch> batches = new ArrayDeque<>();
+    private final int[] hintTables;
     private final long[] hints;
-    private final long[] taken = new long[HINTS_PER_TURN];
+    private final int[] takenTables = new int[HostCache.READ_AHEAD];
+    private final long[] taken = new long[HostCache.READ_AHEAD];
     private long hintsAdded;
     private long hintsTaken;
     private boolean running;
@@ -31,6 +31,7 @@ final class StripeQueue {
     StripeQueue(HostCache cache, Executor io, int maxHints) {
         this.cache = cache;
         this.io = io;
+        hintTables = new int[maxHints];
         hints = new long[maxHints];
     }
 
@@ -39,9 +40,11 @@ final class StripeQueue {
         start();
     }
 
-    /** Notes a key to read ahead. When there are too many, the oldest go: their step has most likely come. */
-    synchronized void hint(long key) {
-        hints[Math.floorMod(hintsAdded++, hints.length)] = key;
+    /** Notes a row to read ahead. When there are too many, the oldest go: their step has most likely come. */
+    synchronized void hint(int table, long row) {
+        int place = Math.floorMod(hintsAdded++, hints.length);
+        hintTables[place] = table;
+        hints[place] = row;
         hintsTaken = Math.max(hintsTaken, hintsAdded - hints.length);
     }
 
@@ -73,17 +76,13 @@ final class StripeQueue {
         if (!batches.isEmpty()) {
             return batches.remove();
         }
-        int count = (int) Math.min(HINTS_PER_TURN, hintsAdded - hintsTaken);
+        int count = (int) Math.min(HostCache.READ_AHEAD, hintsAdded - hintsTaken);
         for (int i = 0; i < count; i++) {
-            taken[i] = hints[Math.floorMod(hintsTaken++, hints.length)];
+            int place = Math.floorMod(hintsTaken++, hints.length);
+            takenTables[i] = hintTables[place];
+            taken[i] = hints[place];
         }
         running = count > 0;
-        return running ? new Batch(_ -> readAhead(count), _ -> {}) : null;
-    }
-
-    private void readAhead(int count) {
-        for (int i = 0; i < count; i++) {
-            cache.readAhead(taken[i]);
-        }
+        return running ? new Batch(_ -> cache.readAhead(takenTables, taken, count), _ -> {}) : null;
     }
 }

@@ -1,0 +1,106 @@
+package dev.sparrow.store.internal;
+
+import dev.sparrow.device.internal.memory.Buffer;
+import dev.sparrow.device.internal.memory.Memory;
+import dev.sparrow.embedding.internal.cache.RowStore;
+import dev.sparrow.embedding.internal.count.Counters;
+import java.util.List;
+
+/** A stripe that appends every write to its {@link Log}, and finds rows through its {@link RowIndex}. A write reads nothing. */
+final class LogStripe implements RowStore.Stripe {
+    private final StripeLayout layout;
+    private final Lifetimes lifetimes;
+    private final Workspace space;
+    private final Log log;
+    private final ReadQueue queue;
+    private final RowIndex index;
+    private final Lookups lookups;
+    private final Cleaner cleaner;
+
+    /** For each read that has been started. */
+    private final long[] targets;
+
+    private final long[] answers;
+    private final int[] offsets;
+
+    private int found;
+    private int period;
+    private long periodStart;
+
+    LogStripe(StoreFolder folder, StripeLayout layout, Buffer memory, Lifetimes lifetimes, Counters counters) {
+        this.layout = layout;
+        this.lifetimes = lifetimes;
+        Alignment alignment = layout.alignment();
+        space = new Workspace(memory, alignment.page());
+        log = new Log(folder.create("rows", alignment, counters), layout, lifetimes, space);
+        queue = new ReadQueue(space, layout.depth(), layout.longestRead(), alignment, counters);
+        int room = space.take(layout.chunkBytes());
+        index = new RowIndex(log, () -> folder.create("index", alignment, counters), layout, space);
+        lookups = new Lookups(index, queue, space);
+        cleaner = new Cleaner(log, index, lookups, lifetimes, layout, space, room);
+        targets = new long[layout.depth()];
+        answers = new long[layout.depth()];
+        offsets = new int[layout.depth()];
+    }
+
+    @Override
+    public void read(int table, long row, long address, long answer) {
+        int place = lookups.add(table, row);
+        targets[place] = address;
+        answers[place] = answer;
+        if (lookups.isFull()) {
+            endReads();
+        }
+    }
+
+    @Override
+    public void write(int table, long row, long address) {
+        endReads();
+        index.put(table, row, log.append(period, table, row, address));
+    }
+
+    @Override
+    public int endBatch() {
+        endReads();
+        cleaner.run();
+        int all = found;
+        found = 0;
+        return all;
+    }
+
+    /** What has been written since the last call. */
+    Changes endPeriod() {
+        log.flush();
+        log.pin();
+        var changes = new Changes(log, List.copyOf(log.extents()), periodStart, log.end(), period++);
+        periodStart = log.end();
+        return changes;
+    }
+
+    /** The slots of one period, which stay in the log's file until it is unpinned. The cleaner has put older ones among them. */
+    record Changes(Log log, List<Extent> extents, long from, long to, int period) {}
+
+    private void endReads() {
+        int count = lookups.run();
+        for (int place = 0; place < count; place++) {
+            long slot = lookups.slot(place);
+            offsets[place] = slot != Log.NO_SLOT && log.holds(slot) ? log.request(slot, queue) : -1;
+        }
+        queue.run();
+        for (int place = 0; place < count; place++) {
+            int answer = offsets[place] >= 0 && deliver(place) ? 1 : 0;
+            Memory.setInt(answers[place], 0, answer);
+            found += answer;
+        }
+    }
+
+    private boolean deliver(int place) {
+        log.verify(space, offsets[place], lookups.slot(place));
+        long slot = space.address(offsets[place]);
+        if (lifetimes.hasExpired(slot)) {
+            return false;
+        }
+        Memory.copy(Slot.record(slot), targets[place], layout.recordBytes());
+        return true;
+    }
+}
