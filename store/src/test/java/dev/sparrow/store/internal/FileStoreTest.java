@@ -12,7 +12,7 @@ import dev.sparrow.device.internal.memory.HostAllocator;
 import dev.sparrow.embedding.internal.cache.RowStore;
 import dev.sparrow.embedding.internal.count.Count;
 import dev.sparrow.embedding.internal.count.Counters;
-import dev.sparrow.store.internal.StoreRig.Key;
+import dev.sparrow.store.internal.StoreRig.RowKey;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,13 +50,13 @@ class FileStoreTest {
     })
     void itActsLikeASortedMapThatKnowsWhatChanged(String io, int recordBytes, int bytes, int rows, int batches) {
         var random = new Random(bytes);
-        Map<Key, Integer> all = new HashMap<>();
-        Map<Key, Integer> changed = new TreeMap<>();
+        Map<RowKey, Integer> all = new HashMap<>();
+        Map<RowKey, Integer> changed = new TreeMap<>();
         try (var rig = new StoreRig(path, recordBytes, bytes, folder -> alignment(io, folder))) {
             RowStore.Snapshot open = rig.store.snapshot(true);
-            List<Map.Entry<Key, Integer>> expected = List.of();
+            List<Map.Entry<RowKey, Integer>> expected = List.of();
             for (int batch = 0; batch < batches; batch++) {
-                List<Key> keys = random.doubles(random.nextInt(300))
+                List<RowKey> keys = random.doubles(random.nextInt(300))
                         .mapToObj(u -> StoreRig.key((long) (u * u * rows)))
                         .toList();
                 assertThat(rig.read(keys))
@@ -64,7 +64,7 @@ class FileStoreTest {
                                 .map(key -> all.getOrDefault(key, ABSENT))
                                 .toList());
                 rig.write(keys, batch);
-                for (Key key : keys) {
+                for (RowKey key : keys) {
                     all.put(key, batch);
                     changed.put(key, batch);
                 }
@@ -82,10 +82,10 @@ class FileStoreTest {
     @Test
     void aRecordOfZerosIsNotAnUnwrittenOneAndRowsReachToTheirLimit() {
         try (var rig = new StoreRig(path, RECORD, LITTLE_MEMORY)) {
-            List<Key> ends =
-                    List.of(new Key(0, 0), new Key((1 << RowStore.TABLE_BITS) - 1, (1L << RowStore.ROW_BITS) - 1));
+            List<RowKey> ends = List.of(
+                    new RowKey(0, 0), new RowKey((1 << RowStore.TABLE_BITS) - 1, (1L << RowStore.ROW_BITS) - 1));
             rig.write(ends, 0);
-            assertThat(rig.read(List.of(ends.getFirst(), new Key(0, 1), ends.getLast())))
+            assertThat(rig.read(List.of(ends.getFirst(), new RowKey(0, 1), ends.getLast())))
                     .containsExactly(0, ABSENT, 0);
             assertThat(rig.list(rig.store.snapshot(true)))
                     .extracting(Map.Entry::getKey)
@@ -138,12 +138,12 @@ class FileStoreTest {
         try (var rig = new StoreRig(path, RECORD, bytes)) {
             rig.store.stamp(0, 8);
             rig.store.stamp(1000, RECORD - Integer.BYTES);
-            List<Key> lasting = new ArrayList<>();
+            List<RowKey> lasting = new ArrayList<>();
             for (int batch = 0; batch < batches; batch++) {
                 rig.store.expire(0, batch - life);
                 rig.store.expire(1000, batch - life);
                 rig.write(expiring(batch), batch);
-                lasting.add(new Key(2000, batch));
+                lasting.add(new RowKey(2000, batch));
                 rig.write(List.of(lasting.getLast()), batch);
                 int third = 3 * batch / batches;
                 peaks[third] = Math.max(peaks[third], rig.bytesIn("rows") + rig.bytesIn("index"));
@@ -229,7 +229,7 @@ class FileStoreTest {
         }
     }
 
-    private static List<Key> expiring(int batch) {
+    private static List<RowKey> expiring(int batch) {
         return keys(batch * 900L, (batch + 1) * 900L).stream()
                 .filter(key -> key.table() < 2000)
                 .toList();

@@ -22,11 +22,11 @@ import java.util.stream.LongStream;
 
 /** A store of one stripe, whose records are one int over and over. */
 final class StoreRig implements AutoCloseable {
-    record Key(int table, long row) implements Comparable<Key> {
+    record RowKey(int table, long row) implements Comparable<RowKey> {
         @Override
-        public int compareTo(Key other) {
-            return Comparator.comparingInt(Key::table)
-                    .thenComparingLong(Key::row)
+        public int compareTo(RowKey other) {
+            return Comparator.comparingInt(RowKey::table)
+                    .thenComparingLong(RowKey::row)
                     .compare(this, other);
         }
     }
@@ -61,23 +61,23 @@ final class StoreRig implements AutoCloseable {
     }
 
     /** Rows are spread over all 62 bits, and three tables have the same ones. */
-    static Key key(long number) {
-        return new Key((int) (number % 3) * 1000, Hashes.at(0, number / 3) >>> 2);
+    static RowKey key(long number) {
+        return new RowKey((int) (number % 3) * 1000, Hashes.at(0, number / 3) >>> 2);
     }
 
-    static List<Key> keys(long from, long to) {
+    static List<RowKey> keys(long from, long to) {
         return LongStream.range(from, to).mapToObj(StoreRig::key).toList();
     }
 
     /** One batch. */
-    void write(List<Key> keys, int value) {
+    void write(List<RowKey> keys, int value) {
         IntStream.range(0, recordBytes / Integer.BYTES).forEach(i -> Memory.setInt(records, i, value));
         keys.forEach(key -> stripe.write(key.table(), key.row(), records));
         stripe.endBatch();
     }
 
     /** One batch, of a thousand rows at most. */
-    List<Integer> read(List<Key> keys) {
+    List<Integer> read(List<RowKey> keys) {
         for (int i = 0; i < keys.size(); i++) {
             stripe.read(keys.get(i).table(), keys.get(i).row(), record(i), record(i) + recordBytes);
         }
@@ -90,11 +90,11 @@ final class StoreRig implements AutoCloseable {
     }
 
     /** Closes the snapshot. */
-    List<Map.Entry<Key, Integer>> list(RowStore.Snapshot snapshot) {
+    List<Map.Entry<RowKey, Integer>> list(RowStore.Snapshot snapshot) {
         try (snapshot) {
-            List<Map.Entry<Key, Integer>> entries = new ArrayList<>();
+            List<Map.Entry<RowKey, Integer>> entries = new ArrayList<>();
             for (RowStore.Cursor cursor = snapshot.list(recordBytes); cursor.table() != RowStore.Cursor.END; ) {
-                var key = new Key(cursor.table(), cursor.row());
+                var key = new RowKey(cursor.table(), cursor.row());
                 cursor.take(records);
                 entries.add(Map.entry(key, valueAt(records)));
             }
