@@ -50,7 +50,8 @@ public final class EnsembleFit implements AutoCloseable {
     /** A parent with more takes no more crosses or trees, or its scores would get ever slower. */
     private static final int MOST_TERMS = 2048;
 
-    private static final double DOUBT_OF_NETWORK = 3;
+    /** By member. Where a few hundred rows cannot tell them apart, the simpler one is more often right. */
+    private static final double[] DOUBTS = {6, 0, 2, 3};
 
     private final Examples examples;
     private final Parallel parallel;
@@ -106,7 +107,7 @@ public final class EnsembleFit implements AutoCloseable {
             moved[row] = (float) (network[row] + shift);
         }
         logits.put(Member.NETWORK, moved);
-        return Blend.shares(examples, List.copyOf(logits.values()), new double[] {DOUBT_OF_NETWORK, 0, 0, 0}, parallel);
+        return Blend.shares(examples, List.copyOf(logits.values()), DOUBTS, parallel);
     }
 
     /** That of a validation row, after {@link #blendWith}. */
