@@ -182,6 +182,28 @@ class DefaultModelTest {
     }
 
     @Test
+    void pairsOfIdsThatComeBackAreLearnt() throws IOException {
+        double[] pairs = effects(60 * 50, 1.5);
+        IntFunction<String> row = _ -> {
+            int pair = random.nextInt(pairs.length);
+            return click(pairs[pair]) + "," + (7001 + 13 * (pair / 50)) + "," + (90 + 7 * (pair % 50));
+        };
+        assertGood(Models.train(log("a", "a,b", 20_000, row)).on(log("b", "a,b", 20_000, row)), 0.73, 0.88, 5);
+    }
+
+    @Test
+    void anIdThatWasNeverSeenScoresAsATypicalNewOne() throws IOException {
+        IntFunction<String> stranger = _ -> click(-2.5) + ",n" + random.nextLong() + ",i" + random.nextInt(20);
+        Models.Trained model = Models.train(log("a", "user,item", 20_000, row -> {
+            int user = random.nextInt(users.length);
+            return row % 4 == 0 ? stranger.apply(row) : click(users[user]) + ",u" + user + ",i" + random.nextInt(20);
+        }));
+        BinaryMetrics strangers = model.on(log("b", "user,item", 30_000, stranger));
+        assertThat(strangers.meanScore().orElseThrow()).isCloseTo(strangers.meanLabel().orElseThrow(), withinPercentage(20));
+        assertThat(strangers.normalizedEntropy().orElseThrow()).isLessThan(1.02);
+    }
+
+    @Test
     void aStopWhileTheEnsembleIsFittedChangesNoBit() throws IOException {
         Path log = log("a", "user,item,x", 3000, _ -> visit(-1.5, 0.7));
         Models.Trained whole = Models.train(log);

@@ -28,8 +28,8 @@ public record Ensemble(@Within(max = 1) float networkShare, float constant, Addi
 
     public String describe() {
         return Wording.format(
-                "%.0f%% the network, and the rest a regression with %s and %s",
-                100 * networkShare,
+                "%sa regression with %s and %s",
+                networkShare == 0 ? "" : Wording.format("%.0f%% the network, and the rest ", 100 * networkShare),
                 counted(
                         additive.crosses().stream()
                                 .filter(cross -> cross.order() > 1)
