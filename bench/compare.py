@@ -46,6 +46,13 @@ def small(request: Request) -> Iterator[Pair]:
         yield trained("`small`", "PyTorch", ours, theirs, Reach(4), model="small")
 
 
+def exact(request: Request) -> Iterator[Pair]:
+    workload = WORKLOADS["small"]
+    for _ in range(request.runs):
+        ours = train(workload, "--set", "tables.default={ ids = exact, cache-rows = auto }")
+        yield trained("`exact`", "hashed tables", ours, train(workload), Reach(0.85), model="small")
+
+
 def attention(request: Request) -> Iterator[Pair]:
     plain, histories, _ = history.files()
     for _ in range(request.runs):
@@ -251,6 +258,7 @@ USUAL: dict[str, Measurement] = {
     "update": lookup_and_update,
     "quantise": quantise,
     "combine": combine,
+    "exact": exact,
     "tiered": tiered,
     "overlap": overlap,
     "score": score_and_rank,

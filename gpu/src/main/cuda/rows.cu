@@ -1,4 +1,4 @@
-// Makes and moves whole records. A line of the grid takes one table, and a group one row.
+// Makes, admits and moves whole records. A line of the grid takes one table, and a group one row.
 #include "precision.cuh"
 
 struct NewTable {
@@ -13,29 +13,94 @@ struct InitArguments {
   NewTable tables[ITEMS_PER_LAUNCH];
 };
 
+// The group's lanes write a row's first values, and zeros up to a word of its record.
+__device__ inline void fillRecord(const NewTable& table, const Group& group, int64_t row, float* record, int endWord) {
+  const RowFormat& format = table.format;
+  uint64_t rowKey = hashAt(table.key, row);
+  float scale = table.range * 0x1p-23f;
+  // An odd count of halves is padded with a zero.
+  int cells = format.precision == FLOAT32 ? format.columns : 2 * format.stateOffset;
+  for (int column = group.lane; column < cells; column += group.lanes) {
+    int signed24Bits = int(int64_t(hashAt(rowKey, table.firstColumn + column)) >> 40);
+    float value = column < format.columns ? float(signed24Bits) * scale : 0.0f;
+    if (format.precision == FLOAT32) {
+      record[column] = value;
+    } else {
+      setHalf(record, column, nearestHalf(format.precision, value));
+    }
+  }
+  for (int word = format.stateOffset + group.lane; word < endWord; word += group.lanes) {
+    record[word] = 0.0f;
+  }
+}
+
 KERNEL(initRows, InitArguments) {
   const NewTable& table = a.tables[blockIdx.y];
-  const RowFormat& format = table.format;
-  Group group(format.columns);
+  Group group(table.format.columns);
   int start = a.rows.starts[blockIdx.y];
   int end = start + a.rows.counts[blockIdx.y];
-  float scale = table.range * 0x1p-23f;
   for (int entry = start + group.firstRow(); entry < end; entry += group.rowsPerRound()) {
-    uint64_t rowKey = hashAt(table.key, a.rows.rows[entry]);
-    float* record = a.rows.addresses[entry];
-    // An odd count of halves is padded with a zero.
-    int cells = format.precision == FLOAT32 ? format.columns : 2 * format.stateOffset;
-    for (int column = group.lane; column < cells; column += group.lanes) {
-      int signed24Bits = int(int64_t(hashAt(rowKey, table.firstColumn + column)) >> 40);
-      float value = column < format.columns ? float(signed24Bits) * scale : 0.0f;
-      if (format.precision == FLOAT32) {
-        record[column] = value;
+    fillRecord(table, group, a.rows.rows[entry], a.rows.addresses[entry], table.format.recordWords);
+  }
+}
+
+// Usage.ADMITTED.
+constexpr int ADMITTED = -1;
+
+struct AdmittingTable {
+  NewTable fresh;
+  // 0 if the table is not exact.
+  int minCount;
+  int expireAfter;
+};
+
+struct AdmitArguments {
+  RowList rows;
+  const int* uses;
+  uint32_t lastTurn;
+  int learns;
+  AdmittingTable tables[ITEMS_PER_LAUNCH];
+};
+
+KERNEL(admitRows, AdmitArguments) {
+  const AdmittingTable& table = a.tables[blockIdx.y];
+  if (table.minCount == 0) {
+    return;
+  }
+  int usesWord = table.fresh.format.recordWords - 2;
+  Group group(table.fresh.format.columns);
+  int start = a.rows.starts[blockIdx.y];
+  int end = start + a.rows.counts[blockIdx.y];
+  // The whole block takes each round, since a row's lanes all read its usage before one of them writes it.
+  for (int first = start + blockIdx.x * group.count; first < end; first += group.rowsPerRound()) {
+    int entry = first + group.index;
+    float* record = entry < end ? a.rows.addresses[entry] : nullptr;
+    int uses = 0;
+    if (record != nullptr) {
+      uint32_t stamp = __float_as_int(record[usesWord + 1]);
+      bool expired = table.expireAfter > 0 && int(a.lastTurn - stamp) >= table.expireAfter;
+      uses = expired ? 0 : __float_as_int(record[usesWord]);
+    }
+    __syncthreads();
+    if (record == nullptr) {
+      continue;
+    }
+    if (uses != ADMITTED) {
+      uses += !a.learns ? 0 : table.minCount > 1 ? a.uses[entry] : 1;
+      if (a.learns && uses >= table.minCount) {
+        fillRecord(table.fresh, group, a.rows.rows[entry], record, usesWord);
+        uses = ADMITTED;
       } else {
-        setHalf(record, column, nearestHalf(format.precision, value));
+        for (int word = group.lane; word < usesWord; word += group.lanes) {
+          record[word] = 0.0f;
+        }
       }
     }
-    for (int word = format.stateOffset + group.lane; word < format.recordWords; word += group.lanes) {
-      record[word] = 0.0f;
+    if (group.lane == 0) {
+      record[usesWord] = __int_as_float(uses);
+      if (a.learns) {
+        record[usesWord + 1] = __int_as_float(a.lastTurn + 1);
+      }
     }
   }
 }

@@ -20,6 +20,7 @@ class ExactnessTest {
             "model.bottom=[20]",
             "tables.default.dim=19",
             "train.batch-size=150",
+            "tables.C3={ ids = exact, min-count = 2, expire-after = 6 }",
             "tables.C1.precision=float16",
             "tables.C2.precision=bfloat16");
 

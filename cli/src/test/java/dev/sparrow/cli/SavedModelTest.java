@@ -57,7 +57,7 @@ class SavedModelTest {
         "2-lists, 8.sparrow",
         "2-half, model",
         "2-half, 16.sparrow",
-"2-ensemble, model"
+        "2-ensemble, model"
     })
     void whatAVersionWroteOpensAndScoresAsItDid(String version, String name) throws IOException {
         Path fixture = Sparrow.RESOURCES.resolve("format-" + version);

@@ -160,6 +160,7 @@ class CrashTest {
                         "model.bottom=[]",
                         "tables.C1={ids = zch, rows = 100}",
                         "tables.C2.precision=float16",
+                        "tables.C3={ids = exact, min-count = 2, expire-after = 5}",
                         "tables.C3.precision=bfloat16",
                         "store.l2-size=2k"),
                 Sparrow.set(settings));

@@ -125,7 +125,11 @@ class CudaTest {
     void aGpuStaysWithinThePlansBudgetEvictsIdsAndScores() throws Exception {
         Path log = Sparrow.generate(folder, 2000);
         List<String> model = Sparrow.set(
-                "train.batch-size=100", "tables.C1.ids=zch", "tables.C1.rows=128", "tables.C2.rows=1000000");
+                "train.batch-size=100",
+                "tables.C1.ids=zch",
+                "tables.C1.rows=128",
+                "tables.C2.rows=1000000",
+                "tables.C3={ ids = exact, min-count = 2, expire-after = 4, cache-rows = 64 }");
         List<String> gpu = Sparrow.set("device.kind=cuda", "device.memory=8M");
         JsonObject onCpu = Sparrow.run(
                         "train",

@@ -146,14 +146,22 @@ public final class EmbeddingRuntime implements AutoCloseable {
 
         private Builder() {}
 
-        /** A table. Its optimizer, learning rate, storage and sharding are settings under {@code tables.NAME}. Ids are hashed, and so may share a row, unless its {@code ids} is set to {@code identity} or {@code zch}. */
+        /** A table. Its optimizer, learning rate, storage and sharding are settings under {@code tables.NAME}. Ids are hashed, and so may share a row, unless its {@code ids} is set to {@code identity}, {@code zch} or {@code exact}. */
         public Builder table(String name, long rows, int dim) {
+            return declare(name, dim).set(Wording.key("tables", name, "rows"), String.valueOf(rows));
+        }
+
+        /** A table with no size, in which each id has a row to itself. It grows in memory, and then on SSD. */
+        public Builder table(String name, int dim) {
+            return declare(name, dim).set(Wording.key("tables", name, "ids"), "exact");
+        }
+
+        private Builder declare(String name, int dim) {
             if (name.equals("default")) {
                 throw new BadInputException(
                         "\"default\" stands for all tables in the settings. Give the table another name.");
             }
-            return set(Wording.key("tables", name, "rows"), String.valueOf(rows))
-                    .set(Wording.key("tables", name, "dim"), String.valueOf(dim));
+            return set(Wording.key("tables", name, "dim"), String.valueOf(dim));
         }
 
         /** A feature whose vector is the sum of its ids' rows, or zeros if it has none. Features may share a table. */

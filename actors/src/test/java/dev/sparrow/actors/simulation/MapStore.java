@@ -5,6 +5,8 @@ import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.embedding.internal.cache.RowStore;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,6 +27,7 @@ final class MapStore implements RowStore {
             Comparator.comparingInt(Key::table).thenComparingLong(Key::row);
 
     private final Map<Key, byte[]> records = new HashMap<>();
+    private final Map<Integer, Integer> stampOffsets = new HashMap<>();
     private final AtomicLong callsLeft;
     private Map<Key, byte[]> changed = new HashMap<>();
 
@@ -38,11 +41,22 @@ final class MapStore implements RowStore {
     }
 
     @Override
-    public void stamp(int table, int offset) {}
+    public void stamp(int table, int offset) {
+        stampOffsets.put(table, offset);
+    }
 
-    /** A store may forget, and this one never does. */
+    /** It forgets as early as it may. */
     @Override
-    public void expire(int table, int horizon) {}
+    public void expire(int table, int horizon) {
+        for (Map<Key, byte[]> own : List.of(records, changed)) {
+            own.entrySet()
+                    .removeIf(entry -> entry.getKey().table() == table
+                            && ByteBuffer.wrap(entry.getValue())
+                                            .order(ByteOrder.LITTLE_ENDIAN)
+                                            .getInt(stampOffsets.get(table))
+                                    < horizon);
+        }
+    }
 
     @Override
     public Snapshot snapshot(boolean changedOnly) {

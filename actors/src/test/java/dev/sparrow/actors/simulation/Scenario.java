@@ -9,6 +9,7 @@ import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.Precision;
+import dev.sparrow.config.internal.Retention;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.Sharding;
 import dev.sparrow.config.internal.Storage;
@@ -46,6 +47,7 @@ record Scenario(
         long failingCall) {
     static final int MAX_EXAMPLES = 7;
     static final int MAX_BAG = 4;
+    private static final int EXACT_IDS = 50;
     private static final Settings DEFAULTS = Overrides.NONE.settings();
 
     /** When the next step is prefetched. */
@@ -117,7 +119,7 @@ record Scenario(
                                 s.columnOffset(),
                                 s.columns(),
                                 s.replicated(),
-                                0))
+                                s.table().isExact() ? 8 * EXACT_IDS : 0))
                         .toList())
                 .toList();
         return new Scenario(tables, features, inMemory, steps, 0, 0, 0);
@@ -141,17 +143,20 @@ record Scenario(
         Optimizer optimizer = pick(random, Optimizer.values());
         var table = new TableSpec(
                 "t" + index,
-                pick(random, 4, 24, 60),
+                ids == IdMapping.EXACT ? TableSpec.EXACT_ROWS : pick(random, 4, 24, 60),
                 random.nextInt(1, 10),
                 ids,
                 optimizer,
                 0.1f,
                 1,
                 0,
-                ids == IdMapping.ZCH ? 4 : 0,
+                ids == IdMapping.ZCH || ids == IdMapping.EXACT ? 4 : 0,
                 pick(random, Eviction.values()),
                 false,
-                pick(random, Precision.values()));
+                pick(random, Precision.values()),
+                ids == IdMapping.EXACT
+                        ? new Retention(pick(random, 1, 2, 3), pick(random, 0, 1, 2, 4))
+                        : Retention.EVERY_ID);
         var constraints = new Constraints(
                 Optional.of(
                         sharding == Sharding.COLUMN_WISE && optimizer == Optimizer.ROWWISE_ADAGRAD
@@ -172,7 +177,7 @@ record Scenario(
                         .mapToObj(_ -> random.longs(
                                         random.nextInt(MAX_BAG + 1),
                                         0,
-                                        table.rows() * (table.isCollisionFree() ? 2 : 1))
+                                        table.isExact() ? EXACT_IDS : table.rows() * (table.isCollisionFree() ? 2 : 1))
                                 .toArray())
                         .toArray(long[][]::new))
                 .toList();

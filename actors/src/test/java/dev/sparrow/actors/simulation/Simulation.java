@@ -96,6 +96,7 @@ final class Simulation implements AutoCloseable {
     private final Buffer staging;
     private final RowBlock block;
     private final ActorRef<Void> guardian;
+    private int turns;
     private int sent;
     private int prefetched;
 
@@ -169,6 +170,7 @@ final class Simulation implements AutoCloseable {
             prefetchNext();
         }
         tell(new ConductorCommand.Forward());
+        turns += step.learns() ? 1 : 0;
         if (!inOrder && step.next() == Scenario.Timing.BEFORE_END) {
             prefetchNext();
         }
@@ -232,6 +234,7 @@ final class Simulation implements AutoCloseable {
                     continue;
                 }
                 move(device, new RowTransfer.Read(table, block));
+                block.keepAlive(turns, true);
                 List.of(block.rows(), block.records(), block.owners())
                         .forEach(part -> rows.add(HexFormat.of().formatHex(bytesOf(part))));
             }

@@ -43,7 +43,7 @@ final class InspectCommand implements Runnable {
 
     private record Table(
             String name,
-            long rows,
+            Optional<Long> rows,
             int dim,
             Precision precision,
             IdMapping idMapping,
@@ -140,7 +140,7 @@ final class InspectCommand implements Runnable {
             Optional<IdCount> ids = contents.ids(tables.size());
             tables.add(new Table(
                     table.name(),
-                    table.rows(),
+                    table.isExact() ? Optional.empty() : Optional.of(table.rows()),
                     table.dim(),
                     table.precision(),
                     table.ids(),
@@ -189,10 +189,10 @@ final class InspectCommand implements Runnable {
                     : ", with " + Wording.spelling(table.optimizer()) + " state "
                             + String.join(" and ", stateNames(table));
             lines.add(Wording.printable(Wording.format(
-                    "  %s: %,d of %,d rows written%s%s%s",
+                    "  %s: %,d %srows written%s%s%s",
                     table.name(),
                     contents.writtenRows().applyAsLong(i),
-                    table.rows(),
+                    table.isExact() ? "exact " : "of " + Wording.count(table.rows()) + " ",
                     table.precision().isHalf() ? ", trained in " + Wording.spelling(table.precision()) : "",
                     state,
                     contents.ids(i).map(count -> "; " + count.describe(table)).orElse(""))));

@@ -5,5 +5,7 @@ public enum IdMapping {
     HASH,
     IDENTITY,
     /** Each id gets a row of its own, in the bucket that it hashes to. */
-    ZCH
+    ZCH,
+    /** Each id has a row to itself, among so many that the table has no size. */
+    EXACT
 }

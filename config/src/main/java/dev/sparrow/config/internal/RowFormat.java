@@ -2,16 +2,21 @@ package dev.sparrow.config.internal;
 
 /**
  * How a row lies in its record, in memory, in the caches, in the store and in files: its weights, zeros up to a multiple of
- * four bytes, and then each part of its optimizer state. Nothing else works out a record's size or offsets.
+ * four bytes, each part of its optimizer state, and in an exact table its usage. Nothing else works out a record's size or offsets.
  *
  * <p>State is float32 at any precision. Squared gradients are far below float16's least value, and a sum of them in bfloat16
  * would soon be too coarse to take in one more.
  *
  * @param columns the weights of a row, or those that a column-wise shard has of it
+ * @param hasUsage whether it ends in two ints: the id's uses, and the turn of the last one
  */
-public record RowFormat(Precision precision, Optimizer optimizer, int columns) {
+public record RowFormat(Precision precision, Optimizer optimizer, int columns, boolean hasUsage) {
     /** Records start on a word, and are moved by words. */
     public static final int WORD_BYTES = 4;
+
+    public RowFormat(Precision precision, Optimizer optimizer, int columns) {
+        this(precision, optimizer, columns, false);
+    }
 
     /** The weights with their padding. */
     public int weightBytes() {
@@ -37,8 +42,16 @@ public record RowFormat(Precision precision, Optimizer optimizer, int columns) {
         return weightBytes() + part * stateWidth() * Float.BYTES;
     }
 
-    public int recordBytes() {
+    public int usesOffset() {
         return Math.addExact(weightBytes(), Math.multiplyExact(stateFloats(), Float.BYTES));
+    }
+
+    public int stampOffset() {
+        return usesOffset() + Integer.BYTES;
+    }
+
+    public int recordBytes() {
+        return hasUsage ? stampOffset() + Integer.BYTES : usesOffset();
     }
 
     public int recordWords() {
@@ -46,10 +59,10 @@ public record RowFormat(Precision precision, Optimizer optimizer, int columns) {
     }
 
     public RowFormat withColumns(int count) {
-        return new RowFormat(precision, optimizer, count);
+        return new RowFormat(precision, optimizer, count, hasUsage);
     }
 
     public RowFormat withPrecision(Precision other) {
-        return new RowFormat(other, optimizer, columns);
+        return new RowFormat(other, optimizer, columns, hasUsage);
     }
 }

@@ -13,6 +13,9 @@ import java.util.Map;
 public record TableLoad(int features, double idsPerExample, double distinctIds, double skew, long idsPerBatch) {
     public static final double USUAL_SKEW = 1.05;
 
+    /** Stands for the ids of an exact table that no input has been measured for. */
+    public static final long USUAL_IDS = 1 << 20;
+
     public TableLoad(int features, double idsPerExample, double distinctIds, double skew) {
         this(features, idsPerExample, distinctIds, skew, 0);
     }
@@ -28,6 +31,6 @@ public record TableLoad(int features, double idsPerExample, double distinctIds, 
 
     /** With no data to go by: one id in each bag, an id for each row, and the skew of a click log. */
     public static TableLoad guess(TableSpec table, int features) {
-        return new TableLoad(features, features, (double) table.rows(), USUAL_SKEW);
+        return new TableLoad(features, features, table.isExact() ? USUAL_IDS : (double) table.rows(), USUAL_SKEW);
     }
 }

@@ -18,6 +18,7 @@ public record TableSettings(
         float weightDecay,
         OptionalInt buckets,
         Eviction eviction,
+        Retention retention,
         Constraints constraints) {
     /** A rate for each cell learns better than one for each row, but doubles the table. */
     private static final long MOST_CELLS_FOR_ADAGRAD = 1 << 24;
@@ -27,6 +28,8 @@ public record TableSettings(
 
     /** Ids fall unevenly into smaller buckets, and one of them would fill up early. */
     private static final int SMALLEST_AUTO_BUCKET = 256;
+
+    private static final int EXACT_BUCKETS = 4096;
 
     static TableSettings read(Section table) {
         table.requireFlat();
@@ -42,6 +45,7 @@ public record TableSettings(
                 table.nonNegative("weight-decay"),
                 table.integerOrAuto("buckets", 1, TableSpec.MAX_BUCKETS),
                 table.choice("eviction", Eviction.class),
+                Retention.read(table),
                 Constraints.read(table));
     }
 
@@ -52,27 +56,50 @@ public record TableSettings(
                 : dim;
     }
 
-    /** The table as it is set. If its rows are not, it has the estimated ones, rounded up to whole buckets. */
+    /** The table as it is set. If its rows are not, it has the estimated ones, rounded up to whole buckets. In an exact table they only choose the optimizer. */
     public TableSpec toSpec(String name, LongSupplier estimatedRows) {
+        if (ids == IdMapping.EXACT) {
+            return toSpec(
+                    name,
+                    TableSpec.EXACT_ROWS,
+                    ids,
+                    EXACT_BUCKETS,
+                    optimizerFor(rows.orElseGet(estimatedRows)),
+                    retention);
+        }
         long unit = buckets.orElse(1);
         long count = rows.orElseGet(() -> Math.ceilDiv(estimatedRows.getAsLong(), unit) * unit);
-        return toSpec(name, count, ids, buckets.orElse(ids == IdMapping.ZCH ? autoBuckets(count) : 0));
+        return toSpec(
+                name,
+                count,
+                ids,
+                buckets.orElse(ids == IdMapping.ZCH ? autoBuckets(count) : 0),
+                optimizerFor(count),
+                retention);
     }
 
     /** The table of a number, whose encoding decides its rows and ids. */
     public TableSpec toSpec(String name, long rows, IdMapping ids) {
-        return toSpec(name, rows, ids, 0);
+        return toSpec(name, rows, ids, 0, optimizerFor(rows), Retention.EVERY_ID);
     }
 
-    /** A table with the rows and ids of another, and with these settings for the rest. */
+    /** A table with the rows, ids and retention of another, and with these settings for the rest. */
     public TableSpec toSpec(TableSpec sized) {
-        TableSpec table = toSpec(sized.name(), sized.rows(), sized.ids(), sized.buckets());
+        TableSpec table = toSpec(
+                sized.name(),
+                sized.rows(),
+                sized.ids(),
+                sized.buckets(),
+                sized.isExact() ? sized.optimizer() : optimizerFor(sized.rows()),
+                sized.retention());
         return sized.caseless() ? table.withoutCase() : table;
     }
 
-    private TableSpec toSpec(String name, long rows, IdMapping ids, int buckets) {
-        Optimizer chosen =
-                optimizer.orElse(rows * dim <= MOST_CELLS_FOR_ADAGRAD ? Optimizer.ADAGRAD : Optimizer.ROWWISE_ADAGRAD);
+    private Optimizer optimizerFor(long count) {
+        return optimizer.orElse(count * dim <= MOST_CELLS_FOR_ADAGRAD ? Optimizer.ADAGRAD : Optimizer.ROWWISE_ADAGRAD);
+    }
+
+    private TableSpec toSpec(String name, long rows, IdMapping ids, int buckets, Optimizer chosen, Retention kept) {
         return new TableSpec(
                 name,
                 rows,
@@ -85,7 +112,8 @@ public record TableSettings(
                 buckets,
                 eviction,
                 false,
-                precision);
+                precision,
+                kept);
     }
 
     private static int autoBuckets(long rows) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies.KebabCaseStrategy
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.json.IfAbsent;
+import dev.sparrow.config.internal.json.InvalidFieldException;
 import dev.sparrow.config.internal.json.Within;
 
 /**
@@ -16,7 +17,7 @@ import dev.sparrow.config.internal.json.Within;
 @JsonNaming(KebabCaseStrategy.class)
 public record TableSpec(
         String name,
-        @Within(min = 1, max = MAX_ROWS) long rows,
+        @Within(min = 1, max = EXACT_ROWS) long rows,
         @Within(min = 1, max = MAX_DIM) int dim,
         IdMapping ids,
         Optimizer optimizer,
@@ -26,12 +27,26 @@ public record TableSpec(
         @Within(max = MAX_BUCKETS) int buckets,
         Eviction eviction,
         @IfAbsent("false") boolean caseless,
-        @IfAbsent("\"float32\"") Precision precision) {
+        @IfAbsent("\"float32\"") Precision precision,
+        @IfAbsent("{\"min-count\": 1, \"expire-after\": 0}") Retention retention) {
     public static final long MAX_ROWS = 1L << 44;
+
+    /** The rows of an exact table are as many as its ids can be. Only those that are used take room. */
+    public static final long EXACT_ROWS = 1L << 62;
+
     public static final int MAX_DIM = 4096;
     public static final int MAX_BUCKETS = 1 << 24;
 
     public TableSpec {
+        if (ids == IdMapping.EXACT ? rows != EXACT_ROWS : rows > MAX_ROWS) {
+            throw new InvalidFieldException(
+                    "rows", ids == IdMapping.EXACT ? EXACT_ROWS + " in an exact table" : "from 1 to " + MAX_ROWS);
+        }
+        if (ids != IdMapping.EXACT && !retention.keepsEveryId()) {
+            throw new BadInputException("The table " + Wording.quote(name)
+                    + " has a min-count or an expire-after, which need a row for each id. Set "
+                    + Wording.key("tables", name, "ids") + " = exact.");
+        }
         if (initRange > precision.largest()) {
             throw new BadInputException("The table " + Wording.quote(name) + " would start with values that "
                     + Wording.spelling(precision) + " cannot hold. Lower " + Wording.key("tables", name, "init-range")
@@ -62,14 +77,20 @@ public record TableSpec(
                 0,
                 Eviction.LEAST_RECENT,
                 false,
-                Precision.FLOAT32);
+                Precision.FLOAT32,
+                Retention.EVERY_ID);
     }
 
     /** That of a whole row. */
     public RowFormat format() {
-        return new RowFormat(precision, optimizer, dim);
+        return new RowFormat(precision, optimizer, dim, isExact());
     }
 
+    public boolean isExact() {
+        return ids == IdMapping.EXACT;
+    }
+
+    /** Whether an id map deals out its rows. */
     public boolean isCollisionFree() {
         return ids == IdMapping.ZCH;
     }
@@ -81,12 +102,25 @@ public record TableSpec(
 
     public TableSpec withRates(float learning, float decay) {
         return new TableSpec(
-                name, rows, dim, ids, optimizer, learning, initRange, decay, buckets, eviction, caseless, precision);
+                name, rows, dim, ids, optimizer, learning, initRange, decay, buckets, eviction, caseless, precision,
+                retention);
     }
 
     public TableSpec withoutState() {
         return new TableSpec(
-                name, rows, dim, ids, Optimizer.SGD, 0, initRange, 0, buckets, eviction, caseless, precision);
+                name,
+                rows,
+                dim,
+                ids,
+                Optimizer.SGD,
+                0,
+                initRange,
+                0,
+                buckets,
+                eviction,
+                caseless,
+                precision,
+                retention);
     }
 
     public TableSpec withoutCase() {
@@ -102,7 +136,8 @@ public record TableSpec(
                 buckets,
                 eviction,
                 true,
-                precision);
+                precision,
+                retention);
     }
 
     public TableSpec withPrecision(Precision other) {
@@ -118,6 +153,24 @@ public record TableSpec(
                 buckets,
                 eviction,
                 caseless,
+                other,
+                retention);
+    }
+
+    public TableSpec withRetention(Retention other) {
+        return new TableSpec(
+                name,
+                rows,
+                dim,
+                ids,
+                optimizer,
+                learningRate,
+                initRange,
+                weightDecay,
+                buckets,
+                eviction,
+                caseless,
+                precision,
                 other);
     }
 

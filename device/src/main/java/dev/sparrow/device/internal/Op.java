@@ -60,8 +60,19 @@ public sealed interface Op {
         }
     }
 
-    /** Gives rows their first values, and clears their optimizer state. */
+    /** Gives rows their first values, and clears their optimizer state. A row of an exact table only becomes unused. */
     record InitRows(ShardLayout layout, long seed, RowList rows) implements Op {}
+
+    /**
+     * Readies the rows of exact tables for a lookup. It forgets an id that has expired, counts the uses of one that waits, and gives first
+     * values to one that has enough. Any other id that is not admitted reads as zeros.
+     *
+     * @param uses an int for each entry, which is read only in tables with a min-count
+     * @param lastTurn the latest training step before this one
+     * @param learns whether this is the next; a step that only scores counts no use
+     */
+    record AdmitRows(ShardLayout layout, long seed, RowList rows, Buffer uses, long lastTurn, boolean learns)
+            implements Op {}
 
     /** Copies whole records. */
     record MoveRows(List<TableSlice> tables, RowMoves moves) implements Op {}

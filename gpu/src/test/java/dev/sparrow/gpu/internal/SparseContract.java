@@ -11,15 +11,24 @@ import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.Precision;
+import dev.sparrow.config.internal.Retention;
+import dev.sparrow.config.internal.RowFormat;
 import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.Rates;
+import dev.sparrow.device.internal.hash.Rows;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
+import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.Feature;
 import dev.sparrow.device.internal.sparse.InputLists;
 import dev.sparrow.device.internal.sparse.JaggedBatch;
+import dev.sparrow.device.internal.sparse.Records;
+import dev.sparrow.device.internal.sparse.RowList;
+import dev.sparrow.device.internal.sparse.ShardLayout;
+import dev.sparrow.device.internal.sparse.TableSlice;
+import dev.sparrow.device.internal.sparse.Usage;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -53,6 +62,12 @@ interface SparseContract extends Contract {
                         .filter(i -> Math.abs(actual[i] - expected[i]) > 2e-5 * Math.max(1, Math.abs(expected[i])))
                         .count())
                 .isLessThan(actual.length / 200);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, FLOAT16", "45, FLOAT32", "300, BFLOAT16"})
+    default void idsAreAdmittedAndExpireAlike(int dim, Precision precision) {
+        assertLikeReference(0, rig -> admit(rig, dim, precision));
     }
 
     @Test
@@ -125,6 +140,45 @@ interface SparseContract extends Contract {
         }
     }
 
+    /** Each step uses a random half of some records. Gives their weights and usage after each. */
+    private static float[] admit(Rig rig, int dim, Precision precision) {
+        int count = 200;
+        var random = new Random(dim);
+        TableSpec table = new TableSpec("t", TableSpec.EXACT_ROWS, dim, IdMapping.EXACT, Optimizer.ADAGRAD, 1, 0.5f)
+                .withPrecision(precision)
+                .withRetention(new Retention(3, 2));
+        RowFormat format = table.format();
+        var layout = new ShardLayout(
+                List.of(TableSlice.whole(table, 0)), List.of(table), List.of(new Feature(0, Pooling.SUM)));
+        RowList rows = RowList.allocate(rig.device::allocateHost, 1, count);
+        Buffer uses = rig.device.allocateHost((long) count * Integer.BYTES);
+        long records =
+                rig.device.allocateHost((long) count * format.recordBytes()).address();
+        List<float[]> results = new ArrayList<>();
+        for (int step = 0, turn = 0; step < 9; step++) {
+            rows.setRange(0, 0, 0);
+            for (int id = 0; id < count; id++) {
+                if (random.nextBoolean()) {
+                    Memory.setInt(uses.address(), rows.end(0), random.nextInt(1, 3));
+                    rows.append(0, Rows.exactRow(id), records + (long) id * format.recordBytes());
+                }
+            }
+            boolean learns = step % 3 != 2;
+            rig.run(new Op.AdmitRows(layout, 9, rows, uses, turn, learns));
+            turn += learns ? 1 : 0;
+            for (int id = 0; id < count; id++) {
+                long record = records + (long) id * format.recordBytes();
+                results.add(new float[] {
+                    Records.weight(format, record, 0),
+                    Records.weight(format, record, dim - 1),
+                    Usage.uses(format, record),
+                    Usage.stamp(format, record)
+                });
+            }
+        }
+        return Rig.join(results);
+    }
+
     /** Some tables are shared, some unused, some replicated, and some so small that a row has hundreds of uses. */
     private static float[] train(Rig rig, long seed, int tableCount, int widest, int examples, Precision precision) {
         var random = new Random(seed);
@@ -141,7 +195,8 @@ interface SparseContract extends Contract {
                         0,
                         Eviction.LEAST_RECENT,
                         false,
-                        precision))
+                        precision,
+                        Retention.EVERY_ID))
                 .toList();
         List<Feature> features = IntStream.rangeClosed(0, tableCount)
                 .mapToObj(index -> new Feature(

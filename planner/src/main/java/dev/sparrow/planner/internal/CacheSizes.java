@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Gives the memory that a device has left to the caches whose size is not set, in proportion to the rows that their steps use. */
+/** Gives the memory that a device has left to the caches whose size is not set, in proportion to the rows that their steps use, or that an exact table will have. */
 final class CacheSizes {
     /** Left over for what the estimate rounds off. */
     private static final double SLACK = 4096;
@@ -30,9 +30,13 @@ final class CacheSizes {
                         && request.constraints().cacheRows().isEmpty()) {
                     boolean chosen =
                             estimator.job().devices().get(shard.device()).chosen();
-                    long most =
-                            Math.min(shard.rows(), chosen ? Constraints.MAX_CACHE_ROWS : Enumerator.AMPLE_CACHE_ROWS);
-                    double rows = (1 + estimator.distinctRows(request))
+                    boolean grows = request.table().isExact();
+                    long ample = Math.clamp(
+                            grows ? (long) (2 * request.rows()) : 0,
+                            Enumerator.AMPLE_CACHE_ROWS,
+                            Constraints.MAX_CACHE_ROWS);
+                    long most = Math.min(shard.rows(), chosen ? Constraints.MAX_CACHE_ROWS : ample);
+                    double rows = (1 + (grows ? request.rows() : estimator.distinctRows(request)))
                             * (double) shard.rows()
                             / (double) request.table().rows();
                     double lineBytes = lineBytes(request, shard);
@@ -75,6 +79,7 @@ final class CacheSizes {
     }
 
     private static double lineBytes(Request request, Plan.Placement shard) {
-        return request.table().format().withColumns(shard.columns()).recordBytes() + Estimator.LINE_BYTES;
+        return request.table().format().withColumns(shard.columns()).recordBytes()
+                + Estimator.lineBytes(request.table());
     }
 }

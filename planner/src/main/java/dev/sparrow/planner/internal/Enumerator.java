@@ -97,7 +97,8 @@ record Enumerator(Estimator estimator) {
     /** The least that the search gives the cache. What memory is left at the end goes on top. */
     private long cacheRows(Request request, long divisor) {
         long rows = request.table().rows();
-        long ample = Math.min(AMPLE_CACHE_ROWS, Math.max(rows / 100, (long) (16 * estimator.distinctRows(request))));
+        long ample = Math.min(
+                AMPLE_CACHE_ROWS, Math.max((long) request.rows() / 100, (long) (16 * estimator.distinctRows(request))));
         return Math.min(rows, request.constraints().cacheRows().orElse(Math.max(LEAST_CACHE_ROWS, ample / divisor)));
     }
 

@@ -8,7 +8,13 @@ import dev.sparrow.config.internal.TableSpec;
  * only have to rank plans.
  */
 record Estimator(Job job) {
-    static final int LINE_BYTES = 16;
+    private static final int LINE_BYTES = 16;
+
+    /** A directory that grows keeps lines free, and has room to double. Small ones are rounded up. */
+    private static final int GROWING_LINE_BYTES = 32;
+
+    private static final int GROWING_EXTRA_BYTES = 256;
+
     private static final int WAYS = 8;
     private static final int OWNER_BYTES = 16;
 
@@ -59,10 +65,15 @@ record Estimator(Job job) {
         double recordBytes = table.format().withColumns(shard.columns()).recordBytes();
         double owners = table.isCollisionFree() ? (double) shard.rows() * OWNER_BYTES : 0;
         return owners
+                + (table.isExact() ? GROWING_EXTRA_BYTES : 0)
                 + (shard.storage() == Storage.SSD
-                        ? (double) (Math.ceilDiv(shard.cacheRows(), WAYS) * WAYS) * (recordBytes + LINE_BYTES)
+                        ? (double) (Math.ceilDiv(shard.cacheRows(), WAYS) * WAYS) * (recordBytes + lineBytes(table))
                         : (double) shard.rows() * recordBytes
                                 + (double) Math.ceilDiv(shard.rows(), Long.SIZE) * 16.125);
+    }
+
+    static int lineBytes(TableSpec table) {
+        return table.isExact() ? GROWING_LINE_BYTES : LINE_BYTES;
     }
 
     /** What a device takes once it has any table on SSD: the store's memory, two pads, and room for evicted rows. */

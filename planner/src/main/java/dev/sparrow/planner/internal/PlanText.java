@@ -32,12 +32,14 @@ public final class PlanText {
                         first ? Wording.printable(table.table().name()) : "",
                         first ? Wording.spelling(table.sharding()) : "",
                         String.valueOf(shard.device()),
-                        range(shard.rowOffset(), shard.rows()),
+                        table.table().isExact() ? "exact" : range(shard.rowOffset(), shard.rows()),
                         range(shard.columnOffset(), shard.columns()),
                         table.table().buckets() > 0 ? Wording.count(shard.buckets()) : "-",
-                        shard.storage() == Storage.SSD
-                                ? "ssd, " + Wording.count(shard.cacheRows()) + " cached"
-                                : "memory",
+                        table.table().isExact()
+                                ? Wording.count(shard.cacheRows()) + " rows in memory, then ssd"
+                                : shard.storage() == Storage.SSD
+                                        ? "ssd, " + Wording.count(shard.cacheRows()) + " cached"
+                                        : "memory",
                         Wording.bytes(Estimator.storedBytes(table.table(), shard)),
                         first ? table.reason() : ""));
                 first = false;

@@ -33,7 +33,9 @@ final class Reasons {
         if (!constraints.devices().isEmpty()) {
             reasons.add("pinned to " + constraints.devices());
         }
-        if (constraints.storage().isPresent()) {
+        if (request.table().isExact()) {
+            reasons.add("its ids are exact, so it grows in memory, and then on SSD");
+        } else if (constraints.storage().isPresent()) {
             reasons.add(constraints.storage().get() == Storage.SSD ? "on SSD as set" : "in memory as set");
         } else if (shards.stream().anyMatch(shard -> shard.storage() == Storage.SSD)) {
             reasons.add("on SSD, since its " + Wording.bytes(bytes) + " do not fit beside the rest");

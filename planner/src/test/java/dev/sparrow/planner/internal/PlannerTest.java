@@ -11,6 +11,7 @@ import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Precision;
+import dev.sparrow.config.internal.Retention;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.Sharding;
 import dev.sparrow.config.internal.Storage;
@@ -241,7 +242,8 @@ class PlannerTest {
                     buckets,
                     Eviction.LEAST_RECENT,
                     false,
-                    Precision.FLOAT32);
+                    Precision.FLOAT32,
+                    Retention.EVERY_ID);
             var load =
                     new TableLoad(1, Math.pow(30, random.nextDouble()), (double) table.rows(), random.nextDouble(1.5));
             requests.add(new Request(table, constraints(random, optimizer, devices), load));
@@ -291,6 +293,7 @@ class PlannerTest {
                 buckets,
                 Eviction.LEAST_RECENT,
                 false,
-                Precision.FLOAT32);
+                Precision.FLOAT32,
+                Retention.EVERY_ID);
     }
 }

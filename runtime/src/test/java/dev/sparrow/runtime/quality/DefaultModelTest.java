@@ -199,7 +199,8 @@ class DefaultModelTest {
             return row % 4 == 0 ? stranger.apply(row) : click(users[user]) + ",u" + user + ",i" + random.nextInt(20);
         }));
         BinaryMetrics strangers = model.on(log("b", "user,item", 30_000, stranger));
-        assertThat(strangers.meanScore().orElseThrow()).isCloseTo(strangers.meanLabel().orElseThrow(), withinPercentage(20));
+        assertThat(strangers.meanScore().orElseThrow())
+                .isCloseTo(strangers.meanLabel().orElseThrow(), withinPercentage(20));
         assertThat(strangers.normalizedEntropy().orElseThrow()).isLessThan(1.02);
     }
 

@@ -50,6 +50,9 @@ public final class Shard extends Actor<ShardCommand> {
     private final Map<Long, StepRows> resolved = new HashMap<>();
     private final Deque<Waiting> waiting = new ArrayDeque<>();
 
+    /** 0 before the first training step. Rows that had expired by then were not loaded. */
+    private long lastTurn;
+
     private Shard(
             ActorContext<ShardCommand> context, Exchange exchange, DenseStage dense, StepSlots slots, Peers peers) {
         super(context);
@@ -101,7 +104,9 @@ public final class Shard extends Actor<ShardCommand> {
     private void forward(OrderedWork forward, StepRows rows) {
         long number = forward.work().step();
         DenseStep step = requireNonNull(steps.get(number));
-        List<Op> ops = new ArrayList<>(rows.resetEvicted());
+        boolean learns = step.turn() > 0;
+        List<Op> ops = new ArrayList<>(rows.beforeLookup().ops(learns ? step.turn() - 1 : lastTurn, learns));
+        lastTurn = Math.max(lastTurn, step.turn());
         ops.addAll(exchange.lookup(peers.link(), rows, number, step.examplesInAll()));
         ops.addAll(dense.forward(step, slots.payload(number), slots.output(number)));
         peers.device().tell(new DeviceCommand.Enqueue(forward.with(ops)));

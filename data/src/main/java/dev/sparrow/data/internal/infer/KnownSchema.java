@@ -69,10 +69,10 @@ public final class KnownSchema {
             List<Column> users = byTable.getOrDefault(name, List.of());
             if (!users.isEmpty()) {
                 // The ids of the earlier files are in the table too, and may be others.
-                loads.put(name, rules.load(users, table.rows()));
                 IdCount before = old.idCounts().get(name);
-                counts.put(
-                        name, new IdCount(Math.max(rules.distinctIds(users), before == null ? 0 : before.ids()), true));
+                long known = before == null ? 0 : before.ids();
+                loads.put(name, rules.load(users, table.isExact() ? known + rules.distinctIds(users) : table.rows()));
+                counts.put(name, new IdCount(Math.max(rules.distinctIds(users), known), true));
             }
         });
         List<Column> columns = old.columns().stream()

@@ -32,8 +32,13 @@ final class ParallelScan {
         // More threads than cores would only hold more blocks in memory.
         int used = Math.min(threads, Runtime.getRuntime().availableProcessors());
         // A task fails through its future. An idle thread fails only on a full heap, which a task will report.
-ExecutorService pool = Executors.newFixedThreadPool(
-                used, Thread.ofPlatform().name("sparrow-scan-", 0).daemon().uncaughtExceptionHandler((_, _) -> {}).factory());
+        ExecutorService pool = Executors.newFixedThreadPool(
+                used,
+                Thread.ofPlatform()
+                        .name("sparrow-scan-", 0)
+                        .daemon()
+                        .uncaughtExceptionHandler((_, _) -> {})
+                        .factory());
         try {
             long first = 0;
             int path = 0;

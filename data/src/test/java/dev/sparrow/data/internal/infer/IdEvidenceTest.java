@@ -1,21 +1,22 @@
 package dev.sparrow.data.internal.infer;
 
+import static dev.sparrow.data.internal.input.Datasets.LABELLED;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sparrow.model.internal.schema.Column;
 import java.nio.file.Path;
 import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
-import static dev.sparrow.data.internal.input.Datasets.LABELLED;
-import static org.assertj.core.api.Assertions.assertThat;
 import java.util.function.IntToDoubleFunction;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class IdEvidenceTest {
     private static final int VALUES = 400;
     private final Random random = new Random(1);
     private final double[] own = random.doubles(VALUES, -2, 2).toArray();
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     @Test
     void valuesWithRatesOfTheirOwnAreIdsUnderAnyName() {
@@ -36,15 +37,22 @@ class IdEvidenceTest {
 
     @Test
     void ratesOfTheirOwnOnASlopeAreANumberAndIdsAtOnce() {
-        assertThat(column("x", value -> own[value] + value / 70.0 - 3)).isInstanceOfSatisfying(Column.Numeric.class,
-            number -> assertThat(number.embedding()).isInstanceOf(Column.Embedding.ByValue.class));
+        assertThat(column("x", value -> own[value] + value / 70.0 - 3))
+                .isInstanceOfSatisfying(
+                        Column.Numeric.class,
+                        number -> assertThat(number.embedding()).isInstanceOf(Column.Embedding.ByValue.class));
     }
 
     private Column column(String name, IntToDoubleFunction logit) {
-        return new DatasetFolder(folder).infer(LABELLED, name, 8000, _ -> {
-            int value = random.nextInt(VALUES);
-            boolean clicked = random.nextDouble() < 1 / (1 + Math.exp(-logit.applyAsDouble(value)));
-            return (clicked ? 1 : 0) + "," + (1000 + 37 * value);
-        }).model().schema().columns().getFirst();
+        return new DatasetFolder(folder)
+                .infer(LABELLED, name, 8000, _ -> {
+                    int value = random.nextInt(VALUES);
+                    boolean clicked = random.nextDouble() < 1 / (1 + Math.exp(-logit.applyAsDouble(value)));
+                    return (clicked ? 1 : 0) + "," + (1000 + 37 * value);
+                })
+                .model()
+                .schema()
+                .columns()
+                .getFirst();
     }
 }

@@ -32,6 +32,7 @@ public final class Kernels {
             case Op.Host op ->
                 List.of(new Task(op.parts(), (part, _) -> op.part().accept(part)));
             case Op.Combine op -> List.of(new CombineKernel(op).task());
+            case Op.AdmitRows op -> List.of(AdmitKernel.task(op));
             case Op.InitRows op -> List.of(RowKernels.init(op));
             case Op.MoveRows op -> List.of(RowKernels.move(op));
             case Op.Lookup op -> List.of(new LookupKernel(op).task());

@@ -7,6 +7,7 @@ import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.RowList;
 import dev.sparrow.device.internal.sparse.RowMoves;
 import dev.sparrow.device.internal.sparse.TableSlice;
+import dev.sparrow.device.internal.sparse.Usage;
 
 /** Makes and moves whole rows. */
 final class RowKernels {
@@ -27,7 +28,11 @@ final class RowKernels {
             RowFormat format = slice.format();
             scratch.keep(touch(rows.addresses().address(), from, to, format.recordWords()));
             for (int entry = from; entry < to; entry++) {
-                values[table].fillRecord(rows.row(entry), slice.columnOffset(), format, rows.address(entry));
+                if (format.hasUsage()) {
+                    Usage.set(format, rows.address(entry), 0, 0);
+                } else {
+                    values[table].fillRecord(rows.row(entry), slice.columnOffset(), format, rows.address(entry));
+                }
             }
         });
     }

@@ -53,6 +53,9 @@ public final class Records {
         if (count == 0) {
             return;
         }
+        if (from.hasUsage()) {
+            Usage.set(to, targetRecord, Usage.uses(from, record), Usage.stamp(from, record));
+        }
         int first = Math.max(source.columnOffset(), target.columnOffset());
         int fromColumn = first - source.columnOffset();
         int toColumn = first - target.columnOffset();

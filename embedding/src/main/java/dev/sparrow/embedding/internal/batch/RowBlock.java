@@ -3,10 +3,13 @@ package dev.sparrow.embedding.internal.batch;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparrow.config.internal.Precision;
+import dev.sparrow.config.internal.Retention;
+import dev.sparrow.config.internal.RowFormat;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.Records;
 import dev.sparrow.device.internal.sparse.TableSlice;
+import dev.sparrow.device.internal.sparse.Usage;
 import java.util.Objects;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -107,6 +110,31 @@ public final class RowBlock {
         if (slice().table().isCollisionFree()) {
             Memory.copy(source.owner(sourceIndex), owner(index), OWNER_BYTES);
         }
+    }
+
+    /** Drops the ids of an exact table that have expired once this turn is over, or were never used. One that waits keeps only its usage, if {@code waiting} is set. */
+    public void keepAlive(long turn, boolean waiting) {
+        RowFormat format = slice().format();
+        if (!format.hasUsage()) {
+            return;
+        }
+        Retention retention = slice().table().retention();
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            boolean hasWeights = Usage.hasWeights(format, record(i));
+            if (!Usage.isAlive(retention, format, record(i), turn) || !(hasWeights || waiting)) {
+                continue;
+            }
+            if (!hasWeights) {
+                Memory.clear(record(i), format.usesOffset());
+            }
+            if (kept < i) {
+                Memory.setLong(rows.address(), kept, row(i));
+                Memory.copy(record(i), record(kept), recordBytes);
+            }
+            kept++;
+        }
+        count = kept;
     }
 
     /** Becomes the same as another block. */

@@ -5,12 +5,16 @@ import dev.sparrow.device.internal.hash.Hashes;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import java.util.function.LongFunction;
+import java.util.function.LongUnaryOperator;
 
 /**
  * Which keys a set-associative cache holds, and where. It knows nothing of its callers, and is for one thread at a time.
  *
  * <p>A line is known by its address. It has a key, the time of its last use, and a state: its flags and the number of
  * its record. Records are numbered as lines are first used, so a cache touches only the memory that it needs.
+ *
+ * <p>One that grows starts with few sets, and doubles them as it fills. A key whose set is full goes on to the next. So it evicts nothing
+ * until all of its records are taken.
  */
 final class CacheDirectory {
     static final long NONE = 0;
@@ -34,8 +38,24 @@ final class CacheDirectory {
     /** Most rows of a skewed log come once. One that came again may stay this many times longer. */
     private static final int REUSE_WEIGHT = 32;
 
-    private final long first;
-    private final long sets;
+    /** Of the eight lines of a set, so many are in use on average in a full directory that grows. */
+    private static final int USED_WAYS = 6;
+
+    private static final long FIRST_SETS = 64;
+
+    /** In the place of a key that was dropped, since an empty line would end the search for later keys. */
+    private static final long DROPPED = -1;
+
+    private final boolean grows;
+    private final long mostSets;
+    private final long mostRecords;
+
+    /** The sets lie in one of these, and move to the other when they double. The first has room for the most. */
+    private final long[] regions;
+
+    private int doublingsLeft;
+    private long first;
+    private long sets;
     private final long records;
     private final long recordBytes;
     private int recordsUsed;
@@ -45,10 +65,53 @@ final class CacheDirectory {
 
     /** A capacity that is no whole number of sets is rounded up. */
     CacheDirectory(long capacity, int recordBytes, LongFunction<Buffer> hostMemory, LongFunction<Buffer> recordMemory) {
-        sets = Math.max(1, Math.ceilDiv(Math.min(capacity, Constraints.MAX_CACHE_ROWS), WAYS));
+        this(capacity, recordBytes, hostMemory, recordMemory, false);
+    }
+
+    CacheDirectory(
+            long capacity,
+            int recordBytes,
+            LongFunction<Buffer> hostMemory,
+            LongFunction<Buffer> recordMemory,
+            boolean grows) {
         this.recordBytes = recordBytes;
-        first = hostMemory.apply(sets * SET_BYTES).address();
-        records = recordMemory.apply(sets * WAYS * recordBytes).address();
+        this.grows = grows;
+        mostRecords = Math.max(1, Math.ceilDiv(Math.min(capacity, Constraints.MAX_CACHE_ROWS), WAYS)) * WAYS;
+        mostSets = Math.ceilDiv(mostRecords, grows ? USED_WAYS : WAYS);
+        while (grows && setsBefore(doublingsLeft) > Math.min(FIRST_SETS, Math.max(1, mostSets / 8))) {
+            doublingsLeft++;
+        }
+        regions = new long[] {
+            hostMemory.apply(mostSets * SET_BYTES).address(),
+            grows ? hostMemory.apply(setsBefore(1) * SET_BYTES).address() : 0
+        };
+        first = regions[doublingsLeft % 2];
+        sets = setsBefore(doublingsLeft);
+        records = recordMemory.apply(mostRecords * recordBytes).address();
+    }
+
+    /** Whether so many more keys would crowd the sets, which can still double. */
+    boolean isCrowdedBy(int keys) {
+        return doublingsLeft > 0 && 2L * ((long) recordsUsed + keys) > sets * WAYS;
+    }
+
+    /** Doubles the sets. Returns what becomes of the address of a state; an address that is none of its own stays. */
+    LongUnaryOperator grow() {
+        long oldFirst = first;
+        long oldEnd = first + sets * SET_BYTES;
+        doublingsLeft--;
+        first = regions[doublingsLeft % 2];
+        sets = setsBefore(doublingsLeft);
+        Memory.clear(first, sets * SET_BYTES);
+        for (long set = oldFirst; set < oldEnd; set += SET_BYTES) {
+            for (long line = set; line < set + KEYS_BYTES && !isEmpty(line); line += Long.BYTES) {
+                long moved = firstEmpty(setOf(key(line)));
+                Memory.setLong(moved, 0, Memory.longAt(line, 0));
+                Memory.setLong(moved + KEYS_BYTES, 0, Memory.longAt(line + KEYS_BYTES, 0));
+            }
+        }
+        return state ->
+                state >= oldFirst && state < oldEnd ? state(find(key(state - KEYS_BYTES - Integer.BYTES))) : state;
     }
 
     long lines() {
@@ -75,7 +138,17 @@ final class CacheDirectory {
         return find(setOf(key), key);
     }
 
-    static long find(long set, long key) {
+    long find(long home, long key) {
+        long set = home;
+        long found = findIn(set, key);
+        while (grows && found == NONE && isFull(set)) {
+            set = after(set);
+            found = findIn(set, key);
+        }
+        return found;
+    }
+
+    private static long findIn(long set, long key) {
         long found = NONE;
         for (int way = 0; way < WAYS; way++) {
             found = Memory.longAt(set, way) == key + 1 ? set + (long) way * Long.BYTES : found;
@@ -89,17 +162,22 @@ final class CacheDirectory {
      */
     long victim(long key, int now, int locked) {
         long set = setOf(key);
+        if (grows && recordsUsed < mostRecords) {
+            return firstEmpty(set);
+        }
         long victim = NONE;
         long worst = -1;
-        for (long line = set; line < set + KEYS_BYTES; line += Long.BYTES) {
-            if (isEmpty(line)) {
-                return line;
-            }
-            long age = age(line, now);
-            long weight = has(line, REUSED) ? age : age * REUSE_WEIGHT;
-            if (age >= locked && weight > worst) {
-                worst = weight;
-                victim = line;
+        for (boolean more = true; more; more = grows && isFull(set), set = after(set)) {
+            for (long line = set; line < set + KEYS_BYTES; line += Long.BYTES) {
+                if (isEmpty(line)) {
+                    return grows ? victim : line;
+                }
+                long age = age(line, now);
+                long weight = has(line, REUSED) ? age : age * REUSE_WEIGHT;
+                if (age >= locked && weight > worst) {
+                    worst = weight;
+                    victim = line;
+                }
             }
         }
         return victim;
@@ -122,8 +200,8 @@ final class CacheDirectory {
         set(state(line), REUSED);
     }
 
-    static void empty(long line) {
-        Memory.setLong(line, 0, 0);
+    void empty(long line) {
+        Memory.setLong(line, 0, grows ? DROPPED : 0);
         clear(state(line), DIRTY | ABSENT);
     }
 
@@ -155,5 +233,29 @@ final class CacheDirectory {
 
     static void clear(long state, int flags) {
         Memory.setInt(state, 0, Memory.intAt(state, 0) & ~flags);
+    }
+
+    private long setsBefore(int doublings) {
+        return Math.ceilDiv(mostSets, 1L << doublings);
+    }
+
+    private long after(long set) {
+        return set + SET_BYTES == first + sets * SET_BYTES ? first : set + SET_BYTES;
+    }
+
+    /** In a directory that grows, the lines of a set fill in order. */
+    private static boolean isFull(long set) {
+        return Memory.longAt(set, WAYS - 1) != 0;
+    }
+
+    private long firstEmpty(long home) {
+        long line = home;
+        while (isFull(line)) {
+            line = after(line);
+        }
+        while (!isEmpty(line)) {
+            line += Long.BYTES;
+        }
+        return line;
     }
 }

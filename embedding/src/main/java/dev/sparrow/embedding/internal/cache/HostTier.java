@@ -1,5 +1,7 @@
 package dev.sparrow.embedding.internal.cache;
 
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Wording;
 import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.HostEvent;
 import dev.sparrow.device.internal.hash.Hashes;
@@ -22,6 +24,7 @@ import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.LongFunction;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +35,9 @@ final class HostTier {
 
     private static final int MOST_HINTS = 1 << 16;
     private static final int END = -1;
+
+    /** The store compares stamps as ints. */
+    private static final long MOST_TURNS = 2_000_000_000;
 
     /** The stripes of the tables whose records have one size. */
     private record Group(int first, int count) {}
@@ -84,6 +90,7 @@ final class HostTier {
 
     private final ShardLayout layout;
     private final RowStore store;
+    private final int[] expiring;
     private final List<StripeQueue> stripes = new ArrayList<>();
     private final Group[] groups;
     private final Chains reads;
@@ -95,6 +102,12 @@ final class HostTier {
     HostTier(Device device, ShardLayout layout, Backing backing, int maxIds, Counters counters) {
         this.layout = layout;
         store = backing.store();
+        expiring = IntStream.range(0, layout.tables().size())
+                .filter(table -> expireAfter(table) > 0)
+                .toArray();
+        Arrays.stream(expiring)
+                .forEach(table ->
+                        store.stamp(table, layout.tables().get(table).format().stampOffset()));
         Map<Integer, Double> rowsBySize = new TreeMap<>();
         layout.tables().stream()
                 .filter(TableSlice::isCached)
@@ -147,6 +160,21 @@ final class HostTier {
                 writes.forEach(stripe, (entry, _, row) -> cache.write(table, row, block.record(entry))));
     }
 
+    /** Lets the store forget the ids that had expired when this turn was over. */
+    void expire(long turn) {
+        for (int table : expiring) {
+            if (turn > MOST_TURNS) {
+                throw new BadInputException("The table "
+                        + Wording.quote(layout.tables().get(table).table().name()) + " has trained for "
+                        + Wording.count(turn)
+                        + " steps, the most that expire-after can count. Go on from its safetensors, with --init.");
+            }
+            if (turn >= expireAfter(table)) {
+                store.expire(table, (int) turn - expireAfter(table) + 1);
+            }
+        }
+    }
+
     /** Notes a row for {@link #readAhead}. Any thread of the stream may call it. */
     void hint(int table, long row) {
         if (!listing) {
@@ -190,6 +218,10 @@ final class HostTier {
             snapshot = store.snapshot(changedOnly);
         }
         return snapshot;
+    }
+
+    private int expireAfter(int table) {
+        return layout.tables().get(table).table().retention().expireAfter();
     }
 
     private int stripeOf(int table, long row) {

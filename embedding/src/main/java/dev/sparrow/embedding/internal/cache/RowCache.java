@@ -8,6 +8,7 @@ import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.RowBlock;
 import dev.sparrow.embedding.internal.count.Count;
 import dev.sparrow.embedding.internal.count.Counters;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 
 /**
@@ -22,12 +23,29 @@ final class RowCache {
     private final Counters counters;
     private long flushed;
 
+    /** Whether no row has left it, or come past it. Until then, a row that misses is new, and is not looked for below. */
+    private boolean holdsAll;
+
+    /** Where the wanted rows end that are known to be new. */
+    private int newEnd;
+
+    /** The entries of the step that was resolved last. */
+    private int lastStart;
+
+    private int lastEnd;
+
     RowCache(Device device, int table, TableSlice slice, Traffic traffic, Counters counters) {
         this.table = table;
         this.traffic = traffic;
         this.counters = counters;
         recordBytes = slice.recordBytes();
-        lines = new CacheDirectory(slice.cacheRows(), recordBytes, device::allocateHost, device::allocate);
+        lines = new CacheDirectory(
+                slice.cacheRows(),
+                recordBytes,
+                device::allocateHost,
+                device::allocate,
+                slice.table().isExact());
+        holdsAll = slice.table().isExact();
     }
 
     /**
@@ -37,6 +55,12 @@ final class RowCache {
      */
     void resolve(int step, int locked, RowList distinct, ScratchPad pad, ScratchPad before) {
         int start = distinct.start(table);
+        while (lines.isCrowdedBy(distinct.count(table))) {
+            grow(before);
+        }
+        lastStart = start;
+        lastEnd = distinct.end(table);
+        boolean missesAreNew = holdsAll;
         // Hits are locked before any victim is picked, or a miss could evict a row that this very step uses.
         int missesEnd = lockHits(step, distinct, pad);
         counters.add(Count.L1_HITS, distinct.end(table) - missesEnd);
@@ -51,6 +75,7 @@ final class RowCache {
             long row = distinct.row(entry);
             long slot = pad.firstSlot(start) + (long) (miss - start) * recordBytes;
             long line = lines.victim(row, step, locked);
+            holdsAll = holdsAll && line != CacheDirectory.NONE && CacheDirectory.isEmpty(line);
             if (line == CacheDirectory.NONE) {
                 pad.setResident(residents, row, slot, entry);
                 place(distinct, pad, entry, slot, pad.residentState(residents++));
@@ -70,7 +95,8 @@ final class RowCache {
                         .set(carried++, resident, before.residents().address(resident), distinct.address(entry));
             }
         }
-        traffic.wanted().from().setRange(table, start, wanted);
+        newEnd = missesAreNew ? wanted : start;
+        traffic.wanted().from().setRange(table, start, missesAreNew ? start : wanted);
         traffic.evicted().from().setRange(table, start, evicted);
         traffic.carried().from().setRange(table, start, carried);
         pad.residents().setRange(table, start, residents);
@@ -84,6 +110,9 @@ final class RowCache {
         int start = wanted.from().start(table);
         int made = start;
         int moving = start;
+        for (; made < newEnd; made++) {
+            unwritten.set(made, wanted.from().row(made), wanted.target(made));
+        }
         for (int entry = start; entry < wanted.from().end(table); entry++) {
             long row = wanted.from().row(entry);
             if (Memory.intAt(traffic.found().address(), entry) == 0) {
@@ -116,15 +145,17 @@ final class RowCache {
         }
     }
 
-    boolean holds(long row) {
-        return lines.find(row) != CacheDirectory.NONE;
+    /** Whether the row may have to come from below. */
+    boolean lacks(long row) {
+        return !holdsAll && lines.find(row) == CacheDirectory.NONE;
     }
 
     /** Forgets a row that is being replaced in the tier below. */
     void drop(long row) {
+        holdsAll = false;
         long line = lines.find(row);
         if (line != CacheDirectory.NONE) {
-            CacheDirectory.empty(line);
+            lines.empty(line);
         }
     }
 
@@ -148,6 +179,14 @@ final class RowCache {
                 .count();
     }
 
+    /** The step before may not have ended, and still has to mark its rows. */
+    private void grow(ScratchPad before) {
+        LongUnaryOperator moved = lines.grow();
+        for (int entry = lastStart; entry < lastEnd; entry++) {
+            before.setStateOf(entry, moved.applyAsLong(before.stateOf(entry)));
+        }
+    }
+
     /** Lists the entries that miss, in the place of {@code found}, and returns where they end. */
     private int lockHits(int step, RowList distinct, ScratchPad pad) {
         int start = distinct.start(table);
@@ -161,7 +200,7 @@ final class RowCache {
         }
         int next = start;
         for (int entry = start; entry < end; entry++) {
-            long line = CacheDirectory.find(distinct.address(entry), distinct.row(entry));
+            long line = lines.find(distinct.address(entry), distinct.row(entry));
             if (line == CacheDirectory.NONE) {
                 Memory.setInt(misses, next++, entry);
             } else {

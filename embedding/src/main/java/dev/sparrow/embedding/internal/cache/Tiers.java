@@ -25,6 +25,9 @@ import java.util.stream.IntStream;
  * that return operations only describe work, so any thread may call them.
  */
 public final class Tiers {
+    /** A checkpoint may still be taken before the steps that are prefetched, and needs the ids that were alive then. */
+    private static final int TURNS_UNDER_WAY = StepOrder.LIVE_STEPS + 1;
+
     private final ShardLayout layout;
     private final int[] cached;
     private final Map<Integer, RowCache> caches = new HashMap<>();
@@ -60,16 +63,17 @@ public final class Tiers {
         cache(table).resolve((int) step, (int) (step + 1 - unlocked), distinct, pad(step), pad(step - 1));
     }
 
-    /** The rest of P: evicted rows go down, wanted ones come up, and those never written join {@code unwritten}. */
-    public List<Op> fetch(RowList unwritten) {
+    /** The rest of P: evicted rows go down, wanted ones come up, and those never written join {@code unwritten}. A step that only scores has the turn 0. */
+    public List<Op> fetch(RowList unwritten, long turn) {
         return List.of(
                 new Op.MoveRows(layout.tables(), traffic.evicted()),
-                new Op.Wait(
-                        "fetch",
-                        () -> below.exchange(
-                                traffic.wanted().from(),
-                                traffic.found(),
-                                traffic.evicted().moved())),
+                new Op.Wait("fetch", () -> {
+                    below.expire(turn - TURNS_UNDER_WAY);
+                    return below.exchange(
+                            traffic.wanted().from(),
+                            traffic.found(),
+                            traffic.evicted().moved());
+                }),
                 forEachCache("sort arrivals", cache -> cache.sortArrivals(unwritten)),
                 new Op.MoveRows(layout.tables(), traffic.wanted()));
     }
@@ -103,7 +107,7 @@ public final class Tiers {
 
     /** Notes a row that a later step will use. It only peeks at L1. */
     public void hint(int table, long row) {
-        if (!cache(table).holds(row)) {
+        if (cache(table).lacks(row)) {
             below.hint(table, row);
         }
     }

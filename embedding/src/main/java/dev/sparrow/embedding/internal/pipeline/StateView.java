@@ -23,9 +23,9 @@ public record StateView(String name, TableSlice slice, int offset, int width) {
         return views;
     }
 
-    /** The shape of the whole table's tensor. */
-    public List<Long> shape() {
+    /** The shape of the tensor for so many rows. */
+    public List<Long> shape(long rows) {
         TableSpec table = slice.table();
-        return table.optimizer().hasRowState() ? List.of(table.rows()) : List.of(table.rows(), (long) table.dim());
+        return table.optimizer().hasRowState() ? List.of(rows) : List.of(rows, (long) table.dim());
     }
 }

@@ -67,12 +67,16 @@ final class Deduplicator {
         }
     }
 
-    /** The table's ids have been replaced with rows. */
-    void run(int table) {
+    /** The table's ids have been replaced with rows. With a min-count, {@code uses} gets an int for each entry: its uses in the whole batch. */
+    void run(int table, Buffer uses) {
         int start = distinct.start(table);
         int ids = idsOf(table);
         int end = ids == 0 ? start : collectAll(table, ids);
         distinct.setCount(table, end - start);
+        if (layout.tables().get(table).table().retention().minCount() > 1) {
+            long skipped = (long) start * Integer.BYTES;
+            Memory.copy(useEnds + skipped, uses.address() + skipped, (long) (end - start) * Integer.BYTES);
+        }
         if (layout.tables().get(table).replicated()) {
             countOwnUses(table);
         }

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /**
@@ -29,10 +30,13 @@ public final class RowResolver {
             ResolvedBatch batch,
             DeviceBatch onDevice,
             RowList unwritten,
+            Buffer uses,
+            AtomicBoolean learns,
             AtomicReferenceArray<MemoryTable.Unmarked> unmarked) {}
 
     private final ShardLayout layout;
     private final long seed;
+    private final boolean hasExact;
     private final Gradients gradients;
     private final ReplicaSums replicaSums;
     private final Map<Integer, MemoryTable> inMemory = new HashMap<>();
@@ -52,12 +56,17 @@ public final class RowResolver {
         long maxBags = (long) setup.topology().format().maxExamples()
                 * layout.features().size();
         Buffer zeros = device.allocate((long) TableSpec.MAX_DIM * Float.BYTES);
+        hasExact = slices.stream().anyMatch(slice -> slice.table().isExact());
+        boolean countsUses =
+                slices.stream().anyMatch(slice -> slice.table().retention().minCount() > 1);
         for (int i = 0; i < StepOrder.LIVE_STEPS; i++) {
             var batch = ResolvedBatch.allocate(device::allocateHost, slices.size(), maxBags, maxIds, zeros);
             steps.add(new Buffers(
                     batch,
                     DeviceBatch.of(batch, device),
                     RowList.allocate(device::allocateHost, slices.size(), maxIds),
+                    device.allocateHost(countsUses ? (long) maxIds * Integer.BYTES : 0),
+                    new AtomicBoolean(),
                     new AtomicReferenceArray<>(slices.size())));
         }
         workspace = Deduplicator.Workspace.allocate(device::allocateHost, maxIds);
@@ -93,15 +102,18 @@ public final class RowResolver {
         List<Op> ops = new ArrayList<>();
         ops.add(new Op.Combine(
                 lists, examples * layout.features().size(), rows.batch().bags()));
-        ops.add(new Op.Host("partition", deduplicator::partition));
+        ops.add(new Op.Host("partition", () -> {
+            rows.learns().set(turn > 0);
+            deduplicator.partition();
+        }));
         ops.add(new Op.Host("resolve", layout.tables().size(), table -> {
             ids.map(step, turn, table, rows.batch(), examples);
-            deduplicator.run(table);
+            deduplicator.run(table, rows.uses());
             resolve(step, table);
             ids.resolveEvicted(step, table, rows.batch());
         }));
         ops.add(new UseLister(layout, gradients, rows.batch(), examples, workspace).op());
-        tiers.ifPresent(cached -> ops.addAll(cached.fetch(rows.unwritten())));
+        tiers.ifPresent(cached -> ops.addAll(cached.fetch(rows.unwritten(), turn)));
         ops.add(new Op.InitRows(layout, seed, rows.unwritten()));
         ops.addAll(rows.onDevice().upload());
         return ops;
@@ -130,7 +142,7 @@ public final class RowResolver {
                 onDevice.batch(),
                 replicaSums,
                 seed,
-                ids.isEmpty() ? List.of() : List.of(new Op.InitRows(layout, seed, ids.evicted(step))),
+                (lastTurn, learns) -> beforeLookup(step, lastTurn, learns),
                 beforeUpdate,
                 new Op.Host("mark written", layout.tables().size(), table -> markWritten(step, table)),
                 release(step));
@@ -140,12 +152,27 @@ public final class RowResolver {
         return tiers.map(cached -> List.of(cached.writeBack(step))).orElse(List.of());
     }
 
-    /** An id map is saved with the rows, so where it changed, they count as written. */
+    /** It reads only what never changes, so any thread may call it. */
+    private List<Op> beforeLookup(long step, long lastTurn, boolean learns) {
+        Buffers rows = buffersOf(step);
+        List<Op> ops = new ArrayList<>();
+        if (!ids.isEmpty()) {
+            ops.add(new Op.InitRows(layout, seed, ids.evicted(step)));
+        }
+        if (hasExact) {
+            ops.add(new Op.AdmitRows(layout, seed, rows.onDevice().batch().distinct(), rows.uses(), lastTurn, learns));
+        }
+        return ops;
+    }
+
+    /** An id map and an id's usage are saved with the rows, so where they changed, those count as written. */
     private List<Op> release(long step) {
         List<Op> ops = handOver(step);
-        if (!ids.isEmpty()) {
+        if (!ids.isEmpty() || hasExact) {
             ops.add(new Op.Host("mark written", layout.tables().size(), table -> {
-                if (ids.changed(step, table)) {
+                if (layout.tables().get(table).table().isExact()
+                        ? buffersOf(step).learns().get()
+                        : ids.changed(step, table)) {
                     markWritten(step, table);
                 }
             }));

@@ -12,7 +12,7 @@ import java.util.List;
 /**
  * The rows of one step, at the addresses that its P gives them. It is immutable, and says nothing of where a row is kept.
  *
- * @param resetEvicted comes before F. An evicted row is reset only then, so that a checkpoint of the step before still finds it
+ * @param beforeLookup comes before F. Rows are reset or admitted only then, so that a checkpoint of the step before finds them as they were
  * @param release ends the step with no update
  */
 public record StepRows(
@@ -20,10 +20,16 @@ public record StepRows(
         ResolvedBatch batch,
         ReplicaSums replicaSums,
         long seed,
-        List<Op> resetEvicted,
+        BeforeLookup beforeLookup,
         List<Op> beforeUpdate,
         Op afterUpdate,
         List<Op> release) {
+
+    /** The operations depend on the training steps so far, and on whether this is the next. */
+    @FunctionalInterface
+    public interface BeforeLookup {
+        List<Op> ops(long lastTurn, boolean learns);
+    }
 
     /** F, for as many examples from {@code firstExample} on as {@code pooled} has rows. */
     public Op lookup(int examples, int firstExample, Matrix pooled, boolean local) {

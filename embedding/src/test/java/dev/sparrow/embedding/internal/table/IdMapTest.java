@@ -6,6 +6,7 @@ import dev.sparrow.config.internal.Eviction;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Precision;
+import dev.sparrow.config.internal.Retention;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.cpu.SteppedDevice;
 import dev.sparrow.device.internal.hash.Hashes;
@@ -80,6 +81,18 @@ class IdMapTest {
 
     private static TableSpec table(long rows, int buckets, Eviction policy) {
         return new TableSpec(
-                "t", rows, 1, IdMapping.ZCH, Optimizer.SGD, 1, 1, 0, buckets, policy, false, Precision.FLOAT32);
+                "t",
+                rows,
+                1,
+                IdMapping.ZCH,
+                Optimizer.SGD,
+                1,
+                1,
+                0,
+                buckets,
+                policy,
+                false,
+                Precision.FLOAT32,
+                Retention.EVERY_ID);
     }
 }

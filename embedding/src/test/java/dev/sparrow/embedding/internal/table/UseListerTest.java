@@ -66,7 +66,7 @@ class UseListerTest {
             var deduplicator = new Deduplicator(layout, gradients.share(), batch, EXAMPLES, workspace);
 
             deduplicator.partition();
-            deduplicator.run(0);
+            deduplicator.run(0, new Buffer(0, 0));
             Op.Host listing = new UseLister(layout, gradients, batch, EXAMPLES, workspace).op();
             for (int part = listing.parts() - 1; part >= 0; part--) {
                 listing.part().accept(part);

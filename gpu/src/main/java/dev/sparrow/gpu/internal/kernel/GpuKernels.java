@@ -46,6 +46,7 @@ public final class GpuKernels {
             case Op.Copy op -> copy(op.from(), op.to());
             case Op.Clear op -> clear(op.buffer());
             case Op.Combine op -> combine(op);
+            case Op.AdmitRows op -> sparse.admit(op);
             case Op.InitRows op -> sparse.init(op);
             case Op.MoveRows op -> sparse.move(op);
             case Op.Lookup op -> sparse.lookup(op);

@@ -7,6 +7,7 @@ enum Kernel {
     SUM_REPLICAS("sumReplicas"),
     UPDATE("update"),
     INIT_ROWS("initRows"),
+    ADMIT_ROWS("admitRows"),
     MOVE_ROWS("moveRows"),
     MOVE_COLUMNS("moveColumns"),
     SUM_TERMS("sumTerms"),

@@ -1,6 +1,7 @@
 package dev.sparrow.gpu.internal.kernel;
 
 import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.Retention;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.Rates;
@@ -19,14 +20,24 @@ record SparseLaunches(Launch launch) {
     void init(Op.InitRows op) {
         Launch.inParts(op.layout().tables(), (tables, first) -> {
             launch.rows(op.rows(), first);
-            for (TableSlice slice : tables) {
-                InitialValues values = InitialValues.of(op.seed(), slice.table());
-                launch.word(values.key())
-                        .real(values.range())
-                        .integer(slice.columnOffset())
-                        .format(slice.format());
-            }
+            tables.forEach(slice -> newTable(op.seed(), slice));
             launch.run(Kernel.INIT_ROWS, blocksFor(op.rows(), tables), tables.size());
+        });
+    }
+
+    void admit(Op.AdmitRows op) {
+        Launch.inParts(op.layout().tables(), (tables, first) -> {
+            launch.rows(op.rows(), first)
+                    .address(op.uses())
+                    .integer((int) op.lastTurn())
+                    .flag(op.learns());
+            for (TableSlice slice : tables) {
+                Retention retention = slice.table().retention();
+                newTable(op.seed(), slice)
+                        .integer(slice.table().isExact() ? retention.minCount() : 0)
+                        .integer(retention.expireAfter());
+            }
+            launch.run(Kernel.ADMIT_ROWS, blocksFor(op.rows(), tables), tables.size());
         });
     }
 
@@ -89,6 +100,14 @@ record SparseLaunches(Launch launch) {
             }
             launch.run(kernel, blocksFor(batch.distinct(), tables), tables.size());
         });
+    }
+
+    private Launch newTable(long seed, TableSlice slice) {
+        InitialValues values = InitialValues.of(seed, slice.table());
+        return launch.word(values.key())
+                .real(values.range())
+                .integer(slice.columnOffset())
+                .format(slice.format());
     }
 
     private static long blocksFor(RowList rows, List<TableSlice> tables) {

@@ -72,11 +72,11 @@ final class PackedTable {
         return entry == ABSENT ? ABSENT : entry + weightsOffset;
     }
 
-    /** Unpacks what was found. For nothing, that is the row's first values or, in a collision-free table, zeros. */
+    /** Unpacks what was found. For nothing, that is the row's first values or, in a collision-free or exact table, zeros. */
     void read(long weights, long home, long target) {
         if (weights != ABSENT) {
             Dequantizer.unpackRow(weights, target, table.dim(), layout.bits());
-        } else if (table.isCollisionFree()) {
+        } else if (table.isCollisionFree() || table.isExact()) {
             Memory.clear(target, (long) table.dim() * Float.BYTES);
         } else {
             initial.fill(home, 0, table.dim(), target);

@@ -2,9 +2,11 @@ package dev.sparrow.model.internal.safetensors;
 
 import dev.sparrow.config.internal.Precision;
 import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.device.internal.hash.Rows;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.TableSlice;
+import dev.sparrow.device.internal.sparse.Usage;
 import dev.sparrow.embedding.internal.batch.RowBlock;
 import dev.sparrow.embedding.internal.pipeline.StateView;
 import dev.sparrow.model.internal.schema.ModelSpec;
@@ -22,6 +24,7 @@ public final class InitialWeights implements AutoCloseable {
     private static final int CHUNK_BYTES = 1 << 19;
 
     private final SafetensorsFile tensors;
+    private final Map<String, List<Long>> shapes;
     private final ModelSpec model;
     private final Set<String> givenState = new HashSet<>();
     private final RowBlock block;
@@ -34,11 +37,13 @@ public final class InitialWeights implements AutoCloseable {
         chunk = memory.apply(CHUNK_BYTES);
         tensors = SafetensorsFile.open(file);
         try {
-            Set<String> found = tensors.shapes().keySet();
-            Map<String, List<Long>> wanted = TensorNames.shapesOf(model);
+            shapes = tensors.shapes();
+            Set<String> found = shapes.keySet();
+            Map<String, List<Long>> wanted = TensorNames.shapesOf(model, this::rowsOf);
             for (StateView view : state) {
                 if (found.contains(TensorNames.of(view))) {
-                    wanted.put(TensorNames.of(view), view.shape());
+                    wanted.put(
+                            TensorNames.of(view), view.shape(rowsOf(view.slice().table())));
                     givenState.add(view.name());
                 }
             }
@@ -67,16 +72,17 @@ public final class InitialWeights implements AutoCloseable {
                         tensors.read(tensor.name(), 0, tensor.in(weights).buffer()));
     }
 
-    /** Hands over every row of every table, a block at a time, in float32 whatever the table keeps. */
+    /** Hands over every row that the file has, a block at a time, in float32 whatever the table keeps. */
     public void readRows(Consumer<RowBlock> onBlock) {
         for (int index = 0; index < model.tables().size(); index++) {
             TableSlice slice = TableSlice.whole(model.tables().get(index).withPrecision(Precision.FLOAT32), index);
             List<StateView> state = StateView.of(slice).stream()
                     .filter(view -> givenState.contains(view.name()))
                     .toList();
-            for (long first = 0; first < slice.rows(); first += block.count()) {
+            long rows = rowsOf(slice.table());
+            for (long first = 0; first < rows; first += block.count()) {
                 block.reset(slice);
-                for (long row = first; row < slice.rows() && !block.isFull(); row++) {
+                for (long row = first; row < rows && !block.isFull(); row++) {
                     block.add(row);
                 }
                 fill(slice.table(), state, first);
@@ -90,15 +96,27 @@ public final class InitialWeights implements AutoCloseable {
         tensors.close();
     }
 
+    /** An exact table has as many as the file gives it. */
+    private long rowsOf(TableSpec table) {
+        List<Long> shape = shapes.getOrDefault(ModelSpec.tensorName(table), List.of());
+        return !table.isExact() ? table.rows() : shape.isEmpty() ? 0 : shape.getFirst();
+    }
+
     private void fill(TableSpec table, List<StateView> state, long first) {
         Memory.clear(block.records().address(), block.records().bytes());
         readInto(ModelSpec.tensorName(table), first, 0, table.dim());
         state.forEach(view -> readInto(TensorNames.of(view), first, view.offset(), view.width()));
-        if (table.isCollisionFree()) {
-            tensors.readLongs(TensorNames.ids(table), first, chunk.slice(0, (long) block.count() * Long.BYTES));
-            for (int i = 0; i < block.count(); i++) {
-                // An id counts as used once, before the first step. A row whose id is 0 is free.
-                long id = Memory.longAt(chunk.address(), i);
+        if (!TensorNames.hasIds(table)) {
+            return;
+        }
+        tensors.readLongs(TensorNames.ids(table), first, chunk.slice(0, (long) block.count() * Long.BYTES));
+        for (int i = 0; i < block.count(); i++) {
+            // An id counts as used before the first step. A collision-free row whose id is 0 is free.
+            long id = Memory.longAt(chunk.address(), i);
+            if (table.isExact()) {
+                Memory.setLong(block.rows().address(), i, Rows.exactRow(id));
+                Usage.set(table.format(), block.record(i), Usage.ADMITTED, 0);
+            } else {
                 Memory.setLong(block.owner(i), 0, id);
                 Memory.setLong(block.owner(i), 1, id == 0 ? 0 : 1);
             }

@@ -9,6 +9,7 @@ import dev.sparrow.config.internal.Wording;
 import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.config.internal.json.Json;
 import dev.sparrow.device.internal.hash.InitialValues;
+import dev.sparrow.device.internal.hash.Rows;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.PackedRows;
@@ -35,7 +36,7 @@ import java.util.Map;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongConsumer;
 
-/** Writes a saved model as tensors that have every row. Rows that were never written get their first values. */
+/** Writes a saved model as tensors that have every row. Rows that were never written get their first values. An exact table has only the rows of its ids. */
 public final class SafetensorsExport {
     /** The width of the tables' values, and whether their state goes along, in float32. */
     public record Options(int bits, boolean optimizerState) {}
@@ -78,7 +79,7 @@ public final class SafetensorsExport {
         Map<String, TensorEntry> entries = new HashMap<>();
         Map<String, Long> positions = new HashMap<>();
         long dataBytes = 0;
-        for (Tensor tensor : tensorsOf(saved.manifest().model(), options)) {
+        for (Tensor tensor : tensorsOf(saved, options)) {
             long end = Math.addExact(dataBytes, tensor.bytes());
             entries.put(tensor.name(), new TensorEntry(tensor.type(), tensor.shape(), List.of(dataBytes, end)));
             positions.put(tensor.name(), dataBytes);
@@ -105,7 +106,9 @@ public final class SafetensorsExport {
     }
 
     /** The widest values first, so that each tensor is aligned. */
-    private static List<Tensor> tensorsOf(ModelSpec model, Options options) {
+    private static List<Tensor> tensorsOf(SavedModel saved, Options options) {
+        ModelSpec model = saved.manifest().model();
+        long[] written = model.tables().stream().anyMatch(TableSpec::isExact) ? saved.countRows() : new long[0];
         List<Tensor> tensors = new ArrayList<>();
         model.weights()
                 .all()
@@ -113,18 +116,19 @@ public final class SafetensorsExport {
                         new Tensor(tensor.name(), Dtype.F32, tensor.parameter().shape())));
         model.ensemble().ifPresent(_ -> tensors.add(new Tensor(EnsembleMetadata.TENSOR, Dtype.F32, List.of(1L))));
         int bits = options.bits();
-        for (TableSpec table : model.tables()) {
+        for (int index = 0; index < model.tables().size(); index++) {
+            TableSpec table = model.tables().get(index);
+            long rows = table.isExact() ? written[index] : table.rows();
             String name = ModelSpec.tensorName(table);
             tensors.add(
                     bits >= 16
-                            ? new Tensor(name, Dtype.valueOf("F" + bits), List.of(table.rows(), (long) table.dim()))
-                            : new Tensor(name, Dtype.U8, List.of(table.rows(), (long)
-                                    PackedRows.rowBytes(table.dim(), bits))));
-            if (table.isCollisionFree()) {
-                tensors.add(new Tensor(TensorNames.ids(table), Dtype.I64, List.of(table.rows())));
+                            ? new Tensor(name, Dtype.valueOf("F" + bits), List.of(rows, (long) table.dim()))
+                            : new Tensor(name, Dtype.U8, List.of(rows, (long) PackedRows.rowBytes(table.dim(), bits))));
+            if (TensorNames.hasIds(table)) {
+                tensors.add(new Tensor(TensorNames.ids(table), Dtype.I64, List.of(rows)));
             }
             stateOf(TableSlice.whole(table, 0), options)
-                    .forEach(view -> tensors.add(new Tensor(TensorNames.of(view), Dtype.F32, view.shape())));
+                    .forEach(view -> tensors.add(new Tensor(TensorNames.of(view), Dtype.F32, view.shape(rows))));
         }
         tensors.sort(Comparator.comparingInt(tensor -> -tensor.type().bytes));
         return tensors;
@@ -160,6 +164,10 @@ public final class SafetensorsExport {
         hasRows = saved.nextRows();
         for (int index = 0; index < model.tables().size(); index++) {
             TableSlice slice = TableSlice.whole(model.tables().get(index), index);
+            if (slice.table().isExact()) {
+                writeExact(index);
+                continue;
+            }
             InitialValues initial = InitialValues.of(model.seed(), slice.table());
             for (long row = 0; row < slice.rows(); ) {
                 block.reset(slice);
@@ -168,6 +176,16 @@ public final class SafetensorsExport {
                 }
                 writeBlock(slice.table());
             }
+        }
+    }
+
+    private void writeExact(int table) throws IOException {
+        for (; hasRows && saved.rows().slice().index() == table; hasRows = saved.nextRows()) {
+            block.copyFrom(saved.rows());
+            for (int index = 0; index < block.count(); index++) {
+                Memory.setLong(block.owner(index), 0, Rows.idOfExact(block.row(index)));
+            }
+            writeBlock(block.slice().table());
         }
     }
 
@@ -192,7 +210,7 @@ public final class SafetensorsExport {
         long rowBytes = PackedRows.rowBytes(table.dim(), options.bits());
         packer.pack(block, new PackedRows(chunk.address(), rowBytes, table.dim(), options.bits()));
         append(ModelSpec.tensorName(table), chunk.slice(0, block.count() * rowBytes));
-        if (table.isCollisionFree()) {
+        if (TensorNames.hasIds(table)) {
             append(TensorNames.ids(table), gather(block::owner, Long.BYTES));
         }
         for (StateView view : stateOf(block.slice(), options)) {

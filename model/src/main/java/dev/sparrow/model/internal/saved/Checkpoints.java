@@ -107,6 +107,7 @@ public final class Checkpoints {
         Segment merged = folder.write(manifest.progress().run(), manifest.step(), writer -> {
             try (var source = new MergedRows(folder.path(), manifest.model(), segments)) {
                 while (source.next()) {
+                    source.block().keepAlive(manifest.turns(), true);
                     writer.writeRows(source.block());
                     written.addRows(source.block());
                 }

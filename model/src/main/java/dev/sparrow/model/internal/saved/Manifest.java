@@ -127,4 +127,9 @@ public record Manifest(
         crc.update(text.getBytes(StandardCharsets.UTF_8));
         return HexFormat.of().toHexDigits((int) crc.getValue());
     }
+
+    /** The training steps that were begun, by which ids expire. */
+    public long turns() {
+        return Math.max(step, progress.turns());
+    }
 }

@@ -23,6 +23,7 @@ public final class SavedModel implements AutoCloseable {
     private final MergedRows rows;
     private final WeightsDigest digest = new WeightsDigest();
     private final long[] writtenRows;
+    private boolean givesWaitingIds;
     private Consumer<RowBlock> observer = _ -> {};
 
     /** {@code file} is where the manifest is, or is about to be. */
@@ -91,9 +92,26 @@ public final class SavedModel implements AutoCloseable {
         observer = onRows;
     }
 
+    /** From here on, blocks also hold the ids that wait for their min-count, which only training needs. */
+    public void includeWaitingIds() {
+        givesWaitingIds = true;
+    }
+
+    /** For each table, the rows that {@link #nextRows} gives in all. It reads the files once more. */
+    public long[] countRows() {
+        try (var again = new SavedModel(file.resolveSibling(""), file, manifest, wanted)) {
+            again.verify();
+            return again.writtenRows;
+        }
+    }
+
     /** Moves to the next block of rows. At the end it checks the whole model, and returns false. */
     public boolean nextRows() {
-        if (rows.next()) {
+        while (rows.next()) {
+            rows.block().keepAlive(manifest.turns(), givesWaitingIds);
+            if (rows.block().count() == 0) {
+                continue;
+            }
             digest.addRows(rows.block());
             observer.accept(rows.block());
             writtenRows[rows.block().slice().index()] += rows.block().count();

@@ -8,6 +8,7 @@ import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.Records;
 import dev.sparrow.device.internal.sparse.TableSlice;
+import dev.sparrow.device.internal.sparse.Usage;
 import dev.sparrow.embedding.internal.batch.RowBlock;
 import dev.sparrow.model.internal.schema.Ensemble;
 import dev.sparrow.model.internal.schema.ModelSpec;
@@ -38,6 +39,9 @@ public final class WeightsDigest {
         RowFormat format = slice.format();
         boolean owned = slice.table().isCollisionFree() && slice.columnOffset() == 0;
         for (int i = 0; i < block.count(); i++) {
+            if (!Usage.hasWeights(format, block.record(i))) {
+                continue;
+            }
             long rowKey = Hashes.at(key, block.row(i));
             add(rowKey, format, block.record(i), slice.columnOffset());
             sum += owned ? Hashes.at(~rowKey, Memory.longAt(block.owner(i), 0)) : 0;

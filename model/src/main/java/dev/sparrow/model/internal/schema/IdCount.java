@@ -16,7 +16,7 @@ public record IdCount(long ids, boolean isLowerBound) {
             return 0;
         }
         return switch (table.ids()) {
-            case IDENTITY -> 0;
+            case IDENTITY, EXACT -> 0;
             case ZCH -> Math.max(0, 1 - (double) table.rows() / (double) ids);
             case HASH -> -Math.expm1((double) (ids - 1) * Math.log1p(-1.0 / (double) table.rows()));
         };
@@ -36,7 +36,7 @@ public record IdCount(long ids, boolean isLowerBound) {
 
     public String describe(TableSpec table) {
         String count = (isLowerBound ? "at least " : "") + Wording.count(ids) + (ids == 1 ? " id" : " ids");
-        return table.ids() == IdMapping.IDENTITY
+        return table.ids() == IdMapping.IDENTITY || table.isExact()
                 ? count
                 : Wording.format("%s, of which %.1f%% share a row", count, 100 * sharedFraction(table));
     }

@@ -54,7 +54,8 @@ public final class SchemaSettings {
         for (TableSpec table : model.tables()) {
             // Under the name "default", these would become the settings of every table.
             if (categoryTables.contains(table.name()) && !table.name().equals("default")) {
-                lines.add("  " + ConfigUtil.quoteString(table.name()) + " { rows = " + table.rows() + ", ids = "
+                lines.add("  " + ConfigUtil.quoteString(table.name()) + " { "
+                        + (table.isExact() ? "" : "rows = " + table.rows() + ", ") + "ids = "
                         + Wording.spelling(table.ids()) + " }");
             }
         }

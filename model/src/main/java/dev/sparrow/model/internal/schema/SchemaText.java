@@ -120,11 +120,12 @@ public final class SchemaText {
 
     private static String table(TableSpec table, Column column) {
         String shared = table.name().equals(column.name()) ? "" : " in " + Wording.quote(table.name());
-        return Wording.count(table.rows())
-                + switch (table.ids()) {
-                    case HASH -> " hashed";
-                    case IDENTITY -> "";
-                    case ZCH -> " collision-free";
+        String count = Wording.count(table.rows());
+        return switch (table.ids()) {
+                    case HASH -> count + " hashed";
+                    case IDENTITY -> count;
+                    case ZCH -> count + " collision-free";
+                    case EXACT -> "exact";
                 }
                 + " rows x " + table.dim() + shared;
     }

@@ -1,20 +1,24 @@
 package dev.sparrow.model.internal.additive;
 
-import dev.sparrow.config.BadInputException;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sparrow.config.internal.json.Json;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.json.Json;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class SavedAdditiveTest {
     private static final Term BINS = new Term.Bins(0, -1, List.of(1f, 2f));
-    private static final AdditiveModel MODEL = AdditiveModel.of(0.5f, List.of(2f),
-        List.of(Cross.of(BINS).with(new Term.Whole(0))), cells(), List.of(new Tree(List.of(new Tree.Split(BINS, 2, 3)), new float[] {-1, 1})));
+    private static final AdditiveModel MODEL = AdditiveModel.of(
+            0.5f,
+            List.of(2f),
+            List.of(Cross.of(BINS).with(new Term.Whole(0))),
+            cells(),
+            List.of(new Tree(List.of(new Tree.Split(BINS, 2, 3)), new float[] {-1, 1})));
 
     @Test
     void itIsReadAsItWasWrittenWithEachTermOnce() {
@@ -46,7 +50,10 @@ class SavedAdditiveTest {
         """)
     void damageIsNamed(String sound, String damaged, String field) {
         String json = Json.write(MODEL).replace(sound, damaged);
-        assertThatThrownBy(() -> read(json)).isInstanceOf(BadInputException.class).hasMessageStartingWith("clicks.sparrow is damaged").hasMessageContaining(field);
+        assertThatThrownBy(() -> read(json))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageStartingWith("clicks.sparrow is damaged")
+                .hasMessageContaining(field);
     }
 
     private static CellWeights cells() {

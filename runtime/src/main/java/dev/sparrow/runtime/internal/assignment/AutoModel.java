@@ -56,13 +56,14 @@ public final class AutoModel {
         return model.with(model.tables(), model.dense().withRate(rate));
     }
 
-    /** A model whose tables are all {@code identity} is meant to be read by PyTorch. */
+    /** A model whose tables are all {@code identity} is meant to be read by PyTorch. Crosses know no min-count and no expiry. */
     static boolean suitsEnsemble(ModelSpec model, Settings settings) {
         return settings.modelIsAuto()
                 && settings.train().stopsEarly()
                 && model.schema().targets().isOneBinary()
                 && model.dense().kind() == ModelSettings.Kind.DLRM
                 && model.dense().experts() == 0
+                && model.tables().stream().allMatch(table -> table.retention().keepsEveryId())
                 && !isForPyTorch(model);
     }
 

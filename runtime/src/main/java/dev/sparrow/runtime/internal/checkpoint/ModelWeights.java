@@ -57,6 +57,7 @@ public final class ModelWeights {
     /** Takes those of a checkpoint or of a finished model. */
     public void load(Path manifest) {
         try (var saved = SavedModel.openPart(manifest, rows.wanted())) {
+            saved.includeWaitingIds();
             load(saved);
         }
     }
@@ -101,6 +102,7 @@ public final class ModelWeights {
     /** Its rows count as changed, so that the first checkpoint has all of them. */
     public void inherit(Path manifest, Progress.Parent parent, Settings settings) {
         try (var saved = ParentModel.weights(manifest, parent, rows.wanted())) {
+            saved.includeWaitingIds();
             saved.shiftOutputs(spec.schema().targets().firstOffset(ParentModel.biasShift(saved.manifest(), settings)));
             write(saved);
         }
@@ -109,6 +111,7 @@ public final class ModelWeights {
     private void write(SavedModel saved) {
         Memory.copy(saved.dense().slice(0, dense.bytes()).address(), dense.address(), dense.bytes());
         actors.writeDense(dense);
+
         rows.write(saved);
     }
 

@@ -185,8 +185,12 @@ final class ParentConflicts {
         check(table, "init-range", set.initRange() == table.initRange());
         // The encoding of a number or a time decides its rows and ids, whatever the default is.
         if (settings.shapesTable(table.name()) || holdsCategories(table)) {
-            check(table, "rows", set.rows().orElse(table.rows()) == table.rows());
+            check(table, "rows", table.isExact() || set.rows().orElse(table.rows()) == table.rows());
             check(table, "ids", set.ids() == table.ids());
+            // An ensemble's crosses would go on scoring an id that its table has dropped.
+            boolean mayDrop = table.isExact() && old.ensemble().isEmpty();
+            check(table, "min-count", mayDrop || set.retention().minCount() == 1);
+            check(table, "expire-after", mayDrop || set.retention().expireAfter() == 0);
         }
         if (table.ids() == IdMapping.ZCH) {
             check(table, "buckets", set.buckets().orElse(table.buckets()) == table.buckets());

@@ -147,6 +147,7 @@ public record ParentModel(Path file, Manifest manifest, Overrides overrides) {
     private static TableSpec renew(TableSpec old, Settings settings) {
         TableSettings set = settings.table(old.name());
         return old.withRates(set.learningRate().orElse(old.learningRate()), set.weightDecay())
-                .withPrecision(set.precision());
+                .withPrecision(set.precision())
+                .withRetention(old.isExact() ? set.retention() : old.retention());
     }
 }

@@ -80,7 +80,8 @@ public final class TableRows {
     /** Writes a segment for each device: all written rows, or those that changed since the last save. */
     public List<Segment> save(Segments folder, String run, long step, boolean changedOnly, Consumer<RowBlock> onRows) {
         return IntStream.range(0, shards.size())
-                .mapToObj(device -> folder.write(run, step, segment -> save(device, changedOnly, segment, onRows)))
+                .mapToObj(
+                        device -> folder.write(run, step, segment -> save(device, step, changedOnly, segment, onRows)))
                 .toList();
     }
 
@@ -93,7 +94,7 @@ public final class TableRows {
         }
     }
 
-    private void save(int device, boolean changedOnly, SegmentWriter segment, Consumer<RowBlock> onRows)
+    private void save(int device, long step, boolean changedOnly, SegmentWriter segment, Consumer<RowBlock> onRows)
             throws IOException {
         List<TableSlice> slices = shards.get(device).tables();
         for (int table = 0; table < slices.size(); table++) {
@@ -105,9 +106,10 @@ public final class TableRows {
         for (int table = 0; table < slices.size(); table++) {
             for (boolean more =
                             (savesReplicas && device == 0) || !slices.get(table).replicated();
-                    more;
-                    more = block.isFull()) {
+                    more; ) {
                 actors.move(device, new RowTransfer.Read(table, block));
+                more = block.isFull();
+                block.keepAlive(step, true);
                 segment.writeRows(block);
                 onRows.accept(block);
             }

@@ -125,9 +125,9 @@ final class CheckpointCoordinator implements RunLeader {
         Set<String> facts = new TreeSet<>(Set.of("the seed " + model.seed()));
         for (TableSpec table : model.tables()) {
             facts.add(Wording.format(
-                    "the table %s (%,d rows of dim %d, %s ids, %d buckets, %s, init-range %s, in %s)",
+                    "the table %s (%s of dim %d, %s ids, %d buckets, %s, init-range %s, in %s)",
                     Wording.quote(table.name()),
-                    table.rows(),
+                    rowsOf(table),
                     table.dim(),
                     Wording.spelling(table.ids()),
                     table.buckets(),
@@ -136,6 +136,14 @@ final class CheckpointCoordinator implements RunLeader {
                     Wording.spelling(table.precision())));
         }
         return facts;
+    }
+
+    private static String rowsOf(TableSpec table) {
+        return table.isExact()
+                ? Wording.format(
+                        "min-count %d, expire-after %d, rows",
+                        table.retention().minCount(), table.retention().expireAfter())
+                : Wording.count(table.rows()) + " rows";
     }
 
     private static String only(Set<String> these, Set<String> others) {

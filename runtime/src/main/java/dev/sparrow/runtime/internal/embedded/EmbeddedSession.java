@@ -194,6 +194,7 @@ public final class EmbeddedSession implements AutoCloseable {
             start();
             TableRows rows = tables().settled();
             try (var saved = SavedModel.openPart(file, rows.wanted())) {
+                saved.includeWaitingIds();
                 rows.load(saved);
                 return new Restored(
                         step, MemorySegment.ofArray(saved.dense().onHost().toArray(ValueLayout.JAVA_BYTE)));

@@ -1,6 +1,7 @@
 package dev.sparrow.runtime.internal.embedded;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableSpec;
@@ -39,6 +40,10 @@ public final class Features {
         settings.namedTables().forEach((name, table) -> {
             places.put(name, tables.size());
             tables.add(table.toSpec(name, () -> {
+                if (table.ids() == IdMapping.EXACT
+                        && declared.stream().anyMatch(feature -> feature.table().equals(name))) {
+                    return TableSpec.MAX_ROWS;
+                }
                 throw new BadInputException("The settings name a table " + Wording.quote(name) + ", which has no rows."
                         + Wording.didYouMean(
                                 name,

@@ -8,6 +8,7 @@ import static dev.sparrow.runtime.internal.report.Cards.note;
 import static dev.sparrow.runtime.internal.report.Cards.row;
 
 import dev.sparrow.config.internal.Storage;
+import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.embedding.internal.count.Count;
 import dev.sparrow.planner.internal.Plan;
@@ -66,12 +67,14 @@ final class PipelineCards {
             table.add(row(
                     "td",
                     Wording.printable(placed.table().name()),
-                    Wording.count(placed.table().rows()),
+                    placed.table().isExact()
+                            ? "exact"
+                            : Wording.count(placed.table().rows()),
                     String.valueOf(placed.table().dim()),
                     Wording.spelling(placed.sharding()),
                     placed.shards().stream()
                             .filter(shard -> !shard.isEmpty())
-                            .map(PipelineCards::where)
+                            .map(shard -> where(placed.table(), shard))
                             .collect(Collectors.joining("\n")),
                     placed.reason()));
         }
@@ -85,7 +88,11 @@ final class PipelineCards {
         return List.of(Element.of("div", "wide").add(table), devices);
     }
 
-    private static String where(Plan.Placement shard) {
+    private static String where(TableSpec table, Plan.Placement shard) {
+        if (table.isExact()) {
+            return "device " + shard.device() + ": " + Wording.count(shard.cacheRows()) + " × " + shard.columns()
+                    + " in memory, and any more on SSD";
+        }
         return "device " + shard.device() + ": " + Wording.count(shard.rows()) + " × " + shard.columns()
                 + (shard.storage() == Storage.SSD
                         ? " on SSD, " + Wording.count(shard.cacheRows()) + " rows cached"

@@ -4,6 +4,7 @@ import dev.sparrow.actors.internal.behavior.DeviceParts;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.FeatureSettings;
+import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.ModelSettings;
 import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.Settings;
@@ -77,6 +78,9 @@ public record RuntimeSpec(
             features.addAll(Collections.nCopies(
                     users.getOrDefault(name, 1L).intValue(), new Feature(tables.size(), Pooling.SUM)));
             tables.add(table.toSpec(name, () -> {
+                if (table.ids() == IdMapping.EXACT) {
+                    return TableSpec.MAX_ROWS;
+                }
                 throw new BadInputException("With no data file, a table's rows cannot be inferred. Set "
                         + Wording.key("tables", name, "rows") + ", or give a file.");
             }));

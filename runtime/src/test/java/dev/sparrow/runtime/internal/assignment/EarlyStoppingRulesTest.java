@@ -1,8 +1,8 @@
 package dev.sparrow.runtime.internal.assignment;
 
-import org.junit.jupiter.api.Test;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class EarlyStoppingRulesTest {
     @Test
