@@ -169,7 +169,7 @@ class DefaultModelTest {
         IntFunction<String> row = _ -> visit(-1.5, 0.7);
         Models.Trained parent = Models.train(log("a", "user,item,x", 20_000, row));
         Models.Trained child =
-                Models.train(trainer(log("b", "user,item,x", 5000, row)).from(parent.folder()), folder.resolve("m"));
+                Models.train(trainer(log("b", "user,item,x", 10_000, row)).from(parent.folder()), folder.resolve("m"));
         Path fresh = log("c", "user,item,x", 30_000, row);
         assertThat(parent.ensemble()).isPresent();
         assertThat(child.on(fresh).logLoss().orElseThrow())
