@@ -9,7 +9,7 @@ import java.util.OptionalLong;
  *
  * @param l2Bytes the host cache of the whole process
  * @param memory what the row store takes of each device's memory
- * @param threads how many reads and writes may be under way at once
+ * @param threads how many stripes of the store work at once
  */
 public record StoreSettings(
         Optional<Path> directory, long l2Bytes, OptionalLong memory, int threads, boolean directIo) {
