@@ -51,7 +51,7 @@ class ExactIdsTest {
                     int over = turn;
                     seen.values().removeIf(id -> expireAfter > 0 && over - id.turn() >= expireAfter);
                     long[] ids = LongStream.generate(
-                                    () -> (long) Math.pow(2000, random.nextDouble()) * 0x4000_0000_0000_0001L)
+                                    () -> ((long) Math.pow(2000, random.nextDouble())) * 0x4000_0000_0000_0001L)
                             .limit(BATCH)
                             .toArray();
                     boolean learns = step % 5 != 3;

@@ -55,8 +55,9 @@ public final class Rows {
 
     /** A shift by half of the bits undoes itself, and an odd factor has an inverse. */
     private static long scramble(long value, long first, long second) {
-        long bits = (value ^ (value >>> EXACT_BITS / 2)) * first & EXACT_MASK;
-        bits = (bits ^ (bits >>> EXACT_BITS / 2)) * second & EXACT_MASK;
-        return bits ^ (bits >>> EXACT_BITS / 2);
+        int half = EXACT_BITS / 2;
+        long bits = ((value ^ (value >>> half)) * first) & EXACT_MASK;
+        bits = ((bits ^ (bits >>> half)) * second) & EXACT_MASK;
+        return bits ^ (bits >>> half);
     }
 }

@@ -25,7 +25,7 @@ final class Forest {
         IntStream.Builder asked = IntStream.builder();
         depths = new byte[trees.size()];
         FloatBuffer all = FloatBuffer.allocate(trees.stream()
-                .mapToInt(tree -> 1 << tree.splits().size() / SavedAdditive.SPLIT_INTS)
+                .mapToInt(tree -> 1 << (tree.splits().size() / SavedAdditive.SPLIT_INTS))
                 .sum());
         for (int tree = 0; tree < depths.length; tree++) {
             List<Integer> splits = trees.get(tree).splits();

@@ -64,7 +64,7 @@ record SavedAdditive(
     static SavedAdditive of(float bias, List<Float> numbers, List<Cross> crosses, CellWeights cells, List<Tree> trees) {
         Map<Term, Integer> places = new LinkedHashMap<>();
         // A term may have thousands of bounds, so it is hashed once and not at each of its uses.
-        Map<Term, Integer> known = new IdentityHashMap<>();
+        var known = new IdentityHashMap<Term, Integer>();
         Function<Term, Integer> placeOf =
                 term -> known.computeIfAbsent(term, _ -> places.computeIfAbsent(term, _ -> places.size()));
         List<SavedCross> savedCrosses = crosses.stream()

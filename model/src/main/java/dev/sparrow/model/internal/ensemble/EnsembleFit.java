@@ -31,7 +31,12 @@ public final class EnsembleFit implements AutoCloseable {
         NETWORK,
         REGRESSION,
         REGRESSION_WITH_TREES,
-        TREES
+        TREES;
+
+        @SuppressWarnings("EnumOrdinal") // The shares are never stored.
+        public double shareIn(double[] shares) {
+            return shares[ordinal()];
+        }
     }
 
     private static final double USUAL_RATE = 0.05;
@@ -125,18 +130,18 @@ public final class EnsembleFit implements AutoCloseable {
 
     /** The members but the network, in these proportions. {@code shift} is added to the logit. */
     public AdditiveModel toModel(double[] shares, double shift) {
-        double all = 1 - shares[Member.NETWORK.ordinal()];
+        double all = 1 - Member.NETWORK.shareIn(shares);
         double bias = shift;
         List<Tree> trees = new ArrayList<>();
         for (Member kind : forests.keySet()) {
             List<Booster> ofKind = requireNonNull(forests.get(kind));
-            double share = shares[kind.ordinal()] / all / ofKind.size();
+            double share = kind.shareIn(shares) / all / ofKind.size();
             for (Booster forest : share > 0 ? ofKind : List.<Booster>of()) {
                 bias += share * forest.bias();
                 forest.trees().forEach(tree -> trees.add(tree.times(share)));
             }
         }
-        double whole = (shares[Member.REGRESSION.ordinal()] + shares[Member.REGRESSION_WITH_TREES.ordinal()]) / all;
+        double whole = (Member.REGRESSION.shareIn(shares) + Member.REGRESSION_WITH_TREES.shareIn(shares)) / all;
         return regression.toModel(whole, bias, trees);
     }
 

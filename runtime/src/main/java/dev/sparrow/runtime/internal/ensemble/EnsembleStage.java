@@ -23,6 +23,8 @@ import java.util.stream.Stream;
  */
 public final class EnsembleStage implements AutoCloseable {
     /**
+     * What the stage ends with.
+     *
      * @param ensemble empty if the network is better alone
      * @param validation of the blend, before it has learnt from these rows
      */
@@ -124,7 +126,7 @@ public final class EnsembleStage implements AutoCloseable {
     }
 
     private Optional<Ensemble> ensembleOf(Path checkpoint, double[] shares, double networkShift) {
-        float share = (float) shares[EnsembleFit.Member.NETWORK.ordinal()];
+        float share = (float) EnsembleFit.Member.NETWORK.shareIn(shares);
         if (share == 1) {
             return Optional.empty();
         }
