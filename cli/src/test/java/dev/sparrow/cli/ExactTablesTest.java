@@ -35,7 +35,7 @@ class ExactTablesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 0, 300", "3, 0, 150", "1, 10, 100", "4, 10, 25"})
+    @CsvSource({"1, 0, 300", "3, 0, 150", "1, 10, 100", "4, 10, 25", "5, 0, 0"})
     void theModelAndItsExportHoldJustTheIdsThatWereAdmittedAndHaveNotExpired(int minCount, int expireAfter, int rows) {
         String retention = "tables.user={ min-count = %d, expire-after = %d }".formatted(minCount, expireAfter);
         String digest = train("model", retention).digest();

@@ -19,8 +19,9 @@ class PublicDataTest {
     Path model;
 
     @ParameterizedTest
-    @CsvSource({"movielens, liked, 0.7978", "adult, class, 0.9277"})
-    void theDefaultsReachTheirAuc(String set, String label, double auc) {
+    @CsvSource({"movielens, liked, 0.8114", "adult, class, 0.9281", "coupon, Y, 0.8452"})
+    void theDefaultsBeatCatBoostAndFewerBitsCostLittle(
+            String set, String label, double catBoost, @TempDir Path exports) {
         Path data = data(set);
         JsonObject result = Sparrow.run(
                         "train",
@@ -33,11 +34,19 @@ class PublicDataTest {
                         model,
                         "--json")
                 .json();
-        assertThat(result.getDouble("auc")).isGreaterThanOrEqualTo(auc);
+        assertThat(result.getDouble("auc")).isGreaterThan(catBoost);
+        Map.of(8, 0.001, 4, 0.005).forEach((bits, loss) -> {
+            Sparrow.run("export", model, "--bits", bits, "--out", exports.resolve("export"))
+                    .succeeded();
+            assertThat(Sparrow.run("eval", exports.resolve("export"), data.resolve("test.csv"), "--json")
+                            .json()
+                            .getDouble("auc"))
+                    .isGreaterThanOrEqualTo(result.getDouble("auc") - loss);
+        });
     }
 
     @Test
-    void onMovieLensFewerBitsCostLittleAndCollisionFreeIdsNothing(@TempDir Path exports) {
+    void onMovieLensCollisionFreeIdsCostNothing() {
         Path data = data("movielens");
         List<Object> train = List.of(
                 "train",
@@ -48,24 +57,12 @@ class PublicDataTest {
                 data.resolve("test.csv"),
                 "--out",
                 model,
-                "--json");
-        double collisionFree = Sparrow.run(train, Sparrow.set("tables.default={rows = 20000, ids = zch}"))
-                .json()
-                .getDouble("auc");
-        assertThat(collisionFree)
-                .isGreaterThanOrEqualTo(Sparrow.run(train, Sparrow.set("tables.default.rows=20000"))
+                "--json",
+                Sparrow.set("model.kind=dlrm", "tables.default.rows=20000"));
+        assertThat(Sparrow.run(train, Sparrow.set("tables.default.ids=zch"))
                         .json()
-                        .getDouble("auc"));
-
-        double exact = Sparrow.run(train).json().getDouble("auc");
-        Map.of(8, 0.001, 4, 0.005).forEach((bits, loss) -> {
-            Sparrow.run("export", model, "--bits", bits, "--out", exports.resolve("export"))
-                    .succeeded();
-            assertThat(Sparrow.run("eval", exports.resolve("export"), data.resolve("test.csv"), "--json")
-                            .json()
-                            .getDouble("auc"))
-                    .isGreaterThanOrEqualTo(exact - loss);
-        });
+                        .getDouble("auc"))
+                .isGreaterThanOrEqualTo(Sparrow.run(train).json().getDouble("auc"));
     }
 
     @Test

@@ -33,7 +33,8 @@ record TableLayout(TableSpec table, int bits, long offset, long entries) {
 
     /** A slot is a long. Its low half is the first entry of that slot or a later one, and its high half has a bit for each span with an entry. One more slot ends the directory. */
     long slots() {
-        return ((table.rows() - 1) >>> (spanShift() + SLOT_SHIFT)) + 1;
+        // One shift by both could reach 64, which Java takes as 0.
+        return ((table.rows() - 1) >>> spanShift() >>> SLOT_SHIFT) + 1;
     }
 
     long directory() {
