@@ -2,9 +2,11 @@ package dev.sparrow.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.sparrow.cli.testing.Sparrow;
 import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.internal.tune.Budget;
 import dev.sparrow.runtime.internal.tune.TuningRun;
@@ -163,6 +165,34 @@ class TuneTest {
         assertThat(outcome.json().getObjects("trials").getLast().getString("outcome"))
                 .isEqualTo("failed");
         assertThat(outcome.err()).contains("Trial 2 cannot go on.");
+    }
+
+    @Test
+    void aSearchThatVersionOneSavedIsComparedAndExtended() throws IOException {
+        Path fixture = Sparrow.RESOURCES.resolve("search-1");
+        Path out = Files.createDirectory(folder.resolve("saved"));
+        for (Path file : FileIo.list(fixture.resolve("model"))) {
+            Files.copy(file, out.resolve(file.getFileName()));
+        }
+        assertThat(Sparrow.run("compare", out, out, "--json")
+                        .json()
+                        .getObjects("models")
+                        .getFirst()
+                        .getDouble("auc"))
+                .isCloseTo(0.74696, within(1e-5));
+        Sparrow.Outcome extended = Sparrow.run(
+                "tune",
+                fixture.resolve("log.csv"),
+                "--config",
+                fixture.resolve("given.conf"),
+                "--out",
+                out,
+                "--trials",
+                3,
+                "--resume",
+                "--json");
+        assertThat(extended.json().getObjects("trials")).hasSize(3);
+        assertThat(extended.err()).contains("Resuming after trial 2");
     }
 
     @Test

@@ -1,7 +1,5 @@
 package dev.sparrow.model.internal.saved;
 
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.config.internal.json.Json;
 import dev.sparrow.config.internal.json.Within;
 import dev.sparrow.model.internal.metrics.BinaryMetrics;
 import dev.sparrow.model.internal.metrics.Evaluation;
@@ -10,7 +8,6 @@ import dev.sparrow.model.internal.metrics.Interval;
 import dev.sparrow.model.internal.metrics.LabelMetrics;
 import dev.sparrow.model.internal.metrics.Quality;
 import dev.sparrow.model.internal.metrics.RegressionMetrics;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -23,11 +20,14 @@ import java.util.Optional;
  * @param rows a hash that is the same for two runs that were judged on the same rows
  */
 public record RecordedQuality(
+        int version,
         String weightsDigest,
         String rows,
         boolean heldOut,
         @Within long examples,
         Map<String, OfLabel> labels) {
+    private static final int VERSION = 1;
+
     /** The standard errors are those of the AUC, and of the log loss or the RMSE. */
     public record OfLabel(
             Figures figures,
@@ -57,6 +57,7 @@ public record RecordedQuality(
             labels.put(evaluation.targets().names().get(labels.size()), OfLabel.of(metrics));
         }
         return new RecordedQuality(
+                VERSION,
                 model.weightsDigest().orElseThrow(),
                 rows,
                 model.progress().holdout() > 0,
@@ -70,16 +71,11 @@ public record RecordedQuality(
         if (!Files.isRegularFile(file)) {
             return Optional.empty();
         }
-        try {
-            return Optional.of(Json.read(Files.readString(file), RecordedQuality.class, file))
-                    .filter(found -> found.examples() > 0
-                            && model.weightsDigest().equals(Optional.of(found.weightsDigest()))
-                            && found.labels()
-                                    .keySet()
-                                    .containsAll(
-                                            model.model().schema().targets().names()));
-        } catch (IOException e) {
-            throw Wording.cannot("read", file, e);
-        }
+        return Optional.of(VersionedJson.read(file, RecordedQuality.class, VERSION))
+                .filter(found -> found.examples() > 0
+                        && model.weightsDigest().equals(Optional.of(found.weightsDigest()))
+                        && found.labels()
+                                .keySet()
+                                .containsAll(model.model().schema().targets().names()));
     }
 }

@@ -8,11 +8,10 @@ import dev.sparrow.config.internal.json.Checked;
 import dev.sparrow.config.internal.json.InvalidFieldException;
 import dev.sparrow.config.internal.json.Json;
 import dev.sparrow.config.internal.json.Within;
-import dev.sparrow.model.internal.saved.Damage;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.model.internal.saved.Progress;
+import dev.sparrow.model.internal.saved.VersionedJson;
 import dev.sparrow.runtime.internal.checkpoint.Resumption;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,9 +35,6 @@ record Journal(
         Optional<String> savedDigest)
         implements Checked {
     private static final int VERSION = 1;
-
-    /** Read first, since a later version may have other fields. */
-    private record Versioned(int version) {}
 
     /** What the trials are of: the input, the user's settings, and the keys that those leave open. */
     record Subject(List<Progress.Input> inputs, double holdout, Config settings, List<String> searched) {
@@ -122,11 +118,7 @@ record Journal(
 
     private static Journal read(Path file) {
         try {
-            String text = Files.readString(file);
-            Damage.checkVersion(file, Json.read(text, Versioned.class, file).version(), VERSION);
-            return Json.read(text, Journal.class, file);
-        } catch (IOException e) {
-            throw Wording.cannot("read", file, e);
+            return VersionedJson.read(file, Journal.class, VERSION);
         } catch (BadInputException e) {
             throw new BadInputException(e.getMessage() + " To start the search over, delete that file.", e);
         }
