@@ -1,4 +1,4 @@
-"""Trains a table of a billion rows in a fixed budget, on ids that are nearly all new, and watches the process."""
+"""Trains a table of a billion rows in a fixed budget, on ids that are nearly all new, watches it, and scores a row."""
 
 import contextlib
 import os
@@ -28,12 +28,26 @@ class Run(NamedTuple):
     peak_mib: int
     written_gb: float
     peak_store_gb: float
+    seconds_to_predict: float
 
 
 def bytes_in(folder: Path) -> int:
     with contextlib.suppress(FileNotFoundError):
         return sum(file.stat().st_size for file in folder.iterdir())
     return 0
+
+
+def predict_one_row(model: Path, log: Path) -> float:
+    """Times the whole command, with none of the model in the system's cache."""
+    row = model.parent / "row.csv"
+    with log.open() as lines:
+        row.write_text(next(lines) + next(lines))
+    for segment in model.glob("*.segment"):
+        with segment.open() as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    start = time.perf_counter()
+    subprocess.run([SPARROW, "predict", model, row], check=True, capture_output=True)
+    return time.perf_counter() - start
 
 
 def train(rows: int) -> Run:
@@ -54,5 +68,8 @@ def train(rows: int) -> Run:
             time.sleep(0.2 if first else 0.02)
         if ended[1] != 0:
             sys.exit(messages.read_text())
+        predict = round(predict_one_row(model, log), 1)
         written = sparrow("inspect", model)["tables"][-1]["written_rows"] * (DIM + 1) * 4
-    return Run(rows, round(first, 1), ended[2].ru_maxrss // 1024, round(written / 1e9, 2), round(store / 1e9, 2))
+    return Run(
+        rows, round(first, 1), ended[2].ru_maxrss // 1024, round(written / 1e9, 2), round(store / 1e9, 2), predict
+    )

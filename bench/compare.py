@@ -217,6 +217,19 @@ def peak_memory(request: Request) -> Iterator[Pair]:
         small, large = billion.train(400_000), billion.train(4_000_000)
         note(f"{small}\n{large}")
         yield Pair("`billion`, peak memory", "a tenth of the input", "MiB", large.peak_mib, small.peak_mib)
+        seconds = large.seconds_to_predict, small.seconds_to_predict
+        yield Pair("`billion`, `predict` on one row", "a tenth of the model", "s", *seconds, Reach(math.inf, ceiling=5))
+
+
+def checkpoint(request: Request) -> Iterator[Pair]:
+    for storage in ("memory", "ssd"):
+        workload = replace(WORKLOADS["small"], storage=storage)
+        for _ in range(request.runs):
+            with settings_of(workload) as settings:
+                run = java("checkpoint", log_of(workload), settings, workload.rows // workload.batch // 2 + 1)
+            note(str(run))
+            times = 1e3 * run["pause_seconds"], 1e3 * run["write_seconds"]
+            yield Pair(f"`checkpoint`, pause, {storage}", "writing", "ms", *times, Reach(0.1, ceiling=math.inf))
 
 
 def distinct_ids(request: Request) -> Iterator[Pair]:
@@ -272,6 +285,7 @@ ON_REQUEST: dict[str, Measurement] = {
     "encryption": encryption,
     "growth": growth,
     "billion": peak_memory,
+    "checkpoint": checkpoint,
     "distinct": distinct_ids,
     "distinct-direct": distinct_ids,
     "parquet-memory": parquet_memory,

@@ -15,8 +15,8 @@ class Reach(NamedTuple):
         if self.ceiling is None:
             target, met = f"{self.ratio}×", ratio >= self.ratio
         else:
-            under = f", under {amount(self.ceiling)} {unit}" if math.isfinite(self.ceiling) else ""
-            target = f"≤ {self.ratio}×{under}"
+            bounds = {f"≤ {self.ratio}×": self.ratio, f"under {amount(self.ceiling)} {unit}": self.ceiling}
+            target = ", ".join(text for text, bound in bounds.items() if math.isfinite(bound))
             met = ratio <= self.ratio and ours < self.ceiling
         return f"{target}: {'met' if met else '**short**'}"
 

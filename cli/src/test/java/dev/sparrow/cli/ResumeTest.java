@@ -114,21 +114,37 @@ class ResumeTest {
     }
 
     @Test
+    void aDiskThatAMergeFillsLeavesTheCheckpointsWhole() throws Exception {
+        String[] wide = widen();
+
+        Process process = Sparrow.startWithFilesUpTo(
+                16 << 20, command(model, wide), Sparrow.set("train={checkpoint-every = 2, epochs = 20}"));
+
+        Sparrow.finish(process).refusedWith("Cannot save the model in " + model, "File too large");
+        assertThat(inspect().getLong("step")).isGreaterThan(10);
+        assertThat(FileIo.list(model)).noneMatch(file -> file.toString().endsWith(".draft"));
+    }
+
+    @Test
     void aFullDiskLeavesTheLastCheckpointWhole() throws Exception {
+        String[] wide = widen();
+        stopAfter(1, wide);
+        List<Path> files = FileIo.list(model);
+        Process process = Sparrow.startWithFilesUpTo(16 << 20, command(model, wide), "--resume");
+        Sparrow.finish(process).refusedWith("Cannot save the model in " + model, "File too large");
+        assertThat(inspect().getLong("step")).isEqualTo(1);
+        assertThat(FileIo.list(model)).isEqualTo(files);
+    }
+
+    /** Makes a model of over 16 MiB, and returns its settings. */
+    private String[] widen() throws IOException {
         log = Files.write(
                 log,
                 IntStream.rangeClosed(0, 2000)
                         .mapToObj(row -> row == 0 ? "label,C1,C2" : row % 2 + ",a" + row % 9 + ",b" + row)
                         .toList());
         // The rows have to be wide, but a network that crossed them would take most of the time.
-        String[] wide = {"tables.default.dim=1024", "model.kind=dlrm"};
-        stopAfter(1, wide);
-        List<Path> files = FileIo.list(model);
-        Process process = Sparrow.startWithFilesUpTo(
-                16 << 20, command(model, wide), Sparrow.set("train.checkpoint-every=20"), "--resume");
-        Sparrow.finish(process).refusedWith("Cannot save the model in " + model, "File too large");
-        assertThat(inspect().getLong("step")).isEqualTo(1);
-        assertThat(FileIo.list(model)).isEqualTo(files);
+        return new String[] {"tables.default.dim=1024", "model.kind=dlrm"};
     }
 
     private List<Object> command(Path out, String... settings) {

@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.within;
 import dev.sparrow.cli.testing.Sparrow;
 import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.model.TableReader;
+import dev.sparrow.model.internal.saved.Checkpoints;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFiles;
 import dev.sparrow.model.internal.saved.ModelFolder;
+import dev.sparrow.model.internal.saved.RunFigures;
+import dev.sparrow.model.internal.saved.Segment;
 import dev.sparrow.runtime.EmbeddingRuntime;
 import dev.sparrow.runtime.SparseBatch;
 import dev.sparrow.runtime.testing.JsonObject;
@@ -22,6 +25,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
@@ -57,7 +61,9 @@ class SavedModelTest {
         "2-lists, 8.sparrow",
         "2-half, model",
         "2-half, 16.sparrow",
-        "2-ensemble, model"
+        "2-ensemble, model",
+        "2-exact, model",
+        "2-exact, 8.sparrow"
     })
     void whatAVersionWroteOpensAndScoresAsItDid(String version, String name) throws IOException {
         Path fixture = Sparrow.RESOURCES.resolve("format-" + version);
@@ -306,18 +312,26 @@ class SavedModelTest {
     @Test
     void aModelThatDoesNotReadBackIsNotPublished() throws IOException {
         List<Path> files = copy("checkpoint");
-        Manifest checkpoint = Manifest.read(new ModelFiles(folder).checkpoints().getFirst());
-        Manifest finished = Manifest.read(FIXTURE.resolve("model/sparrow.manifest"));
-        try (var target = ModelFolder.claim(folder)) {
-            var wrong = new Manifest(
+        Path file = new ModelFiles(folder).checkpoints().getFirst();
+        Manifest checkpoint = Manifest.read(file);
+        RunFigures figures = Manifest.read(FIXTURE.resolve("model/sparrow.manifest"))
+                .measured()
+                .orElseThrow();
+        try (var target = ModelFolder.claim(folder);
+                var saves = new Checkpoints(target)) {
+            saves.goOnFrom(file);
+            Segment written = target.write(checkpoint.progress().run(), 7, _ -> {});
+            Files.write(folder.resolve(written.file()), new byte[(int) written.bytes()]);
+            var changes = new Manifest(
                     checkpoint.model(),
-                    1,
+                    7,
                     checkpoint.dense(),
-                    checkpoint.rows(),
-                    finished.progress(),
-                    finished.settings(),
-                    finished.ending());
-            assertThatThrownBy(() -> target.finish(wrong)).hasMessageContaining("do not hold the weights");
+                    List.of(written),
+                    checkpoint.progress(),
+                    checkpoint.settings(),
+                    Optional.empty());
+            assertThatThrownBy(() -> saves.finish(changes, figures))
+                    .hasMessageContaining(written.file() + " is damaged");
         }
         assertThat(FileIo.list(folder)).containsAll(files).doesNotContain(folder.resolve("sparrow.manifest"));
     }
@@ -331,7 +345,8 @@ class SavedModelTest {
                         "train", Sparrow.generate(elsewhere, 500), "--label", "label", "--out", folder, "--json")
                 .digest();
         assertThat(Sparrow.run("inspect", folder, "--json").digest()).isEqualTo(digest);
-        assertThat(FileIo.list(folder)).hasSize(8).doesNotContain(oldSegment, draft);
+        int segments = Manifest.read(new ModelFiles(folder).finished()).rows().size();
+        assertThat(FileIo.list(folder)).hasSize(7 + segments).doesNotContain(oldSegment, draft);
     }
 
     /** The segments, then the manifest; or the one file of an export. */

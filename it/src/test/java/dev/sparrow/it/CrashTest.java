@@ -6,6 +6,7 @@ import dev.sparrow.actors.testing.Leftovers;
 import dev.sparrow.cli.testing.Sparrow;
 import dev.sparrow.cli.testing.StockNetwork;
 import dev.sparrow.config.internal.file.FileIo;
+import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +67,8 @@ class CrashTest {
         assertThat(resumed.digest())
                 .isEqualTo(
                         Sparrow.run(command(), "--out", folder.resolve("whole")).digest());
-        assertThat(FileIo.list(model)).hasSize(8);
+        int segments = Manifest.read(new ModelFiles(model).finished()).rows().size();
+        assertThat(FileIo.list(model)).hasSize(7 + segments);
     }
 
     @Test

@@ -1,9 +1,12 @@
 package dev.sparrow.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.device.internal.memory.Buffer;
+import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFiles;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.Segment;
@@ -11,14 +14,17 @@ import dev.sparrow.runtime.testing.ClusterRuns;
 import dev.sparrow.runtime.testing.GeneratedLog;
 import dev.sparrow.runtime.testing.StoppedRuns;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.ValueLayout;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -98,16 +104,70 @@ class CheckpointTest {
             model = Files.createTempDirectory(folder, "model");
             String[] settings = {tier, "train.shuffle=false", "train.holdout=0"};
             stopAfter(40, settings);
-            Segment base = StoppedRuns.latest(model).rows().getFirst();
+            List<Segment> base = StoppedRuns.latest(model).rows();
             stopAfter(1, settings);
-            assertThat(StoppedRuns.latest(model).rows()).hasSize(2).startsWith(base);
-            assertThat(StoppedRuns.latest(model).rows().getLast().bytes()).isLessThan(base.bytes() / 100);
+            List<Segment> both = StoppedRuns.latest(model).rows();
+            assertThat(both.subList(0, base.size())).isEqualTo(base);
+            assertThat(bytesOf(both) - bytesOf(base)).isPositive().isLessThan(bytesOf(base) / 100);
 
             stopAfter(30, tier, "train.checkpoint-every=1");
-            assertThat(StoppedRuns.latest(model).rows()).hasSizeBetween(2, 9).startsWith(base);
-            assertThat(new ModelFiles(model).checkpoints()).hasSize(3);
-            assertThat(FileIo.list(model)).hasSizeLessThan(20);
+            List<Segment> layered = StoppedRuns.latest(model).rows();
+            assertThat(layered).containsAll(base);
+            assertThat(layered.stream().map(Segment::step).distinct()).hasSizeBetween(2, 17);
+            List<Path> kept = new ModelFiles(model).checkpoints();
+            assertThat(kept).hasSize(3);
+            assertThat(FileIo.list(model))
+                    .filteredOn(file -> file.toString().endsWith(".segment"))
+                    .map(FileIo::nameOf)
+                    .hasSameElementsAs(kept.stream()
+                            .map(Manifest::read)
+                            .flatMap(each -> Stream.concat(each.rows().stream(), Stream.of(each.dense())))
+                            .map(Segment::file)
+                            .toList());
         }
+    }
+
+    @Test
+    void theFinishedModelAddsToItsCheckpointsSegmentsUnlessMostOfTheirRowsAreOutdated() {
+        stopAfter(35);
+        Path file = new ModelFiles(model).finished();
+        List<Segment> checkpointed = StoppedRuns.latest(model).rows();
+
+        TrainingResult layered = resume(model);
+
+        assertThat(Manifest.read(file).rows()).hasSize(checkpointed.size() + 1).containsAll(checkpointed);
+        model = folder.resolve("often");
+        stopAfter(15);
+        stopAfter(10);
+        ClusterRuns.assertSame(resume(model), layered);
+        assertThat(Manifest.read(new ModelFiles(model).finished()).rows()).hasSize(1);
+    }
+
+    @Test
+    void aMergeThatMeetsDamageNamesTheFileAndDropsNothing() throws IOException {
+        stopAfter(1);
+        Path base = model.resolve(StoppedRuns.latest(model).rows().getFirst().file());
+        byte[] sound = Files.readAllBytes(base);
+        Trainer damaging = StoppedRuns.trainer(log, "train.checkpoint-every=1")
+                .resume()
+                .listener(new TrainingListener() {
+                    @Override
+                    public void progress(long done, long total, double loss) {
+                        try {
+                            Files.write(base, new byte[1], StandardOpenOption.WRITE);
+                        } catch (IOException e) {
+                            throw new UncheckedIOException(e);
+                        }
+                    }
+                });
+
+        assertThatThrownBy(() -> damaging.train(model))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(base + " is damaged");
+
+        Files.write(base, sound);
+        assertThat(StoppedRuns.latest(model).step()).isGreaterThan(2);
+        ClusterRuns.assertSame(resume(model), whole());
     }
 
     @Test
@@ -144,6 +204,10 @@ class CheckpointTest {
                     }
                 })
                 .train(from);
+    }
+
+    private static long bytesOf(List<Segment> segments) {
+        return segments.stream().mapToLong(Segment::bytes).sum();
     }
 
     private String savedDigest() {

@@ -147,7 +147,7 @@ class TiersTest {
                         actors.awaitStep();
                     }
                 }
-                actors.move(0, new RowTransfer.BeginReading(false));
+                actors.move(0, new RowTransfer.TakeSnapshot((_, _, _) -> {}, (_, _, _) -> {}, true));
                 assertThat(parts.resolver().tiers().orElseThrow().held(9999)).isZero();
             }
             assertThat(device.allocatedBytes()).isEqualTo(allocated);

@@ -166,6 +166,13 @@ public final class ActorRuntime implements AutoCloseable {
         this.<Void>ask(done -> new ConductorCommand.MoveRows(device, transfer, done));
     }
 
+    /** Starts a transfer that may come at any time. Any thread may call it. */
+    public CompletableFuture<Void> moveBehindSteps(int device, RowTransfer transfer) {
+        CompletableFuture<Void> done = replies.expect();
+        conductor.tell(new ConductorCommand.MoveRows(device, transfer, done));
+        return done;
+    }
+
     /** The dense weights are the same on every device. */
     public void readDense(Buffer host) {
         this.<Void>ask(done -> new ConductorCommand.AskOptimizer(0, new OptimizerCommand.ReadDense(host, done)));

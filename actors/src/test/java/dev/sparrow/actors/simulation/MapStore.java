@@ -1,5 +1,7 @@
 package dev.sparrow.actors.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.embedding.internal.cache.RowStore;
@@ -29,7 +31,8 @@ final class MapStore implements RowStore {
     private final Map<Key, byte[]> records = new HashMap<>();
     private final Map<Integer, Integer> stampOffsets = new HashMap<>();
     private final AtomicLong callsLeft;
-    private Map<Key, byte[]> changed = new HashMap<>();
+    private final Map<Integer, Map<Key, byte[]>> byPeriod = new HashMap<>();
+    private int period;
 
     MapStore(AtomicLong callsLeft) {
         this.callsLeft = callsLeft;
@@ -48,7 +51,7 @@ final class MapStore implements RowStore {
     /** It forgets as early as it may. */
     @Override
     public void expire(int table, int horizon) {
-        for (Map<Key, byte[]> own : List.of(records, changed)) {
+        for (Map<Key, byte[]> own : List.of(records, byPeriod.getOrDefault(period, new HashMap<>()))) {
             own.entrySet()
                     .removeIf(entry -> entry.getKey().table() == table
                             && ByteBuffer.wrap(entry.getValue())
@@ -59,9 +62,8 @@ final class MapStore implements RowStore {
     }
 
     @Override
-    public Snapshot snapshot(boolean changedOnly) {
-        Map<Key, byte[]> own = changedOnly ? changed : new HashMap<>(records);
-        changed = new HashMap<>();
+    public Snapshot snapshot() {
+        Map<Key, byte[]> own = Map.copyOf(byPeriod.getOrDefault(period - 1, Map.of()));
         return new Snapshot() {
             @Override
             public Cursor list(int recordBytes) {
@@ -91,7 +93,6 @@ final class MapStore implements RowStore {
 
             @Override
             public void take(long address) {
-                count();
                 copy(listed.get(keys.remove()), address);
             }
         };
@@ -111,6 +112,8 @@ final class MapStore implements RowStore {
         private final int recordBytes;
         private final List<Runnable> reads = new ArrayList<>();
         private int hits;
+        private int periods;
+        private int sealed;
 
         MapStripe(int recordBytes) {
             this.recordBytes = recordBytes;
@@ -130,12 +133,23 @@ final class MapStore implements RowStore {
         }
 
         @Override
-        public void write(int table, long row, long address) {
+        public void write(int table, long row, long address, int period) {
             count();
             endReads();
             byte[] record = new Buffer(address, recordBytes).onHost().toArray(ValueLayout.JAVA_BYTE);
             records.put(new Key(table, row), record);
-            changed.put(new Key(table, row), record);
+            assertThat(period).isBetween(sealed, periods);
+            byPeriod.computeIfAbsent(period, _ -> new HashMap<>()).put(new Key(table, row), record);
+        }
+
+        @Override
+        public void beginSnapshot() {
+            period = ++periods;
+        }
+
+        @Override
+        public void sealSnapshot() {
+            sealed = periods;
         }
 
         @Override

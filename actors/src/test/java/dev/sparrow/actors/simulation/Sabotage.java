@@ -7,7 +7,7 @@ import dev.sparrow.embedding.internal.table.RowResolver;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Ways to break one rule of the step order from outside, by changing a stage on its way to its stream. */
+/** Ways to break one rule of the step order, or a snapshot, from outside, by changing a stage on its way to its stream. */
 enum Sabotage {
     NONE,
     RULE_1_FORWARD_DOES_NOT_WAIT_FOR_ITS_PREFETCH,
@@ -16,7 +16,9 @@ enum Sabotage {
     RULE_4_LOCKS_GO_AS_SOON_AS_THEY_ARE_TAKEN,
     RULE_5_POINTERS_ARE_NOT_REDIRECTED,
     RULE_6_THE_PAD_IS_NOT_WRITTEN_BACK,
-    RULE_6_THE_NEXT_PREFETCH_GOES_BEFORE_THE_WRITE_BACK;
+    RULE_6_THE_NEXT_PREFETCH_GOES_BEFORE_THE_WRITE_BACK,
+    SNAPSHOT_STEPS_PUT_NO_ROWS_ASIDE,
+    SNAPSHOT_IS_NOT_GIVEN_THE_LINES_OF_PREFETCHED_STEPS;
 
     /** The first steps are left whole, so that a broken one finds old addresses in its buffers rather than none. */
     private static final int SPARED_STEPS = 2;
@@ -58,6 +60,13 @@ enum Sabotage {
                 boolean writeBack = ops.stream().anyMatch(op -> isNamed(op, "write back"));
                 switch (Sabotage.this) {
                     case NONE -> {}
+                    case SNAPSHOT_STEPS_PUT_NO_ROWS_ASIDE -> {
+                        while (prefetch && !(ops.getLast() instanceof Op.InitRows)) {
+                            ops.removeLast();
+                        }
+                    }
+                    case SNAPSHOT_IS_NOT_GIVEN_THE_LINES_OF_PREFETCHED_STEPS ->
+                        ops.removeIf(op -> isNamed(op, "list dirty") || isNamed(op, "flush lines"));
                     case RULE_1_FORWARD_DOES_NOT_WAIT_FOR_ITS_PREFETCH ->
                         dropWaitsIf(ops.stream().anyMatch(Op.Lookup.class::isInstance));
                     case RULE_2_BACKWARD_DOES_NOT_WAIT_FOR_THE_NEXT_PREFETCH ->

@@ -25,7 +25,6 @@ import dev.sparrow.device.internal.memory.HostAllocator;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.InputLists;
-import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.Batch;
 import dev.sparrow.embedding.internal.batch.Piece;
 import dev.sparrow.embedding.internal.batch.RowBlock;
@@ -49,7 +48,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,13 +86,16 @@ final class Simulation implements AutoCloseable {
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private final Map<List<Object>, Deque<Runnable>> routes = new HashMap<>();
     private final List<Runnable> deliveries = new ArrayList<>();
+    private final List<Runnable> collecting = new ArrayList<>();
+    private final List<CompletableFuture<Void>> collected = new ArrayList<>();
     private final Deque<Open> ending = new ArrayDeque<>();
     private final List<List<Integer>> pooled = new ArrayList<>();
     private final List<List<String>> saves = new ArrayList<>();
     private final Router router;
     private final PayloadReceiver inbox;
     private final Buffer staging;
-    private final RowBlock block;
+    private final List<RowBlock> blocks = new ArrayList<>();
+    private final List<OpenSnapshot> snapshots = new ArrayList<>();
     private final ActorRef<Void> guardian;
     private int turns;
     private int sent;
@@ -107,7 +108,7 @@ final class Simulation implements AutoCloseable {
         scheduler = new Scheduler(seed);
         router = new Router(topology, 1, memory::allocate);
         staging = memory.allocate(topology.format().maxBytes());
-        block = new RowBlock(memory::allocate);
+
         List<Runnable> io = new ArrayList<>();
         var callsLeft = new AtomicLong(scenario.failingCall());
         while (devices.size() < topology.devices()) {
@@ -115,7 +116,7 @@ final class Simulation implements AutoCloseable {
                     () -> new Backing(new MapStore(callsLeft), io::add, memory::allocate, scenario.l2Bytes()),
                     sabotage);
         }
-        List.of(io, deliveries, Mailboxes.READY).forEach(scheduler::addPool);
+        List.of(io, deliveries, collecting, Mailboxes.READY).forEach(scheduler::addPool);
         var setup = new ActorSetup(topology, Spread.alone(devices.size()), devices, Schedule.CONSTANT, Clock.at(0));
         inbox = new PayloadReceiver(setup, memory::allocate, started);
         guardian = kit.spawn(
@@ -152,7 +153,8 @@ final class Simulation implements AutoCloseable {
             for (int step = 0; step < scenario.steps().size(); step++) {
                 runStep(step, scenario.steps().get(step));
             }
-            save(false);
+            save();
+            endSave();
             scheduler.runAll();
         } catch (CancellationException _) {
             assertThat(failure).isDone();
@@ -181,7 +183,7 @@ final class Simulation implements AutoCloseable {
             prefetchNext();
         }
         if (step.thenSave()) {
-            save(true);
+            save();
         }
         if (inOrder) {
             scheduler.runAll();
@@ -216,31 +218,49 @@ final class Simulation implements AutoCloseable {
                 .toList());
     }
 
-    private void save(boolean changedOnly) {
+    /** The snapshots are collected behind the steps that follow, unless those are to run in order. */
+    private void save() {
         while (!ending.isEmpty()) {
             awaitStep();
         }
-        List<String> rows = new ArrayList<>();
+        endSave();
         for (int device = 0; device < devices.size(); device++) {
-            List<TableSlice> slices = scenario.shards().get(device);
-            for (int table = 0; table < slices.size(); table++) {
-                if (slices.get(table).isCached()) {
-                    move(device, new RowTransfer.Flush(table, block));
-                }
-            }
-            move(device, new RowTransfer.BeginReading(changedOnly));
-            for (int table = 0; table < slices.size(); table++) {
-                if (device > 0 && slices.get(table).replicated() && saves.size() % 2 == 0) {
-                    continue;
-                }
-                move(device, new RowTransfer.Read(table, block));
-                block.keepAlive(turns, true);
-                List.of(block.rows(), block.records(), block.owners())
-                        .forEach(part -> rows.add(HexFormat.of().formatHex(bytesOf(part))));
-            }
-            move(device, new RowTransfer.EndReading());
+            snapshots.add(new OpenSnapshot(
+                    scenario.shards().get(device), blocks.get(device), device == 0 || saves.size() % 2 == 1, turns));
+            move(device, snapshots.getLast().take());
+            collected.add(new CompletableFuture<>());
+            collect(device);
         }
-        saves.add(rows);
+        if (inOrder) {
+            endSave();
+        }
+    }
+
+    /** Each transfer is asked for at a moment of the scheduler's choice. */
+    private void collect(int device) {
+        OpenSnapshot snapshot = snapshots.get(device);
+        snapshot.next()
+                .ifPresentOrElse(
+                        transfer -> collecting.add(() -> {
+                            var done = new CompletableFuture<Void>();
+                            var _ = done.thenRun(() -> {
+                                snapshot.ended();
+                                collect(device);
+                            });
+                            started.resultNow().conductor().tell(new ConductorCommand.MoveRows(device, transfer, done));
+                        }),
+                        () -> collected.get(device).complete(null));
+    }
+
+    private void endSave() {
+        if (!snapshots.isEmpty()) {
+            collected.forEach(this::await);
+            saves.add(snapshots.stream()
+                    .flatMap(snapshot -> snapshot.rows().stream())
+                    .toList());
+            snapshots.clear();
+            collected.clear();
+        }
     }
 
     private void move(int device, RowTransfer transfer) {
@@ -293,6 +313,7 @@ final class Simulation implements AutoCloseable {
 
     private void addDevice(Supplier<Backing> backing, Sabotage sabotage) {
         var device = new SteppedDevice();
+        blocks.add(new RowBlock(memory::allocate));
         int columns = scenario.features().stream()
                 .mapToInt(feature -> scenario.tables().get(feature.table()).dim())
                 .sum();

@@ -90,7 +90,7 @@ class SimulationTest {
     }
 
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
+    @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = "RULE.*")
     void breakingARuleGivesWrongRows(Sabotage sabotage) {
         OptionalLong caught = range(0, 200)
                 .filter(seed -> {
@@ -103,6 +103,23 @@ class SimulationTest {
                 .findFirst();
         assertThat(caught).isPresent();
         check(crowded(caught.getAsLong(), 1), caught.getAsLong());
+    }
+
+    /** The steps' own results stay right, so only a snapshot that is collected behind them can show it. */
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = "SNAPSHOT.*")
+    void aSnapshotThatStepsDoNotSpareHasWrongRows(Sabotage sabotage) {
+        assertThat(range(0, 500)
+                        .filter(seed -> {
+                            Scenario scenario = Scenario.random(seed);
+                            Simulation.Outcome broken = Simulation.run(KIT, scenario, seed, sabotage);
+                            Simulation.Outcome plain = Simulation.runPlain(KIT, scenario);
+                            return broken.failure().isEmpty()
+                                    && broken.pooled().equals(plain.pooled())
+                                    && !broken.saves().equals(plain.saves());
+                        })
+                        .findFirst())
+                .isPresent();
     }
 
     @ParameterizedTest

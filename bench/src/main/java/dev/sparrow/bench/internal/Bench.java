@@ -17,6 +17,8 @@ public final class Bench {
                         Integer.parseInt(arguments[3]),
                         Double.parseDouble(arguments[4]));
             case "distinct" -> Distinct.measure(Path.of(arguments[1]), Path.of(arguments[2]));
+            case "checkpoint" ->
+                Pause.measure(Path.of(arguments[1]), Path.of(arguments[2]), Integer.parseInt(arguments[3]));
             case "garbage" ->
                 Garbage.measure(Path.of(arguments[1]), Path.of(arguments[2]), Integer.parseInt(arguments[3]));
             case "encryption" -> Encryption.measure(Path.of(arguments[1]), Path.of(arguments[2]));

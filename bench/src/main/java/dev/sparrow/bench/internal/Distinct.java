@@ -60,9 +60,19 @@ final class Distinct implements TrainingListener {
             }
 
             @Override
-            public void write(int table, long row, long address) {
+            public void write(int table, long row, long address, int period) {
                 written++;
-                stripe.write(table, row, address);
+                stripe.write(table, row, address, period);
+            }
+
+            @Override
+            public void beginSnapshot() {
+                stripe.beginSnapshot();
+            }
+
+            @Override
+            public void sealSnapshot() {
+                stripe.sealSnapshot();
             }
 
             @Override

@@ -115,8 +115,18 @@ final class Overlap {
             }
 
             @Override
-            public void write(int table, long row, long address) {
-                stripe.write(table, row, address);
+            public void write(int table, long row, long address, int period) {
+                stripe.write(table, row, address, period);
+            }
+
+            @Override
+            public void beginSnapshot() {
+                stripe.beginSnapshot();
+            }
+
+            @Override
+            public void sealSnapshot() {
+                stripe.sealSnapshot();
             }
 
             @Override

@@ -55,12 +55,12 @@ record OneShard(ShardLayout layout, RowResolver tables, Matrix gradient) {
         List<float[]> records = new ArrayList<>();
         try (var memory = new HostAllocator(Long.MAX_VALUE)) {
             var block = new RowBlock(memory::allocate);
-            for (int table = 0; table < layout.tables().size(); table++) {
-                do {
-                    rig.run(tables.transfers().opsOf(new RowTransfer.Read(table, block), List.of()));
-                    IntStream.range(0, block.count()).forEach(index -> records.add(floatsOf(block, index)));
-                } while (block.isFull());
-            }
+            rig.run(tables.transfers()
+                    .opsOf(new RowTransfer.TakeSnapshot((_, _, _) -> {}, (_, _, _) -> {}, true), List.of()));
+            do {
+                rig.run(tables.transfers().opsOf(new RowTransfer.Read(block), List.of()));
+                IntStream.range(0, block.count()).forEach(index -> records.add(floatsOf(block, index)));
+            } while (block.count() > 0);
         }
         return Rig.join(records);
     }

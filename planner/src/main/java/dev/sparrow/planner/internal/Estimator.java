@@ -18,6 +18,9 @@ record Estimator(Job job) {
     private static final int WAYS = 8;
     private static final int OWNER_BYTES = 16;
 
+    /** For each 64 rows, the bits that say which a snapshot needs. */
+    private static final double SNAPSHOT_BYTES = 8.125;
+
     /** For each id of a batch, the lists of the scratch pads and of the traffic between tiers, and those of the id maps. */
     private static final int TIER_LIST_BYTES = 188;
 
@@ -63,13 +66,15 @@ record Estimator(Job job) {
 
     static double storedBytes(TableSpec table, Plan.Placement shard) {
         double recordBytes = table.format().withColumns(shard.columns()).recordBytes();
-        double owners = table.isCollisionFree() ? (double) shard.rows() * OWNER_BYTES : 0;
+        double owners =
+                table.isCollisionFree() ? (double) shard.rows() * (OWNER_BYTES + SNAPSHOT_BYTES / Long.SIZE) : 0;
         return owners
                 + (table.isExact() ? GROWING_EXTRA_BYTES : 0)
                 + (shard.storage() == Storage.SSD
                         ? (double) (Math.ceilDiv(shard.cacheRows(), WAYS) * WAYS) * (recordBytes + lineBytes(table))
                         : (double) shard.rows() * recordBytes
-                                + (double) Math.ceilDiv(shard.rows(), Long.SIZE) * 16.125);
+                                + (double) Math.ceilDiv(shard.rows(), Long.SIZE)
+                                        * (2 * Long.BYTES + 1.0 / Byte.SIZE + SNAPSHOT_BYTES));
     }
 
     static int lineBytes(TableSpec table) {

@@ -156,7 +156,7 @@ class PlannerTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll(
                         "has 100.0 MiB",
-                        "\"user\" needs 183.3 MiB",
+                        "\"user\" needs 183.5 MiB",
                         "99.8 MiB are free",
                         "tables.user.storage",
                         "device.memory");

@@ -42,6 +42,7 @@ public final class ClusterRuns {
     public static final class Meddler implements TrainingListener {
         public final List<String> notes = new ArrayList<>();
         private final Deed deed;
+        private int steps;
         private long doneAt;
         private Duration outage;
 
@@ -56,7 +57,8 @@ public final class ClusterRuns {
 
         @Override
         public void progress(long examples, long inAll, double loss) {
-            if (doneAt == 0 && examples > inAll / 4) {
+            // A checkpoint is sure to be published only once the next has begun.
+            if (++steps > 2 * CHECKPOINT_EVERY && doneAt == 0 && examples > inAll / 4) {
                 doneAt = System.nanoTime();
                 assertThatCode(deed::run).doesNotThrowAnyException();
             } else if (outage == null && stepGoneBackTo().isPresent()) {

@@ -77,7 +77,7 @@ final class Cleaner {
             for (int place = 0; place < size; place++, first++) {
                 long address = space.address(offset + first * layout.slotBytes());
                 if (lookups.slot(place) == firstSlot + first && !lifetimes.hasExpired(address)) {
-                    index.put(Slot.table(address), Slot.row(address), log.copy(address));
+                    index.put(Slot.table(address), Slot.row(address), log.copy(firstSlot + first, address));
                 }
             }
         }

@@ -79,8 +79,8 @@ public final class FileStore implements RowStore {
     }
 
     @Override
-    public Snapshot snapshot(boolean changedOnly) {
-        return new LogSnapshot(changedOnly);
+    public Snapshot snapshot() {
+        return new LogSnapshot();
     }
 
     private Group group(int recordBytes) {
@@ -90,15 +90,12 @@ public final class FileStore implements RowStore {
     /** It needs no index: of a row's slots, the last one counts. */
     private final class LogSnapshot implements Snapshot {
         private final Map<Integer, List<LogStripe.Changes>> changes = new HashMap<>();
-        private final int[] horizons = lifetimes.horizons();
+
         private final List<SlotSorter> sorters = new ArrayList<>();
 
-        private final boolean changedOnly;
-
-        LogSnapshot(boolean changedOnly) {
-            this.changedOnly = changedOnly;
+        LogSnapshot() {
             groups.forEach((size, group) -> changes.put(
-                    size, group.stripes().stream().map(LogStripe::endPeriod).toList()));
+                    size, group.stripes().stream().map(LogStripe::changes).toList()));
         }
 
         @Override
@@ -111,11 +108,10 @@ public final class FileStore implements RowStore {
             sorters.add(sorter);
             for (LogStripe.Changes own : requireNonNull(changes.get(recordBytes))) {
                 for (Extent extent : own.extents()) {
-                    own.log().scan(extent, changedOnly ? own.from() : 0, own.to(), space, room, (_, offset, count) -> {
+                    own.log().scan(extent, own.from(), own.to(), space, room, (_, offset, count) -> {
                         for (int index = 0; index < count; index++) {
                             long slot = space.address(offset + index * layout.slotBytes());
-                            if ((!changedOnly || Slot.isOf(slot, own.period()))
-                                    && !lifetimes.hasExpired(slot, horizons)) {
+                            if (Slot.isOf(slot, own.period()) && !lifetimes.hasExpired(slot, own.horizons())) {
                                 Memory.copy(slot, sorter.add(), layout.slotBytes());
                             }
                         }

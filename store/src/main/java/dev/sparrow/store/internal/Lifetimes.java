@@ -2,6 +2,7 @@ package dev.sparrow.store.internal;
 
 import dev.sparrow.device.internal.memory.Memory;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
 
@@ -55,7 +56,7 @@ final class Lifetimes {
         return stampOf(slot) < horizons.get(classOf(Slot.table(slot)));
     }
 
-    boolean hasExpired(long slot, int[] earlierHorizons) {
-        return stampOf(slot) < earlierHorizons[classOf(Slot.table(slot))];
+    boolean hasExpired(long slot, List<Integer> earlierHorizons) {
+        return stampOf(slot) < earlierHorizons.get(classOf(Slot.table(slot)));
     }
 }

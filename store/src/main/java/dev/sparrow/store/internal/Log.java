@@ -7,7 +7,9 @@ import dev.sparrow.device.internal.memory.Memory;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +36,8 @@ final class Log {
 
     private final BitSet placesTaken = new BitSet();
 
-    /** The places of dropped extents that a snapshot may still read. */
-    private final BitSet placesPinned = new BitSet();
+    /** Those that have been dropped, but that a snapshot may still read. */
+    private final List<Extent> dropped = new ArrayList<>();
 
     private volatile boolean pinned;
 
@@ -43,6 +45,8 @@ final class Log {
     private long buffered;
 
     private long end;
+    private int period;
+    private long periodStart;
 
     Log(StoreFile file, StripeLayout layout, Lifetimes lifetimes, Workspace space) {
         this.file = file;
@@ -69,17 +73,33 @@ final class Log {
     }
 
     /** Returns the number of its slot. */
-    long append(int period, int table, long row, long record) {
+    long append(int itsPeriod, int table, long row, long record) {
         int offset = nextOffset();
-        Slot.fill(space.address(offset), period, table, row, record, layout.recordBytes());
+        Slot.fill(space.address(offset), itsPeriod, table, row, record, layout.recordBytes());
         return added(offset);
     }
 
-    /** Appends the slot at this address once more. */
-    long copy(long slot) {
+    /** Appends the slot that has this number, and lies at this address, once more. */
+    long copy(long number, long slot) {
         int offset = nextOffset();
         Memory.copy(slot, space.address(offset), slotBytes);
+        if (number < periodStart || !Slot.isOf(slot, period)) {
+            // Periods wrap around, so an old one could pass for that of a later snapshot.
+            Slot.setPeriod(space.address(offset), period - 2);
+        }
         return added(offset);
+    }
+
+    int period() {
+        return period;
+    }
+
+    /** Ends the period, and returns its first slot. */
+    long nextPeriod() {
+        long start = periodStart;
+        period++;
+        periodStart = end;
+        return start;
     }
 
     /** Notes that a later slot has taken this one's row. */
@@ -137,20 +157,27 @@ final class Log {
         pinned = true;
     }
 
+    /** All that it has had since {@link #pin}, ascending. */
+    List<Extent> pinnedExtents() {
+        return Stream.concat(extents.stream(), dropped.stream())
+                .sorted(Comparator.comparingLong(Extent::firstSlot))
+                .toList();
+    }
+
     void unpin() {
         pinned = false;
     }
 
     void drop(Extent extent) {
         extents.remove(indexOf(extent.firstSlot()));
-        placesPinned.set(extent.place());
+        dropped.add(extent);
         freePlaces();
     }
 
     private void freePlaces() {
-        if (!pinned && !placesPinned.isEmpty()) {
-            placesTaken.andNot(placesPinned);
-            placesPinned.clear();
+        if (!pinned && !dropped.isEmpty()) {
+            dropped.forEach(extent -> placesTaken.clear(extent.place()));
+            dropped.clear();
             file.truncate(placesTaken.length() * layout.extentBytes());
         }
     }

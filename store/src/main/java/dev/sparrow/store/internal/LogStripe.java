@@ -1,10 +1,14 @@
 package dev.sparrow.store.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.embedding.internal.cache.RowStore;
 import dev.sparrow.embedding.internal.count.Counters;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A stripe that appends every write to its {@link Log}, and finds rows through its {@link RowIndex}. A write reads nothing. */
 final class LogStripe implements RowStore.Stripe {
@@ -24,8 +28,8 @@ final class LogStripe implements RowStore.Stripe {
     private final int[] offsets;
 
     private int found;
-    private int period;
-    private long periodStart;
+
+    private @Nullable Changes changes;
 
     LogStripe(StoreFolder folder, StripeLayout layout, Buffer memory, Lifetimes lifetimes, Counters counters) {
         this.layout = layout;
@@ -54,7 +58,7 @@ final class LogStripe implements RowStore.Stripe {
     }
 
     @Override
-    public void write(int table, long row, long address) {
+    public void write(int table, long row, long address, int period) {
         endReads();
         index.put(table, row, log.append(period, table, row, address));
     }
@@ -68,17 +72,33 @@ final class LogStripe implements RowStore.Stripe {
         return all;
     }
 
-    /** What has been written since the last call. */
-    Changes endPeriod() {
-        log.flush();
+    @Override
+    public void beginSnapshot() {
         log.pin();
-        var changes = new Changes(log, List.copyOf(log.extents()), periodStart, log.end(), period++);
-        periodStart = log.end();
-        return changes;
+        int period = log.period();
+        long from = log.nextPeriod();
+        changes = new Changes(
+                log,
+                List.of(),
+                from,
+                log.end(),
+                period,
+                Arrays.stream(lifetimes.horizons()).boxed().toList());
     }
 
-    /** The slots of one period, which stay in the log's file until it is unpinned. The cleaner has put older ones among them. */
-    record Changes(Log log, List<Extent> extents, long from, long to, int period) {}
+    @Override
+    public void sealSnapshot() {
+        log.flush();
+        Changes begun = changes();
+        changes = new Changes(log, log.pinnedExtents(), begun.from(), log.end(), begun.period(), begun.horizons());
+    }
+
+    Changes changes() {
+        return requireNonNull(changes);
+    }
+
+    /** The stretch of the log that has the slots of one period, among others. It stays in the file until the log is unpinned. */
+    record Changes(Log log, List<Extent> extents, long from, long to, int period, List<Integer> horizons) {}
 
     private void endReads() {
         int count = lookups.run();

@@ -9,11 +9,15 @@ final class Slot {
 
     private Slot() {}
 
-    /** A period is the time between two snapshots. Only its lowest bits are kept. */
+    /** Only the lowest bits of the period are kept. */
     static void fill(long slot, int period, int table, long row, long record, int recordBytes) {
         Memory.setInt(slot, 1, period << RowStore.TABLE_BITS | table);
         Memory.setLong(slot, 1, row);
         Memory.copy(record, record(slot), recordBytes);
+    }
+
+    static void setPeriod(long slot, int period) {
+        Memory.setInt(slot, 1, period << RowStore.TABLE_BITS | table(slot));
     }
 
     static boolean isOf(long slot, int period) {

@@ -13,7 +13,7 @@ import java.util.UUID;
 
 /** A file that is read and written at any position, through the system's cache or past it. One thread may read while another writes. */
 final class StoreFile {
-    private final StoreFolder folder;
+    private final FileHome folder;
     private final Path path;
     private final FileChannel channel;
     private final Alignment alignment;
@@ -21,7 +21,7 @@ final class StoreFile {
     private final Counters counters;
     private final long salt = UUID.randomUUID().getLeastSignificantBits();
 
-    StoreFile(StoreFolder folder, Path path, FileChannel channel, Alignment alignment, Counters counters) {
+    StoreFile(FileHome folder, Path path, FileChannel channel, Alignment alignment, Counters counters) {
         this.folder = folder;
         this.path = path;
         this.channel = channel;

@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 
 /** The locked folder of a run's row stores, with their open files. It clears what dead runs left, and leaves nothing itself. */
-public final class StoreFolder implements AutoCloseable {
+public final class StoreFolder implements FileHome, AutoCloseable {
     private static final Pattern OWN_FILE = Pattern.compile("sparrow-\\d+\\.(rows|index|sort)");
 
     private static final int SECTOR = 512;
@@ -121,8 +121,8 @@ public final class StoreFolder implements AutoCloseable {
         }
     }
 
-    /** Returns false if the file has been deleted already. */
-    boolean forget(StoreFile file) {
+    @Override
+    public boolean forget(StoreFile file) {
         return files.remove(file);
     }
 
@@ -147,11 +147,13 @@ public final class StoreFolder implements AutoCloseable {
         }
     }
 
-    BadInputException cannot(String verb, IOException cause) {
+    @Override
+    public BadInputException cannot(String verb, IOException cause) {
         return cannot(verb, path, cause);
     }
 
-    BadInputException damaged(String how) {
+    @Override
+    public BadInputException damaged(String how) {
         return new BadInputException("The row store in " + path + " is damaged: " + how
                 + ". It is only a working copy, so check the disk and run again; train goes on with --resume.");
     }

@@ -53,7 +53,7 @@ class FileStoreTest {
         Map<RowKey, Integer> all = new HashMap<>();
         Map<RowKey, Integer> changed = new TreeMap<>();
         try (var rig = new StoreRig(path, recordBytes, bytes, folder -> alignment(io, folder))) {
-            RowStore.Snapshot open = rig.store.snapshot(true);
+            RowStore.Snapshot open = rig.snapshot();
             List<Map.Entry<RowKey, Integer>> expected = List.of();
             for (int batch = 0; batch < batches; batch++) {
                 List<RowKey> keys = random.doubles(random.nextInt(300))
@@ -70,13 +70,48 @@ class FileStoreTest {
                 }
                 if (random.nextInt(batches / 6) == 0 || batch >= batches - 3) {
                     assertThat(rig.list(open)).isEqualTo(expected);
-                    open = rig.store.snapshot(true);
+                    open = rig.snapshot();
                     expected = List.copyOf(changed.entrySet());
                     changed = new TreeMap<>();
                 }
             }
         }
         assertThat(path).isEmptyDirectory();
+    }
+
+    @Test
+    void aSnapshotHasItsLateRowsAndNeitherSavedNorNewerOnesThoughTheLogIsCleanedMeanwhile() {
+        try (var rig = new StoreRig(path, RECORD, LITTLE_MEMORY)) {
+            rig.write(keys(5000, 5100), 9, RowStore.SAVED);
+            rig.write(keys(0, 2000), 1);
+            rig.beginSnapshot();
+            for (int round = 0; round < 20; round++) {
+                rig.write(keys(0, 1900), 3);
+            }
+            rig.writeLate(keys(1950, 2100), 2);
+            Map<RowKey, Integer> expected = new TreeMap<>();
+            keys(0, 1950).forEach(key -> expected.put(key, 1));
+            keys(1950, 2100).forEach(key -> expected.put(key, 2));
+            assertThat(rig.list(rig.seal())).isEqualTo(List.copyOf(expected.entrySet()));
+            assertThat(rig.list(rig.snapshot())).hasSize(1900).allMatch(entry -> entry.getValue() == 3);
+            assertThat(rig.read(keys(5000, 5100))).containsOnly(9);
+        }
+    }
+
+    /** The rows that stay lie among others that do not, so the cleaner moves them when their period's number comes round again. */
+    @Test
+    void aSnapshotHasNoOldRowsOnceThePeriodsHaveWrappedAround() {
+        try (var rig = new StoreRig(path, RECORD, LITTLE_MEMORY)) {
+            rig.write(keys(0, 2000), 1);
+            for (int period = 0; period < 1 << (Integer.SIZE - RowStore.TABLE_BITS); period++) {
+                rig.snapshot().close();
+            }
+            for (int round = 0; round < 20; round++) {
+                rig.write(keys(100, 2000), 2);
+            }
+            assertThat(rig.list(rig.snapshot())).hasSize(1900).allMatch(entry -> entry.getValue() == 2);
+            assertThat(rig.read(keys(0, 100))).containsOnly(1);
+        }
     }
 
     @Test
@@ -87,9 +122,7 @@ class FileStoreTest {
             rig.write(ends, 0);
             assertThat(rig.read(List.of(ends.getFirst(), new RowKey(0, 1), ends.getLast())))
                     .containsExactly(0, ABSENT, 0);
-            assertThat(rig.list(rig.store.snapshot(true)))
-                    .extracting(Map.Entry::getKey)
-                    .isEqualTo(ends);
+            assertThat(rig.list(rig.snapshot())).extracting(Map.Entry::getKey).isEqualTo(ends);
         }
     }
 
@@ -120,10 +153,10 @@ class FileStoreTest {
                 rig.write(random.ints(500, 0, rows).mapToObj(StoreRig::key).toList(), batch);
             }
             assertThat(rig.bytesIn("rows")).isLessThan(4L * rows * (RECORD + Slot.HEADER_BYTES));
-            rig.store.snapshot(true).close();
+            rig.snapshot().close();
             rig.write(keys(0, 3), 1);
             long read = rig.count(Count.BYTES_READ);
-            assertThat(rig.list(rig.store.snapshot(true))).hasSize(3);
+            assertThat(rig.list(rig.snapshot())).hasSize(3);
             assertThat(rig.count(Count.BYTES_READ) - read).isLessThan(rows * RECORD / 2);
         }
     }
@@ -154,7 +187,7 @@ class FileStoreTest {
             assertThat(rig.read(expiring(0))).containsOnly(ABSENT);
             assertThat(rig.read(lasting))
                     .isEqualTo(IntStream.range(0, batches).boxed().toList());
-            assertThat(rig.list(rig.store.snapshot(true))).hasSize((life + 1) * 600 + batches);
+            assertThat(rig.list(rig.snapshot())).hasSize((life + 1) * 600 + batches);
             assertThat(peaks[2]).isLessThan(peaks[1] * 5 / 4).isLessThan(batches * 600L * RECORD / 2);
             assertThat(rig.files("index").isEmpty()).isNotEqualTo(spills);
         }
@@ -194,7 +227,7 @@ class FileStoreTest {
                     .isInstanceOf(BadInputException.class)
                     .hasMessageContainingAll(path.toString(), "damaged");
             if (suffix.equals("rows")) {
-                assertThatThrownBy(() -> rig.list(rig.store.snapshot(true))).hasMessageContaining("damaged");
+                assertThatThrownBy(() -> rig.list(rig.snapshot())).hasMessageContaining("damaged");
             }
         }
     }

@@ -45,6 +45,7 @@ final class StoreRig implements AutoCloseable {
     private final StoreFolder folder;
     private final int recordBytes;
     private final long records;
+    private int period;
 
     StoreRig(Path path, int recordBytes, int bytes, Function<StoreFolder, Alignment> alignment) {
         this.path = path;
@@ -71,8 +72,32 @@ final class StoreRig implements AutoCloseable {
 
     /** One batch. */
     void write(List<RowKey> keys, int value) {
+        write(keys, value, period);
+    }
+
+    /** For the snapshot that has begun. */
+    void writeLate(List<RowKey> keys, int value) {
+        write(keys, value, period - 1);
+    }
+
+    void beginSnapshot() {
+        period++;
+        stripe.beginSnapshot();
+    }
+
+    RowStore.Snapshot seal() {
+        stripe.sealSnapshot();
+        return store.snapshot();
+    }
+
+    RowStore.Snapshot snapshot() {
+        beginSnapshot();
+        return seal();
+    }
+
+    void write(List<RowKey> keys, int value, int itsPeriod) {
         IntStream.range(0, recordBytes / Integer.BYTES).forEach(i -> Memory.setInt(records, i, value));
-        keys.forEach(key -> stripe.write(key.table(), key.row(), records));
+        keys.forEach(key -> stripe.write(key.table(), key.row(), records, itsPeriod));
         stripe.endBatch();
     }
 

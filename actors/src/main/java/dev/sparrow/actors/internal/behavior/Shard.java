@@ -85,7 +85,10 @@ public final class Shard extends Actor<ShardCommand> {
             case ShardCommand.Move move ->
                 peers.prefetcher()
                         .tell(new PrefetcherCommand.Move(
-                                order.transfer(), move.transfer(), order.prefetched(), move.done()));
+                                move.transfer().isBehindSteps() ? order.transferBehindSteps() : order.transfer(),
+                                move.transfer(),
+                                order.prefetched(),
+                                move.done()));
             case ShardCommand.Resolved(long step, StepRows rows) -> resolved.put(step, rows);
         }
         for (StepRows rows;

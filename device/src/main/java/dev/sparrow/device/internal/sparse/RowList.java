@@ -60,6 +60,11 @@ public record RowList(Buffer starts, Buffer counts, Buffer rows, Buffer addresse
         Memory.setLong(addresses.address(), entry, address);
     }
 
+    /** Empties the list of every table. */
+    public void clear() {
+        Memory.clear(counts.address(), counts.bytes());
+    }
+
     public void setCount(int table, int count) {
         Memory.setInt(counts.address(), table, count);
     }

@@ -24,7 +24,7 @@ public final class RowBlock {
     /** For a collision-free table: the id that has the row, then when and how often it was used. */
     public static final int OWNER_BYTES = 2 * Long.BYTES;
 
-    private static final int RECORD_ROOM = 1 << 19;
+    public static final int RECORD_ROOM = 1 << 19;
 
     private final Buffer rows;
     private final Buffer records;
@@ -92,6 +92,11 @@ public final class RowBlock {
     /** The global row numbers, as longs. */
     public Buffer rows() {
         return rows.slice(0, (long) count * Long.BYTES);
+    }
+
+    /** All the room for records, for use as plain memory. */
+    public Buffer room() {
+        return records;
     }
 
     /** The records, back to back. */

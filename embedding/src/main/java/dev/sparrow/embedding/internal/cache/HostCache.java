@@ -9,7 +9,7 @@ import java.util.function.LongFunction;
 /**
  * One stripe of L2: a write-back cache in front of one stripe of the store. For one thread at a time.
  *
- * <p>A line's key has no room for the table, so the table shifts the row, and is kept behind the record. Two rows that come to the
+ * <p>A line's key has no room for the table, so the table shifts the row, and is kept behind the record with its period. Two rows that come to the
  * same key take turns in one line.
  */
 final class HostCache {
@@ -20,6 +20,7 @@ final class HostCache {
     static final int READ_AHEAD = 32;
 
     private static final long TABLE_SHIFT = 0x9e3779b97f4a7c15L;
+    private static final int TABLE_MASK = (1 << RowStore.TABLE_BITS) - 1;
     private static final long KEY_MASK = (1L << RowStore.ROW_BITS) - 1;
 
     private final RowStore.Stripe store;
@@ -32,6 +33,7 @@ final class HostCache {
 
     private int now;
     private long hits;
+    private long drained;
 
     HostCache(RowStore.Stripe store, int recordBytes, long capacity, LongFunction<Buffer> memory, Counters counters) {
         this.store = store;
@@ -65,8 +67,8 @@ final class HostCache {
         }
     }
 
-    void write(int table, long row, long address) {
-        fill(table, row, address, CacheDirectory.DIRTY);
+    void write(int table, long row, long address, int period) {
+        fill(tagOf(table, period), row, address, CacheDirectory.DIRTY);
     }
 
     /** No write can come between the look at the cache and the read, so what is read is never older than what it replaces. */
@@ -90,11 +92,24 @@ final class HostCache {
         }
     }
 
-    /** Gives the store every record that is newer here. */
-    void flush() {
-        for (long number = 0; number < lines.lines(); number++) {
-            writeBack(lines.line(number));
+    void beginSnapshot() {
+        store.beginSnapshot();
+        drained = 0;
+    }
+
+    /** Of so many more lines, gives the store the records of periods before this one. After the last, it seals the snapshot and returns true. */
+    boolean drain(int period, long quota) {
+        for (long end = Math.min(lines.lines(), drained + quota); drained < end; drained++) {
+            long line = lines.line(drained);
+            if (CacheDirectory.has(line, CacheDirectory.DIRTY) && tagOf(line) != tagOf(tableOf(line), period)) {
+                writeBack(line);
+            }
         }
+        if (drained < lines.lines()) {
+            return false;
+        }
+        store.sealSnapshot();
+        return true;
     }
 
     void endBatch() {
@@ -109,30 +124,43 @@ final class HostCache {
         return line != CacheDirectory.NONE && tableOf(line) == table ? line : CacheDirectory.NONE;
     }
 
-    private void fill(int table, long row, long address, int flags) {
-        long key = keyOf(table, row);
+    /** A record of another period is not overwritten, since a snapshot may be waiting for it. */
+    private void fill(int tag, long row, long address, int flags) {
+        long key = keyOf(tag & TABLE_MASK, row);
         long line = lines.find(key);
         if (line == CacheDirectory.NONE) {
             line = lines.victim(key, now, 0);
             writeBack(line);
-        } else if (tableOf(line) != table) {
+        } else if (tagOf(line) != tag) {
             writeBack(line);
         }
         lines.assign(line, key, now);
         Memory.copy(address, lines.record(line), recordBytes);
-        Memory.setInt(lines.record(line) + recordBytes, 0, table);
+        Memory.setInt(lines.record(line) + recordBytes, 0, tag);
         CacheDirectory.set(CacheDirectory.state(line), flags);
     }
 
     private void writeBack(long line) {
         if (CacheDirectory.has(line, CacheDirectory.DIRTY)) {
             int table = tableOf(line);
-            store.write(table, (CacheDirectory.key(line) - table * TABLE_SHIFT) & KEY_MASK, lines.record(line));
+            store.write(
+                    table,
+                    (CacheDirectory.key(line) - table * TABLE_SHIFT) & KEY_MASK,
+                    lines.record(line),
+                    tagOf(line) >>> RowStore.TABLE_BITS);
             CacheDirectory.clear(CacheDirectory.state(line), CacheDirectory.DIRTY);
         }
     }
 
+    private static int tagOf(int table, int period) {
+        return period << RowStore.TABLE_BITS | table;
+    }
+
     private int tableOf(long line) {
+        return tagOf(line) & TABLE_MASK;
+    }
+
+    private int tagOf(long line) {
         return Memory.intAt(lines.record(line) + recordBytes, 0);
     }
 

@@ -33,6 +33,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class HostTier {
 
+    /** Added to a row that is written: its record is from before the last snapshot. */
+    static final long OWED = 1L << RowStore.ROW_BITS;
+
+    /** The lines of L2 that are drained at once. A step may have to wait for that. */
+    private static final int DRAINED_LINES = 1 << 13;
+
     private static final int MOST_HINTS = 1 << 16;
     private static final int END = -1;
 
@@ -64,7 +70,7 @@ final class HostTier {
         void deal(int table, Buffer list, int from, int to) {
             rows = list.address();
             for (int entry = to - 1; entry >= from; entry--) {
-                int stripe = stripeOf(table, Memory.longAt(rows, entry));
+                int stripe = stripeOf(table, Memory.longAt(rows, entry) & ~OWED);
                 Memory.setInt(tables, entry, table);
                 Memory.setInt(next, entry, heads[stripe]);
                 heads[stripe] = entry;
@@ -95,11 +101,12 @@ final class HostTier {
     private final Group[] groups;
     private final Chains reads;
     private final Chains writes;
-    private final Map<Integer, RowStore.Cursor> cursors = new HashMap<>();
-    private RowStore.@Nullable Snapshot snapshot;
-    private boolean listing;
+    private final AtomicInteger undrained = new AtomicInteger();
+    private final boolean[] drained;
+    private int period;
 
     HostTier(Device device, ShardLayout layout, Backing backing, int maxIds, Counters counters) {
+
         this.layout = layout;
         store = backing.store();
         expiring = IntStream.range(0, layout.tables().size())
@@ -126,6 +133,7 @@ final class HostTier {
         groups = layout.tables().stream()
                 .map(slice -> groupsBySize.getOrDefault(slice.recordBytes(), new Group(0, 0)))
                 .toArray(Group[]::new);
+        drained = new boolean[stripes.size()];
         reads = new Chains(device::allocateHost, maxIds);
         writes = new Chains(device::allocateHost, Math.max(maxIds, RowBlock.MAX_ROWS));
     }
@@ -142,7 +150,7 @@ final class HostTier {
                     stripe,
                     (entry, table, row) -> cache.read(
                             table, row, wanted.address(entry), found.address() + (long) entry * Integer.BYTES));
-            writes.forEach(stripe, (entry, table, row) -> cache.write(table, row, leaving.address(entry)));
+            writes.forEach(stripe, (entry, table, row) -> write(cache, table, row, leaving.address(entry)));
         });
     }
 
@@ -150,14 +158,16 @@ final class HostTier {
         clear();
         writes.deal(leaving);
         return onBusyStripes((cache, stripe) ->
-                writes.forEach(stripe, (entry, table, row) -> cache.write(table, row, leaving.address(entry))));
+                writes.forEach(stripe, (entry, table, row) -> write(cache, table, row, leaving.address(entry))));
     }
 
-    HostEvent write(int table, RowBlock block) {
+    /** {@code saved} rows belong in no snapshot. */
+    HostEvent write(int table, RowBlock block, boolean saved) {
         clear();
         writes.deal(table, block.rows(), 0, block.count());
-        return onBusyStripes((cache, stripe) ->
-                writes.forEach(stripe, (entry, _, row) -> cache.write(table, row, block.record(entry))));
+        return onBusyStripes((cache, stripe) -> writes.forEach(
+                stripe,
+                (entry, _, row) -> cache.write(table, row, block.record(entry), saved ? RowStore.SAVED : period)));
     }
 
     /** Lets the store forget the ids that had expired when this turn was over. */
@@ -177,9 +187,7 @@ final class HostTier {
 
     /** Notes a row for {@link #readAhead}. Any thread of the stream may call it. */
     void hint(int table, long row) {
-        if (!listing) {
-            stripes.get(stripeOf(table, row)).hint(table, row);
-        }
+        stripes.get(stripeOf(table, row)).hint(table, row);
     }
 
     /** Nothing waits for these reads. */
@@ -187,37 +195,25 @@ final class HostTier {
         stripes.forEach(StripeQueue::start);
     }
 
-    /** Brings the store up to date, and leaves it alone until {@link #endListing}. */
-    HostEvent beginListing() {
-        listing = true;
-        stripes.forEach(StripeQueue::dropHints);
-        return on(_ -> true, (cache, _) -> cache.flush());
+    HostEvent beginSnapshot() {
+        period++;
+        Arrays.fill(drained, false);
+        undrained.set(stripes.size());
+        return on(_ -> true, (cache, _) -> cache.beginSnapshot());
     }
 
-    /** Fills the empty block with the table's next rows. Tables are listed in order, and any may be passed over. */
-    void list(int table, boolean changedOnly, RowBlock block) {
-        RowStore.Cursor cursor =
-                cursors.computeIfAbsent(layout.tables().get(table).recordBytes(), snapshot(changedOnly)::list);
-        while (cursor.table() < table) {
-            cursor.take(block.record(0));
-        }
-        while (!block.isFull() && cursor.table() == table) {
-            cursor.take(block.record(block.add(cursor.row())));
-        }
+    /** Once nothing more is owed from above: moves some more of the snapshot's rows from L2 to the store, and after the last hands it over. */
+    HostEvent drain(Consumer<RowStore.Snapshot> onWhole) {
+        return on(stripe -> !drained[stripe], (cache, stripe) -> {
+            drained[stripe] = cache.drain(period, Math.ceilDiv(DRAINED_LINES, stripes.size()));
+            if (drained[stripe] && undrained.decrementAndGet() == 0) {
+                onWhole.accept(store.snapshot());
+            }
+        });
     }
 
-    void endListing() {
-        cursors.clear();
-        snapshot(true).close();
-        snapshot = null;
-        listing = false;
-    }
-
-    private RowStore.Snapshot snapshot(boolean changedOnly) {
-        if (snapshot == null) {
-            snapshot = store.snapshot(changedOnly);
-        }
-        return snapshot;
+    private void write(HostCache cache, int table, long row, long address) {
+        cache.write(table, row & ~OWED, address, row >= OWED ? period - 1 : period);
     }
 
     private int expireAfter(int table) {

@@ -1,6 +1,7 @@
 package dev.sparrow.embedding.internal.cache;
 
 import dev.sparrow.device.internal.Device;
+import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.RowList;
 import dev.sparrow.device.internal.sparse.RowMoves;
@@ -14,6 +15,9 @@ import java.util.stream.LongStream;
 /**
  * L1 of one table slice. The time of a line is the last step that uses it, and it is locked until that step's locks
  * go. So taking a lock is one store, dropping all of a step's is one more, and none can leak.
+ *
+ * <p>A dirty line that no step has used since a snapshot is owed to that snapshot. It goes down before it is used or evicted, or
+ * when {@link #listOwed} comes to it.
  */
 final class RowCache {
     private final int table;
@@ -21,7 +25,13 @@ final class RowCache {
     private final CacheDirectory lines;
     private final Traffic traffic;
     private final Counters counters;
-    private long flushed;
+    private long drained;
+    private boolean owes;
+
+    /** The last step that the snapshot includes. */
+    private int snapshotStep;
+
+    private int evicted;
 
     /** Whether no row has left it, or come past it. Until then, a row that misses is new, and is not looked for below. */
     private boolean holdsAll;
@@ -62,12 +72,13 @@ final class RowCache {
         lastEnd = distinct.end(table);
         boolean missesAreNew = holdsAll;
         // Hits are locked before any victim is picked, or a miss could evict a row that this very step uses.
+        evicted = start;
         int missesEnd = lockHits(step, distinct, pad);
         counters.add(Count.L1_HITS, distinct.end(table) - missesEnd);
 
         var earlier = new Residents(before, table, traffic.hashSlots());
         int wanted = start;
-        int evicted = start;
+
         int carried = start;
         int residents = start;
         for (int miss = start; miss < missesEnd; miss++) {
@@ -81,7 +92,7 @@ final class RowCache {
                 place(distinct, pad, entry, slot, pad.residentState(residents++));
             } else {
                 if (CacheDirectory.has(line, CacheDirectory.DIRTY)) {
-                    evict(line, start, evicted++);
+                    sendDown(line, start, isOwed(line));
                 }
                 lines.assign(line, row, step);
                 place(distinct, pad, entry, lines.record(line), CacheDirectory.state(line));
@@ -159,17 +170,47 @@ final class RowCache {
         }
     }
 
-    /** Lists the next dirty lines, as moves into the block, and takes them as clean. A block that is not full was the last. */
-    void listDirty(RowBlock block, RowMoves moves) {
-        for (; flushed < lines.lines() && !block.isFull(); flushed++) {
-            long line = lines.line(flushed);
-            if (CacheDirectory.has(line, CacheDirectory.DIRTY)) {
-                CacheDirectory.clear(CacheDirectory.state(line), CacheDirectory.DIRTY);
-                int index = block.add(CacheDirectory.key(line));
-                moves.set(index, block.row(index), lines.record(line), block.record(index));
+    /** Lists the dirty lines of a prefetched step as evicted, and takes them as clean. Their time no longer tells when they were written. */
+    void listDirty(RowList distinct, ScratchPad pad) {
+        int start = distinct.start(table);
+        evicted = start;
+        for (int entry = start; entry < distinct.end(table); entry++) {
+            if ((Memory.intAt(pad.stateOf(entry), 0) & CacheDirectory.DIRTY) != 0) {
+                sendDown(lines.find(distinct.row(entry)), start, false);
             }
         }
-        flushed = block.isFull() ? flushed : 0;
+        traffic.evicted().from().setRange(table, start, evicted);
+    }
+
+    void beginSnapshot(int lastStep) {
+        snapshotStep = lastStep;
+        drained = 0;
+        owes = true;
+    }
+
+    boolean owes() {
+        return owes;
+    }
+
+    /** Lists the next owed lines as moves to this room, and takes them as clean. */
+    void listOwed(RowMoves moves, Buffer room) {
+        int count = 0;
+        for (long most = Math.min(RowBlock.MAX_ROWS, room.bytes() / recordBytes);
+                drained < lines.lines() && count < most;
+                drained++) {
+            long line = lines.line(drained);
+            if (isOwed(line)) {
+                CacheDirectory.clear(CacheDirectory.state(line), CacheDirectory.DIRTY);
+                moves.set(
+                        count,
+                        CacheDirectory.key(line) + HostTier.OWED,
+                        lines.record(line),
+                        room.address() + (long) count * recordBytes);
+                count++;
+            }
+        }
+        moves.from().setRange(table, 0, count);
+        owes = drained < lines.lines();
     }
 
     long lockedLines(int step, int locked) {
@@ -182,6 +223,7 @@ final class RowCache {
     /** The step before may not have ended, and still has to mark its rows. */
     private void grow(ScratchPad before) {
         LongUnaryOperator moved = lines.grow();
+        drained = 0;
         for (int entry = lastStart; entry < lastEnd; entry++) {
             before.setStateOf(entry, moved.applyAsLong(before.stateOf(entry)));
         }
@@ -204,6 +246,9 @@ final class RowCache {
             if (line == CacheDirectory.NONE) {
                 Memory.setInt(misses, next++, entry);
             } else {
+                if (isOwed(line)) {
+                    sendDown(line, start, true);
+                }
                 CacheDirectory.use(line, step);
                 place(distinct, pad, entry, lines.record(line), CacheDirectory.state(line));
             }
@@ -211,11 +256,20 @@ final class RowCache {
         return next;
     }
 
-    private void evict(long line, int start, int move) {
+    /** The time comes first: a step may be setting the flags of its own lines meanwhile. */
+    private boolean isOwed(long line) {
+        return owes
+                && CacheDirectory.age(line, snapshotStep) <= Integer.MAX_VALUE
+                && CacheDirectory.has(line, CacheDirectory.DIRTY);
+    }
+
+    private void sendDown(long line, int start, boolean owed) {
+        int move = evicted++;
+        CacheDirectory.clear(CacheDirectory.state(line), CacheDirectory.DIRTY);
         long target = traffic.evictedRecords().address()
                 + (long) start * traffic.largestRecord()
                 + (long) (move - start) * recordBytes;
-        traffic.evicted().set(move, CacheDirectory.key(line), lines.record(line), target);
+        traffic.evicted().set(move, CacheDirectory.key(line) + (owed ? HostTier.OWED : 0), lines.record(line), target);
     }
 
     private static void place(RowList distinct, ScratchPad pad, int entry, long record, long state) {

@@ -6,10 +6,16 @@ import java.util.List;
  * Records by table and row, on SSD, for one shard. It is a working copy that starts empty. A table is known by its place
  * in the shard, a row is any number below 2^62, and a record's length is a multiple of four bytes. Records of each length
  * are dealt into stripes, which share nothing, so that they are read and written in parallel with no locks.
+ *
+ * <p>Snapshots cut time into periods, counted from 0, of which only the lowest 14 bits count. A snapshot has
+ * the last record of each row that was written in its period. Caches may hand such records in late, until it is sealed.
  */
 public interface RowStore {
     int ROW_BITS = 62;
     int TABLE_BITS = 18;
+
+    /** The period of a record that is saved already, and belongs in no snapshot. */
+    int SAVED = -1;
 
     /** For one thread at a time. A fault is an exception that names the folder; no call gives a wrong record. */
     interface Stripe {
@@ -19,13 +25,19 @@ public interface RowStore {
          */
         void read(int table, long row, long address, long found);
 
-        void write(int table, long row, long address);
+        /** The period is the current one, that of a snapshot that is not sealed yet, or {@link #SAVED}. */
+        void write(int table, long row, long address, int period);
 
         /** Ends a batch of reads and writes, and returns how many of the reads found their record. */
         int endBatch();
+
+        /** Starts the next period. The snapshot before has been closed. */
+        void beginSnapshot();
+
+        void sealSnapshot();
     }
 
-    /** The records that were written between two snapshots, as they were at the second. Any one thread may read it while the stripes go on. */
+    /** Any one thread may read it while the stripes go on. */
     interface Snapshot extends AutoCloseable {
         /** Asked once for each length. */
         Cursor list(int recordBytes);
@@ -61,6 +73,6 @@ public interface RowStore {
      */
     void expire(int table, int horizon);
 
-    /** No stripe may be in use during the call, and the snapshot before has been closed. */
-    Snapshot snapshot(boolean changedOnly);
+    /** The one that all stripes have sealed. It leaves out what had expired when it began. */
+    Snapshot snapshot();
 }

@@ -48,10 +48,6 @@ final class StripeQueue {
         hintsTaken = Math.max(hintsTaken, hintsAdded - hints.length);
     }
 
-    synchronized void dropHints() {
-        hintsTaken = hintsAdded;
-    }
-
     synchronized void start() {
         if (!running && (hintsTaken < hintsAdded || !batches.isEmpty())) {
             running = true;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.HostEvent;
 import dev.sparrow.device.internal.Op;
+import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.sparse.RowList;
 import dev.sparrow.device.internal.sparse.RowMoves;
 import dev.sparrow.device.internal.sparse.ShardLayout;
@@ -37,6 +38,9 @@ public final class Tiers {
 
     /** The steps whose locks have gone. */
     private long unlocked;
+
+    /** The place in {@link #cached} of the table whose owed lines go down next. */
+    private int draining;
 
     public Tiers(Device device, ShardLayout layout, Backing backing, int maxIds, Counters counters) {
         this.layout = layout;
@@ -116,33 +120,51 @@ public final class Tiers {
         return new Op.Host("read ahead", below::readAhead);
     }
 
-    /** Lists the next dirty lines of a table, for {@link #write} once they have been moved into the block. */
-    public void listDirty(int table, RowBlock block, RowMoves moves) {
-        cache(table).listDirty(block, moves);
-    }
-
     public void drop(int table, long row) {
         cache(table).drop(row);
     }
 
-    public Op write(int table, RowBlock block) {
-        return new Op.Wait("write", () -> below.write(table, block));
+    /** {@code saved} rows belong in no snapshot. */
+    public Op write(int table, RowBlock block, boolean saved) {
+        return new Op.Wait("write", () -> below.write(table, block, saved));
     }
 
-    /** After L1 has been flushed. A step that is prefetched may have updates of the one before in its pad. */
-    public List<Op> beginListing() {
+    /**
+     * Between two steps. Only the rows of the steps that are prefetched go down now, since those steps will not look at them again
+     * before they change them. The rest follow with {@link #drain}.
+     */
+    public List<Op> beginSnapshot(Map<Long, RowList> prefetched) {
         List<Op> ops = new ArrayList<>();
         pads.forEach(pad -> ops.add(new Op.Wait("flush pad", () -> writeDirty(pad))));
-        ops.add(new Op.Wait("flush L2", below::beginListing));
+        prefetched.forEach((step, distinct) -> {
+            ops.add(forEachCache("list dirty", cache -> cache.listDirty(distinct, pad(step))));
+            ops.add(new Op.MoveRows(layout.tables(), traffic.evicted()));
+            ops.add(new Op.Wait(
+                    "flush lines", () -> below.write(traffic.evicted().moved())));
+        });
+        ops.add(new Op.Wait("begin snapshot", () -> {
+            caches.values().forEach(cache -> cache.beginSnapshot((int) (unlocked - 1)));
+            draining = 0;
+            return below.beginSnapshot();
+        }));
         return ops;
     }
 
-    public void list(int table, boolean changedOnly, RowBlock block) {
-        below.list(table, changedOnly, block);
-    }
-
-    public void endListing() {
-        below.endListing();
+    /** At any time: brings a few more of the snapshot's rows towards the store, by way of this room. After the last, it hands the snapshot over. */
+    public List<Op> drain(RowMoves moves, Buffer room, Consumer<RowStore.Snapshot> onWhole) {
+        return List.of(
+                new Op.Host("list owed", () -> {
+                    moves.from().clear();
+                    while (draining < cached.length && !cache(cached[draining]).owes()) {
+                        draining++;
+                    }
+                    if (draining < cached.length) {
+                        cache(cached[draining]).listOwed(moves, room);
+                    }
+                }),
+                new Op.MoveRows(layout.tables(), moves),
+                new Op.Wait(
+                        "drain", () -> draining < cached.length ? below.write(moves.moved()) : below.drain(onWhole)));
     }
 
     /** The lines and pad slots that steps up to this one still hold. No operation may be running. */

@@ -9,7 +9,7 @@ import java.util.function.LongFunction;
  *
  * @param wanted rows to read from L2 or the store: into a pad slot, and from there to their place
  * @param found an int for each wanted row
- * @param evicted dirty rows that give up their line, on their way to {@code evictedRecords}
+ * @param evicted dirty rows that give up their line or are owed to a snapshot, on their way to {@code evictedRecords}
  * @param carried rows that move from the pad of the step before. Their {@code rows} are their numbers as residents there
  * @param carriedStates a long for each: the address of its new flags
  * @param hashSlots ints, for finding the residents of the step before

@@ -88,6 +88,11 @@ public final class StepOrder {
         return ordered(ROW_TRANSFER, step, ofLastEnded(WRITE_BACK), newestPrefetch());
     }
 
+    /** A snapshot is collected wherever the prefetch stream has got to. It touches no row that a step has. */
+    public OrderedWork transferBehindSteps() {
+        return ordered(ROW_TRANSFER, step);
+    }
+
     /** The steps that have been prefetched and not ended, oldest first. */
     public List<Long> prefetched() {
         return LongStream.range(step, step + ahead).boxed().toList();

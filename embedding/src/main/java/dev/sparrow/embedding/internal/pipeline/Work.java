@@ -19,7 +19,7 @@ public record Work(Stage stage, long step) {
         END(Device.Priority.COMPUTE),
         /** Empties the scratch pad of a step that has ended. */
         WRITE_BACK(Device.Priority.PREFETCH),
-        /** Moves rows to or from the host, between two steps. */
+        /** Moves rows to or from the host. */
         ROW_TRANSFER(Device.Priority.PREFETCH),
         /** Moves the dense weights likewise. */
         DENSE_TRANSFER(Device.Priority.COMPUTE);

@@ -8,6 +8,7 @@ import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.RowList;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.RowBlock;
+import dev.sparrow.embedding.internal.batch.RowSource;
 import dev.sparrow.embedding.internal.count.Count;
 import dev.sparrow.embedding.internal.count.Counters;
 import java.util.function.LongFunction;
@@ -17,7 +18,7 @@ import java.util.function.LongFunction;
  * last training step that used it and a count of its uses. A row is free while its use is 0, and is never freed again.
  */
 final class IdMap {
-    static final long NO_ROW = -1;
+    static final long NO_ROW = RowSource.NO_ROW;
     private static final int COUNT_BITS = 24;
     private static final long MAX_COUNT = (1L << COUNT_BITS) - 1;
 

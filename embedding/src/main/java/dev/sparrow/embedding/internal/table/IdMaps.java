@@ -12,19 +12,28 @@ import dev.sparrow.device.internal.sparse.RowList;
 import dev.sparrow.device.internal.sparse.ShardLayout;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.RowBlock;
+import dev.sparrow.embedding.internal.batch.RowSink;
 import dev.sparrow.embedding.internal.count.Counters;
 import dev.sparrow.embedding.internal.pipeline.StepOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.IntConsumer;
+import java.util.function.LongUnaryOperator;
 
 /** Turns the ids of a shard's batch into rows. Only collision-free tables keep state for that. Tables may be done in parallel. */
 final class IdMaps {
     private final ShardLayout layout;
     private final Map<Integer, IdMap> maps = new HashMap<>();
+    /** For each map, the rows that have changed since the last snapshot. */
+    private final Map<Integer, RowBits> changedRows = new TreeMap<>();
+
     private final List<IdMap.Changes> changes = new ArrayList<>();
+
+    /** For each map, how a step that only scores finds an id's row. */
+    private final Map<Integer, LongUnaryOperator> finders = new HashMap<>();
 
     /** Slices that hold the same rows map the same ids, so only the first of them counts what happens. */
     IdMaps(Device device, ShardLayout layout, boolean firstReplica, int maxIds, Counters counters) {
@@ -33,7 +42,10 @@ final class IdMaps {
             TableSlice slice = layout.tables().get(table);
             if (slice.table().isCollisionFree()) {
                 boolean counts = slice.columnOffset() == 0 && (firstReplica || !slice.replicated());
-                maps.put(table, new IdMap(device, table, slice, counts ? counters : new Counters()));
+                var map = new IdMap(device, table, slice, counts ? counters : new Counters());
+                maps.put(table, map);
+                finders.put(table, map::find);
+                changedRows.put(table, new RowBits(slice, device));
             }
         }
         for (int i = 0; i < StepOrder.LIVE_STEPS && !maps.isEmpty(); i++) {
@@ -44,6 +56,16 @@ final class IdMaps {
 
     boolean isEmpty() {
         return maps.isEmpty();
+    }
+
+    /** The maps of the source's tables stay empty. */
+    void readFrom(RowTransfer.ReadFrom from) {
+        for (int table : maps.keySet()) {
+            int index = layout.tables().get(table).index();
+            if (from.tables().contains(index)) {
+                finders.put(table, id -> from.source().rowOf(index, id));
+            }
+        }
     }
 
     /**
@@ -65,7 +87,8 @@ final class IdMaps {
         IdMap.Changes own = changesOf(step);
         map.begin(own, batch.distinct().start(table));
         if (turn == 0) {
-            forEachId(table, bags, examples, id -> Memory.setLong(ids, id, map.find(Memory.longAt(ids, id))));
+            LongUnaryOperator finder = requireNonNull(finders.get(table));
+            forEachId(table, bags, examples, id -> Memory.setLong(ids, id, finder.applyAsLong(Memory.longAt(ids, id))));
             return;
         }
         // All known ids come first, so that no new one evicts an id that stands later in the batch.
@@ -116,11 +139,26 @@ final class IdMaps {
         maps.values().forEach(map -> map.swap(changesOf(step)));
     }
 
-    void readOwners(int table, RowBlock block) {
-        IdMap map = maps.get(table);
-        for (int i = 0; map != null && i < block.count(); i++) {
-            Memory.copy(map.ownerOf(block.row(i)), block.owner(i), RowBlock.OWNER_BYTES);
+    /** Marks the rows from {@code from} up to {@code to} in an array of longs. */
+    void markChanged(int table, long rows, int from, int to) {
+        RowBits changed = changedRows.get(table);
+        for (int entry = from; changed != null && entry < to; entry++) {
+            changed.add(Memory.longAt(rows, entry));
         }
+    }
+
+    /** Hands over the owners of the changed rows, by way of the block, and takes those rows as unchanged. */
+    void takeChangedOwners(RowBlock block, RowSink sink) {
+        changedRows.forEach((table, changed) -> {
+            IdMap map = requireNonNull(maps.get(table));
+            for (long row = changed.removeFirst(0); row != RowBits.NONE; ) {
+                block.reset(layout.tables().get(table));
+                for (; row != RowBits.NONE && !block.isFull(); row = changed.removeFirst(row)) {
+                    Memory.copy(map.ownerOf(row), block.owner(block.add(row)), RowBlock.OWNER_BYTES);
+                }
+                sink.add(table, block.rows(), block.owners());
+            }
+        });
     }
 
     void writeOwners(int table, RowBlock block) {

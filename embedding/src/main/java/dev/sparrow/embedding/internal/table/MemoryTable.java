@@ -28,6 +28,9 @@ final class MemoryTable {
     /** A bit for each word that has a changed row, so that finding a few changes takes no scan. */
     private final long changedWords;
 
+    /** The rows of the last snapshot that have not been copied yet. Only the prefetch stream uses it. */
+    private final RowBits owed;
+
     /** How often the changes were forgotten. */
     private long clearings;
 
@@ -39,6 +42,7 @@ final class MemoryTable {
         bits = device.allocateHost(2 * words * Long.BYTES).address();
         changedWords =
                 device.allocateHost(Math.ceilDiv(words, Long.SIZE) * Long.BYTES).address();
+        owed = new RowBits(slice, device);
     }
 
     long addressOf(long row) {
@@ -88,36 +92,28 @@ final class MemoryTable {
         }
     }
 
-    /** The first written or changed row from this one on, or -1. */
-    long next(long row, boolean changedOnly) {
+    /** Marks a row as written and unchanged. */
+    void markSaved(long row) {
         long index = row - slice.rowOffset();
-        while (index < slice.rows()) {
-            long found = Memory.longAt(bits, 2 * (index >>> 6) + (changedOnly ? CHANGED : WRITTEN)) >>> index;
-            if (found != 0) {
-                return slice.rowOffset() + index + Long.numberOfTrailingZeros(found);
-            }
-            long word = (index >>> 6) + 1;
-            index = (changedOnly ? nextChangedWord(word) : word) << 6;
-        }
-        return -1;
+        or(bits, 2 * (index >>> 6) + WRITTEN, 1L << index);
     }
 
-    void markUnchanged() {
+    /** From here on no row counts as changed. Those that did are owed to the snapshot, if it wants them. */
+    void beginSnapshot(boolean wanted) {
         clearings++;
-        for (long word = nextChangedWord(0); word < words; word = nextChangedWord(word + 1)) {
+        for (long word = RowBits.nextSet(changedWords, 0, words);
+                word < words;
+                word = RowBits.nextSet(changedWords, word + 1, words)) {
+            if (wanted) {
+                owed.addWord(word, Memory.longAt(bits, 2 * word + CHANGED));
+            }
             Memory.setLong(bits, 2 * word + CHANGED, 0);
         }
         Memory.clear(changedWords, Math.ceilDiv(words, Long.SIZE) * Long.BYTES);
     }
 
-    private long nextChangedWord(long from) {
-        for (long word = from; word < words; word = (word | 63) + 1) {
-            long found = Memory.longAt(changedWords, word >>> 6) >>> word;
-            if (found != 0) {
-                return word + Long.numberOfTrailingZeros(found);
-            }
-        }
-        return words;
+    RowBits owed() {
+        return owed;
     }
 
     /** So tight a loop has many cache misses under way at once. It leaves something in {@code spare}, or the JIT would drop it. */

@@ -79,7 +79,13 @@ public final class RowResolver {
                 ? Optional.empty()
                 : Optional.of(new Tiers(device, layout, setup.backing().get(), maxIds, setup.counters()));
         ids = new IdMaps(device, layout, setup.device() == 0, maxIds, setup.counters());
-        transfers = new RowTransfers(device, layout, inMemory, tiers, ids);
+        transfers = new RowTransfers(
+                device,
+                setup,
+                inMemory,
+                tiers,
+                ids,
+                step -> buffersOf(step).batch().distinct());
     }
 
     public Optional<Tiers> tiers() {
@@ -115,6 +121,7 @@ public final class RowResolver {
         ops.add(new UseLister(layout, gradients, rows.batch(), examples, workspace).op());
         tiers.ifPresent(cached -> ops.addAll(cached.fetch(rows.unwritten(), turn)));
         ops.add(new Op.InitRows(layout, seed, rows.unwritten()));
+        ops.addAll(transfers.afterResolving(rows.batch().distinct(), rows.unwritten(), turn > 0));
         ops.addAll(rows.onDevice().upload());
         return ops;
     }
@@ -201,6 +208,7 @@ public final class RowResolver {
 
     private void markWritten(long step, int table) {
         RowList distinct = buffersOf(step).batch().distinct();
+        ids.markChanged(table, distinct.rows().address(), distinct.start(table), distinct.end(table));
         MemoryTable memory = inMemory.get(table);
         if (memory == null) {
             tiers.orElseThrow().markDirty(step, table, distinct);

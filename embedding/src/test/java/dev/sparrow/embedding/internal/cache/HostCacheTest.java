@@ -21,9 +21,15 @@ class HostCacheTest {
         }
 
         @Override
-        public void write(int table, long row, long address) {
+        public void write(int table, long row, long address, int period) {
             stored.put(List.of((long) table, row), Memory.longAt(address, 0));
         }
+
+        @Override
+        public void beginSnapshot() {}
+
+        @Override
+        public void sealSnapshot() {}
 
         @Override
         public int endBatch() {
@@ -41,7 +47,7 @@ class HostCacheTest {
             long record = memory.allocate(Long.BYTES).address();
             long found = memory.allocate(Integer.BYTES).address();
             Memory.setLong(record, 0, 11);
-            cache.write(7, row, record);
+            cache.write(7, row, record, 0);
             cache.read(0, twin, record, found);
             assertThat(Memory.intAt(found, 0)).isZero();
 
@@ -50,8 +56,8 @@ class HostCacheTest {
             assertThat(Memory.longAt(record, 0)).isEqualTo(11);
 
             Memory.setLong(record, 0, 22);
-            cache.write(0, twin, record);
-            cache.flush();
+            cache.write(0, twin, record, 0);
+            assertThat(cache.drain(1, 64)).isTrue();
             assertThat(stored).isEqualTo(Map.of(List.of(7L, row), 11L, List.of(0L, twin), 22L));
         }
     }

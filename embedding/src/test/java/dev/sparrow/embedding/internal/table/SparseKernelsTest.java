@@ -29,7 +29,9 @@ import dev.sparrow.embedding.internal.table.PlainTables.Use;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -190,20 +192,25 @@ class SparseKernelsTest {
                     plain.update(bags, gradient, step + 1);
                 }
             }
+            Map<Integer, List<Long>> written = writtenRows(rig, tables);
             for (int table = 0; table < layout.tables().size(); table++) {
-                assertThat(writtenRows(rig, tables, table)).isEqualTo(plain.writtenRows(table));
+                assertThat(written.getOrDefault(table, List.of())).isEqualTo(plain.writtenRows(table));
             }
         }
         return pooled;
     }
 
-    private static List<Long> writtenRows(Rig rig, RowResolver tables, int table) {
+    private static Map<Integer, List<Long>> writtenRows(Rig rig, RowResolver tables) {
         var block = new RowBlock(rig.device::allocateHost);
-        List<Long> rows = new ArrayList<>();
+        Map<Integer, List<Long>> rows = new HashMap<>();
+        rig.run(tables.transfers()
+                .opsOf(new RowTransfer.TakeSnapshot((_, _, _) -> {}, (_, _, _) -> {}, true), List.of()));
         do {
-            rig.run(tables.transfers().opsOf(new RowTransfer.Read(table, block), List.of()));
-            IntStream.range(0, block.count()).forEach(i -> rows.add(block.row(i)));
-        } while (block.isFull());
+            rig.run(tables.transfers().opsOf(new RowTransfer.Read(block), List.of()));
+            IntStream.range(0, block.count())
+                    .forEach(i -> rows.computeIfAbsent(block.slice().index(), _ -> new ArrayList<>())
+                            .add(block.row(i)));
+        } while (block.count() > 0);
         return rows;
     }
 

@@ -51,7 +51,7 @@ public final class FeatureRows {
 
     /** By table, the share of these rows' ids for which the model has no trained row. */
     public Map<String, Double> unseenIds(ExportFile export, RowEncoder encoder) {
-        var unseen = new UnseenIds(export.model(), (table, id) -> export.hasRowFor(table, id) ? 0 : 1);
+        var unseen = new UnseenIds(export.model(), export::hasRowFor);
         var encoded = new EncodedRows(export.model().rowFormat(), 1);
         for (int row = 0; row < size(); row++) {
             encoded.clear();

@@ -10,8 +10,7 @@ import java.util.Map;
 public final class UnseenIds {
     /** Knows which ids have a written row. */
     public interface Known {
-        /** How many unseen uses this one stands for: 0 if it is seen, and more than 1 where only a sample is known. */
-        long unseen(int table, long id);
+        boolean hasRowFor(int table, long id);
     }
 
     private final ModelSpec model;
@@ -33,7 +32,7 @@ public final class UnseenIds {
             int table = tableOfBag[bag % tableOfBag.length];
             for (int id = rows.bagStart(bag); id < rows.bagStart(bag + 1); id++) {
                 uses[table]++;
-                unseen[table] += known.unseen(table, rows.id(id));
+                unseen[table] += known.hasRowFor(table, rows.id(id)) ? 0 : 1;
             }
         }
     }
@@ -42,9 +41,7 @@ public final class UnseenIds {
     public Map<String, Double> shares() {
         Map<String, Double> shares = new LinkedHashMap<>();
         for (int table = 0; table < uses.length; table++) {
-            shares.put(
-                    model.tables().get(table).name(),
-                    Math.min(1, (double) unseen[table] / (double) Math.max(1, uses[table])));
+            shares.put(model.tables().get(table).name(), (double) unseen[table] / (double) Math.max(1, uses[table]));
         }
         return shares;
     }

@@ -1,6 +1,7 @@
 package dev.sparrow.model.internal.saved;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.device.internal.cpu.Background;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,19 +10,27 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The checkpoints of one run. Each adds the rows that changed to the segments of the one before. */
-public final class Checkpoints {
+/**
+ * The saves of one run. Each adds the rows that changed to the segments of the one before, and so does the finished model. Layers are
+ * merged on another thread, and a later save names the result. For one thread.
+ */
+public final class Checkpoints implements AutoCloseable {
+    /** Merges the segments from {@code first} up to {@code end}. */
+    private record Merge(int first, int end, Background<Segment> result) {}
+
     /** More saves than this are merged, so that a resume reads few files. */
     private static final int MOST_LAYERS = 8;
 
     private final ModelFolder folder;
-    private List<Segment> rows;
+    private List<Segment> rows = List.of();
+    private long step = -1;
+    private @Nullable Merge merge;
 
-    /** {@code rows} are the segments of the checkpoint that the run goes on from. */
-    public Checkpoints(ModelFolder folder, List<Segment> rows) {
+    public Checkpoints(ModelFolder folder) {
         this.folder = folder;
-        this.rows = rows;
     }
 
     /** The newest checkpoint that is whole, after reading all of it. Says why it passes over any other. */
@@ -61,21 +70,88 @@ public final class Checkpoints {
         }
     }
 
+    /** The manifest may be an earlier one of the run, or lie in another folder. */
+    public void goOnFrom(Path file) {
+        close();
+        Manifest manifest = Manifest.read(file);
+        rows = manifest.rows();
+        step = manifest.step();
+        folder.borrow(file.resolveSibling(""), rows);
+    }
+
     /** Publishes a checkpoint whose segments hold only the rows that changed since the one before. Returns its manifest. */
     public Path add(Manifest changes) {
-        long before = rows.stream().mapToLong(Segment::step).max().orElse(-1);
-        List<Segment> all = new ArrayList<>(rows);
-        all.addAll(changes.rows());
-        rows = all;
+        long before = step;
+        step = changes.step();
+        rows = Stream.concat(rows.stream(), changes.rows().stream()).toList();
         Path file = folder.checkpoint(changes.withRows(rows), before);
-        int first = firstToMerge();
-        if (first < rows.size()) {
-            Segment merged = merge(changes, rows.subList(first, rows.size()));
-            rows = new ArrayList<>(rows.subList(0, first));
-            rows.add(merged);
+        startMergeIfDue(changes);
+        // Merges fall behind if saves are very frequent, or if every start of the run is short.
+        if (merge != null && (merge.result().isDone() || layers().size() > 2 * MOST_LAYERS)) {
+            endMerge(merge);
             folder.checkpoint(changes.withRows(rows), before);
+            startMergeIfDue(changes);
         }
         return file;
+    }
+
+    /** Reads the model back with these last changes, for its digest, and publishes it. It is rewritten only if most of its rows are outdated. */
+    public Manifest finish(Manifest changes, RunFigures measured) {
+        if (merge != null && merge.result().isDone()) {
+            endMerge(merge);
+        }
+        close();
+        Manifest whole = changes.withRows(
+                Stream.concat(rows.stream(), changes.rows().stream()).toList());
+        long neededBytes;
+        try (var saved = new SavedModel(folder.path(), folder.files().finished(), whole)) {
+            saved.includeWaitingIds();
+            saved.verify();
+            whole = whole.with(new Manifest.Ending(saved.digest(), measured));
+            neededBytes = saved.rowBytes();
+        }
+        if (!rows.isEmpty() && whole.rows().size() > 1 && bytesOf(whole.rows()) > 2 * neededBytes) {
+            whole = whole.withRows(List.of(merge(whole, whole.rows())));
+        }
+        folder.finish(whole);
+        return whole;
+    }
+
+    /** Gives up a merge that is under way. */
+    @Override
+    public void close() {
+        if (merge != null) {
+            merge.result().close();
+            merge = null;
+        }
+    }
+
+    private void startMergeIfDue(Manifest manifest) {
+        int first = firstToMerge();
+        if (merge == null && first < rows.size()) {
+            List<Segment> segments = rows.subList(first, rows.size());
+            merge = new Merge(first, rows.size(), new Background<>("sparrow-merge", () -> merge(manifest, segments)));
+        }
+    }
+
+    private void endMerge(Merge ending) {
+        try {
+            List<Segment> fewer = new ArrayList<>(rows.subList(0, ending.first()));
+            fewer.add(ending.result().await());
+            fewer.addAll(rows.subList(ending.end(), rows.size()));
+            rows = fewer;
+        } finally {
+            close();
+        }
+    }
+
+    /** The bytes of each step's segments. */
+    private NavigableMap<Long, Long> layers() {
+        return rows.stream().collect(Collectors.toMap(Segment::step, Segment::bytes, Long::sum, TreeMap::new));
+    }
+
+    private static long bytesOf(List<Segment> segments) {
+        return segments.stream().mapToLong(Segment::bytes).sum();
     }
 
     /**
@@ -83,9 +159,8 @@ public final class Checkpoints {
      * no more often than that much has changed.
      */
     private int firstToMerge() {
-        NavigableMap<Long, Long> layers =
-                rows.stream().collect(Collectors.toMap(Segment::step, Segment::bytes, Long::sum, TreeMap::new));
-        long total = rows.stream().mapToLong(Segment::bytes).sum();
+        NavigableMap<Long, Long> layers = layers();
+        long total = bytesOf(rows);
         if (layers.size() > 2 && total > 4 * layers.firstEntry().getValue()) {
             return 0;
         }

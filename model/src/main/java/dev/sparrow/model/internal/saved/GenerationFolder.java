@@ -20,7 +20,7 @@ public record GenerationFolder(Path path) implements Segments {
             var writer = new SegmentWriter(channel);
             content.writeTo(writer);
             channel.force(true);
-            return writer.describe(name, step);
+            return writer.finish(name, step);
         } catch (IOException e) {
             throw Wording.cannot("save the model in", path, e);
         }

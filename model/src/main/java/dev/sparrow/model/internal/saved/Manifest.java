@@ -98,6 +98,10 @@ public record Manifest(
         return all;
     }
 
+    Manifest with(Ending ending) {
+        return new Manifest(model, step, dense, rows, progress, settings, Optional.of(ending));
+    }
+
     Manifest withRows(List<Segment> merged) {
         return new Manifest(model, step, dense, merged, progress, settings, ending());
     }

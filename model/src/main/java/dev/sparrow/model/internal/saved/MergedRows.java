@@ -14,17 +14,15 @@ import java.util.Queue;
 
 /** The rows of several segments as one run of whole rows, each as its last segment has it, in order of table and row. */
 final class MergedRows implements AutoCloseable {
-    private static final class Source {
+    private final class Source {
         final SegmentReader reader;
         final RowBlock block;
-        final WantedRows wanted;
         final int age;
         int index = -1;
         int table;
         long row;
 
-        Source(SegmentReader reader, RowBlock block, WantedRows wanted, int age) {
-            this.wanted = wanted;
+        Source(SegmentReader reader, RowBlock block, int age) {
             this.reader = reader;
             this.block = block;
             this.age = age;
@@ -51,7 +49,7 @@ final class MergedRows implements AutoCloseable {
     }
 
     private final ModelSpec model;
-    private final WantedRows wanted;
+    private WantedRows wanted = WantedRows.ALL;
     private final HostAllocator memory = new HostAllocator(Long.MAX_VALUE);
     private final List<Source> sources = new ArrayList<>();
     private final Queue<Source> heads = new PriorityQueue<>(Source::compareTo);
@@ -60,25 +58,26 @@ final class MergedRows implements AutoCloseable {
 
     /** Opens every file at once, so that a run which drops them meanwhile does no harm. */
     MergedRows(Path folder, ModelSpec model, List<Segment> segments) {
-        this(folder, model, segments, WantedRows.ALL);
-    }
-
-    /** Of a row, only the wanted columns are sure to be set. */
-    MergedRows(Path folder, ModelSpec model, List<Segment> segments, WantedRows wanted) {
         this.model = model;
-        this.wanted = wanted;
         try {
             for (Segment segment : segments) {
                 sources.add(new Source(
-                        new SegmentReader(folder, model, segment),
-                        new RowBlock(memory::allocate),
-                        wanted,
-                        sources.size()));
+                        new SegmentReader(folder, model, segment), new RowBlock(memory::allocate), sources.size()));
             }
         } catch (RuntimeException e) {
             close();
             throw e;
         }
+    }
+
+    /** Before the first rows. Of a row, only the wanted columns are sure to be set. */
+    void restrictTo(WantedRows part) {
+        wanted = part;
+    }
+
+    /** Oldest first. */
+    List<SegmentReader> readers() {
+        return sources.stream().map(source -> source.reader).toList();
     }
 
     /** Moves to the next rows, which are of one table. Returns false at the end. */

@@ -7,15 +7,17 @@ import dev.sparrow.config.internal.Wording;
 import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.config.internal.file.FolderLock;
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -43,6 +45,7 @@ public final class ModelFolder implements Segments, AutoCloseable {
             + Pattern.quote(TRIAL_TABLE) + "|" + Pattern.quote(JOURNAL) + ")(\\.[0-9a-f]{16}\\.draft)?|" + TRIALS);
 
     private static final int CHECKPOINTS_KEPT = 3;
+    private static final long LARGE_FILE = 32 << 20;
     private static final Pattern OWN_FILE = Pattern.compile("(" + Segment.FILE_NAME + "|" + ModelFiles.CHECKPOINT + "|"
             + Pattern.quote(ModelFiles.FINISHED) + ")(\\.[0-9a-f]{16}\\.draft)?");
 
@@ -57,8 +60,8 @@ public final class ModelFolder implements Segments, AutoCloseable {
     private final FolderLock lock;
     private final boolean created;
 
-    /** Segments that no manifest names yet. */
-    private final List<String> unpublished = new ArrayList<>();
+    /** Segments that no manifest names yet. Other threads may be writing them. */
+    private final Set<String> unpublished = ConcurrentHashMap.newKeySet();
 
     private ModelFolder(Path folder, FolderLock lock, boolean created) {
         this.folder = folder;
@@ -104,6 +107,7 @@ public final class ModelFolder implements Segments, AutoCloseable {
         }
     }
 
+    @Override
     public Path path() {
         return folder;
     }
@@ -151,7 +155,7 @@ public final class ModelFolder implements Segments, AutoCloseable {
             FileIo.publish(folder.resolve(name), channel -> {
                 var writer = new SegmentWriter(channel);
                 content.writeTo(writer);
-                described.set(writer.describe(name, step));
+                described.set(writer.finish(name, step));
             });
             return requireNonNull(described.get());
         } catch (IOException e) {
@@ -159,11 +163,24 @@ public final class ModelFolder implements Segments, AutoCloseable {
         }
     }
 
-    /** Reads a finished model back, publishes it, and only then drops all else. */
-    public void finish(Manifest manifest) {
-        try (var written = new SavedModel(folder, files.finished(), manifest)) {
-            written.verify();
+    /** Makes the segments of another folder part of this one: as links or, on another disk, as copies. */
+    void borrow(Path other, List<Segment> segments) {
+        try (var listing = FileChannel.open(folder)) {
+            for (Segment segment : segments) {
+                Path own = folder.resolve(segment.file());
+                if (!Files.exists(own)) {
+                    unpublished.add(segment.file());
+                    linkOrCopy(other.resolve(segment.file()), own);
+                }
+            }
+            listing.force(true);
+        } catch (IOException e) {
+            throw Wording.cannot("save the model in", folder, e);
         }
+    }
+
+    /** Publishes a finished model that has been read back, and only then drops all else. */
+    void finish(Manifest manifest) {
         dropReport();
         publish(manifest, files.finished());
         dropAllBut(manifest);
@@ -173,6 +190,7 @@ public final class ModelFolder implements Segments, AutoCloseable {
     public void dropAllBut(Manifest manifest) {
         Set<String> kept = new HashSet<>(Set.of(ModelFiles.FINISHED));
         manifest.segments().forEach(segment -> kept.add(segment.file()));
+        unpublished.clear();
         drop(name -> !kept.contains(name));
     }
 
@@ -198,7 +216,9 @@ public final class ModelFolder implements Segments, AutoCloseable {
     @Override
     public void close() {
         try (lock) {
-            drop(unpublished::contains);
+            Set<String> abandoned = Set.copyOf(unpublished);
+            unpublished.clear();
+            drop(abandoned::contains);
             if (created && FileIo.list(folder).size() == 1) {
                 Files.delete(folder.resolve(FolderLock.FILE_NAME));
                 Files.delete(folder);
@@ -221,11 +241,36 @@ public final class ModelFolder implements Segments, AutoCloseable {
 
     private void publish(Manifest manifest, Path file) {
         // Should the last sync fail, the manifest may be there all the same.
-        unpublished.clear();
+        manifest.segments().forEach(segment -> unpublished.remove(segment.file()));
         try {
             manifest.write(file);
         } catch (IOException e) {
             throw Wording.cannot("save the model in", folder, e);
+        }
+    }
+
+    private static void linkOrCopy(Path from, Path to) throws IOException {
+        try {
+            Files.createLink(to, from);
+        } catch (IOException | UnsupportedOperationException _) {
+            FileIo.publish(to, channel -> Files.copy(from, Channels.newOutputStream(channel)));
+        }
+    }
+
+    /** To free a large file's space takes long. That happens when it is closed, so another thread closes it. */
+    private static void delete(Path file) throws IOException {
+        if (!Files.isRegularFile(file) || Files.size(file) < LARGE_FILE) {
+            Files.delete(file);
+            return;
+        }
+        var open = FileChannel.open(file);
+        try {
+            Files.delete(file);
+        } finally {
+            Thread.ofPlatform().name("sparrow-delete").start(new FutureTask<>(() -> {
+                open.close();
+                return file;
+            }));
         }
     }
 
@@ -246,12 +291,13 @@ public final class ModelFolder implements Segments, AutoCloseable {
     private void drop(Predicate<String> unwanted) {
         try {
             List<Path> doomed = FileIo.list(folder).stream()
-                    .filter(file ->
-                            OWN_FILE.matcher(FileIo.nameOf(file)).matches() && unwanted.test(FileIo.nameOf(file)))
+                    .filter(file -> OWN_FILE.matcher(FileIo.nameOf(file)).matches()
+                            && unwanted.test(FileIo.nameOf(file))
+                            && unpublished.stream().noneMatch(FileIo.nameOf(file)::startsWith))
                     .sorted(Comparator.comparing(file -> !FileIo.nameOf(file).endsWith(".manifest")))
                     .toList();
             for (Path file : doomed) {
-                Files.delete(file);
+                delete(file);
             }
         } catch (IOException e) {
             throw Wording.cannot("tidy", folder, e);

@@ -10,29 +10,24 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Reads a saved model or a checkpoint once, front to back, in bounded memory: the dense weights, and then the rows. */
+/** Reads a saved model or a checkpoint in bounded memory: the dense weights, and then the rows, once from front to back or in place. */
 public final class SavedModel implements AutoCloseable {
     private final Path file;
     private final Manifest manifest;
     private final Arena arena = Arena.ofShared();
     private final Buffer dense;
-    private final WantedRows wanted;
+    private WantedRows wanted = WantedRows.ALL;
     private final MergedRows rows;
     private final WeightsDigest digest = new WeightsDigest();
     private final long[] writtenRows;
+    private long rowBytes;
     private boolean givesWaitingIds;
-    private Consumer<RowBlock> observer = _ -> {};
 
     /** {@code file} is where the manifest is, or is about to be. */
     SavedModel(Path folder, Path file, Manifest manifest) {
-        this(folder, file, manifest, WantedRows.ALL);
-    }
 
-    private SavedModel(Path folder, Path file, Manifest manifest, WantedRows wanted) {
-        this.wanted = wanted;
         this.file = file;
         this.manifest = manifest;
         try {
@@ -41,7 +36,7 @@ public final class SavedModel implements AutoCloseable {
             } catch (IOException e) {
                 throw Wording.cannot("read", file, e);
             }
-            rows = new MergedRows(folder, manifest.model(), manifest.rows(), wanted);
+            rows = new MergedRows(folder, manifest.model(), manifest.rows());
         } catch (RuntimeException e) {
             arena.close();
             throw e;
@@ -70,7 +65,20 @@ public final class SavedModel implements AutoCloseable {
 
     /** For one process of a run. Unless it wants all, {@link #digest} and {@link #writtenRows} are only of what it has read. */
     public static SavedModel openPart(Path manifest, WantedRows wanted) {
-        return new SavedModel(manifest.resolveSibling(""), manifest, Manifest.read(manifest), wanted);
+        SavedModel saved = openManifest(manifest.resolveSibling(""), manifest);
+        saved.restrictTo(wanted);
+        return saved;
+    }
+
+    /** Call it before the first rows. */
+    public void restrictTo(WantedRows part) {
+        wanted = part;
+        rows.restrictTo(part);
+    }
+
+    /** Any row, with no pass over the others. It lasts until {@link #close}. */
+    public SavedRows inPlace() {
+        return new SavedRows(manifest.model(), manifest.turns(), rows.readers(), arena);
     }
 
     public Manifest manifest() {
@@ -87,11 +95,6 @@ public final class SavedModel implements AutoCloseable {
         manifest.model().weights().shiftOutputs(dense, amounts);
     }
 
-    /** Shows every block from here on to this, too. */
-    public void observe(Consumer<RowBlock> onRows) {
-        observer = onRows;
-    }
-
     /** From here on, blocks also hold the ids that wait for their min-count, which only training needs. */
     public void includeWaitingIds() {
         givesWaitingIds = true;
@@ -99,7 +102,8 @@ public final class SavedModel implements AutoCloseable {
 
     /** For each table, the rows that {@link #nextRows} gives in all. It reads the files once more. */
     public long[] countRows() {
-        try (var again = new SavedModel(file.resolveSibling(""), file, manifest, wanted)) {
+        try (var again = new SavedModel(file.resolveSibling(""), file, manifest)) {
+            again.restrictTo(wanted);
             again.verify();
             return again.writtenRows;
         }
@@ -113,8 +117,11 @@ public final class SavedModel implements AutoCloseable {
                 continue;
             }
             digest.addRows(rows.block());
-            observer.accept(rows.block());
+
             writtenRows[rows.block().slice().index()] += rows.block().count();
+            rowBytes += rows.block().rows().bytes()
+                    + rows.block().records().bytes()
+                    + rows.block().owners().bytes();
             return true;
         }
         if (wanted.isAll()
@@ -142,6 +149,11 @@ public final class SavedModel implements AutoCloseable {
     /** Of what has been read so far. */
     public String digest() {
         return digest.hex();
+    }
+
+    /** What the rows that have been read would take in one segment. */
+    long rowBytes() {
+        return rowBytes;
     }
 
     public long writtenRows(int table) {

@@ -25,10 +25,19 @@ public record Segment(
     /** In the place of a table's index. */
     static final int DENSE = -1;
 
+    /** Likewise. */
+    static final int DIRECTORY = -2;
+
+    static final int START_BYTES = Long.BYTES + Integer.BYTES;
     static final int BLOCK_HEADER_BYTES = 4 * Integer.BYTES;
 
     static String newName(String run) {
         return run + "-" + FileIo.randomName() + ".segment";
+    }
+
+    /** A name that the holder of a folder takes for a leftover. */
+    static String newScratchName() {
+        return newName(FileIo.randomName()) + "." + FileIo.randomName() + ".draft";
     }
 
     @Override

@@ -11,17 +11,16 @@ import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a segment once, front to back, in bounded memory. A block is handed out only after its checksum has matched,
+ * Reads a segment, front to back or by its directory, in bounded memory. A block is handed out only after its checksum has matched,
  * and no size in the file is believed before it has been held against the manifest.
- *
- * <p>It passes over the blocks that are not wanted, by a header and row numbers that it has not checked. Every process of a run
- * sees the same bytes there, and one of them wants the block that they describe. So that one finds any damage.
  */
 final class SegmentReader implements Closeable {
     private final ModelSpec model;
@@ -30,8 +29,14 @@ final class SegmentReader implements Closeable {
     private final FileChannel channel;
     private final SegmentChecksum checksum = new SegmentChecksum();
     private long position;
+    private int version;
     private int table;
     private long lastRow = -1;
+
+    /** For passing over the blocks that are not wanted. */
+    private @Nullable BlockDirectory directory;
+
+    private int nextBlock;
 
     SegmentReader(Path folder, ModelSpec model, Segment segment) {
         this.model = model;
@@ -42,6 +47,14 @@ final class SegmentReader implements Closeable {
         } catch (IOException e) {
             throw Wording.cannot("read", file, e);
         }
+    }
+
+    /** Another reader of the same open file. Only the first is closed. */
+    SegmentReader(SegmentReader first) {
+        model = first.model;
+        segment = first.segment;
+        file = first.file;
+        channel = first.channel;
     }
 
     /** The dense weights and then their optimizer state, or else the caller's bytes. */
@@ -69,15 +82,63 @@ final class SegmentReader implements Closeable {
         if (position == 0) {
             readStart();
         }
-        while (position < segment.bytes()) {
-            readHeader(block);
-            if (wanted.isAll() || !skipUnwanted(block, wanted)) {
-                readBody(block);
-                return true;
-            }
+        if (version > 1 && !wanted.isAll()) {
+            return readWanted(block, wanted);
+        }
+        if (position < segment.bytes() && readHeader(block)) {
+            readBody(block);
+            return true;
         }
         checkEnd();
         return false;
+    }
+
+    /** It comes before any rows. A segment of format 1 has no directory, so all of it is read, by way of the block. */
+    BlockDirectory readDirectory(RowBlock block) {
+        if (position == 0) {
+            readStart();
+        }
+        if (version == 1 || position == segment.bytes()) {
+            var found = new BlockDirectory();
+            for (long start = position; readRows(block, WantedRows.ALL); start = position) {
+                found.add(start, block, checksum.value());
+            }
+            return found;
+        }
+        position = segment.bytes() - 2 * Integer.BYTES;
+        long start = segment.bytes()
+                - directoryBytes(read(FileIo.littleEndian(Integer.BYTES)).getInt());
+        seek(start);
+        ByteBuffer header = header(Segment.BLOCK_HEADER_BYTES);
+        if (header.getInt() != Segment.DIRECTORY) {
+            throw impossibleHeader();
+        }
+        BlockDirectory found = readEntries(header.getInt());
+        checkEnd();
+        if (!found.isInOrder(model.tables().size())) {
+            throw impossibleDirectory();
+        }
+        return found;
+    }
+
+    /** Reads and checks one block of the directory. */
+    void readBlock(BlockDirectory directory, int number, RowBlock block) {
+        seek(directory.position(number));
+        if (!readHeader(block)) {
+            throw impossibleHeader();
+        }
+        readBody(block);
+        if (!directory.describes(number, block, checksum.value())) {
+            throw damaged("the block before byte " + position + " is not the one that its directory describes");
+        }
+    }
+
+    Buffer map(Arena arena) {
+        try {
+            return Buffer.of(channel.map(FileChannel.MapMode.READ_ONLY, 0, segment.bytes(), arena));
+        } catch (IOException e) {
+            throw Wording.cannot("read", file, e);
+        }
     }
 
     BadInputException damaged(String how) {
@@ -89,10 +150,48 @@ final class SegmentReader implements Closeable {
         channel.close();
     }
 
-    private void readHeader(RowBlock block) {
+    /** Goes to the start of a block, with the checksum that the one before it ends with. */
+    private void seek(long start) {
+        table = 0;
+        lastRow = -1;
+        if (start < Segment.START_BYTES || start >= segment.bytes()) {
+            throw impossibleDirectory();
+        }
+        if (start == Segment.START_BYTES) {
+            position = 0;
+            checksum.resumeFrom(0);
+            readStart();
+        } else {
+            position = start - Integer.BYTES;
+            checksum.resumeFrom(read(FileIo.littleEndian(Integer.BYTES)).getInt());
+        }
+    }
+
+    private static long directoryBytes(int blocks) {
+        return Segment.BLOCK_HEADER_BYTES + (long) blocks * BlockDirectory.ENTRY_BYTES + 2 * Integer.BYTES;
+    }
+
+    private BlockDirectory readEntries(int blocks) {
+        if (blocks < 1
+                || blocks > Integer.MAX_VALUE / BlockDirectory.ENTRY_BYTES
+                || position - Segment.BLOCK_HEADER_BYTES + directoryBytes(blocks) != segment.bytes()) {
+            throw impossibleHeader();
+        }
+        ByteBuffer entries = header(blocks * BlockDirectory.ENTRY_BYTES);
+        header(Integer.BYTES);
+        readChecked();
+        return new BlockDirectory(entries.position(entries.limit()));
+    }
+
+    /** Returns false once it has come to the directory, and has checked that. */
+    private boolean readHeader(RowBlock block) {
         ByteBuffer header = header(Segment.BLOCK_HEADER_BYTES);
         int index = header.getInt();
         int count = header.getInt();
+        if (index == Segment.DIRECTORY && version > 1) {
+            readEntries(count);
+            return false;
+        }
         block.reset(sliceOf(index, header.getInt(), header.getInt()));
         if (count < 1 || count > block.capacity()) {
             throw impossibleHeader();
@@ -100,46 +199,46 @@ final class SegmentReader implements Closeable {
         lastRow = index == table ? lastRow : -1;
         table = index;
         block.setCount(count);
+        return true;
     }
 
-    private boolean skipUnwanted(RowBlock block, WantedRows wanted) {
-        long start = position;
-        long first = read(FileIo.littleEndian(Long.BYTES)).getLong();
-        position = start + block.rows().bytes() - Long.BYTES;
-        long last = read(FileIo.littleEndian(Long.BYTES)).getLong();
-        if (first <= lastRow || last < first || !block.slice().holds(last)) {
-            throw rowsOutOfOrder();
+    private boolean readWanted(RowBlock block, WantedRows wanted) {
+        if (directory == null) {
+            directory = readDirectory(block);
         }
-        if (wanted.overlaps(block.slice(), first, last)) {
-            position = start;
-            return false;
+        while (nextBlock < directory.blocks()) {
+            int number = nextBlock++;
+            TableSlice slice =
+                    sliceOf(directory.table(number), directory.firstColumn(number), directory.columns(number));
+            if (wanted.overlaps(slice, directory.firstRow(number), directory.lastRow(number))) {
+                readBlock(directory, number, block);
+                return true;
+            }
         }
-        position += block.records().bytes() + block.owners().bytes();
-        checksum.resumeFrom(read(FileIo.littleEndian(Integer.BYTES)).getInt());
-        lastRow = last;
-        return true;
+        return false;
     }
 
     private void readBody(RowBlock block) {
         readChecked(block.rows(), block.records(), block.owners());
         for (int i = 0; i < block.count(); i++) {
             if (block.row(i) <= lastRow || !block.slice().holds(block.row(i))) {
-                throw rowsOutOfOrder();
+                throw damaged("the block before byte " + position + " has rows out of order");
             }
             lastRow = block.row(i);
         }
     }
 
-    private BadInputException rowsOutOfOrder() {
-        return Damage.in(file, "the block before byte " + position + " has rows out of order");
+    private BadInputException impossibleDirectory() {
+        return damaged("its directory is impossible");
     }
 
     private void readStart() {
-        ByteBuffer header = header(Long.BYTES + Integer.BYTES);
+        ByteBuffer header = header(Segment.START_BYTES);
         if (header.getLong() != Segment.MAGIC) {
             throw Damage.in(file, "it does not start like a segment");
         }
-        Damage.checkVersion(file, header.getInt(), Segment.VERSION);
+        version = header.getInt();
+        Damage.checkVersion(file, version, Segment.VERSION);
     }
 
     private void checkEnd() {

@@ -19,10 +19,11 @@ import java.util.zip.CRC32C;
 public final class SegmentWriter {
     private final FileChannel channel;
     private final CRC32C checksum = new CRC32C();
+    private final BlockDirectory directory = new BlockDirectory();
 
     SegmentWriter(FileChannel channel) throws IOException {
         this.channel = channel;
-        put(FileIo.littleEndian(Long.BYTES + Integer.BYTES)
+        put(FileIo.littleEndian(Segment.START_BYTES)
                 .putLong(Segment.MAGIC)
                 .putInt(Segment.VERSION)
                 .flip());
@@ -52,6 +53,7 @@ public final class SegmentWriter {
                     throw notFinite("The table " + Wording.quote(slice.table().name()));
                 }
             }
+            long position = channel.position();
             block(
                     slice.index(),
                     block.count(),
@@ -60,24 +62,40 @@ public final class SegmentWriter {
                     block.rows(),
                     block.records(),
                     block.owners());
+            directory.add(position, block, (int) checksum.getValue());
         }
     }
 
-    Segment describe(String file, long step) throws IOException {
+    /** Rows end with their directory, and then its count once more, by which a reader finds its start. */
+    Segment finish(String file, long step) throws IOException {
+        if (directory.blocks() > 0) {
+            header(Segment.DIRECTORY, directory.blocks(), 0, 0);
+            put(directory.bytes());
+            put(FileIo.littleEndian(Integer.BYTES).putInt(directory.blocks()).flip());
+            endBlock();
+        }
         return new Segment(file, step, channel.position(), checksum.getValue());
     }
 
-    /** A block ends with the checksum of the whole file so far, so blocks cannot trade places unnoticed. */
     private void block(int table, int count, int firstColumn, int columns, Buffer... parts) throws IOException {
+        header(table, count, firstColumn, columns);
+        for (Buffer part : parts) {
+            put(part.onHost().asByteBuffer());
+        }
+        endBlock();
+    }
+
+    private void header(int table, int count, int firstColumn, int columns) throws IOException {
         put(FileIo.littleEndian(Segment.BLOCK_HEADER_BYTES)
                 .putInt(table)
                 .putInt(count)
                 .putInt(firstColumn)
                 .putInt(columns)
                 .flip());
-        for (Buffer part : parts) {
-            put(part.onHost().asByteBuffer());
-        }
+    }
+
+    /** A block ends with the checksum of the whole file so far, so blocks cannot trade places unnoticed. */
+    private void endBlock() throws IOException {
         FileIo.writeFully(
                 channel,
                 FileIo.littleEndian(Integer.BYTES)

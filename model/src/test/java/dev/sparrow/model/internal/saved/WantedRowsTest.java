@@ -14,10 +14,12 @@ import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.RowBlock;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -80,6 +82,58 @@ class WantedRowsTest {
         }
     }
 
+    @Test
+    void inPlaceAnySliceGetsTheCellsThatAPassGivesIt() {
+        save(1, WHOLE, 0, 1, 2, 4, 5, 7, 8, 11);
+        save(2, slice(0, 12, 0, 1), 1, 4, 5, 10);
+        save(2, slice(0, 12, 1, 1), 1, 4, 5, 10);
+        save(3, slice(0, 6, 0, 2), 5);
+        save(3, slice(6, 6, 0, 2));
+
+        for (TableSlice own : List.of(WHOLE, slice(4, 3, 0, 2), slice(0, 12, 1, 1), slice(9, 3, 0, 1))) {
+            assertThat(readInPlace(own)).isNotEmpty().isEqualTo(read(own));
+        }
+    }
+
+    @Test
+    void inPlaceARowWithoutItsOtherColumnsIsDamage() {
+        save(1, slice(0, 12, 0, 1), 3);
+
+        assertThatThrownBy(() -> readInPlace(WHOLE)).hasMessageContaining("the other columns of its row 3");
+    }
+
+    @Test
+    void inPlaceDamageToAnyByteIsNamedOnceItsBlockIsUsed() throws IOException {
+        save(1, WHOLE, 0, 1, 2, 4, 5, 7, 8, 9, 11);
+        Segment segment = segments.getFirst();
+
+        for (int at = 0; at < segment.bytes(); at++) {
+            flip(segment, at);
+            assertThatThrownBy(() -> readInPlace(WHOLE), "byte %d", at)
+                    .isInstanceOf(BadInputException.class)
+                    .hasMessageContaining(segment.file());
+            flip(segment, at);
+        }
+        flip(segment, Segment.START_BYTES + Segment.BLOCK_HEADER_BYTES);
+        assertThat(readInPlace(slice(4, 8, 0, 2))).hasSize(12);
+    }
+
+    private List<Integer> readInPlace(TableSlice own) {
+        List<Integer> cells = new ArrayList<>();
+        try (var arena = Arena.ofShared();
+                var files = new MergedRows(folder, MODEL, segments)) {
+            var rows = new SavedRows(MODEL, 0, files.readers(), arena);
+            long record = arena.allocate(own.recordBytes()).address();
+            for (long row = own.rowOffset(); own.holds(row); row++) {
+                if (rows.read(own, row, record)) {
+                    IntStream.range(0, own.columns())
+                            .forEach(column -> cells.add((int) Memory.floatAt(record, column)));
+                }
+            }
+        }
+        return cells;
+    }
+
     private static TableSlice slice(long firstRow, long rows, int firstColumn, int columns) {
         return new TableSlice(TABLE, 0, firstRow, rows, firstColumn, columns, false, 0);
     }
@@ -102,7 +156,8 @@ class WantedRowsTest {
 
     private List<Integer> read(TableSlice own) {
         List<Integer> cells = new ArrayList<>();
-        try (var rows = new MergedRows(folder, MODEL, segments, WantedRows.of(List.of(own)))) {
+        try (var rows = new MergedRows(folder, MODEL, segments)) {
+            rows.restrictTo(WantedRows.of(List.of(own)));
             while (rows.next()) {
                 block.cutFrom(rows.block(), own);
                 for (int cell = 0; cell < block.count() * own.columns(); cell++) {

@@ -2,40 +2,39 @@ package dev.sparrow.runtime.internal.checkpoint;
 
 import dev.sparrow.actors.internal.ActorRuntime;
 import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.ShardLayout;
+import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.pipeline.StateView;
 import dev.sparrow.model.internal.dense.FirstWeights;
 import dev.sparrow.model.internal.safetensors.InitialWeights;
 import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.saved.SavedModel;
-import dev.sparrow.model.internal.saved.Segment;
+import dev.sparrow.model.internal.saved.SavedRows;
 import dev.sparrow.model.internal.saved.Segments;
-import dev.sparrow.model.internal.saved.WeightsDigest;
+import dev.sparrow.model.internal.saved.WantedRows;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.network.internal.graph.WeightLayout;
 import dev.sparrow.runtime.internal.shard.LocalShards;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.LongFunction;
 
 /** Moves a live model's weights to and from files. */
-public final class ModelWeights {
-    /** This process's segments of one save, and their term of the digest, which is 0 for a checkpoint. The first process's first is the dense model's. */
-    public record Saved(List<Segment> segments, long digest) {}
-
+public final class ModelWeights implements AutoCloseable {
     private final ModelSpec spec;
     private final WeightLayout shape;
     private final ActorRuntime actors;
     private final int devices;
     private final List<ShardLayout> allShards;
-    /** The first process saves what all of them hold. */
-    private final boolean first;
 
     private final LongFunction<Buffer> memory;
     private final Buffer dense;
@@ -49,16 +48,15 @@ public final class ModelWeights {
         actors = live.actors();
         devices = live.ownShards().size();
         allShards = live.topology().shards();
-        first = live.spread().node() == 0;
         dense = memory.apply(spec.dense().optimizer().denseFormat(shape.count()).recordBytes());
         rows = new TableRows(live, memory);
     }
 
-    /** Takes those of a checkpoint or of a finished model. */
+    /** Takes those of a checkpoint or of a finished model, with as much optimizer state as this model keeps. */
     public void load(Path manifest) {
         try (var saved = SavedModel.openPart(manifest, rows.wanted())) {
             saved.includeWaitingIds();
-            load(saved);
+            write(saved, true);
         }
     }
 
@@ -83,7 +81,7 @@ public final class ModelWeights {
         try (var tensors = new InitialWeights(file, spec, views.values(), memory)) {
             tensors.readDense(dense);
             actors.writeDense(dense);
-            tensors.readRows(rows::write);
+            tensors.readRows(block -> rows.write(block, false));
         }
     }
 
@@ -93,10 +91,31 @@ public final class ModelWeights {
         actors.writeDense(dense);
     }
 
-    /** Takes as much optimizer state as this model keeps. */
-    public void load(SavedModel saved) {
-        write(saved);
-        rows.markSaved();
+    /**
+     * For scoring so many examples, while the saved model stays open. Rows are read where they lie, when a batch first uses them. Only a
+     * table in memory of which most rows are likely to be used is loaded, since one pass is quicker.
+     */
+    public SavedRows readInPlace(SavedModel saved, long examples) {
+        SavedRows inPlace = saved.inPlace();
+        List<TableSpec> tables = saved.manifest().model().tables();
+        List<TableSlice> loaded = new ArrayList<>();
+        Set<Integer> others = new HashSet<>();
+        for (int table = 0; table < tables.size(); table++) {
+            if (rows.isInMemory(table) && inPlace.mostRows(table) <= examples) {
+                loaded.add(TableSlice.whole(tables.get(table), table));
+            } else {
+                others.add(table);
+            }
+        }
+        if (!others.isEmpty()) {
+            saved.restrictTo(WantedRows.of(loaded));
+            rows.readFrom(inPlace, Set.copyOf(others));
+        }
+        writeDense(saved);
+        if (!loaded.isEmpty()) {
+            rows.load(saved, true);
+        }
+        return inPlace;
     }
 
     /** Its rows count as changed, so that the first checkpoint has all of them. */
@@ -104,29 +123,28 @@ public final class ModelWeights {
         try (var saved = ParentModel.weights(manifest, parent, rows.wanted())) {
             saved.includeWaitingIds();
             saved.shiftOutputs(spec.schema().targets().firstOffset(ParentModel.biasShift(saved.manifest(), settings)));
-            write(saved);
+            write(saved, false);
         }
     }
 
-    private void write(SavedModel saved) {
+    private void write(SavedModel model, boolean saved) {
+        writeDense(model);
+        rows.load(model, saved);
+    }
+
+    private void writeDense(SavedModel saved) {
         Memory.copy(saved.dense().slice(0, dense.bytes()).address(), dense.address(), dense.bytes());
         actors.writeDense(dense);
-
-        rows.write(saved);
     }
 
-    /** Writes a segment of the dense weights, and one of rows for each device: all written rows, or those that changed since the last save. */
-    public Saved save(Segments folder, String run, long step, boolean changedOnly) {
-        var digest = new WeightsDigest();
-        List<Segment> segments = new ArrayList<>();
-        if (first) {
-            actors.readDense(dense);
-            if (!changedOnly) {
-                digest.addDense(spec, dense);
-            }
-            segments.add(folder.write(run, step, segment -> segment.writeDense(shape.count(), dense)));
-        }
-        segments.addAll(rows.save(folder, run, step, changedOnly, changedOnly ? _ -> {} : digest::addRows));
-        return new Saved(segments, digest.sum());
+    /** Takes a snapshot of the dense weights and of the rows that changed since the last save. Until it is awaited, only steps may be run. */
+    public PendingSave save(Segments folder, String run, long step) {
+        actors.readDense(dense);
+        return rows.save(folder, run, step, segment -> segment.writeDense(shape.count(), dense));
+    }
+
+    @Override
+    public void close() {
+        rows.close();
     }
 }

@@ -5,39 +5,53 @@ import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.sparse.ShardLayout;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.RowBlock;
+import dev.sparrow.embedding.internal.batch.RowSource;
 import dev.sparrow.embedding.internal.table.RowTransfer;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.Segment;
-import dev.sparrow.model.internal.saved.SegmentWriter;
 import dev.sparrow.model.internal.saved.Segments;
 import dev.sparrow.model.internal.saved.WantedRows;
 import dev.sparrow.runtime.internal.shard.LocalShards;
-import java.io.IOException;
+import dev.sparrow.store.internal.RowSpool;
+import dev.sparrow.store.internal.ScratchFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 
 /** Moves the rows of this process's shards to and from files, a block at a time. */
-public final class TableRows {
+public final class TableRows implements AutoCloseable {
     /** A slice, with its device and its place there. */
     private record Holder(int device, int place, TableSlice slice) {}
 
     private final ActorRuntime actors;
     private final List<ShardLayout> shards;
-    private final boolean savesReplicas;
+    /** The first process saves what all of them hold. */
+    private final boolean first;
+
     private final Map<Integer, List<Holder>> holdersByTable = new HashMap<>();
     private final RowBlock block;
+    private final List<RowBlock> ring;
+    private final List<ShardSnapshot.Room> rooms;
+    private Optional<PendingSave> last = Optional.empty();
     private final WantedRows wanted;
 
     public TableRows(LocalShards live, LongFunction<Buffer> memory) {
         actors = live.actors();
         shards = live.ownShards();
-        savesReplicas = live.spread().node() == 0;
+        first = live.spread().node() == 0;
         block = new RowBlock(memory);
+        ring = IntStream.range(0, TransferRing.SIZE)
+                .mapToObj(_ -> new RowBlock(memory))
+                .toList();
+        rooms = shards.stream()
+                .map(_ -> new ShardSnapshot.Room(
+                        memory.apply(RowSpool.BUFFER_BYTES), memory.apply(RowSpool.BUFFER_BYTES)))
+                .toList();
         wanted = live.spread().nodes() == 1
                 ? WantedRows.ALL
                 : WantedRows.of(shards.stream()
@@ -58,62 +72,68 @@ public final class TableRows {
         return wanted;
     }
 
-    /** Afterwards, no row counts as changed. */
-    public void load(SavedModel saved) {
-        write(saved);
-        markSaved();
-    }
-
-    public void write(SavedModel saved) {
-        while (saved.nextRows()) {
-            write(saved.rows());
+    /** {@code saved} rows do not count as changed. */
+    public void load(SavedModel model, boolean saved) {
+        while (model.nextRows()) {
+            write(model.rows(), saved);
         }
     }
 
-    void markSaved() {
+    void readFrom(RowSource source, Set<Integer> tables) {
         for (int device = 0; device < shards.size(); device++) {
-            actors.move(device, new RowTransfer.BeginReading(true));
-            actors.move(device, new RowTransfer.EndReading());
+            actors.move(device, new RowTransfer.ReadFrom(source, tables));
         }
     }
 
-    /** Writes a segment for each device: all written rows, or those that changed since the last save. */
-    public List<Segment> save(Segments folder, String run, long step, boolean changedOnly, Consumer<RowBlock> onRows) {
-        return IntStream.range(0, shards.size())
-                .mapToObj(
-                        device -> folder.write(run, step, segment -> save(device, step, changedOnly, segment, onRows)))
-                .toList();
+    /** Whether this process has the table in memory alone. */
+    boolean isInMemory(int table) {
+        return holdersByTable.getOrDefault(table, List.of()).stream()
+                .noneMatch(holder -> holder.slice().isCached());
     }
 
-    public void write(RowBlock rows) {
+    /**
+     * Takes a snapshot of the rows that changed since the last save, which has been awaited, and starts to write it.
+     *
+     * @param others is what the first process writes before its rows
+     */
+    public PendingSave save(Segments folder, String run, long step, Segments.Content others) {
+        var scratch = new ScratchFiles(folder.path(), folder::scratchName);
+        List<ShardSnapshot> snapshots = new ArrayList<>();
+        try {
+            for (int device = 0; device < shards.size(); device++) {
+                snapshots.add(new ShardSnapshot(
+                        actors, device, shards.get(device), first && device == 0, rooms.get(device), scratch));
+            }
+        } catch (RuntimeException | Error e) {
+            scratch.close();
+            throw e;
+        }
+        var target = new ShardSnapshot.Target(folder, run, step);
+        last = Optional.of(new PendingSave(
+                () -> {
+                    List<Segment> segments = new ArrayList<>();
+                    if (first) {
+                        segments.add(folder.write(run, step, others));
+                    }
+                    snapshots.forEach(snapshot -> segments.addAll(snapshot.write(target, ring)));
+                    return segments;
+                },
+                scratch));
+        return last.get();
+    }
+
+    /** Gives up a save that is under way. Call it before the shards close. */
+    @Override
+    public void close() {
+        last.ifPresent(PendingSave::close);
+    }
+
+    void write(RowBlock rows, boolean saved) {
         for (Holder holder : holdersByTable.getOrDefault(rows.slice().index(), List.of())) {
             block.cutFrom(rows, holder.slice());
             if (block.count() > 0) {
-                actors.move(holder.device(), new RowTransfer.Write(holder.place(), block));
+                actors.move(holder.device(), new RowTransfer.Write(holder.place(), block, saved));
             }
         }
-    }
-
-    private void save(int device, long step, boolean changedOnly, SegmentWriter segment, Consumer<RowBlock> onRows)
-            throws IOException {
-        List<TableSlice> slices = shards.get(device).tables();
-        for (int table = 0; table < slices.size(); table++) {
-            for (boolean more = slices.get(table).isCached(); more; more = block.isFull()) {
-                actors.move(device, new RowTransfer.Flush(table, block));
-            }
-        }
-        actors.move(device, new RowTransfer.BeginReading(changedOnly));
-        for (int table = 0; table < slices.size(); table++) {
-            for (boolean more =
-                            (savesReplicas && device == 0) || !slices.get(table).replicated();
-                    more; ) {
-                actors.move(device, new RowTransfer.Read(table, block));
-                more = block.isFull();
-                block.keepAlive(step, true);
-                segment.writeRows(block);
-                onRows.accept(block);
-            }
-        }
-        actors.move(device, new RowTransfer.EndReading());
     }
 }

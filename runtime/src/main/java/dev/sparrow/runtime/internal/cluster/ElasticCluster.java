@@ -158,7 +158,7 @@ public final class ElasticCluster implements AutoCloseable {
         return new CancellationException(reason + " To go on, run the same command with --resume.");
     }
 
-    /** Ends a generation at a checkpoint. Its nodes are waiting for a verdict then, so none has work to lose. */
+    /** Ends a generation at a checkpoint. The steps that ran while that was written are made again. */
     private static final class Growth extends RuntimeException {}
 
     /** Waits for the nodes of one generation, and ends it at a checkpoint if more have come. */

@@ -15,8 +15,7 @@ import java.util.Optional;
  * @param states by rank
  */
 public record Save(List<Segment> segments, boolean finished, List<Report> states) {
-    public Manifest manifest(
-            ModelSpec model, long step, Progress progress, Settings settings, Optional<Manifest.Ending> ending) {
+    public Manifest manifest(ModelSpec model, long step, Progress progress, Settings settings) {
         return new Manifest(
                 model,
                 step,
@@ -24,6 +23,6 @@ public record Save(List<Segment> segments, boolean finished, List<Report> states
                 segments.subList(1, segments.size()),
                 progress,
                 settings.tree().toConfig(),
-                ending);
+                Optional.empty());
     }
 }

@@ -27,7 +27,7 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 
 /** Leads the hosts of an embedded runtime: it says which checkpoint they save or restore, and alone publishes them. */
-final class CheckpointCoordinator implements RunLeader {
+final class CheckpointCoordinator implements RunLeader, AutoCloseable {
     private final Optional<ModelFolder> folder;
     private final ModelSpec tables;
     private final Settings settings;
@@ -64,14 +64,19 @@ final class CheckpointCoordinator implements RunLeader {
         var state = (EmbeddedReport.SaveState) save.states().getFirst();
         checkpoints
                 .orElseThrow()
-                .add(save.manifest(
-                        tables, state.step(), Progress.ofCaller(run, state.turns()), settings, Optional.empty()));
+                .add(save.manifest(tables, state.step(), Progress.ofCaller(run, state.turns()), settings));
     }
 
     @Override
     public Verdict refuse(BadInputException cause) {
         // Every host has a caller, and each of those has to hear it.
         return new GroupVerdict.Refused(String.valueOf(cause.getMessage()));
+    }
+
+    /** Call it before the folder closes. */
+    @Override
+    public void close() {
+        checkpoints.ifPresent(Checkpoints::close);
     }
 
     private static Verdict agreed(List<Report> reports, String otherwise, Supplier<Verdict> verdict) {
@@ -88,7 +93,7 @@ final class CheckpointCoordinator implements RunLeader {
                                 + " holds checkpoints already. Call restore() first to go on from them, or choose another folder.");
             }
             own.dropLeftovers();
-            checkpoints = Optional.of(new Checkpoints(own, List.of()));
+            checkpoints = Optional.of(new Checkpoints(own));
         }
         return new EmbeddedVerdict.SaveAs(run);
     }
@@ -103,9 +108,11 @@ final class CheckpointCoordinator implements RunLeader {
         }
         Manifest manifest = Manifest.read(file.get());
         requireSameTables(manifest.model(), file.get());
+        close();
         own.dropLeftovers();
         run = manifest.progress().run();
-        checkpoints = Optional.of(new Checkpoints(own, manifest.rows()));
+        checkpoints = Optional.of(new Checkpoints(own));
+        checkpoints.get().goOnFrom(file.get());
         return new EmbeddedVerdict.RestoreFrom(FileIo.nameOf(file.get()));
     }
 

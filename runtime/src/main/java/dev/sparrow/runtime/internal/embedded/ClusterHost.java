@@ -132,6 +132,7 @@ final class ClusterHost implements HostGroup {
     private void lead(Nodes hosts, Credentials credentials, Path path, ModelSpec tables) {
         ClusterSettings cluster = settings.cluster();
         try (var folder = ModelFolder.claim(path);
+                var coordinator = new CheckpointCoordinator(Optional.of(folder), tables, settings);
                 var control = new ClusterControl(hosts, cluster.atAnyPort(), credentials, folder, shutdown::isDone)) {
             long deadline = System.nanoTime() + cluster.joinTimeout().toNanos();
             var watch = new GenerationWatch() {
@@ -149,11 +150,7 @@ final class ClusterHost implements HostGroup {
                     return shutdown.isDone();
                 }
             };
-            control.run(
-                    control.generations().claim(),
-                    new CheckpointCoordinator(Optional.of(folder), tables, settings),
-                    List.of(),
-                    watch);
+            control.run(control.generations().claim(), coordinator, List.of(), watch);
         }
     }
 

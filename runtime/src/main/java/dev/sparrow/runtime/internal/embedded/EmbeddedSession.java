@@ -25,7 +25,6 @@ import dev.sparrow.runtime.internal.shard.Instruments;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -162,11 +161,9 @@ public final class EmbeddedSession implements AutoCloseable {
         order.requireBetweenSteps("checkpoint");
         String run = ((EmbeddedVerdict.SaveAs) askHarmlessly(new EmbeddedReport.Saving(step, order.ahead()))).run();
         guarded(() -> {
-            List<Segment> segments = new ArrayList<>();
-            if (rank() == 0) {
-                segments.add(member().segments().write(run, step, segment -> segment.writeCallerState(callerState)));
-            }
-            segments.addAll(tables().settled().save(member().segments(), run, step, true, _ -> {}));
+            List<Segment> segments = tables().settled()
+                    .save(member().segments(), run, step, segment -> segment.writeCallerState(callerState))
+                    .await();
             member().saved(segments, false, new EmbeddedReport.SaveState(step, turns));
         });
         lastCheckpoint = OptionalLong.of(step);
@@ -195,7 +192,7 @@ public final class EmbeddedSession implements AutoCloseable {
             TableRows rows = tables().settled();
             try (var saved = SavedModel.openPart(file, rows.wanted())) {
                 saved.includeWaitingIds();
-                rows.load(saved);
+                rows.load(saved, true);
                 return new Restored(
                         step, MemorySegment.ofArray(saved.dense().onHost().toArray(ValueLayout.JAVA_BYTE)));
             }

@@ -53,7 +53,7 @@ final class HostTables implements AutoCloseable {
             writer = new BatchWriter(features, format, amongOthers, memory.allocate(format.maxBytes()));
             rows = new TableRows(shards, memory::allocate);
         } catch (RuntimeException | Error e) {
-            close();
+            free();
             throw e;
         }
     }
@@ -100,6 +100,14 @@ final class HostTables implements AutoCloseable {
 
     @Override
     public void close() {
+        try {
+            rows.close();
+        } finally {
+            free();
+        }
+    }
+
+    private void free() {
         try (memory) {
             shards.close();
         }

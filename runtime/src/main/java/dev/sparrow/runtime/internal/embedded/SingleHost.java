@@ -15,12 +15,14 @@ import java.util.function.Supplier;
 /** A runtime that is not in a cluster. */
 final class SingleHost implements HostGroup {
     private final Optional<ModelFolder> folder;
+    private final CheckpointCoordinator coordinator;
     private final GroupMember member;
 
     SingleHost(Optional<Path> path, ModelSpec tables, Settings settings) {
         folder = path.map(ModelFolder::claim);
+        coordinator = new CheckpointCoordinator(folder, tables, settings);
         member = new LocalMember(
-                new CheckpointCoordinator(folder, tables, settings),
+                coordinator,
                 folder,
                 StoreFolders.inside(
                         settings.store(), folder.map(ModelFolder::path).orElse(FileIo.temporaryFolder())));
@@ -46,6 +48,7 @@ final class SingleHost implements HostGroup {
 
     @Override
     public void close() {
+        coordinator.close();
         folder.ifPresent(ModelFolder::close);
     }
 }

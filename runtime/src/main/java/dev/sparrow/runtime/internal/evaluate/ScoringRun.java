@@ -35,7 +35,7 @@ import dev.sparrow.model.internal.metrics.Scores;
 import dev.sparrow.model.internal.metrics.UnseenIds;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.SavedModel;
-import dev.sparrow.model.internal.saved.WrittenRows;
+import dev.sparrow.model.internal.saved.SavedRows;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.Targets;
 import dev.sparrow.runtime.TrainingListener;
@@ -256,15 +256,11 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Tra
                             BatchRoom.scoringLoads(manifest.model(), settings.train()),
                             settings,
                             start)) {
-                var written = new WrittenRows(manifest.model());
-                if (withLabel) {
-                    saved.observe(written::add);
-                }
-                live.weights().load(saved);
+                SavedRows rows = live.weights().readInPlace(saved, dataset.usedRows());
                 return use.apply(new Pass(
                         dataset,
                         manifest.model(),
-                        written,
+                        rows::hasRowFor,
                         (encoder, scores) ->
                                 live.score(encoder, BatchRoom.forScoring(manifest.model(), settings.train()), scores)));
             }
@@ -280,17 +276,16 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Tra
 
             var rows = new EncodedRows(export.model().rowFormat(), Dataset.BLOCK_ROWS);
             float[] targets = new float[export.model().rowFormat().targetFloats()];
-            return use.apply(new Pass(
-                    dataset, export.model(), (table, id) -> export.hasRowFor(table, id) ? 0 : 1, (encoder, scores) -> {
-                        for (long block = 0; block < dataset.blocks(); block++) {
-                            encoder.encode(block, rows);
-                            scorer.score(rows, (row, outputs) -> {
-                                rows.copyTargets(row, targets);
-                                scores.accept(outputs, targets);
-                            });
-                            dataset.report("scoring", block + 1, dataset.blocks());
-                        }
-                    }));
+            return use.apply(new Pass(dataset, export.model(), export::hasRowFor, (encoder, scores) -> {
+                for (long block = 0; block < dataset.blocks(); block++) {
+                    encoder.encode(block, rows);
+                    scorer.score(rows, (row, outputs) -> {
+                        rows.copyTargets(row, targets);
+                        scores.accept(outputs, targets);
+                    });
+                    dataset.report("scoring", block + 1, dataset.blocks());
+                }
+            }));
         }
     }
 

@@ -36,7 +36,7 @@ public final class ModelRunner implements AutoCloseable {
             staging = memory.allocate(shards.topology().format().maxBytes());
             weights = new ModelWeights(spec, shards, memory::allocate);
         } catch (RuntimeException | Error e) {
-            close();
+            free();
             throw e;
         }
     }
@@ -92,6 +92,14 @@ public final class ModelRunner implements AutoCloseable {
 
     @Override
     public void close() {
+        try {
+            weights.close();
+        } finally {
+            free();
+        }
+    }
+
+    private void free() {
         try (memory) {
             shards.close();
         }

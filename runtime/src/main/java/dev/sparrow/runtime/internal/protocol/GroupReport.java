@@ -19,7 +19,7 @@ public sealed interface GroupReport extends Report {
      * Segments that are on disk, and not yet part of any checkpoint. The first member's first one holds what is not rows.
      *
      * @param finished whether they make the finished model
-     * @param state what else this kind of run keeps in a manifest
+     * @param state what else this kind of run keeps in a manifest, or said when it took the snapshot
      */
     record Saved(List<Segment> segments, boolean finished, Report state) implements GroupReport {}
 }

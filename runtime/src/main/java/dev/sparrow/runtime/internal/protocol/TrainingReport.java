@@ -16,11 +16,12 @@ public sealed interface TrainingReport extends Report {
      * The steps that have ended since the last such report.
      *
      * @param mayPause whether there is still time to ask for a checkpoint
+     * @param written whether this worker is done with writing the one that is under way
      */
-    record Stepped(List<Step> steps, boolean mayPause) implements TrainingReport {}
+    record Stepped(List<Step> steps, boolean mayPause, boolean written) implements TrainingReport {}
 
-    /** The state of a {@link GroupReport.Saved}: this worker's term of the digest, and where the input goes on. */
-    record SaveState(long digest, InputOrder.Cursor next, Effort effort) implements TrainingReport {}
+    /** A save starts here, and the input goes on at {@code next}. Its {@link GroupReport.Saved} may come many steps later. */
+    record Saving(InputOrder.Cursor next, Effort effort) implements TrainingReport {}
 
     /** The metrics of its share of the evaluated rows, and its newest timed steps, have these names in the side channel. */
     record Scored(String metrics, String timeline, Effort effort) implements TrainingReport {}

@@ -5,8 +5,11 @@ import java.util.List;
 
 /** What the supervisor tells the training workers. */
 public sealed interface TrainingVerdict extends Verdict {
-    /** Report again after so many steps; and first, if it says so, save a checkpoint. */
-    record Go(int steps, boolean checkpoint) implements TrainingVerdict {}
+    /** Report again after so many steps. First, if it says so, report the checkpoint that is under way, or start another. */
+    record Go(int steps, boolean publish, boolean checkpoint) implements TrainingVerdict {}
+
+    /** The run stops with this checkpoint, so no step is to run beside it. */
+    record AwaitSave() implements TrainingVerdict {}
 
     record Offsets(List<Double> byLabel) implements TrainingVerdict {}
 

@@ -13,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Future;
 
 /** Reports a worker's steps, as many at a time as the supervisor asks for, and hears when that wants a checkpoint. For one thread. */
@@ -33,30 +34,30 @@ final class StepReports {
         unreported.add(ranking.of(step, first));
     }
 
-    /** Counts a step, and returns whether a checkpoint is wanted after it. Every process hears that after the same step. */
-    boolean enqueued() {
+    /** Counts a step, and returns what is to be done after it, if anything. Every process hears that after the same step. */
+    Optional<TrainingVerdict.Go> enqueued(boolean written) {
         if (--untilReport > 0) {
-            return false;
+            return Optional.empty();
         }
         untilReport = 1;
-        report(true);
+        report(true, written);
         if (unanswered.size() > member.lag() && Threads.await(unanswered.remove()) instanceof TrainingVerdict.Go go) {
             untilReport = go.steps();
-            return go.checkpoint();
+            return Optional.of(go);
         }
-        return false;
+        return Optional.empty();
     }
 
     /** Returns once the supervisor has seen every step that has ended. */
     void settle() {
-        report(false);
+        report(false, false);
         while (!unanswered.isEmpty()) {
             Threads.await(unanswered.remove());
         }
     }
 
-    private void report(boolean mayPause) {
-        unanswered.add(member.report(new TrainingReport.Stepped(List.copyOf(unreported), mayPause)));
+    private void report(boolean mayPause, boolean written) {
+        unanswered.add(member.report(new TrainingReport.Stepped(List.copyOf(unreported), mayPause, written)));
         unreported.clear();
     }
 }

@@ -35,7 +35,6 @@ import dev.sparrow.runtime.internal.report.Timeline;
 import dev.sparrow.runtime.internal.report.TimelineFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -46,7 +45,10 @@ import org.jspecify.annotations.Nullable;
  * Leads a training run, in the process that started it. It hears the workers' reports, tells the listener, decides when to save
  * and to stop, and alone publishes what they saved. So it always knows where a new start goes on from. For one thread.
  */
-final class Supervisor implements RestartableLeader {
+final class Supervisor implements RestartableLeader, AutoCloseable {
+    /** Where the run stood when the workers took the snapshot that they are writing. */
+    private record Snapshot(long step, Progress progress, boolean stops) {}
+
     /** What a run comes to, besides its time. */
     record Outcome(Manifest model, Evaluation metrics, Plan plan, History history) {}
 
@@ -59,6 +61,11 @@ final class Supervisor implements RestartableLeader {
     private final boolean onCluster;
     private ReportPace pace = new ReportPace();
     private boolean halted;
+    private Optional<Snapshot> snapshot = Optional.empty();
+
+    /** It ends the run once the checkpoint that is being written, whose losses were all finite, has been published. */
+    private Optional<BadInputException> divergence = Optional.empty();
+
     private Assignment assignment;
     private Optional<Manifest> finished;
     private Optional<Progress.Best> best = Optional.empty();
@@ -89,7 +96,7 @@ final class Supervisor implements RestartableLeader {
         unsaid = RunNotes.starting(first, rows);
         timer = new CheckpointTimer(first.settings().train(), stopWanted);
         Optional<Manifest> resumed = first.manifest().map(Manifest::read);
-        checkpoints = new Checkpoints(folder, resumed.map(Manifest::rows).orElse(List.of()));
+        checkpoints = new Checkpoints(folder);
         finished = resumed.filter(manifest -> manifest.ending().isPresent());
     }
 
@@ -113,6 +120,8 @@ final class Supervisor implements RestartableLeader {
     Assignment next() {
         pace = new ReportPace();
         halted = false;
+        snapshot = Optional.empty();
+        divergence = Optional.empty();
 
         steps = assignment.stepsDone();
         examples = assignment.progress().position().examples();
@@ -175,6 +184,7 @@ final class Supervisor implements RestartableLeader {
         Verdict verdict = switch (reports.getFirst()) {
             case TrainingReport.Loaded _ -> loaded();
             case TrainingReport.Stepped _ -> stepped(Report.all(TrainingReport.Stepped.class, reports));
+            case TrainingReport.Saving _ -> saving(Report.all(TrainingReport.Saving.class, reports));
             case TrainingReport.Scored _ -> scored(Report.all(TrainingReport.Scored.class, reports), sideChannel);
             case TrainingReport.Calibrating _ ->
                 new TrainingVerdict.Offsets(calibrated(metricsOf(
@@ -189,7 +199,9 @@ final class Supervisor implements RestartableLeader {
     }
 
     private Verdict loaded() {
+        checkpoints.close();
         finished.ifPresentOrElse(folder::dropAllBut, folder::dropLeftovers);
+        assignment.manifest().ifPresent(checkpoints::goOnFrom);
         unsaid.forEach(listener::note);
         unsaid = List.of();
         return new GroupVerdict.Proceed();
@@ -197,44 +209,60 @@ final class Supervisor implements RestartableLeader {
 
     private Verdict stepped(List<TrainingReport.Stepped> reports) {
         TrainingReport.Stepped first = reports.getFirst();
-        for (int step = 0; step < first.steps().size(); step++) {
+        for (int step = 0; step < first.steps().size() && divergence.isEmpty(); step++) {
             TrainingReport.Step whole = first.steps().get(step);
             for (TrainingReport.Stepped other : reports.subList(1, reports.size())) {
                 whole = whole.plus(other.steps().get(step));
             }
-            stepEnded(whole.examples(), whole.loss());
-            history.stepped(steps, whole);
+            stepEnded(whole);
+        }
+        if (divergence.isPresent() && snapshot.isEmpty()) {
+            throw divergence.get();
         }
         int untilNext = onCluster ? pace.reported() : 1;
-        return first.mayPause() ? new TrainingVerdict.Go(untilNext, timer.isDue()) : new GroupVerdict.Proceed();
+        if (!first.mayPause()) {
+            return new GroupVerdict.Proceed();
+        }
+        boolean due = snapshot.isEmpty() ? timer.isDue() : timer.isStopWanted();
+        boolean publish = divergence.isPresent() || reports.stream().allMatch(TrainingReport.Stepped::written);
+        return new TrainingVerdict.Go(untilNext, publish, due);
+    }
+
+    private Verdict saving(List<TrainingReport.Saving> reports) {
+        measure(reports.stream().map(TrainingReport.Saving::effort).toList());
+        InputOrder.Cursor next = reports.getFirst().next();
+        Progress progress = assignment
+                .progress()
+                .at(new Progress.Position(examples, next.epoch(), next.window(), next.rowsTaken()), best);
+        snapshot = Optional.of(new Snapshot(steps, progress, timer.isStopping()));
+        return timer.isStopping() ? new TrainingVerdict.AwaitSave() : new GroupVerdict.Proceed();
     }
 
     @Override
     public void publish(Save save) {
-        List<TrainingReport.SaveState> states = Report.all(TrainingReport.SaveState.class, save.states());
-        measure(states.stream().map(TrainingReport.SaveState::effort).toList());
-        InputOrder.Cursor next = states.getFirst().next();
-        Progress progress = assignment
-                .progress()
-                .at(new Progress.Position(examples, next.epoch(), next.window(), next.rowsTaken()), best);
-        long digest =
-                states.stream().mapToLong(TrainingReport.SaveState::digest).sum();
+        Snapshot taken = snapshot.orElseThrow();
+        snapshot = Optional.empty();
         Manifest manifest = save.manifest(
-                assignment.model().withOffsets(offsets),
-                steps,
-                progress,
-                assignment.settings(),
-                save.finished() ? Optional.of(endingOf(HexFormat.of().toHexDigits(digest))) : Optional.empty());
+                assignment.model().withOffsets(offsets), taken.step(), taken.progress(), assignment.settings());
         if (save.finished()) {
             finish(manifest);
             return;
         }
         assignment = assignment.from(checkpoints.add(manifest), manifest, Assignment.Task.TRAIN);
-        meters.checkpointed(steps);
+        meters.checkpointed(taken.step());
         timer.saved();
-        if (timer.isStopping()) {
+        if (divergence.isPresent()) {
+            throw divergence.get();
+        }
+        if (taken.stops()) {
             throw stopped();
         }
+    }
+
+    /** Call it before the folder closes. */
+    @Override
+    public void close() {
+        checkpoints.close();
     }
 
     private Verdict scored(List<TrainingReport.Scored> reports, SideChannel sideChannel) {
@@ -265,7 +293,7 @@ final class Supervisor implements RestartableLeader {
             return new TrainingVerdict.Keep();
         }
         if (better || !rule.givesUp(steps, bestStep)) {
-            return new TrainingVerdict.Go(1, better);
+            return new TrainingVerdict.Go(1, false, better);
         }
         if (bestStep < steps) {
             listener.note("The model no longer improves, so that of step " + Wording.count(bestStep) + " is kept.");
@@ -342,16 +370,20 @@ final class Supervisor implements RestartableLeader {
                 + ". To go on, run the same command with --resume.");
     }
 
-    private void stepEnded(int count, float loss) {
+    private void stepEnded(TrainingReport.Step step) {
         steps++;
-        if (!Float.isFinite(loss)) {
-            throw new BadInputException("The loss is " + loss + " at step " + steps + ", so nothing more was saved."
-                    + " Lower model.learning-rate or tables.default.learning-rate, or give large numbers a transform.");
+        if (!Float.isFinite(step.loss())) {
+            divergence = Optional.of(
+                    new BadInputException(
+                            "The loss is " + step.loss() + " at step " + steps + ", so nothing more was saved."
+                                    + " Lower model.learning-rate or tables.default.learning-rate, or give large numbers a transform."));
+            return;
         }
-        examples += count;
-        meters.stepped(steps, count, loss);
+        examples += step.examples();
+        meters.stepped(steps, step.examples(), step.loss());
+        history.stepped(steps, step);
         long epochs = Math.max(assignment.settings().train().epochs(), Math.ceilDiv(examples, assignment.rows()));
-        listener.progress(examples, assignment.rows() * epochs, loss);
+        listener.progress(examples, assignment.rows() * epochs, step.loss());
     }
 
     /** A start that only saves has trained nothing to measure. */
@@ -361,13 +393,9 @@ final class Supervisor implements RestartableLeader {
         }
     }
 
-    private void finish(Manifest manifest) {
-        folder.finish(manifest);
+    private void finish(Manifest changes) {
+        Manifest manifest = checkpoints.finish(changes, stats.orElseThrow().figures());
         finished = Optional.of(manifest);
         assignment = assignment.from(folder.files().finished(), manifest, Assignment.Task.EVALUATE);
-    }
-
-    private Manifest.Ending endingOf(String digest) {
-        return new Manifest.Ending(digest, stats.orElseThrow().figures());
     }
 }

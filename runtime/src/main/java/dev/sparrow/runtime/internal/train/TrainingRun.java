@@ -75,27 +75,29 @@ public record TrainingRun(
                             listener::reading)) {
                 Assignment first = begin(datasets, settings, parent, resumed);
                 long rows = datasets.training().usedRows();
-                var supervisor = new Supervisor(first, rows, folder, listener, stopWanted, progress, cluster != null);
-                if (cluster != null) {
-                    StoreFolders.forTraining(settings.store(), folder.path());
-                    datasets.share(cluster.newInputFolder());
-                }
-                while (supervisor.outcome().isEmpty()) {
-                    Assignment next = supervisor.next();
-                    if (cluster == null) {
-                        TrainingWorker.work(
-                                next,
-                                datasets,
-                                localMember(supervisor, settings, folder),
-                                instruments,
-                                meters,
-                                Optional.empty());
-                    } else {
-                        cluster.run(supervisor, generation -> AssignmentFile.write(next, generation));
+                try (var supervisor =
+                        new Supervisor(first, rows, folder, listener, stopWanted, progress, cluster != null)) {
+                    if (cluster != null) {
+                        StoreFolders.forTraining(settings.store(), folder.path());
+                        datasets.share(cluster.newInputFolder());
                     }
-                    supervisor.fitEnsemble(datasets, parent);
+                    while (supervisor.outcome().isEmpty()) {
+                        Assignment next = supervisor.next();
+                        if (cluster == null) {
+                            TrainingWorker.work(
+                                    next,
+                                    datasets,
+                                    localMember(supervisor, settings, folder),
+                                    instruments,
+                                    meters,
+                                    Optional.empty());
+                        } else {
+                            cluster.run(supervisor, generation -> AssignmentFile.write(next, generation));
+                        }
+                        supervisor.fitEnsemble(datasets, parent);
+                    }
+                    return conclude(supervisor, first, datasets, folder, Optional.ofNullable(cluster), startNanos);
                 }
-                return conclude(supervisor, first, datasets, folder, Optional.ofNullable(cluster), startNanos);
             }
         }
     }
@@ -108,9 +110,9 @@ public record TrainingRun(
     /** Trains in this process, and leaves checkpoints in the folder. The assignment has to validate, so no held-out row is scored. */
     public TrainedNetwork trainNetwork(
             Assignment first, RunDatasets datasets, ModelFolder folder, Meters meters, TrialObserver observer) {
-        try (var progress = meters.new Run()) {
-            var supervisor = new Supervisor(
-                    first, datasets.training().usedRows(), folder, listener, stopWanted, progress, false);
+        try (var progress = meters.new Run();
+                var supervisor = new Supervisor(
+                        first, datasets.training().usedRows(), folder, listener, stopWanted, progress, false)) {
             supervisor.observeBy(observer);
             TrainingWorker.work(
                     supervisor.next(),
@@ -127,9 +129,9 @@ public record TrainingRun(
     public TrainingResult finish(
             TrainedNetwork trained, RunDatasets datasets, ModelFolder folder, Meters meters, long startNanos) {
         Assignment last = trained.assignment();
-        try (var progress = meters.new Run()) {
-            var supervisor =
-                    new Supervisor(last, datasets.training().usedRows(), folder, listener, stopWanted, progress, false);
+        try (var progress = meters.new Run();
+                var supervisor = new Supervisor(
+                        last, datasets.training().usedRows(), folder, listener, stopWanted, progress, false)) {
             supervisor.goOnFrom(trained);
             TrainingWorker.work(
                     supervisor.next(),

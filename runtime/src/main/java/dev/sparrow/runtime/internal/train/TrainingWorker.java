@@ -13,6 +13,7 @@ import dev.sparrow.runtime.internal.assignment.Assignment;
 import dev.sparrow.runtime.internal.assignment.EarlyStopping;
 import dev.sparrow.runtime.internal.assignment.RunDatasets;
 import dev.sparrow.runtime.internal.checkpoint.ModelWeights;
+import dev.sparrow.runtime.internal.checkpoint.PendingSave;
 import dev.sparrow.runtime.internal.control.GroupMember;
 import dev.sparrow.runtime.internal.evaluate.Calibration;
 import dev.sparrow.runtime.internal.meter.Meters;
@@ -29,6 +30,8 @@ import java.util.OptionalDouble;
 
 /** One process's work on an assignment. It is the same alone and as a node. For one thread. */
 final class TrainingWorker implements StepLoop.Pause {
+    private record Unreported(PendingSave save, TrainingReport.Saving start, boolean finished) {}
+
     private final Assignment assignment;
     private final RunDatasets datasets;
     private final ModelRunner model;
@@ -40,6 +43,7 @@ final class TrainingWorker implements StepLoop.Pause {
     private ThroughputTimer timer;
     private List<Double> offsets;
     private long enqueued;
+    private Optional<Unreported> unreported = Optional.empty();
 
     private TrainingWorker(
             Assignment assignment,
@@ -83,7 +87,12 @@ final class TrainingWorker implements StepLoop.Pause {
     public boolean isDue() {
         long every = assignment.settings().train().checkpointEvery().orElse(0);
         boolean dueByCount = every > 0 && ++enqueued % every == 0;
-        return reports.enqueued() || dueByCount;
+        Optional<TrainingVerdict.Go> verdict = reports.enqueued(
+                unreported.filter(open -> open.save().isWritten()).isPresent());
+        if (verdict.filter(TrainingVerdict.Go::publish).isPresent()) {
+            endSave();
+        }
+        return verdict.filter(TrainingVerdict.Go::checkpoint).isPresent() || dueByCount;
     }
 
     @Override
@@ -154,6 +163,7 @@ final class TrainingWorker implements StepLoop.Pause {
                         this::stepEnded,
                         this);
                 settle();
+                endSave();
                 if (stopping.isEmpty()) {
                     return Optional.of(reader.cursor());
                 }
@@ -180,10 +190,23 @@ final class TrainingWorker implements StepLoop.Pause {
         reports.settle();
     }
 
+    /** A checkpoint is left to be written behind the steps that follow. */
     private void save(InputOrder.Cursor next, boolean finished, TrainingReport.Effort effort) {
-        ModelWeights.Saved saved =
-                model.weights().save(member.segments(), assignment.progress().run(), timer.steps(), !finished);
-        member.saved(saved.segments(), finished, new TrainingReport.SaveState(saved.digest(), next, effort));
+        endSave();
+        var start = new TrainingReport.Saving(next, effort);
+        boolean stops = member.ask(start) instanceof TrainingVerdict.AwaitSave;
+        unreported = Optional.of(new Unreported(
+                model.weights().save(member.segments(), assignment.progress().run(), timer.steps()), start, finished));
+        if (finished || stops) {
+            endSave();
+        }
+    }
+
+    /** Returns once the save that is under way, if any, has been published. */
+    private void endSave() {
+        Optional<Unreported> ending = unreported;
+        unreported = Optional.empty();
+        ending.ifPresent(open -> member.saved(open.save().await(), open.finished(), open.start()));
     }
 
     private Verdict score(RunDatasets.Rows rows) {

@@ -90,11 +90,12 @@ class RoundTypesTest {
                         List.of(
                                 new TrainingReport.Step(512, Float.NaN, 0, 0),
                                 new TrainingReport.Step(3, 0.5f, 2, 1.5f)),
-                        true),
-                new TrainingReport.Stepped(List.of(), false),
+                        true,
+                        false),
+                new TrainingReport.Stepped(List.of(), false, true),
                 new GroupReport.Saved(
                         List.of(new Segment("a.segment", 4, 5, 6)), true, new EmbeddedReport.SaveState(1, 2)),
-                new TrainingReport.SaveState(-8, new InputOrder.Cursor(1, 2, 3), effort),
+                new TrainingReport.Saving(new InputOrder.Cursor(1, 2, 3), effort),
                 new TrainingReport.Scored("a.metrics", "a.timeline", effort),
                 new EmbeddedReport.Saving(4, 1),
                 new TrainingReport.Calibrating("a.metrics"),
@@ -110,7 +111,8 @@ class RoundTypesTest {
                 new GroupVerdict.Devices(
                         List.of(List.of(new DeviceSettings(1)), List.of(new DeviceSettings(2), new DeviceSettings(3)))),
                 new GroupVerdict.Endpoints(List.of(new Endpoint("[::1]", "folder", 0, new PacketKey(1, -2)))),
-                new TrainingVerdict.Go(8, true),
+                new TrainingVerdict.Go(8, false, true),
+                new TrainingVerdict.AwaitSave(),
                 new TrainingVerdict.Offsets(List.of(-2.5, 0.25)),
                 new EmbeddedVerdict.SaveAs("run"),
                 new EmbeddedVerdict.RestoreFrom("file"),
