@@ -11,11 +11,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Trains with one checkpoint, and times the steps around it. */
 final class Pause implements TrainingListener {
     /**
-     * @param pauseSeconds the two gaps between steps in which the snapshot was taken and the manifest was published
+     * @param pauseSeconds the gap between steps in which the snapshot was taken, and the longest other one up to the manifest
      * @param writeSeconds from the snapshot to the manifest
      */
     record Result(
@@ -53,7 +54,11 @@ final class Pause implements TrainingListener {
         }
         double write = run.seconds(step, run.published);
         return new Result(
-                run.seconds(step, step + 1) + run.seconds(run.published - 1, run.published),
+                run.seconds(step, step + 1)
+                        + IntStream.range(step + 1, run.published)
+                                .mapToDouble(from -> run.seconds(from, from + 1))
+                                .max()
+                                .orElse(0),
                 write,
                 run.bytes,
                 (double) (step - step / 2) / run.seconds(step / 2, step),

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The saves of one run. Each adds the rows that changed to the segments of the one before, and so does the finished model. Layers are
- * merged on another thread, and a later save names the result. For one thread.
+ * merged on another thread, and a later save names the result. For one thread at a time.
  */
 public final class Checkpoints implements AutoCloseable {
     /** Merges the segments from {@code first} up to {@code end}. */

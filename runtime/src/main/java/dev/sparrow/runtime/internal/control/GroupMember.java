@@ -72,7 +72,7 @@ public abstract class GroupMember {
         accepted(ask(new GroupReport.Planned(hash)));
     }
 
-    /** Returns once the leader has published these segments, with those of the other members. */
+    /** Returns once the leader has taken these segments, with those of the other members. */
     public final void saved(List<Segment> written, boolean finished, Report state) {
         accepted(ask(new GroupReport.Saved(written, finished, state)));
     }

@@ -8,6 +8,7 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.input.InputOrder;
+import dev.sparrow.device.internal.cpu.Background;
 import dev.sparrow.model.internal.metrics.Evaluation;
 import dev.sparrow.model.internal.saved.Checkpoints;
 import dev.sparrow.model.internal.saved.Manifest;
@@ -62,6 +63,9 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
     private ReportPace pace = new ReportPace();
     private boolean halted;
     private Optional<Snapshot> snapshot = Optional.empty();
+
+    /** Steps go on while a manifest is written. Its result is what is left to do from that checkpoint on. */
+    private Optional<Background<Assignment>> publishing = Optional.empty();
 
     /** It ends the run once the checkpoint that is being written, whose losses were all finite, has been published. */
     private Optional<BadInputException> divergence = Optional.empty();
@@ -118,6 +122,7 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
 
     /** What is left to do. All that was not saved is forgotten. */
     Assignment next() {
+        endPublishing();
         pace = new ReportPace();
         halted = false;
         snapshot = Optional.empty();
@@ -149,6 +154,7 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
 
     @Override
     public long savedStep() {
+        endPublishing();
         return assignment.stepsDone();
     }
 
@@ -181,6 +187,10 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
 
     @Override
     public Verdict answer(List<Report> reports, SideChannel sideChannel) {
+        if (!(reports.getFirst() instanceof TrainingReport.Stepped)
+                || publishing.filter(Background::isDone).isPresent()) {
+            endPublishing();
+        }
         Verdict verdict = switch (reports.getFirst()) {
             case TrainingReport.Loaded _ -> loaded();
             case TrainingReport.Stepped _ -> stepped(Report.all(TrainingReport.Stepped.class, reports));
@@ -248,8 +258,9 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
             finish(manifest);
             return;
         }
-        assignment = assignment.from(checkpoints.add(manifest), manifest, Assignment.Task.TRAIN);
-        meters.checkpointed(taken.step());
+        Assignment before = assignment;
+        publishing = Optional.of(new Background<>(
+                "sparrow-publish", () -> before.from(checkpoints.add(manifest), manifest, Assignment.Task.TRAIN)));
         timer.saved();
         if (divergence.isPresent()) {
             throw divergence.get();
@@ -259,10 +270,23 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
         }
     }
 
-    /** Call it before the folder closes. */
+    /** Call it before the folder closes. A checkpoint that has been written is still published. */
     @Override
     public void close() {
-        checkpoints.close();
+        try (checkpoints) {
+            endPublishing();
+        }
+    }
+
+    /** It comes before any other use of the checkpoints. */
+    private void endPublishing() {
+        if (publishing.isPresent()) {
+            try (Background<Assignment> ending = publishing.get()) {
+                publishing = Optional.empty();
+                assignment = ending.await();
+            }
+            meters.checkpointed(assignment.stepsDone());
+        }
     }
 
     private Verdict scored(List<TrainingReport.Scored> reports, SideChannel sideChannel) {

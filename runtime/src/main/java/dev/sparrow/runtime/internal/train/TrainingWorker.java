@@ -202,7 +202,7 @@ final class TrainingWorker implements StepLoop.Pause {
         }
     }
 
-    /** Returns once the save that is under way, if any, has been published. */
+    /** Returns once the supervisor has the segments of the save that is under way, if any. */
     private void endSave() {
         Optional<Unreported> ending = unreported;
         unreported = Optional.empty();
