@@ -75,21 +75,38 @@ def kaggle_and_nodes(request: Request) -> Iterator[Pair]:
             yield trained("`nodes`", "one process", spread, ours, Reach(0.7))
 
 
-def lookup_and_update(request: Request) -> Iterator[Pair]:
-    """Both are stages of one step. Sparrow's prefetch deduplicates the ids, so it counts as part of the update."""
+def step_of_bags(ids_file: str, precision: str) -> dict[str, float]:
+    stages = java("bags", ids_file, precision.upper())
+    note(f"{precision}: " + ", ".join(f"{stage} {seconds * 1e3:.2f} ms" for stage, seconds in stages.items()))
+    return stages
+
+
+def lookup_and_bags(request: Request) -> Iterator[Pair]:
+    """`bags` is the whole step from raw ids: Sparrow's prefetch, which deduplicates them, its lookup and its update."""
     ids = BAGS * BAG_IDS
     for _ in range(request.runs):
         with tempfile.NamedTemporaryFile() as file:
-            ours, theirs = java("bags", file.name), peer("peer_bags.py", file.name)
-        note("Sparrow: " + ", ".join(f"{stage} {seconds * 1e3:.2f} ms" for stage, seconds in ours.items()))
+            ours, theirs = step_of_bags(file.name, "float32"), peer("peer_bags.py", file.name)
         rows, others = theirs["distinct_rows"] * BAG_DIM * 4, BAGS * BAG_DIM * 4 + ids * 8
-        for row, seconds, stage, reach, moved in (
-            ("`lookup`", ours["lookup"], "lookup", Reach(0.9), rows + others),
-            ("`lookup`, with the prefetch", ours["prefetch"] + ours["lookup"], "lookup", None, rows + others),
-            ("`update`", ours["prefetch"] + ours["update"], "update", Reach(2), 2 * rows + others),
+        lookup, step = theirs["lookup"], theirs["lookup"] + theirs["update"]
+        for row, seconds, against, reach, moved in (
+            ("`lookup`", ours["lookup"], lookup, Reach(0.9), rows + others),
+            ("`lookup`, with the prefetch", ours["prefetch"] + ours["lookup"], lookup, None, rows + others),
+            ("`bags`", sum(ours.values()), step, Reach(2.5), 3 * rows + 2 * others),
         ):
-            rates = ids / 1e6 / seconds, ids / 1e6 / theirs[stage]
+            rates = ids / 1e6 / seconds, ids / 1e6 / against
             yield Pair(row, "PyTorch", "M ids/s", *rates, reach, traffic=moved / seconds)
+
+
+def half(request: Request) -> Iterator[Pair]:
+    for _ in range(request.runs):
+        with tempfile.NamedTemporaryFile() as file:
+            float16, float32, bfloat16 = (
+                BAGS * BAG_IDS / 1e6 / sum(step_of_bags(file.name, precision).values())
+                for precision in ("float16", "float32", "bfloat16")
+            )
+        yield Pair("`half`", "float32", "M ids/s", float16, float32, Reach(1.2))
+        yield Pair("`half`, bfloat16", "float32", "M ids/s", bfloat16, float32)
 
 
 def combine(request: Request) -> Iterator[Pair]:
@@ -267,8 +284,9 @@ USUAL: dict[str, Measurement] = {
     "attention": attention,
     "kaggle": kaggle_and_nodes,
     "nodes": kaggle_and_nodes,
-    "lookup": lookup_and_update,
-    "update": lookup_and_update,
+    "lookup": lookup_and_bags,
+    "bags": lookup_and_bags,
+    "half": half,
     "quantise": quantise,
     "combine": combine,
     "exact": exact,

@@ -1,4 +1,4 @@
-"""The PyTorch side of `lookup` and `update`, on the ids that Sparrow's side wrote.
+"""The PyTorch side of `lookup` and `bags`, on the ids that Sparrow's side wrote.
 
 Usage: peer_bags.py IDS. Prints the median seconds of each stage of a step as a JSON object.
 """

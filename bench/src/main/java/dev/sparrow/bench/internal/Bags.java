@@ -1,5 +1,7 @@
 package dev.sparrow.bench.internal;
 
+import dev.sparrow.config.internal.Precision;
+
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Pooling;
@@ -53,9 +55,9 @@ public final class Bags {
     private final List<InputLists> batches = new ArrayList<>();
     private long step;
 
-    public Bags(Bed bed) {
+    public Bags(Bed bed, Precision precision) {
         this.bed = bed;
-        var table = new TableSpec("bags", ROWS, DIM, IdMapping.IDENTITY, Optimizer.ROWWISE_ADAGRAD, 0.05f, 0.05f);
+        var table = new TableSpec("bags", ROWS, DIM, IdMapping.IDENTITY, Optimizer.ROWWISE_ADAGRAD, 0.05f, 0.05f).withPrecision(precision);
         var layout = new ShardLayout(
                 List.of(TableSlice.whole(table, 0)), List.of(table), List.of(new Feature(0, Pooling.SUM)));
         var topology = new Topology(List.of(layout), BatchFormat.ofIds(1, BAGS, IDS));
@@ -81,9 +83,9 @@ public final class Bags {
     }
 
     /** The median seconds of each stage of a step. The ids go to a file, from which the peer takes them. */
-    static Seconds measure(Path ids) throws IOException {
+    static Seconds measure(Path ids, Precision precision) throws IOException {
         try (var bed = new Bed()) {
-            var bags = new Bags(bed);
+            var bags = new Bags(bed, precision);
             bags.writeIds(ids);
             List<Runnable> stages = List.of(bags::prefetch, bags::lookup, bags::update);
             double[] seconds = Timing.secondsInTurn(stages, WARM_UP_STEPS, TIMED_STEPS);

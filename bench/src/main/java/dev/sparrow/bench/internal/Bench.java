@@ -1,5 +1,7 @@
 package dev.sparrow.bench.internal;
 
+import dev.sparrow.config.internal.Precision;
+
 import dev.sparrow.config.internal.json.Json;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,7 +27,7 @@ public final class Bench {
             case "startup" -> Startup.measure(Integer.parseInt(arguments[1]));
             case "plan" -> Startup.measurePlanning(arguments[1]);
             case "machine" -> Machine.measure();
-            case "bags" -> Bags.measure(Path.of(arguments[1]));
+            case "bags" -> Bags.measure(Path.of(arguments[1]), Precision.valueOf(arguments[2]));
             case "combine" -> Combining.measure();
             case "quantise" -> Quantising.measure();
             case "score" -> Scoring.measure(Path.of(arguments[1]), Path.of(arguments[2]));

@@ -1,5 +1,7 @@
 package dev.sparrow.bench.internal.jmh;
 
+import dev.sparrow.config.internal.Precision;
+
 import dev.sparrow.bench.internal.Bags;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
@@ -7,7 +9,7 @@ import org.openjdk.jmh.annotations.Setup;
 
 /** The stages of a step of {@link Bags}. Each call has a new batch, so that its rows come from memory as they do in training. */
 public class TableBenchmark extends OnBed {
-    private final Bags bags = new Bags(bed);
+    private final Bags bags = new Bags(bed, Precision.FLOAT32);
 
     @Setup(Level.Invocation)
     public void nextBatch() {
