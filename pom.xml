@@ -172,6 +172,7 @@
           <environmentVariables>
             <!-- Keeps the tests, and the processes that they start, out of the home folder. -->
             <SPARROW_SECRET_FILE>${project.build.directory}/cluster-secret</SPARROW_SECRET_FILE>
+            <SPARROW_SPEEDS_FILE>${project.build.directory}/speeds.json</SPARROW_SPEEDS_FILE>
           </environmentVariables>
           <excludedEnvironmentVariables>SPARROW_SECRET</excludedEnvironmentVariables>
           <systemPropertyVariables>

@@ -15,7 +15,8 @@ import disk
 import distinct
 import formats
 import history
-from results import Limits, Pair, Reach, table
+import steps
+from results import Limits, Pair, Reach, Within, table
 from sides import DATA, hold_to_avx2, java, log_of, one_core, peer, settings_of, sparrow, train
 from workloads import BAG_DIM, BAG_IDS, BAGS, SCORED_BATCHES, SCORED_ROWS, WORKLOADS, Workload
 
@@ -162,6 +163,14 @@ def startup(request: Request) -> Iterator[Pair]:
         note(f"1,000 tables on 128 devices of {memory}: {java('plan', memory)}")
 
 
+def predicted(request: Request) -> Iterator[Pair]:
+    for step in steps.timed(steps.CHECKED * request.runs)[0]:
+        if None not in step.hit_rates:
+            note(f"{step.plan.name}: L1 hit rate {step.hit_rates[0]:.3f} predicted, {step.hit_rates[1]:.3f} measured")
+        times = 1e3 * step.predicted, 1e3 * step.measured
+        yield Pair(f"`predicted`, {step.plan.name}", "measured", "ms", *times, Within(0.3))
+
+
 def quantise(request: Request) -> Iterator[Pair]:
     for _ in range(request.runs):
         ours, theirs = java("quantise"), peer("peer_scoring.py", "quantise")
@@ -299,6 +308,7 @@ USUAL: dict[str, Measurement] = {
 ON_REQUEST: dict[str, Measurement] = {
     "direct": direct,
     "rank": score_and_rank,
+    "predicted": predicted,
     "garbage": garbage,
     "encryption": encryption,
     "growth": growth,

@@ -21,6 +21,15 @@ class Reach(NamedTuple):
         return f"{target}: {'met' if met else '**short**'}"
 
 
+class Within(NamedTuple):
+    """How far the ratio may be from 1."""
+
+    share: float
+
+    def verdict(self, ratio: float, _ours: float, _unit: str) -> str:
+        return f"within {self.share:.0%}: {'met' if abs(ratio - 1) <= self.share else '**short**'}"
+
+
 class Limits(NamedTuple):
     """The machine's peak FLOP/s, and the bytes that it reads and writes in a second."""
 
@@ -42,7 +51,7 @@ class Pair(NamedTuple):
     unit: str
     ours: float
     theirs: float
-    reach: Reach | None = None
+    reach: Reach | Within | None = None
     flops: float = 0
     traffic: float = 0
 

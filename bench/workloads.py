@@ -23,20 +23,21 @@ class Workload:
     rows: int = ROWS
     ids: int = TABLE_ROWS
     log_seed: int = 1
+    tables: int = TABLES
 
     def forward_flops(self) -> int:
         """For one example, with no zero skipped. Training takes three times as many."""
-        pairs = TABLES * (TABLES + 1) // 2
+        pairs = self.tables * (self.tables + 1) // 2
         networks = ([NUMBERS, *self.bottom, DIM], [DIM + pairs, *self.top, 1])
         return 2 * (pairs * DIM + sum(a * b for sizes in networks for a, b in itertools.pairwise(sizes)))
 
     def generate_options(self) -> list[str]:
-        shape = f"--rows {self.rows} --tables {TABLES} --ids {self.ids} --skew {self.skew}"
+        shape = f"--rows {self.rows} --tables {self.tables} --ids {self.ids} --skew {self.skew}"
         return f"{shape} --seed {self.log_seed}".split()
 
     def settings(self) -> str:
         numbers = [f"I{n + 1} {{ kind = number, transform = log1p }}" for n in range(NUMBERS)]
-        categories = [f"C{t + 1} {{ kind = category, pooling = sum }}" for t in range(TABLES)]
+        categories = [f"C{t + 1} {{ kind = category, pooling = sum }}" for t in range(self.tables)]
         return f"""
             data {{ label = label, features {{ {", ".join(numbers + categories)} }} }}
             tables.default {{

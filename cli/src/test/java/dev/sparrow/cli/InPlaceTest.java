@@ -91,10 +91,8 @@ class InPlaceTest {
                         .map(line -> line.startsWith("label") ? line : line.replaceFirst("(,[^,]*){3}$", ",,,"))
                         .toList());
         double[] scores = Sparrow.run("predict", model, withoutIds).scores();
-        Path segment = model.resolve(Manifest.read(new ModelFiles(model).finished())
-                .rows()
-                .getLast()
-                .file());
+        Path segment = model.resolve(
+                Manifest.read(new ModelFiles(model).finished()).rows().getLast().file());
         byte[] bytes = Files.readAllBytes(segment);
         // In the last table, before the directory.
         bytes[bytes.length - 1000] ^= 1;

@@ -1,6 +1,8 @@
 package dev.sparrow.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.sparrow.cli.testing.Sparrow;
 import dev.sparrow.runtime.testing.JsonObject;
@@ -65,7 +67,52 @@ class PlanCommandTest {
                 .out();
         assertThat(text)
                 .containsPattern("user +row-wise .* ssd, [\\d,]+ cached .* larger than any device; on SSD")
-                .containsPattern("(?m)^1 .* 1.0 GiB +[\\d.]+ ms");
+                .containsPattern("(?m)^1 .* 1.0 GiB +[\\d.]+ ms")
+                .containsPattern("The predicted step takes [\\d.]+ ms on this machine: input .* exchange ");
+    }
+
+    @Test
+    void nodesAreDealtOutToHosts() {
+        List<String> settings = Sparrow.set("devices=4", "tables.t={rows = 1000, sharding = table-row-wise}");
+        JsonObject apart = Sparrow.run("plan", "--json", "--nodes", 4, "--hosts", 2, settings)
+                .json();
+        JsonObject together =
+                Sparrow.run("plan", "--json", "--nodes", 4, settings).json();
+
+        assertThat(apart.getObjects("devices"))
+                .extracting(device -> device.getInt("host"))
+                .containsExactly(0, 0, 1, 1);
+        assertThat(shardsOf(apart, 0)).hasSize(2);
+        assertThat(shardsOf(together, 0)).hasSize(4);
+        Sparrow.run("plan", "--nodes", 2, "--hosts", 3, settings).refusedWith("2 on 3", "--hosts");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 2000", "0.8, 500", "1.2, 500"})
+    void theRowsOfAStepAndTheHitRateComeFromTheIdsOfTheInput(double skew, int cacheRows, @TempDir Path folder) {
+        Path log = folder.resolve("log.csv");
+        Sparrow.run("generate", "--rows", 12_800, "--tables", 1, "--ids", 5000, "--skew", skew, "--out", log)
+                .succeeded();
+        JsonObject run = Sparrow.run(
+                        "train",
+                        log,
+                        "--label",
+                        "label",
+                        "--json",
+                        "--out",
+                        folder.resolve("model"),
+                        Sparrow.set(
+                                "data={ infer = false, duplicates = keep, features { C1.kind = category, I1 { kind = number, transform = log1p } } }",
+                                "model.kind=dlrm",
+                                "train={ batch-size = 128, epochs = 1, holdout = 0 }",
+                                "tables.C1={ storage = ssd, cache-rows = " + cacheRows + " }"))
+                .json();
+
+        JsonObject table = run.getObjects("plan.tables").getFirst();
+        double rowsPerStep =
+                run.getDouble("counters.l1_hits") / run.getDouble("cache_hit_rate") / run.getDouble("steps");
+        assertThat(table.getDouble("rows_per_step")).isCloseTo(rowsPerStep, withinPercentage(5));
+        assertThat(table.getDouble("cache_hit_rate")).isCloseTo(run.getDouble("cache_hit_rate"), within(0.08));
     }
 
     @Test

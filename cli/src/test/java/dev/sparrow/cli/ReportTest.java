@@ -100,6 +100,10 @@ class ReportTest {
                         "train.seed",
                         "<h2>Log loss",
                         "limited this run",
+                        "<h2>Time of a step",
+                        "Measured",
+                        "Predicted",
+                        Wording.format("%,.2f ms", 1e3 * result.getDouble("plan.predicted_step_seconds")),
                         "<h2>Plan")
                 .doesNotContain("Hit rates", "</h2></section>");
 

@@ -6,6 +6,8 @@ import dev.sparrow.actors.testing.Leftovers;
 import dev.sparrow.cli.testing.Parity;
 import dev.sparrow.cli.testing.Sparrow;
 import dev.sparrow.cli.testing.Tensors;
+import dev.sparrow.config.internal.Sharding;
+import dev.sparrow.config.internal.Wording;
 import dev.sparrow.runtime.testing.JsonObject;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -41,8 +43,9 @@ class ShardingTest {
     }
 
     static List<Arguments> plans() {
-        return List.of("table-wise", "row-wise", "column-wise", "replicated").stream()
-                .flatMap(sharding -> IntStream.of(2, 3, 4).mapToObj(devices -> Arguments.of(sharding, devices)))
+        return java.util.stream.Stream.of(Sharding.values())
+                .flatMap(sharding -> (sharding.splitsWithinHost() ? IntStream.of(3) : IntStream.of(2, 3, 4))
+                        .mapToObj(devices -> Arguments.of(Wording.spelling(sharding), devices)))
                 .toList();
     }
 

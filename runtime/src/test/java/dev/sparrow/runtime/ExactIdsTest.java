@@ -27,7 +27,7 @@ class ExactIdsTest {
         "3, 0, 8, row-wise",
         "1, 4, 64, column-wise",
         "2, 3, 64, replicated",
-        "3, 6, 100000, row-wise"
+        "3, 6, 100000, table-row-wise"
     })
     void idsAreAdmittedAndExpireByTheirUsesAcrossARestoreOnOtherDevices(
             int minCount, int expireAfter, int cacheRows, String sharding) {

@@ -24,7 +24,6 @@ import dev.sparrow.embedding.internal.batch.Topology;
 import dev.sparrow.planner.internal.Job;
 import dev.sparrow.planner.internal.Planner;
 import dev.sparrow.planner.internal.Request;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -75,7 +74,13 @@ record Scenario(
                 .mapToObj(index -> new Feature(index % tables.size(), pick(random, Pooling.values())))
                 .toList();
         var job = new Job(
-                Collections.nCopies(devices, new DeviceSettings(1 << 30)), DEFAULTS.store(), MAX_EXAMPLES, 100, 0);
+                IntStream.range(0, devices)
+                        .mapToObj(device -> new DeviceSettings(1 << 30).at(device / 2, device))
+                        .toList(),
+                DEFAULTS.store(),
+                MAX_EXAMPLES,
+                100,
+                0);
         Topology topology = Topologies.of(Planner.plan(requests, job), features, formatOf(features));
         List<Step> steps = IntStream.range(0, random.nextInt(4, 12))
                 .mapToObj(_ -> new Step(
@@ -159,7 +164,7 @@ record Scenario(
                         : Retention.EVERY_ID);
         var constraints = new Constraints(
                 Optional.of(
-                        sharding == Sharding.COLUMN_WISE && optimizer == Optimizer.ROWWISE_ADAGRAD
+                        sharding.splitsColumns() && optimizer == Optimizer.ROWWISE_ADAGRAD
                                 ? Sharding.ROW_WISE
                                 : sharding),
                 Optional.of(index == 0 ? Storage.SSD : pick(random, Storage.values())),

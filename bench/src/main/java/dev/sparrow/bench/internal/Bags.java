@@ -1,10 +1,9 @@
 package dev.sparrow.bench.internal;
 
-import dev.sparrow.config.internal.Precision;
-
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Pooling;
+import dev.sparrow.config.internal.Precision;
 import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.Rates;
@@ -57,7 +56,8 @@ public final class Bags {
 
     public Bags(Bed bed, Precision precision) {
         this.bed = bed;
-        var table = new TableSpec("bags", ROWS, DIM, IdMapping.IDENTITY, Optimizer.ROWWISE_ADAGRAD, 0.05f, 0.05f).withPrecision(precision);
+        var table = new TableSpec("bags", ROWS, DIM, IdMapping.IDENTITY, Optimizer.ROWWISE_ADAGRAD, 0.05f, 0.05f)
+                .withPrecision(precision);
         var layout = new ShardLayout(
                 List.of(TableSlice.whole(table, 0)), List.of(table), List.of(new Feature(0, Pooling.SUM)));
         var topology = new Topology(List.of(layout), BatchFormat.ofIds(1, BAGS, IDS));

@@ -1,7 +1,6 @@
 package dev.sparrow.bench.internal;
 
 import dev.sparrow.config.internal.Precision;
-
 import dev.sparrow.config.internal.json.Json;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,6 +25,8 @@ public final class Bench {
             case "encryption" -> Encryption.measure(Path.of(arguments[1]), Path.of(arguments[2]));
             case "startup" -> Startup.measure(Integer.parseInt(arguments[1]));
             case "plan" -> Startup.measurePlanning(arguments[1]);
+            case "steps" -> Steps.measure(Path.of(arguments[1]));
+            case "aucs" -> Aucs.measure(Path.of(arguments[1]));
             case "machine" -> Machine.measure();
             case "bags" -> Bags.measure(Path.of(arguments[1]), Precision.valueOf(arguments[2]));
             case "combine" -> Combining.measure();

@@ -1,18 +1,21 @@
 package dev.sparrow.cli.internal;
 
 import dev.sparrow.config.internal.Overrides;
-import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.planner.internal.PlanText;
+import dev.sparrow.planner.internal.PredictedPlan;
+import dev.sparrow.runtime.internal.train.PlannedCluster;
 import dev.sparrow.runtime.internal.train.PlanningRun;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "plan", description = "Show where each table would live, and why.")
+@Command(name = "plan", description = "Show where each table would live, why, and how long a step should take.")
 final class PlanCommand implements Runnable {
     @Parameters(
             paramLabel = "FILE",
@@ -25,6 +28,17 @@ final class PlanCommand implements Runnable {
             description = "The column to predict: its name, or its position from 0. Repeat it for several.")
     List<String> labels = new ArrayList<>();
 
+    @Option(names = "--nodes", paramLabel = "N", description = "Plan for so many nodes (default: one for each host).")
+    @Nullable
+    Integer nodes;
+
+    @Option(
+            names = "--hosts",
+            paramLabel = "N",
+            description = "Plan for nodes on so many machines like this one (default: 1).")
+    @Nullable
+    Integer hosts;
+
     @Mixin
     SettingOptions settings;
 
@@ -34,16 +48,21 @@ final class PlanCommand implements Runnable {
     @Override
     public void run() {
         Overrides overrides = settings.overrides().withLabels(labels);
-        Plan plan;
+        PredictedPlan plan;
         try (var bar = ProgressBar.on(output.err())) {
-            plan = new PlanningRun(overrides, files, bar).plan();
+            plan = new PlanningRun(overrides, files, cluster(), bar).plan();
         }
         if (files.isEmpty()) {
             output.err()
                     .println(
                             "With no data file, the dense model is not counted, and each column is taken to hold one id.");
         }
-        PlanText.overMachine(plan).ifPresent(output.err()::println);
+        PlanText.overMachine(plan.plan()).ifPresent(output.err()::println);
         output.result(plan, PlanText.describe(plan));
+    }
+
+    private Optional<PlannedCluster> cluster() {
+        return Optional.ofNullable(nodes == null ? hosts : nodes)
+                .map(count -> new PlannedCluster(count, hosts == null ? 1 : hosts));
     }
 }

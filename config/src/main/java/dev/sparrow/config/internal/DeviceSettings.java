@@ -13,8 +13,10 @@ import java.util.OptionalLong;
  * @param memory 0 for a GPU with {@code memory = auto}, until the driver has been asked
  * @param chosen whether the user set the memory, and so means caches to fill it
  * @param ordinal which of its machine's GPUs it is; negative for CPU cores
+ * @param host which of the run's machines has it, from 0
+ * @param node which of the run's processes has it, from 0
  */
-public record DeviceSettings(long memory, boolean chosen, int ordinal) {
+public record DeviceSettings(long memory, boolean chosen, int ordinal, int host, int node) {
     static final int MAX_DEVICES = 1024;
 
     private static final int CPU = -1;
@@ -22,6 +24,14 @@ public record DeviceSettings(long memory, boolean chosen, int ordinal) {
 
     public DeviceSettings(long memory) {
         this(memory, true, CPU);
+    }
+
+    public DeviceSettings(long memory, boolean chosen, int ordinal) {
+        this(memory, chosen, ordinal, 0, 0);
+    }
+
+    public DeviceSettings at(int otherHost, int otherNode) {
+        return new DeviceSettings(memory, chosen, ordinal, otherHost, otherNode);
     }
 
     static List<DeviceSettings> readAll(Section root) {

@@ -36,7 +36,10 @@ final class CacheSizes {
                             Enumerator.AMPLE_CACHE_ROWS,
                             Constraints.MAX_CACHE_ROWS);
                     long most = Math.min(shard.rows(), chosen ? Constraints.MAX_CACHE_ROWS : ample);
-                    double rows = (1 + (grows ? request.rows() : estimator.distinctRows(request)))
+                    double rows = (1
+                                    + (grows
+                                            ? request.rows()
+                                            : estimator.useOf(request).rows()))
                             * (double) shard.rows()
                             / (double) request.table().rows();
                     double lineBytes = lineBytes(request, shard);

@@ -26,14 +26,14 @@ record Enumerator(Estimator estimator) {
     List<Candidate> optionsOf(Unit unit, boolean allFit) {
         List<Candidate> options = new ArrayList<>();
         for (List<Long> caches : tiersOf(unit, allFit)) {
-            for (Sharding sharding : unit.shardings()) {
+            for (Unit.Split split : unit.splits()) {
                 List<List<Plan.Placement>> shards = IntStream.range(0, caches.size())
                         .mapToObj(table ->
-                                shardsOf(unit, unit.requests().get(table).table(), sharding, caches.get(table)))
+                                shardsOf(split, unit.requests().get(table).table(), caches.get(table)))
                         .toList();
-                Candidate option = Candidate.of(estimator, unit.requests(), sharding, shards);
-                if (sharding == Sharding.TABLE_WISE) {
-                    unit.devices().forEach(device -> options.add(option.on(device)));
+                Candidate option = Candidate.of(estimator, unit.requests(), split.sharding(), shards);
+                if (split.sharding() == Sharding.TABLE_WISE) {
+                    split.devices().forEach(device -> options.add(option.on(device)));
                 } else {
                     options.add(option);
                 }
@@ -42,31 +42,39 @@ record Enumerator(Estimator estimator) {
         return options;
     }
 
-    /** If the usual row-wise split in memory does not fit the bytes that are free, one with whole buckets moved so that it does. */
-    Optional<Candidate> shifted(Unit unit, IntToDoubleFunction free) {
+    /** For each usual split by rows in memory that does not fit the bytes that are free, one with whole buckets moved so that it does. */
+    List<Candidate> shifted(Unit unit, IntToDoubleFunction free) {
         Request request = unit.requests().getFirst();
+        return request.constraints().storage().equals(Optional.of(Storage.SSD))
+                ? List.of()
+                : unit.splits().stream()
+                        .filter(split -> split.sharding().splitsRows())
+                        .flatMap(split -> shifted(request, split, free).stream())
+                        .toList();
+    }
+
+    private Optional<Candidate> shifted(Request request, Unit.Split split, IntToDoubleFunction free) {
         TableSpec table = request.table();
-        if (!unit.shardings().contains(Sharding.ROW_WISE)
-                || request.constraints().storage().equals(Optional.of(Storage.SSD))) {
-            return Optional.empty();
-        }
         Plan.Placement whole = place(0, table, 0, table.rows(), table.dim(), IN_MEMORY);
         Estimator.Estimate estimate = estimator.of(request, whole, false);
         double stored = Estimator.storedBytes(table, whole);
         double bucketBytes = stored / (double) (table.buckets() > 0 ? table.buckets() : table.rows());
         double overhead = estimate.bytes()
                 - stored
-                + estimate.bytesEverywhere() * unit.devices().size()
+                + estimate.bytesEverywhere() * split.devices().size()
                 + Long.SIZE
                 + (table.isCollisionFree() ? estimator.idMapBytes() : 0);
-        long[] room = unit.devices().stream()
+        long[] room = split.devices().stream()
                 .mapToLong(device -> (long) (Math.max(0, free.applyAsDouble(device) - overhead) / bucketBytes))
                 .toArray();
-        long[] usual = split(unit, table);
+        long[] usual = bucketsOf(split, table);
         long[] counts = usual.clone();
         return RowSplit.shift(counts, room) && !Arrays.equals(counts, usual)
                 ? Optional.of(Candidate.of(
-                        estimator, unit.requests(), Sharding.ROW_WISE, List.of(byRows(unit, table, counts, IN_MEMORY))))
+                        estimator,
+                        List.of(request),
+                        split.sharding(),
+                        List.of(byRows(split, table, counts, IN_MEMORY))))
                 : Optional.empty();
     }
 
@@ -97,49 +105,49 @@ record Enumerator(Estimator estimator) {
     /** The least that the search gives the cache. What memory is left at the end goes on top. */
     private long cacheRows(Request request, long divisor) {
         long rows = request.table().rows();
-        long ample = Math.min(
-                AMPLE_CACHE_ROWS, Math.max((long) request.rows() / 100, (long) (16 * estimator.distinctRows(request))));
+        long ample = Math.min(AMPLE_CACHE_ROWS, Math.max((long) request.rows() / 100, (long)
+                (16 * estimator.useOf(request).rows())));
         return Math.min(rows, request.constraints().cacheRows().orElse(Math.max(LEAST_CACHE_ROWS, ample / divisor)));
     }
 
-    private List<Plan.Placement> shardsOf(Unit unit, TableSpec table, Sharding sharding, long cache) {
-        return switch (sharding) {
-            case TABLE_WISE -> List.of(place(unit.devices().getFirst(), table, 0, table.rows(), table.dim(), cache));
+    private List<Plan.Placement> shardsOf(Unit.Split split, TableSpec table, long cache) {
+        return switch (split.sharding()) {
+            case TABLE_WISE -> List.of(place(split.devices().getFirst(), table, 0, table.rows(), table.dim(), cache));
             case REPLICATED ->
-                unit.devices().stream()
+                split.devices().stream()
                         .map(device -> place(device, table, 0, table.rows(), table.dim(), cache))
                         .toList();
-            case ROW_WISE -> byRows(unit, table, split(unit, table), cache);
-            case COLUMN_WISE -> byColumns(unit, table, cache);
+            case ROW_WISE, TABLE_ROW_WISE -> byRows(split, table, bucketsOf(split, table), cache);
+            case COLUMN_WISE, TABLE_COLUMN_WISE -> byColumns(split, table, cache);
         };
     }
 
-    private long[] split(Unit unit, TableSpec table) {
+    private long[] bucketsOf(Unit.Split split, TableSpec table) {
         return RowSplit.byMemory(
                 table,
-                unit.devices().stream()
+                split.devices().stream()
                         .mapToLong(
                                 device -> estimator.job().devices().get(device).memory())
                         .toArray());
     }
 
-    private static List<Plan.Placement> byRows(Unit unit, TableSpec table, long[] counts, long cache) {
+    private static List<Plan.Placement> byRows(Unit.Split split, TableSpec table, long[] counts, long cache) {
         List<Plan.Placement> shards = new ArrayList<>();
         long offset = 0;
         for (int index = 0; index < counts.length; index++) {
             long rows = counts[index] * (table.buckets() > 0 ? table.bucketRows() : 1);
-            shards.add(place(unit.devices().get(index), table, offset, rows, table.dim(), cache));
+            shards.add(place(split.devices().get(index), table, offset, rows, table.dim(), cache));
             offset += rows;
         }
         return shards;
     }
 
-    private static List<Plan.Placement> byColumns(Unit unit, TableSpec table, long cache) {
+    private static List<Plan.Placement> byColumns(Unit.Split split, TableSpec table, long cache) {
         List<Plan.Placement> shards = new ArrayList<>();
-        int width = Math.ceilDiv(table.dim(), unit.devices().size());
+        int width = Math.ceilDiv(table.dim(), split.devices().size());
         for (int offset = 0; offset < table.dim(); offset += width) {
             shards.add(new Plan.Placement(
-                    unit.devices().get(shards.size()),
+                    split.devices().get(shards.size()),
                     0,
                     table.rows(),
                     offset,

@@ -4,10 +4,10 @@ import dev.sparrow.config.internal.Storage;
 import dev.sparrow.config.internal.TableSpec;
 
 /**
- * The memory and time of a shard. Bytes follow what a shard allocates. Times are rough figures for a CPU core: they
- * only have to rank plans.
+ * The memory and time of a shard. Bytes follow what a shard allocates. Times are those of one core at the recorded
+ * costs. They leave out L2 and direct I/O, which each node may set for itself.
  */
-record Estimator(Job job) {
+record Estimator(Job job, Links links) {
     private static final int LINE_BYTES = 16;
 
     /** A directory that grows keeps lines free, and has room to double. Small ones are rounded up. */
@@ -28,14 +28,9 @@ record Estimator(Job job) {
     private static final int TRANSFER_LIST_BYTES = 48 << 10;
     private static final int TABLE_HEADER_BYTES = 128;
 
-    private static final double NANOS_TO_DEDUPLICATE = 8;
-    private static final double NANOS_PER_BAG = 3;
-    private static final double NANOS_PER_FLOAT = 0.15;
-    private static final double NANOS_PER_ROW = 25;
-    private static final double NANOS_TO_MAP = 20;
-    private static final double NANOS_IN_CACHE = 20;
-    private static final double NANOS_PER_MISS = 4000;
-    private static final double NANOS_PER_SENT_FLOAT = 0.5;
+    Estimator(Job job) {
+        this(job, Links.forSearch(job.devices()));
+    }
 
     /**
      * What a shard adds to its own device, and to every device, since each receives what the shard pools for it.
@@ -48,19 +43,20 @@ record Estimator(Job job) {
             return new Estimate(0, 0, 0, 0);
         }
         int devices = job.devices().size();
-        double bags = (double) job.batchSize() * request.load().features();
-        double sent = devices == 1 || replicated ? 0 : bags * shard.columns();
+        var work = new ShardWork(useOf(request), shard, replicated, devices, job.maxIds());
+        double sent = work.sentFloats();
         double received = sent / job.batchSize() * Math.ceilDiv(job.batchSize(), devices) * 2 * Float.BYTES;
-        double summed = replicated ? (double) Math.min(shard.rows(), job.maxIds()) * shard.columns() : 0;
+
         // A GPU has a batch's lists twice: on the host, and in its own memory. An option may go to any device.
         int copies = job.hasGpu() ? 2 : 1;
         double bytes = storedBytes(request.table(), shard)
-                + copies * (TABLE_HEADER_BYTES + 2 * bags * Integer.BYTES)
-                + (sent + 2 * summed) * Float.BYTES;
-        double traffic = 2 * NANOS_PER_SENT_FLOAT * sent / devices;
-        double nanos = workNanos(request, shard, replicated ? 1.0 / devices : 1)
-                + traffic * (devices - 2)
-                + 4 * NANOS_PER_SENT_FLOAT * summed;
+                + copies * (TABLE_HEADER_BYTES + 2 * work.bags() * Integer.BYTES)
+                + (sent + 2 * work.summedFloats()) * Float.BYTES;
+        double traffic = links.atAnyDevice(work.bytesPerPeer()).nanos();
+        double nanos = work.onDevice(0, false)
+                        .add(links.atDevice(shard.device(), work.bytesPerPeer()), devices - 1)
+                        .nanos()
+                - traffic;
         return new Estimate(bytes - received, Math.round(nanos), received, Math.round(traffic));
     }
 
@@ -93,33 +89,7 @@ record Estimator(Job job) {
         return (double) job.maxIds() * ID_MAP_LIST_BYTES;
     }
 
-    /** The rows of the whole table that one step uses. */
-    double distinctRows(Request request) {
-        return lawOf(request).distinctIn(job.batchSize() * request.load().idsPerExample());
-    }
-
-    private double workNanos(Request request, Plan.Placement shard, double pooledShare) {
-        TableSpec table = request.table();
-        double share = (double) shard.rows() / (double) table.rows();
-        double allIds = job.batchSize() * request.load().idsPerExample();
-        double ids = allIds * share;
-        double bags = (double) job.batchSize() * request.load().features();
-        double rows = distinctRows(request) * share;
-        int recordBytes = table.format().withColumns(shard.columns()).recordBytes();
-        double nanos = ids * (NANOS_TO_DEDUPLICATE + (table.isCollisionFree() ? NANOS_TO_MAP : 0))
-                + pooledShare * (bags * NANOS_PER_BAG + (2 * ids + bags) * shard.columns() * NANOS_PER_FLOAT)
-                + rows * (NANOS_PER_ROW + NANOS_PER_FLOAT * recordBytes / 2);
-        if (shard.storage() == Storage.SSD) {
-            double misses = Math.min(rows, ids * lawOf(request).beyond((double) shard.cacheRows() / share));
-            nanos += rows * NANOS_IN_CACHE + misses * (NANOS_PER_MISS + recordBytes);
-        }
-        return nanos;
-    }
-
-    private static PowerLaw lawOf(Request request) {
-        return new PowerLaw(
-                Math.clamp(request.load().distinctIds(), 1, (double)
-                        request.table().rows()),
-                request.load().skew());
+    RowUse useOf(Request request) {
+        return new RowUse(request.table(), request.load(), job.batchSize());
     }
 }

@@ -1,6 +1,5 @@
 package dev.sparrow.planner.internal;
 
-import dev.sparrow.config.internal.Sharding;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -149,11 +148,11 @@ final class Partitioner {
     private List<Candidate> candidates(int unit) {
         List<Candidate> all = new ArrayList<>(options.get(unit));
         boolean tight = all.stream()
-                .filter(option -> option.sharding() == Sharding.ROW_WISE)
+                .filter(option -> option.sharding().splitsRows())
                 .limit(1)
                 .anyMatch(option -> ledger.with(option).overflow() > 0);
         if (tight) {
-            enumerator.shifted(units.get(unit), ledger::free).ifPresent(all::add);
+            all.addAll(enumerator.shifted(units.get(unit), ledger::free));
         }
         return all;
     }

@@ -4,8 +4,10 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.sparrow.config.internal.Sharding;
 import dev.sparrow.config.internal.Storage;
+import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.config.internal.TableSpec;
 import java.util.List;
+import java.util.Optional;
 
 /** Which device holds which rows and columns of each table. Every cell is placed exactly once, replicas aside. */
 public record Plan(List<TablePlan> tables, List<DevicePlan> devices) {
@@ -33,15 +35,61 @@ public record Plan(List<TablePlan> tables, List<DevicePlan> devices) {
         }
     }
 
-    public record TablePlan(@JsonIgnore TableSpec table, Sharding sharding, List<Placement> shards, String reason) {
+    public record TablePlan(
+            @JsonIgnore TableSpec table,
+            @JsonIgnore TableLoad load,
+            @JsonIgnore int batchSize,
+            Sharding sharding,
+            List<Placement> shards,
+            String reason) {
+        /** The distinct rows that a step is expected to use. */
+        @JsonProperty
+        public double rowsPerStep() {
+            return use().rows();
+        }
+
+        /** The share of those that its caches are expected to have. Empty if all of it is in memory. */
+        @JsonProperty
+        public Optional<Double> cacheHitRate() {
+            List<Placement> cached = shards.stream()
+                    .filter(shard -> shard.storage() == Storage.SSD && !shard.isEmpty())
+                    .toList();
+            double rows =
+                    cached.stream().mapToDouble(shard -> (double) shard.rows()).sum();
+            return cached.isEmpty() || rowsPerStep() == 0
+                    ? Optional.empty()
+                    : Optional.of(1
+                            - cached.stream()
+                                            .mapToDouble(shard -> (double) shard.rows()
+                                                    * use().misses((double) shard.cacheRows()
+                                                            * (double) table.rows()
+                                                            / (double) shard.rows()))
+                                            .sum()
+                                    / rows
+                                    / rowsPerStep());
+        }
+
+        List<ShardWork> work(int devices, int maxIds) {
+            return shards.stream()
+                    .filter(shard -> !shard.isEmpty())
+                    .map(shard -> new ShardWork(use(), shard, sharding == Sharding.REPLICATED, devices, maxIds))
+                    .toList();
+        }
+
+        private RowUse use() {
+            return new RowUse(table, load, batchSize);
+        }
+
         @JsonProperty
         String name() {
             return table.name();
         }
     }
 
-    /** The estimates for one device: what it allocates, and its time in a step for tables and their traffic. */
+    /** The estimates for one device: what it allocates, and what its tables and their traffic take of a step, on one core at the recorded costs. */
     public record DevicePlan(
+            int host,
+            int node,
             @JsonProperty("memory") long budget,
             @JsonProperty("estimated_bytes") long bytes,
             @JsonIgnore long stepNanos,
@@ -59,7 +107,7 @@ public record Plan(List<TablePlan> tables, List<DevicePlan> devices) {
     /** A table that fell out of the plan in part would train on in silence. */
     private static void requireCovered(TablePlan plan, int devices) {
         TableSpec table = plan.table();
-        boolean byRows = plan.sharding() == Sharding.ROW_WISE;
+        boolean byRows = plan.sharding().splitsRows();
         boolean replicated = plan.sharding() == Sharding.REPLICATED;
         boolean sound = !replicated || plan.shards().size() == devices;
         long next = 0;

@@ -14,17 +14,30 @@ import java.util.stream.IntStream;
 public final class PlanText {
     private PlanText() {}
 
-    public static List<String> describe(Plan plan) {
-        List<List<String>> devices = new ArrayList<>(List.of(List.of("device", "memory", "of", "tables' time a step")));
+    public static List<String> describe(PredictedPlan predicted) {
+        Plan plan = predicted.plan();
+        List<List<String>> devices =
+                new ArrayList<>(List.of(List.of("device", "host", "memory", "of", "tables' work a step")));
         for (Plan.DevicePlan device : plan.devices()) {
             devices.add(List.of(
                     (devices.size() - 1) + (device.gpu() ? " (cuda)" : ""),
+                    String.valueOf(device.host()),
                     Wording.bytes((double) device.bytes()),
                     Wording.bytes((double) device.budget()),
                     Wording.format("%.3f ms", (double) device.stepNanos() / 1e6)));
         }
-        List<List<String>> tables = new ArrayList<>(List.of(
-                List.of("table", "sharding", "device", "rows", "columns", "buckets", "storage", "memory", "why")));
+        List<List<String>> tables = new ArrayList<>(List.of(List.of(
+                "table",
+                "sharding",
+                "device",
+                "rows",
+                "columns",
+                "buckets",
+                "storage",
+                "memory",
+                "rows a step",
+                "hits",
+                "why")));
         for (Plan.TablePlan table : plan.tables()) {
             boolean first = true;
             for (Plan.Placement shard : table.shards()) {
@@ -41,6 +54,12 @@ public final class PlanText {
                                         ? "ssd, " + Wording.count(shard.cacheRows()) + " cached"
                                         : "memory",
                         Wording.bytes(Estimator.storedBytes(table.table(), shard)),
+                        first ? Wording.count(Math.round(table.rowsPerStep())) : "",
+                        first
+                                ? table.cacheHitRate()
+                                        .map(rate -> Wording.format("%.0f%%", 100 * rate))
+                                        .orElse("-")
+                                : "",
                         first ? table.reason() : ""));
                 first = false;
             }
@@ -48,15 +67,35 @@ public final class PlanText {
         List<String> lines = aligned(tables);
         lines.add("");
         lines.addAll(aligned(devices));
+        lines.add("");
+        lines.add(predicted
+                .predictedStepSeconds()
+                .map(seconds ->
+                        "The predicted step takes " + millis(seconds) + " on this machine: " + parts(predicted) + ".")
+                .orElse("No step is predicted, since the costs of a GPU have not been measured."));
         return lines;
     }
 
-    /** A warning if the plan takes more than the machine has. A GPU brings its own memory. */
+    public static String parts(PredictedPlan predicted) {
+        return predicted.predictedSecondsByPart().entrySet().stream()
+                .filter(part -> part.getValue() > 0)
+                .map(part -> part.getKey() + " " + millis(part.getValue()))
+                .collect(Collectors.joining(", "));
+    }
+
+    public static String millis(double seconds) {
+        return Wording.format("%,.2f ms", 1e3 * seconds);
+    }
+
+    /** A warning if a host's part of the plan takes more than this machine has. A GPU brings its own memory. */
     public static Optional<String> overMachine(Plan plan) {
         double bytes = plan.devices().stream()
                 .filter(device -> !device.gpu())
-                .mapToDouble(device -> (double) device.bytes())
-                .sum();
+                .collect(Collectors.groupingBy(
+                        Plan.DevicePlan::host, Collectors.summingDouble(device -> (double) device.bytes())))
+                .values()
+                .stream()
+                .reduce(0.0, Math::max);
         double machine = (double) DeviceSettings.machineMemory();
         return bytes > machine
                 ? Optional.of("The plan may fill " + Wording.bytes(bytes) + ", but this machine has "

@@ -27,7 +27,7 @@ public final class Planner {
         this.requests = requests;
         estimator = new Estimator(job);
         enumerator = new Enumerator(estimator);
-        units = Unit.of(requests, job.devices().size());
+        units = Unit.of(requests, estimator);
     }
 
     /** Throws {@link BadInputException} if the constraints conflict, or if no plan that fits is found. */
@@ -90,11 +90,19 @@ public final class Planner {
         for (Request request : requests) {
             Sharding sharding = requireNonNull(shardings.get(request));
             List<Plan.Placement> own = List.copyOf(requireNonNull(shards.get(request)));
-            tables.add(new Plan.TablePlan(request.table(), sharding, own, Reasons.of(job, request, sharding, own)));
+            tables.add(new Plan.TablePlan(
+                    request.table(),
+                    request.load(),
+                    job.batchSize(),
+                    sharding,
+                    own,
+                    Reasons.of(job, request, sharding, own)));
         }
         List<Plan.DevicePlan> devices = new ArrayList<>();
         for (DeviceSettings device : job.devices()) {
             devices.add(new Plan.DevicePlan(
+                    device.host(),
+                    device.node(),
                     device.memory(),
                     device.memory() - (long) ledger.free(devices.size()),
                     ledger.nanos(devices.size()),

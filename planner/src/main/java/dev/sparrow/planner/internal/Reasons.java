@@ -101,6 +101,7 @@ final class Reasons {
         return switch (sharding) {
             case TABLE_WISE -> "whole, which sends the least, on a device with time and room for it";
             case REPLICATED -> "so small that summing its gradient costs less than sending its vectors";
+            case TABLE_ROW_WISE, TABLE_COLUMN_WISE -> "split within one host, which sends less than a split over all";
             case ROW_WISE, COLUMN_WISE ->
                 bytes > (double) roomiest
                         ? "split, since it is larger than any device"

@@ -59,6 +59,12 @@ class PlannerTest {
             assertThat(table.table()).isEqualTo(requests.get(index).table());
             assertPlacedOnce(table, job.devices().size());
             assertObeys(table, requests.get(index).constraints());
+            if (table.sharding().splitsWithinHost()) {
+                assertThat(table.shards().stream()
+                                .map(shard -> job.devices().get(shard.device()).host())
+                                .distinct())
+                        .hasSize(1);
+            }
             for (Plan.Placement shard : table.shards()) {
                 stored[shard.device()] += (double) (shard.storage() == Storage.SSD ? shard.cacheRows() : shard.rows())
                         * table.table().format().withColumns(shard.columns()).recordBytes();
@@ -169,8 +175,9 @@ class PlannerTest {
                     new Plan.Placement(0, 0, 5, 0, 16, 0, Storage.MEMORY, 0),
                     new Plan.Placement(1, offset, 10 - offset, 0, 16, 0, Storage.MEMORY, 0));
             assertThatThrownBy(() -> new Plan(
-                            List.of(new Plan.TablePlan(table("t", 10, 0), Sharding.ROW_WISE, shards, "")),
-                            Collections.nCopies(2, new Plan.DevicePlan(0, 0, 0, false))))
+                            List.of(new Plan.TablePlan(
+                                    table("t", 10, 0), new TableLoad(1, 1, 10, 0), 512, Sharding.ROW_WISE, shards, "")),
+                            Collections.nCopies(2, new Plan.DevicePlan(0, 0, 0, 0, 0, false))))
                     .hasMessageContaining("each cell");
         }
     }
@@ -253,7 +260,7 @@ class PlannerTest {
 
     private static Constraints constraints(Random random, Optimizer optimizer, int devices) {
         int kind = random.nextInt(8);
-        Sharding sharding = List.of(Sharding.values()).get(random.nextInt(4));
+        Sharding sharding = List.of(Sharding.values()).get(random.nextInt(Sharding.values().length));
         return new Constraints(
                 Optional.of(sharding).filter(_ -> kind == 0 && optimizer != Optimizer.ROWWISE_ADAGRAD),
                 Optional.of(random.nextBoolean() ? Storage.SSD : Storage.MEMORY).filter(_ -> random.nextInt(6) == 0),
@@ -266,14 +273,20 @@ class PlannerTest {
 
     private static Job job(Random random, int devices) {
         long equal = random.nextLong(30, 800) * MB;
-        return job(
-                random.nextBoolean()
-                        ? LongStream.generate(() -> equal).limit(devices).toArray()
-                        : random.longs(devices, 30 * MB, 800 * MB).toArray());
+        boolean unequal = random.nextBoolean();
+        int perHost = random.nextInt(1, devices + 1);
+        return job(IntStream.range(0, devices)
+                .mapToObj(device -> new DeviceSettings(unequal ? random.nextLong(30, 800) * MB : equal)
+                        .at(device / perHost, device))
+                .toList());
     }
 
     private static Job job(long... memory) {
-        return new Job(Arrays.stream(memory).mapToObj(DeviceSettings::new).toList(), DEFAULTS.store(), 512, 2048, 0);
+        return job(Arrays.stream(memory).mapToObj(DeviceSettings::new).toList());
+    }
+
+    private static Job job(List<DeviceSettings> devices) {
+        return new Job(devices, DEFAULTS.store(), 512, 2048, 0);
     }
 
     private static Request request(TableSpec table, Constraints constraints) {

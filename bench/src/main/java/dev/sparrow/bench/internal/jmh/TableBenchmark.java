@@ -1,8 +1,7 @@
 package dev.sparrow.bench.internal.jmh;
 
-import dev.sparrow.config.internal.Precision;
-
 import dev.sparrow.bench.internal.Bags;
+import dev.sparrow.config.internal.Precision;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Setup;

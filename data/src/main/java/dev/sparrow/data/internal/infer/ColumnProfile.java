@@ -272,26 +272,6 @@ final class ColumnProfile {
         return (double) counts.items / (double) Math.max(1, counts.cells);
     }
 
-    /** The exponent of the power law that the ids follow: the slope from the commonest id to the last whose count is more than noise. */
-    double skew() {
-        long[] sorted = ids.values();
-        Arrays.sort(sorted);
-        int common = 0;
-        int most = 0;
-        int fewest = Integer.MAX_VALUE;
-        for (int start = 0, end = 1; end <= sorted.length; end++) {
-            if (end == sorted.length || sorted[end] != sorted[start]) {
-                if (end - start >= COMMON) {
-                    common++;
-                    most = Math.max(most, end - start);
-                    fewest = Math.min(fewest, end - start);
-                }
-                start = end;
-            }
-        }
-        return common < 2 ? 0 : StrictMath.log((double) most / fewest) / StrictMath.log(common);
-    }
-
     private void addValues(ParsedCells cells, RowChunk chunk) {
         for (int row = 0; row < chunk.size(); row++) {
             long token = cells.tokens[row];

@@ -1,6 +1,7 @@
 package dev.sparrow.data.internal.infer;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.IdFrequencies;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableLoad;
@@ -9,6 +10,7 @@ import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.schema.Column;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,14 +86,13 @@ record TableRules(DatasetProfile profile, Settings settings) {
                         BatchRoom.idsPerBatch(user, profile.column(user.name()).lengths(), batchSize))
                 .sum();
         if (users.getFirst() instanceof Column.Time) {
-            return new TableLoad(1, 1, (double) distinctIds, 0, idsPerBatch);
+            return new TableLoad(1, 1, (double) distinctIds, 0).withRoomFor(idsPerBatch);
         }
-        List<ColumnProfile> own = profiles(users);
         return new TableLoad(
                 users.stream().mapToInt(Column::bags).sum(),
                 users.stream().mapToDouble(this::idsPerExample).sum(),
                 (double) distinctIds,
-                own.stream().mapToDouble(ColumnProfile::skew).average().orElseThrow(),
+                frequencies(users),
                 idsPerBatch);
     }
 
@@ -100,6 +101,20 @@ record TableRules(DatasetProfile profile, Settings settings) {
         long rowsPerId = mapping == IdMapping.ZCH ? COLLISION_FREE_ROWS_PER_ID : HASHED_ROWS_PER_ID;
         long rows = Math.max(Math.clamp(ROOMY_ROWS_PER_ID * ids, MIN_ROWS, ROOMY_ROWS), rowsPerId * ids);
         return Math.min(TableSpec.MAX_ROWS, Long.highestOneBit(2 * rows - 1));
+    }
+
+    /** A number's buckets hold about equal shares of its cells. */
+    private IdFrequencies frequencies(List<Column> users) {
+        if (hasFixedIds(users.getFirst())) {
+            return IdFrequencies.ofPowerLaw((double) distinctIds(users), 0);
+        }
+        List<ColumnProfile> own = profiles(users);
+        return SampledIds.frequencies(
+                own.stream()
+                        .flatMapToLong(column -> Arrays.stream(column.sampledIds()))
+                        .toArray(),
+                own.stream().mapToLong(column -> column.counts().items).sum(),
+                distinctIds(users));
     }
 
     private double idsPerExample(Column user) {

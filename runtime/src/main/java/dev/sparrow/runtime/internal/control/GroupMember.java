@@ -59,7 +59,8 @@ public abstract class GroupMember {
     /** Learns the devices of all members. A group may form again, for new shards. */
     public final Formed form(
             Settings own, Schedule schedule, Clock clock, Instruments instruments, Optional<HostSystem> actorSystem) {
-        var devices = (GroupVerdict.Devices) accepted(ask(new GroupReport.Devices(Devices.sized(own.devices()))));
+        var devices = (GroupVerdict.Devices)
+                accepted(ask(new GroupReport.Devices(own.cluster().host(), Devices.sized(own.devices()))));
         Spread spread = devices.spread(rank());
         return new Formed(
                 own.withDevices(devices.all()),

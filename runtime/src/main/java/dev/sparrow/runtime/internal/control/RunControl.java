@@ -58,8 +58,7 @@ public final class RunControl {
     }
 
     private Verdict form(List<GroupReport.Devices> reports) {
-        var devices = new GroupVerdict.Devices(
-                reports.stream().map(GroupReport.Devices::devices).toList());
+        var devices = GroupVerdict.Devices.of(reports);
         plan = leader.plan(devices.all());
         return devices;
     }

@@ -8,7 +8,8 @@ import java.util.List;
 
 /** What the members of every kind of run report. All report the same kinds, in the same order. */
 public sealed interface GroupReport extends Report {
-    record Devices(List<DeviceSettings> devices) implements GroupReport {}
+    /** Members with the same {@code host} are on one machine. */
+    record Devices(String host, List<DeviceSettings> devices) implements GroupReport {}
 
     record Listening(Endpoint endpoint) implements GroupReport {}
 

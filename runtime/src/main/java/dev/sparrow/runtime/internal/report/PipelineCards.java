@@ -12,9 +12,12 @@ import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.embedding.internal.count.Count;
 import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.planner.internal.PlanText;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
 /** The part of the page that says where the tables lay, and where the time went. */
@@ -38,8 +41,26 @@ final class PipelineCards {
         }
         shares.addAll(card("Hit rates by tier", tiers(report)));
         parts.addAll(beside(shares));
+        parts.addAll(card("Time of a step", step(report)));
         parts.addAll(card("Plan", plan(report.plan())));
         return parts;
+    }
+
+    private static List<Element> step(RunReport report) {
+        double rate = report.result().examplesPerSecond();
+        Optional<Double> predicted = report.predicted().predictedStepSeconds();
+        if (predicted.isEmpty() || rate == 0) {
+            return List.of();
+        }
+        double measured = report.settings().train().batchSize() / rate;
+        double longest = Math.max(measured, predicted.get());
+        BiFunction<String, Double, Element> time =
+                (name, seconds) -> bar("bar", name, seconds / longest, PlanText.millis(seconds));
+        return List.of(
+                time.apply("Measured", measured),
+                time.apply("Predicted", predicted.get()),
+                note("The prediction is made of " + PlanText.parts(report.predicted())
+                        + ". It is for a run that has warmed up, so one of a few seconds is slower."));
     }
 
     private static List<Element> tiers(RunReport report) {

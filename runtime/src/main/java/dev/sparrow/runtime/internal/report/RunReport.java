@@ -12,6 +12,7 @@ import dev.sparrow.model.internal.saved.RecordedQuality;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.SchemaSettings;
 import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.planner.internal.PredictedPlan;
 import dev.sparrow.runtime.TrainingResult;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -25,7 +26,7 @@ public record RunReport(
         TrainingResult result,
         Manifest manifest,
         Settings settings,
-        Plan plan,
+        PredictedPlan predicted,
         JudgedRows judged,
         Map<Count, Long> counts,
         History history) {
@@ -60,6 +61,10 @@ public record RunReport(
         } catch (RuntimeException e) {
             note.accept("The model is saved, but its report is not. " + e.getMessage());
         }
+    }
+
+    Plan plan() {
+        return predicted.plan();
     }
 
     ModelSpec model() {

@@ -1,5 +1,7 @@
 package dev.sparrow.runtime.internal.shard;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.sparrow.actors.internal.behavior.DeviceParts;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.DeviceSettings;
@@ -26,9 +28,13 @@ import dev.sparrow.embedding.internal.table.ShardSetup;
 import dev.sparrow.model.internal.dense.NetworkStage;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.planner.internal.Job;
+import dev.sparrow.planner.internal.Pipeline;
 import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.planner.internal.Planner;
+import dev.sparrow.planner.internal.PredictedPlan;
 import dev.sparrow.planner.internal.Request;
+import dev.sparrow.runtime.internal.cost.DenseWork;
+import dev.sparrow.runtime.internal.cost.SpeedsFile;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -112,7 +118,8 @@ public record RuntimeSpec(
         List<Request> requests = new ArrayList<>();
         Settings spelt = settings.forTables(tables.stream().map(TableSpec::name).toList());
         for (TableSpec table : tables) {
-            TableLoad load = loads.getOrDefault(table.name(), TableLoad.guess(table, users[requests.size()]));
+            TableLoad load = requireNonNullElseGet(
+                    loads.get(table.name()), () -> TableLoad.guess(table, users[requests.size()]));
             requests.add(new Request(table, spelt.table(table.name()).constraints(), load));
         }
         return Planner.plan(
@@ -123,6 +130,20 @@ public record RuntimeSpec(
                         format.maxExamples(),
                         format.maxIds(),
                         fixedBytes(settings)));
+    }
+
+    /** The first call on a machine measures its speeds. */
+    public PredictedPlan predict(Plan plan, Settings settings) {
+        BatchFormat share = format.withExamples(
+                Math.ceilDiv(format.maxExamples(), plan.devices().size()));
+        var pipeline = new Pipeline(
+                settings,
+                format.maxExamples(),
+                format.maxIds(),
+                DenseWork.of(dense, share),
+                format.labels() + format.numbers(),
+                Runtime.getRuntime().availableProcessors());
+        return PredictedPlan.of(plan, pipeline, SpeedsFile::ofThisMachine);
     }
 
     public DeviceParts allocate(Device device, ShardSetup shard, Settings settings) {

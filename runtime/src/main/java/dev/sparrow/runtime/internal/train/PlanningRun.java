@@ -1,5 +1,6 @@
 package dev.sparrow.runtime.internal.train;
 
+import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.data.internal.infer.Inference;
@@ -8,7 +9,7 @@ import dev.sparrow.data.internal.input.DatasetUse;
 import dev.sparrow.data.internal.source.ReadOptions;
 import dev.sparrow.device.internal.Devices;
 import dev.sparrow.model.internal.schema.ModelSpec;
-import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.planner.internal.PredictedPlan;
 import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.internal.assignment.AutoModel;
 import dev.sparrow.runtime.internal.process.JvmOptions;
@@ -19,8 +20,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Makes the plan that a run would, from settings alone or with its data. The listener hears how the columns are read. */
-public record PlanningRun(Overrides overrides, List<Path> inputs, TrainingListener listener) {
-    public Plan plan() {
+public record PlanningRun(
+        Overrides overrides, List<Path> inputs, Optional<PlannedCluster> cluster, TrainingListener listener) {
+    public PredictedPlan plan() {
         JvmOptions.require();
         Settings settings = overrides.settings();
         if (inputs.isEmpty()) {
@@ -38,7 +40,9 @@ public record PlanningRun(Overrides overrides, List<Path> inputs, TrainingListen
         }
     }
 
-    private static Plan plan(RuntimeSpec runtimeSpec, Settings settings) {
-        return runtimeSpec.plan(settings.withDevices(Devices.sized(settings.devices())));
+    private PredictedPlan plan(RuntimeSpec runtimeSpec, Settings settings) {
+        List<DeviceSettings> devices =
+                cluster.map(nodes -> nodes.devices(settings)).orElseGet(() -> Devices.sized(settings.devices()));
+        return runtimeSpec.predict(runtimeSpec.plan(settings.withDevices(devices)), settings);
     }
 }

@@ -7,7 +7,7 @@ import dev.sparrow.config.internal.json.Json;
 import dev.sparrow.model.internal.metrics.LabelFigures;
 import dev.sparrow.model.internal.metrics.Quality;
 import dev.sparrow.model.internal.saved.RunFigures;
-import dev.sparrow.planner.internal.Plan;
+import dev.sparrow.planner.internal.PredictedPlan;
 import dev.sparrow.runtime.LabelResult;
 import dev.sparrow.runtime.TrainingResult;
 import java.util.Collections;
@@ -29,7 +29,7 @@ record RunSummary(
         @JsonIgnore String quality,
         String weightsDigest,
         @JsonIgnore TrainingStats measured,
-        Plan plan,
+        PredictedPlan plan,
         @JsonUnwrapped Optional<Cluster> cluster)
         implements TrainingResult {
     record Cluster(int nodes, int recoveries) {}

@@ -14,6 +14,7 @@ import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFiles;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.model.internal.saved.Progress;
+import dev.sparrow.planner.internal.PredictedPlan;
 import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.TrainingResult;
 import dev.sparrow.runtime.internal.assignment.Assignment;
@@ -156,7 +157,8 @@ public record TrainingRun(
             Optional<ElasticCluster> cluster,
             long startNanos) {
         Supervisor.Outcome outcome = supervisor.outcome().orElseThrow();
-        RunSummary summary = summaryOf(outcome, cluster, startNanos);
+        RunSummary summary =
+                summaryOf(outcome, first.runtimeSpec().predict(outcome.plan(), first.settings()), cluster, startNanos);
         reportOf(first, datasets, outcome, summary).writeTo(folder.path(), listener::note);
         return summary;
     }
@@ -211,13 +213,14 @@ public record TrainingRun(
                 summary,
                 outcome.model(),
                 first.settings(),
-                outcome.plan(),
+                summary.plan(),
                 new JudgedRows(rows.dataset(), rows.split(), outcome.metrics()),
                 summary.measured().counts(),
                 outcome.history());
     }
 
-    private RunSummary summaryOf(Supervisor.Outcome outcome, Optional<ElasticCluster> cluster, long startNanos) {
+    private RunSummary summaryOf(
+            Supervisor.Outcome outcome, PredictedPlan plan, Optional<ElasticCluster> cluster, long startNanos) {
         Manifest manifest = outcome.model();
         Manifest.Ending ending = manifest.ending().orElseThrow();
         TrainingStats measured = TrainingStats.of(ending.measured());
@@ -241,7 +244,7 @@ public record TrainingRun(
                 QualityText.of(test, manifest.progress().holdout() > 0 ? "held-out rows" : "rows of the test files"),
                 ending.digest(),
                 measured,
-                outcome.plan(),
+                plan,
                 cluster.map(used -> new RunSummary.Cluster(used.nodes(), used.recoveries())));
     }
 }

@@ -81,8 +81,10 @@ class RoundTypesTest {
         counters.add(Count.L2_HITS, 5);
         var effort = new TrainingReport.Effort(1.5, 0.25, 2, counters.snapshot(), new Sent(1, 2, 3));
         return List.of(
-                new GroupReport.Devices(List.of(new DeviceSettings(1 << 20), new DeviceSettings(5))
-                        .subList(1, 2)),
+                new GroupReport.Devices(
+                        "10.0.0.1",
+                        List.of(new DeviceSettings(1 << 20), new DeviceSettings(5).at(1, 2))
+                                .subList(1, 2)),
                 new GroupReport.Listening(new Endpoint("10.0.0.1", "/dev/shm/x", 4000, PacketKey.random())),
                 new GroupReport.Planned(-1),
                 new TrainingReport.Loaded(),
