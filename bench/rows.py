@@ -1,4 +1,4 @@
-"""Trains DLRMs whose tables have 16-bit rows or exact ids, and prints their test AUC beside that of hashed float32 rows."""
+"""Trains DLRMs with 16-bit rows or exact ids, and prints their test AUC beside that of hashed float32 rows."""
 
 import argparse
 import json
