@@ -285,13 +285,21 @@ public final class Inference {
         };
     }
 
+    /** In several set epochs, nothing would stop the model from learning rare values by heart. */
+    private Column.Numeric number(ColumnProfile column, Transform transform) {
+        return NumberRules.number(
+                column,
+                transform,
+                settings.train().stopsEarly() || settings.train().epochs() <= 1);
+    }
+
     private boolean isIdentity(String table) {
         return settings.table(table).ids() == IdMapping.IDENTITY;
     }
 
     private List<Column> asSet(ColumnProfile column, FeatureSettings given, ListColumns lists) {
         return switch (given) {
-            case FeatureSettings.Numeric number -> List.of(NumberRules.number(column, number.transform()));
+            case FeatureSettings.Numeric number -> List.of(number(column, number.transform()));
             case FeatureSettings.Category category ->
                 List.of(lists.category(
                         column, category, isIdentity(category.table().orElse(column.name()))));
@@ -326,7 +334,7 @@ public final class Inference {
                     + " If it holds amounts, set " + Wording.key("data", "features", column.name(), "kind")
                     + " = number.");
         } else {
-            return List.of(NumberRules.number(column, Transform.AUTO));
+            return List.of(number(column, Transform.AUTO));
         }
         return asSet(column, FeatureSettings.Category.PLAIN, lists);
     }
@@ -406,8 +414,7 @@ public final class Inference {
         var detector = new LabelLeakDetector(1);
         List<Column> measured = new ArrayList<>(columns);
         leads.forEach((name, lead) -> {
-            Column number =
-                    NumberRules.number(distances.column(name), Transform.AUTO).with(lead);
+            Column number = number(distances.column(name), Transform.AUTO).with(lead);
             int at = measured.stream().map(Column::name).toList().indexOf(name);
             Optional<String> leak = byEvents.stream()
                     .flatMap(groups -> detector.evidence(groups.column(name)).stream())

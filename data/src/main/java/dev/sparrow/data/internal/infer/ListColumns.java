@@ -84,7 +84,7 @@ final class ListColumns {
         List<String> ids = column.reading() instanceof Reading.Lists lists ? lists.itemIds() : List.of();
         return IntStream.range(0, ids.size())
                 .<Column>mapToObj(at -> new Column.Item(
-                        name, ids.get(at), NumberRules.number(column.items().get(at), Transform.AUTO)))
+                        name, ids.get(at), NumberRules.number(column.items().get(at), Transform.AUTO, false)))
                 .toList();
     }
 }

@@ -26,7 +26,8 @@ final class NumberRules {
 
     private NumberRules() {}
 
-    static Column.Numeric number(ColumnProfile profile, Transform transform) {
+    /** With {@code rareIds}, values that mostly come once may get a row each. */
+    static Column.Numeric number(ColumnProfile profile, Transform transform, boolean rareIds) {
         var none = new Column.Embedding.None();
         var plain = new Column.Numeric(profile.name(), transform, 0, 1, none);
         if (transform == Transform.NONE || transform == Transform.LOG1P) {
@@ -37,7 +38,7 @@ final class NumberRules {
         }
         double[] sorted = sample(profile);
         if (transform == Transform.AUTO) {
-            return automatic(profile, sorted);
+            return automatic(profile, sorted, rareIds);
         }
         Moments moments = Moments.of(sorted);
         if (moments.deviation() > 0) {
@@ -59,7 +60,7 @@ final class NumberRules {
                         .toArray();
     }
 
-    private static Column.Numeric automatic(ColumnProfile profile, double[] sorted) {
+    private static Column.Numeric automatic(ColumnProfile profile, double[] sorted, boolean rareIds) {
         boolean log1p = gainsFromLogarithm(sorted);
         Moments moments = Moments.withoutOutliers(log1p ? logarithms(sorted) : sorted);
         return new Column.Numeric(
@@ -69,7 +70,7 @@ final class NumberRules {
                 new Column.Range(profile.counts().min, profile.counts().max),
                 moments.mean(),
                 moments.deviation() > 0 ? moments.deviation() : 1,
-                embedding(profile, sorted, log1p));
+                embedding(profile, sorted, log1p, rareIds));
     }
 
     static boolean gainsFromLogarithm(double[] sorted) {
@@ -90,7 +91,8 @@ final class NumberRules {
     }
 
     /** Whole numbers that repeat may be ids under a name that does not say so, and so get a row each. */
-    private static Column.Embedding embedding(ColumnProfile profile, double[] sorted, boolean heavyTailed) {
+    private static Column.Embedding embedding(
+            ColumnProfile profile, double[] sorted, boolean heavyTailed, boolean rareIds) {
         CellCounts counts = profile.counts();
         boolean hasAll = profile.values().isComplete() && !counts.hasCodes;
         List<Double> distinct = firstDistinct(hasAll ? profile.values().numbers() : sorted);
@@ -101,7 +103,7 @@ final class NumberRules {
             return new Column.Embedding.Buckets(distinct.subList(1, distinct.size()));
         }
         long ids = profile.distinctIds();
-        if (profile.idVerdict() != IdEvidence.Verdict.UNKNOWN) {
+        if (profile.idVerdict() != IdEvidence.Verdict.UNKNOWN && (rareIds || ids * REPEATS <= counts.numbers)) {
             return new Column.Embedding.ByValue(heavyTailed);
         }
         if (!counts.hasFractions()

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sparrow.model.internal.schema.Column;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.Test;
@@ -41,6 +43,31 @@ class IdEvidenceTest {
                 .isInstanceOfSatisfying(
                         Column.Numeric.class,
                         number -> assertThat(number.embedding()).isInstanceOf(Column.Embedding.ByValue.class));
+    }
+
+    @Test
+    void valuesThatMostlyComeOnceGetRowsOnlyIfTheyCannotBeLearntByHeart() {
+        double[] rates = random.doubles(6000, -4, 4).toArray();
+        List<String> rows = random.ints(8000, 0, rates.length)
+                .mapToObj(value -> (random.nextDouble() < 1 / (1 + Math.exp(3 - value / 1000.0 - rates[value])) ? 1 : 0)
+                        + "," + (1000 + 37 * value))
+                .toList();
+        Map.of(
+                        "auto",
+                        Column.Embedding.ByValue.class,
+                        "1",
+                        Column.Embedding.ByValue.class,
+                        "4",
+                        Column.Embedding.Buckets.class)
+                .forEach((epochs, embedding) -> assertThat(new DatasetFolder(folder)
+                                .infer(LABELLED.with("train.epochs", epochs), "x", rows.size(), rows::get)
+                                .model()
+                                .schema()
+                                .columns()
+                                .getFirst())
+                        .isInstanceOfSatisfying(
+                                Column.Numeric.class,
+                                number -> assertThat(number.embedding()).isInstanceOf(embedding)));
     }
 
     private Column column(String name, IntToDoubleFunction logit) {

@@ -18,13 +18,17 @@ import java.util.Map;
  * Gets the {@link SampleFindings} of a run.
  *
  * @param budget the time that it should take
- * @param limit the time that it may take, to reach the fewest rows that are worth showing
+ * @param limit the time that it may take, to reach enough rows. The fewest that are worth showing may take {@link #PATIENCE}.
  */
 record SampleProbe(Duration budget, Duration limit) {
     private static final double BUDGET_SHARE = 0.02;
     private static final double LIMIT_SHARE = 0.03;
     private static final Duration LEAST_BUDGET = Duration.ofMillis(100);
     private static final Duration LEAST_LIMIT = Duration.ofMillis(600);
+
+    /** A short run on a busy machine should not lose its cards to the time that the JIT takes. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
     private static final int ENOUGH_ROWS = 500;
     private static final int FEWEST_ROWS = 100;
 
@@ -55,13 +59,14 @@ record SampleProbe(Duration budget, Duration limit) {
                 rows.split(),
                 rows.evaluation().examples(),
                 wanted,
-                drawn -> isWithin(start, drawn < 2 * ENOUGH_ROWS ? limit.dividedBy(4) : budget.dividedBy(8)));
+                drawn -> needsMore(start, drawn)
+                        || isWithin(start, drawn < 2 * ENOUGH_ROWS ? limit.dividedBy(4) : budget.dividedBy(8)));
         try (var saved = SavedModel.open(folder);
                 var export = ExportFile.copyOf(saved, folder);
                 var pool = ScorerPool.afterTraining(export, reader.encoder(), threads)) {
             Map<String, Double> unseen = sample.unseenIds(export, reader.encoder());
             Importance importance = new PermutationImportance(pool, sample, 1)
-                    .measure(begun -> isWithin(start, begun < ENOUGH_ROWS ? limit : budget));
+                    .measure(begun -> needsMore(start, begun) || isWithin(start, begun < ENOUGH_ROWS ? limit : budget));
             return importance.examples() < Math.clamp(sample.size(), 2, FEWEST_ROWS)
                     ? new SampleFindings.LeftOut("they would have taken more than a small share of the run's time")
                     : new SampleFindings.Found(importance, sample.size(), unseen);
@@ -69,6 +74,10 @@ record SampleProbe(Duration budget, Duration limit) {
             // A full temporary folder should not cost the rest of the report.
             return new SampleFindings.LeftOut("the model could not be copied to the temporary folder");
         }
+    }
+
+    private static boolean needsMore(long startNanos, long rows) {
+        return rows < 2 * FEWEST_ROWS && isWithin(startNanos, PATIENCE);
     }
 
     private static Duration atLeast(Duration least, double seconds) {

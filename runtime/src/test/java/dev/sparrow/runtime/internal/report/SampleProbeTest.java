@@ -74,6 +74,14 @@ class SampleProbeTest {
     }
 
     @Test
+    void aSmallModelGetsSomeRowsEvenPastItsLimit() {
+        assertThat(measure(new SampleProbe(Duration.ZERO, Duration.ofMillis(20))))
+                .isInstanceOfSatisfying(
+                        SampleFindings.Found.class,
+                        found -> assertThat(found.importance().examples()).isGreaterThanOrEqualTo(200));
+    }
+
+    @Test
     void aModelThatCannotBeReadInTimeIsNotRead() {
         assertThat(measure(new SampleProbe(Duration.ZERO, Duration.ofMillis(1))))
                 .isInstanceOfSatisfying(
