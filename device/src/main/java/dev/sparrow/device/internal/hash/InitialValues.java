@@ -32,12 +32,10 @@ public record InitialValues(long key, float range, Precision precision) {
         }
     }
 
-    /** Writes a whole record, in which all but the weights is zero. */
+    /** Writes a whole record, in which all but the weights is zero. A step may be reading the same row, so no cell ever holds another value. */
     public void fillRecord(long row, int firstColumn, RowFormat format, long record) {
         int columns = format.columns();
-        for (int word = columns * precision.bytes() / RowFormat.WORD_BYTES, end = format.recordWords();
-                word < end;
-                word++) {
+        for (int word = format.weightBytes() / RowFormat.WORD_BYTES, end = format.recordWords(); word < end; word++) {
             Memory.setInt(record, word, 0);
         }
         if (!precision.isHalf()) {
@@ -47,6 +45,9 @@ public record InitialValues(long key, float range, Precision precision) {
         long state = Hashes.stateAt(Hashes.at(key, row), firstColumn);
         for (int column = 0; column < columns; column++, state += Hashes.GOLDEN_GAMMA) {
             Memory.setShort(record, column, Halves.nearest(precision, unrounded(state)));
+        }
+        if (columns % 2 == 1) {
+            Memory.setShort(record, columns, (short) 0);
         }
     }
 
