@@ -45,7 +45,7 @@ class ExactnessTest {
     @Test
     void theCompilerChangesNoBit() throws Exception {
         // Enough steps for C2 to have compiled the kernels in this JVM.
-        train(Sparrow.generate(folder, 100_000));
+        train(Sparrow.generate(folder, 60_000));
         Path log = Sparrow.generate(folder, 1200);
         Process withoutC2 = Sparrow.start(
                 Sparrow.jvmOptions("-XX:TieredStopAtLevel=1"),

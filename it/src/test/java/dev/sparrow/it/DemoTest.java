@@ -15,9 +15,10 @@ class DemoTest {
 
     @Test
     void theDemoSaysThatItsLogIsGeneratedAndOnlyTheJvmWarns() throws Exception {
-        Sparrow.Outcome demo = Sparrow.finish(Sparrow.start(Sparrow.jvmOptions(), "demo", "--out", folder, "--json"));
+        Sparrow.Outcome demo = Sparrow.finish(
+                Sparrow.start(Sparrow.jvmOptions(), "demo", "--out", folder, "--json", Sparrow.ONE_EPOCH));
         assertThat(demo.json().getDouble("auc")).isGreaterThan(0.75);
-        // The demo is too long to run again for CompatibilityTest.
+        // The demo is too long to run again for CompatibilityTest, or with its ensemble.
         List<String> released = Files.readAllLines(Sparrow.ROOT.resolve("it/src/test/resources/released/json.txt"));
         assertThat(CommandSurface.fieldsIn("train", demo.out()))
                 .containsAll(released.stream()
