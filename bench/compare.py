@@ -192,6 +192,12 @@ def score_and_rank(request: Request) -> Iterator[Pair]:
         model, export = settings.parent / "model", settings.parent / "model.sparrow"
         sparrow("train", log_of(workload), "--config", settings, "--out", model)
         sparrow("export", model, "--bits", 8, "--out", export)
+        default = settings.parent / "default.sparrow"
+        if "score" in request.workloads:
+            trained = sparrow("train", log_of(workload), "--label", "label", "--out", model)
+            note(f"The default model took {trained['seconds']:.0f} s for {trained['examples']:,} examples.")
+            note(f"Its AUC is {trained['auc']:.4f}.")
+            sparrow("export", model, "--bits", 8, "--out", default)
         with one_core():
             for _ in range(request.runs if "score" in request.workloads else 0):
                 ours, theirs = java("score", export, log), peer("peer_scoring.py", "score", log)
@@ -199,6 +205,8 @@ def score_and_rank(request: Request) -> Iterator[Pair]:
                     rates = [batch / side[str(batch)] for side in (ours, theirs)]
                     flops = workload.forward_flops() * rates[0] * CORES
                     yield Pair(f"`score`, batches of {batch}", "PyTorch", "examples/s", *rates, reach, flops=flops)
+                rates = [1 / side["1"] for side in (java("score", default, log), theirs)]
+                yield Pair("`score`, batches of 1, the default model", "PyTorch", "examples/s", *rates, Reach(5))
             for _ in range(request.runs if "rank" in request.workloads else 0):
                 ranked = java("rank", export, log)
                 for rank in ("p50", "p99"):
