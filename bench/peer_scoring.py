@@ -15,10 +15,11 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from peer import UPPER, layers, load_batches, set_up_torch
+from peer import layers, load_batches, pairs_of, set_up_torch
 from workloads import DIM, NUMBERS, QUANTISED_SHAPES, SCORED_BATCHES, SCORED_ROWS, TABLE_ROWS, TABLES, WORKLOADS
 
 WIDTHS = {8: "byte", 4: "4bit", 2: "2bit"}
+UPPER, _ = pairs_of(1 + TABLES)
 
 
 def mean_over(call: Callable[[], object], span: float) -> float:
