@@ -32,7 +32,7 @@ final class MatMulKernel {
     private final long sumStride;
 
     private final DenseTile fourRows;
-    private final DenseTile oneRow;
+    private final RowTile oneRow;
     private final WideTile fourWideRows;
 
     MatMulKernel(Op.MatMul op, Panels panels, int threads) {
@@ -57,7 +57,7 @@ final class MatMulKernel {
         long rowStep = a.address(1, 0) - a.address(0, 0);
         fourRows = new DenseTile(rowStep, depthStep, sumStride);
         fourWideRows = new WideTile(rowStep, depthStep, sumStride);
-        oneRow = new DenseTile(0, depthStep, 0);
+        oneRow = new RowTile(rowStep, depthStep, sumStride);
     }
 
     /** To run once the panels have been packed. */
@@ -141,20 +141,19 @@ final class MatMulKernel {
     }
 
     private void multiplyDense(int firstRow, int rows, int k, int depth, long panel, int width, long sums) {
-        for (int row = 0; row < rows; ) {
-            boolean whole = row + DenseTile.ROWS <= rows;
-            DenseTile tile = whole ? fourRows : oneRow;
+        int row = 0;
+        for (; row + DenseTile.ROWS <= rows; row += DenseTile.ROWS) {
             long left = a.address(firstRow + row, k);
             long column = 0;
-            for (; WideTile.AVAILABLE && whole && width - column > DenseTile.COLUMNS; column += WideTile.COLUMNS) {
+            for (; WideTile.AVAILABLE && width - column > DenseTile.COLUMNS; column += WideTile.COLUMNS) {
                 long offset = column * Float.BYTES;
                 fourWideRows.multiply(left, panel + offset, depth, sums + row * sumStride + offset, k == 0);
             }
             for (; column < width; column += DenseTile.COLUMNS) {
                 long offset = column * Float.BYTES;
-                tile.multiply(left, panel + offset, depth, sums + row * sumStride + offset, k == 0);
+                fourRows.multiply(left, panel + offset, depth, sums + row * sumStride + offset, k == 0);
             }
-            row += whole ? DenseTile.ROWS : 1;
         }
+        oneRow.multiply(a.address(firstRow, k), row, rows, panel, depth, width, sums, k == 0);
     }
 }

@@ -18,6 +18,7 @@ class LongMethodsTest {
         "Transposer, transpose",
         "DenseTile, multiply",
         "WideTile, multiply",
+        "RowTile, multiply",
         "LaneLayer, multiply",
         "SparseRows, pack",
         "SparseRows, multiplyRow",

@@ -23,6 +23,7 @@ public final class ValueEncoder {
 
     private final ColumnKeys keys;
     private final Column[] columns;
+    private final @Nullable Object[] values;
     private final Cells[] cells;
     private final boolean[] shared;
 
@@ -53,6 +54,7 @@ public final class ValueEncoder {
         encoder = plain.spelt(
                 column -> new UnitSpelling(known.apply(column), () -> units.getOrDefault(names[column], "")), known);
         cells = Arrays.stream(names).map(_ -> new Cells()).toArray(Cells[]::new);
+        values = new @Nullable Object[names.length];
         shared = new boolean[names.length];
         List<Column> parts = model.schema().columns().stream()
                 .filter(column -> !(column instanceof Column.Ignored))
@@ -115,9 +117,13 @@ public final class ValueEncoder {
 
     /** {@code index} is the row's place in the caller's list, for messages. */
     public void encode(Map<String, ? extends @Nullable Object> row, int index, EncodedRows rows) {
+        // In a loop of their own, the map's cache misses overlap.
+        for (int column = 0; column < names.length; column++) {
+            values[column] = shared[column] ? null : row.get(names[column]);
+        }
         for (int column = 0; column < names.length; column++) {
             if (!shared[column]) {
-                fill(column, valueOf(column, row, index), index);
+                fill(column, values[column] != null ? values[column] : absentValue(column, row, index), index);
             } else if (row.size() > ownColumns && row.containsKey(names[column])) {
                 throw new BadInputException("Row " + index + " has the column " + Wording.quote(names[column])
                         + ", which is among the shared ones too.");
@@ -142,9 +148,8 @@ public final class ValueEncoder {
         }
     }
 
-    private @Nullable Object valueOf(int column, Map<String, ? extends @Nullable Object> row, int index) {
-        Object value = row.get(names[column]);
-        return value != null || row.containsKey(names[column]) ? value : valueInAnyCase(column, row, index);
+    private @Nullable Object absentValue(int column, Map<String, ? extends @Nullable Object> row, int index) {
+        return row.containsKey(names[column]) ? null : valueInAnyCase(column, row, index);
     }
 
     private @Nullable Object valueInAnyCase(int column, Map<String, ? extends @Nullable Object> row, int index) {
