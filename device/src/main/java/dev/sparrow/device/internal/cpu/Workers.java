@@ -34,7 +34,7 @@ final class Workers implements Executor, AutoCloseable {
         // One thread puts host tasks first, or the input would be read only once the streams had run dry.
         threads = IntStream.range(0, count)
                 .mapToObj(i ->
-                        Thread.ofPlatform().daemon().name("sparrow-worker-" + i).unstarted(worker(i, count)))
+                        Thread.ofPlatform().daemon().name("sparrow-worker-" + i).unstarted(worker(i)))
                 .toArray(Thread[]::new);
         List.of(threads).forEach(Thread::start);
     }
@@ -71,14 +71,14 @@ final class Workers implements Executor, AutoCloseable {
         }
     }
 
-    private Runnable worker(int index, int count) {
+    private Runnable worker(int index) {
         var scratch = new Scratch(arena);
-        return () -> work(index == 0, index >= count / 2, index % 2 == 1, scratch);
+        return () -> work(index == 0, index % 2 == 1, scratch);
     }
 
-    private void work(boolean hostFirst, boolean readsFirst, boolean fromBack, Scratch scratch) {
+    private void work(boolean hostFirst, boolean fromBack, Scratch scratch) {
         while (!closed) {
-            if (!((readsFirst && helpToStore(scratch))
+            if (!(helpToStore(scratch, fromBack)
                     || (hostFirst && runHostTask())
                     || helpStream(scratch, fromBack)
                     || runHostTask())) {
@@ -87,10 +87,10 @@ final class Workers implements Executor, AutoCloseable {
         }
     }
 
-    /** Half of the threads hurry the prefetch stream to its reads, or the store would start only when the compute stream had ended. */
-    private boolean helpToStore(Scratch scratch) {
+    /** Hurries the prefetch stream to its reads, so that the store works while the compute stream does. */
+    private boolean helpToStore(Scratch scratch, boolean fromBack) {
         CpuStream[] all = streams;
-        return all.length > 1 && all[all.length - 1].leadsToWait() && all[all.length - 1].help(scratch, false);
+        return all.length > 1 && all[all.length - 1].leadsToWait() && all[all.length - 1].help(scratch, fromBack);
     }
 
     private boolean helpStream(Scratch scratch, boolean fromBack) {

@@ -3,6 +3,8 @@ package dev.sparrow.runtime.internal.cost;
 import com.sun.management.ThreadMXBean;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.config.internal.file.FileIo;
+import dev.sparrow.device.internal.cpu.Background;
+import dev.sparrow.device.internal.hash.Hashes;
 import dev.sparrow.device.internal.kernel.SpeedLoops;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.HostAllocator;
@@ -13,12 +15,15 @@ import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
 /**
- * Measures this machine's {@link Speeds} on one core, in a fraction of a second. It counts the time that its thread has
- * run, so other programs on the machine hardly change the result. For one thread.
+ * Measures this machine's {@link Speeds} in a fraction of a second. All cores work at once, as they do in training, since two of them
+ * may be one core's hardware threads. It counts the time that each thread has run, so other programs hardly change the result.
  */
 public final class SpeedProbe {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -31,7 +36,7 @@ public final class SpeedProbe {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     /** The floats that the recorded machine multiplies at once. */
-    private static final double RECORDED_LANES = 16;
+    private static final double RECORDED_LANES = 8;
 
     private final int[] counts = new int[1 << 12];
     private final ByteBuffer record = ByteBuffer.allocateDirect(64);
@@ -51,32 +56,41 @@ public final class SpeedProbe {
             // Pages that were never written are all one page.
             Memory.clear(memory.address(), MEMORY_BYTES);
             FileIo.writeFully(file, ByteBuffer.allocate(FILE_PAGES * PAGE_BYTES));
-            return new SpeedProbe(memory, file).speeds();
+            boolean compiled = new SpeedProbe(memory, file).warmUp();
+            List<Speeds> samples = new ArrayList<>();
+            List<Background<List<Speeds>>> cores = IntStream.range(
+                            0, Runtime.getRuntime().availableProcessors())
+                    .mapToObj(core -> new Background<>(
+                            "sparrow-probe", () -> new SpeedProbe(memory, file).samples(core, compiled)))
+                    .toList();
+            try {
+                cores.forEach(core -> samples.addAll(core.await()));
+            } finally {
+                cores.forEach(Background::close);
+            }
+            return new Speeds(
+                    typical(samples, Speeds::scalar),
+                    typical(samples, Speeds::vector),
+                    typical(samples, Speeds::memory),
+                    typical(samples, Speeds::system));
         } catch (IOException e) {
             throw Wording.cannot("write in", FileIo.temporaryFolder(), e);
         }
     }
 
     /** The kinds take turns, so that a busy moment spoils a few samples of each, and not all of one. */
-    private Speeds speeds() {
-        boolean compiled = warmUp();
-        double[] scalar = new double[SAMPLES];
-        double[] vector = new double[SAMPLES];
-        double[] random = new double[SAMPLES];
-        double[] system = new double[SAMPLES];
-        for (int sample = 0; sample < SAMPLES; sample++) {
-            scalar[sample] = nanosEach(200_000, this::hash);
-            vector[sample] = compiled
+    private List<Speeds> samples(int core, boolean compiled) {
+        seen = (int) Hashes.at(0, core);
+        List<Speeds> samples = new ArrayList<>();
+        while (samples.size() < SAMPLES) {
+            double scalar = nanosEach(200_000, this::hash);
+            double vector = compiled
                     ? nanosEach(200_000, this::multiply) / SpeedLoops.FLOATS_PER_ROUND
-                    : scalar[sample]
-                            / Speeds.RECORDED.scalar()
-                            * Speeds.RECORDED.vector()
-                            * RECORDED_LANES
-                            / SpeedLoops.LANES;
-            random[sample] = nanosEach(25_000, this::readMemory);
-            system[sample] = nanosEach(1000, this::readFile);
+                    : scalar / Speeds.RECORDED.scalar() * Speeds.RECORDED.vector() * RECORDED_LANES / SpeedLoops.LANES;
+            samples.add(
+                    new Speeds(scalar, vector, nanosEach(25_000, this::readMemory), nanosEach(1000, this::readFile)));
         }
-        return new Speeds(undisturbed(scalar), undisturbed(vector), undisturbed(random), undisturbed(system));
+        return samples;
     }
 
     /** Returns whether the vector loop has been compiled, which takes the longest. */
@@ -104,10 +118,14 @@ public final class SpeedProbe {
         return (double) (spent > 0 ? spent : System.nanoTime() - wallStart) / units;
     }
 
-    /** Another thread on the same core can only slow a sample. */
-    private static double undisturbed(double[] nanos) {
-        Arrays.sort(nanos);
-        return nanos[nanos.length / 20];
+    /** The mean, since training meets the slow moments too, but without the slowest tenth. */
+    private static double typical(List<Speeds> samples, ToDoubleFunction<Speeds> kind) {
+        return samples.stream()
+                .mapToDouble(kind)
+                .sorted()
+                .limit(samples.size() * 9L / 10)
+                .average()
+                .orElseThrow();
     }
 
     private void hash(int keys) {
@@ -125,7 +143,7 @@ public final class SpeedProbe {
     private void readFile(int reads) {
         try {
             for (int read = 0; read < reads; read++) {
-                FileIo.readFully(file, (long) (read % FILE_PAGES) * PAGE_BYTES, record.clear());
+                FileIo.readFully(file, (long) Math.floorMod(seen + read, FILE_PAGES) * PAGE_BYTES, record.clear());
             }
         } catch (IOException e) {
             throw Wording.cannot("read in", FileIo.temporaryFolder(), e);
