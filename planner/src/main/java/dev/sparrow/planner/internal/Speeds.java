@@ -16,7 +16,7 @@ public record Speeds(
         @Within double memory,
         @Within double system) {
     /** Those of the machine on which each {@link Work} was timed. {@code bench/run costs} prints both. */
-    public static final Speeds RECORDED = new Speeds(2.1, 0.014, 16, 450);
+    public static final Speeds RECORDED = new Speeds(1.8, 0.022, 17, 1080);
 
     enum Kind {
         SCALAR,
