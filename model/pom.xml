@@ -21,5 +21,10 @@
       <artifactId>sparrow-embedding</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-core</artifactId>
+      <version>10.6.0</version>
+    </dependency>
   </dependencies>
 </project>

@@ -8,5 +8,6 @@
 #include "loss.cu"
 #include "quantize.cu"
 #include "rows.cu"
+#include "sampled_softmax.cu"
 #include "update.cu"
 #include "vectors.cu"

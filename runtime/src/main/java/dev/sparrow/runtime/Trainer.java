@@ -23,7 +23,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /**
- * Trains a click model from log files, and saves it.
+ * Trains a click model from log files, or one that recommends from a log of events, and saves it.
  *
  * {@snippet :
  * TrainingResult result = Trainer.on(Path.of("clicks.csv"))
@@ -38,6 +38,7 @@ import java.util.function.Function;
 public final class Trainer {
     private final List<Path> inputs;
     private final List<Path> tests = new ArrayList<>();
+    private final List<Path> items = new ArrayList<>();
     private Overrides overrides = Overrides.NONE;
     private Optional<Path> initialWeights = Optional.empty();
     private final List<Path> validation = new ArrayList<>();
@@ -69,6 +70,24 @@ public final class Trainer {
     /** Names several columns to predict together. The settings {@code data.labels.COLUMN} describe each. */
     public Trainer labels(String... columns) {
         overrides = overrides.withLabels(List.of(columns));
+        return this;
+    }
+
+    /** Learns to recommend from events with no label: who had which item. These are the settings {@code data.user} and {@code data.item}. */
+    public Trainer events(String userColumn, String itemColumn) {
+        overrides = overrides.withText("data.user", userColumn).withText("data.item", itemColumn);
+        return this;
+    }
+
+    /** Names the column that orders each user's events. This is the setting {@code data.time}. */
+    public Trainer time(String column) {
+        overrides = overrides.withText("data.time", column);
+        return this;
+    }
+
+    /** Adds a file to the catalogue, which has a row for each item. Its other columns let a new item be recommended. */
+    public Trainer items(Path file) {
+        items.add(file);
         return this;
     }
 
@@ -164,7 +183,13 @@ public final class Trainer {
         try {
             return new TrainingRun(
                             overrides,
-                            new RunFiles(inputs, List.copyOf(validation), List.copyOf(tests), initialWeights, parent),
+                            new RunFiles(
+                                    inputs,
+                                    List.copyOf(validation),
+                                    List.copyOf(tests),
+                                    List.copyOf(items),
+                                    initialWeights,
+                                    parent),
                             network,
                             resume,
                             nodes,

@@ -1,6 +1,7 @@
 package dev.sparrow.runtime;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** What a finished run measured. Only Sparrow implements this, and it may gain methods. */
@@ -29,6 +30,9 @@ public interface TrainingResult {
 
     /** The metrics of each label, in their order. */
     Map<String, LabelResult> labels();
+
+    /** For a run on events: the metrics on the test files, or else on the validation files or the held-out events. */
+    Optional<RankingResult> ranking();
 
     /** Sentences for people: the metrics with their intervals, the rows that gave them, and whether the model beats a constant. */
     String quality();

@@ -1,6 +1,7 @@
 package dev.sparrow.cli.internal;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.metrics.BinaryMetrics;
 import dev.sparrow.model.internal.metrics.Evaluation;
@@ -8,8 +9,11 @@ import dev.sparrow.model.internal.metrics.Interval;
 import dev.sparrow.model.internal.metrics.LabelFigures;
 import dev.sparrow.model.internal.metrics.LabelMetrics;
 import dev.sparrow.model.internal.metrics.Quality;
+import dev.sparrow.model.internal.metrics.RankingFigures;
 import dev.sparrow.model.internal.metrics.RegressionMetrics;
+import dev.sparrow.model.internal.retrieval.RetrievalModel;
 import dev.sparrow.runtime.internal.evaluate.ScoringRun;
+import dev.sparrow.runtime.internal.process.JvmOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +25,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "eval", description = "Measure a model's AUC and log loss, or its errors, on labelled files.")
+@Command(
+        name = "eval",
+        description =
+                "Measure a model's AUC and log loss, or its errors, on labelled files; or its recall on later events.")
 final class EvalCommand implements Runnable {
     private record Result(
             long examples,
@@ -47,10 +54,40 @@ final class EvalCommand implements Runnable {
     boolean importance;
 
     @Mixin
+    RankingOptions ranking;
+
+    @Mixin
     Output output;
 
     @Override
     public void run() {
+        JvmOptions.require();
+        if (RetrievalModel.isAt(arguments.model)) {
+            rank();
+        } else {
+            score();
+        }
+    }
+
+    private void rank() {
+        if (group != null || importance) {
+            throw new BadInputException(arguments.model
+                    + " has learnt from events, but --group and --importance are for a model with labels.");
+        }
+        RankingFigures figures;
+        try (var bar = ProgressBar.on(output.err())) {
+            figures = ranking.toRun(arguments.model, arguments.settings, bar).evaluate(arguments.files);
+        }
+        List<String> lines = new ArrayList<>(Output.ranking(figures.top(), figures.recall(), figures.ndcg()));
+        lines.addAll(figures.sentences("the events").lines().toList());
+        output.result(figures, lines);
+    }
+
+    private void score() {
+        if (ranking.areGiven()) {
+            throw new BadInputException(
+                    "--top and --keep-seen are for a model from events, but " + arguments.model + " is none.");
+        }
         ScoringRun.Result result;
         try (var bar = ProgressBar.on(output.err())) {
             result = arguments.toRun(bar).evaluate(Optional.ofNullable(group), importance);

@@ -4,12 +4,17 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.device.internal.sparse.PackedRows;
 import dev.sparrow.model.internal.export.ExportWriter;
+import dev.sparrow.model.internal.retrieval.IndexBuilder;
+import dev.sparrow.model.internal.retrieval.RetrievalModel;
 import dev.sparrow.model.internal.safetensors.SafetensorsExport;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.runtime.internal.evaluate.VectorExport;
 import dev.sparrow.runtime.internal.process.JvmOptions;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.ToLongBiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,6 +24,13 @@ import picocli.CommandLine.Parameters;
 @Command(name = "export", description = "Write a small model for scoring, or tensors that PyTorch loads.")
 final class ExportCommand implements Runnable {
     private record Result(String path, long bytes) {}
+
+    private enum Format {
+        SPARROW,
+        SAFETENSORS,
+        ITEM_VECTORS,
+        USER_VECTORS
+    }
 
     @Parameters(paramLabel = "MODEL", description = "The folder that train wrote.")
     Path model;
@@ -36,7 +48,7 @@ final class ExportCommand implements Runnable {
             names = "--format",
             paramLabel = "FORMAT",
             description =
-                    "sparrow: only the written rows, for Scorer, eval and predict. safetensors: every row. The default is sparrow, unless FILE ends in .safetensors.")
+                    "sparrow: only the written rows, for Scorer, Recommender and the commands. safetensors: every row. item-vectors, user-vectors: Parquet, of a model from events. The default is sparrow, unless FILE ends in .safetensors.")
     @Nullable
     String format;
 
@@ -50,47 +62,74 @@ final class ExportCommand implements Runnable {
 
     @Override
     public void run() {
-        boolean tensors = wantsTensors();
+        Format chosen = format();
         if (!PackedRows.WIDTHS.contains(bits)) {
             throw new BadInputException("--bits is " + bits + ", but must be 32, 16, 8, 4 or 2.");
         }
-        if (optimizerState && !tensors) {
+        if (optimizerState && chosen != Format.SAFETENSORS) {
             throw new BadInputException("--optimizer-state needs --format safetensors.");
         }
         JvmOptions.require();
         ModelFolder.requireOutside(out);
         try (var saved = SavedModel.open(model)) {
-
-            saved.manifest().caveat().ifPresent(output.err()::println);
-            if (tensors && saved.manifest().model().ensemble().isPresent()) {
-                output.err()
-                        .println(
-                                "This model is an ensemble. The tensors are its network, and its crosses and trees are in the metadata, which only Sparrow reads."
-                                        + " For a model that PyTorch can score, train with --set model.kind=dlrm.");
-            }
-            long bytes = tensors
-                    ? SafetensorsExport.write(
-                            saved, new SafetensorsExport.Options(bits, optimizerState), out, this::announce)
-                    : ExportWriter.write(saved, bits, out);
+            saved.manifest().caveat().ifPresent(this::note);
+            long bytes = switch (chosen) {
+                case SPARROW ->
+                    saved.events().isPresent()
+                            ? RetrievalModel.export(saved, model, bits, out, IndexBuilder.usual(this::note))
+                            : ExportWriter.write(saved, bits, out);
+                case SAFETENSORS -> writeTensors(saved);
+                case ITEM_VECTORS -> writeVectors(saved, VectorExport::ofItems);
+                case USER_VECTORS -> writeVectors(saved, VectorExport::ofUsers);
+            };
             output.result(
                     new Result(out.toString(), bytes),
                     List.of("Wrote " + Wording.bytes((double) bytes) + " to " + out + ", in the format "
-                            + (tensors ? "safetensors." : "sparrow.")));
+                            + Wording.spelling(chosen) + "."));
         }
     }
 
-    private boolean wantsTensors() {
-        if (format != null && !List.of("sparrow", "safetensors").contains(format)) {
-            throw new BadInputException(
-                    "--format is " + Wording.quote(format) + ", but must be sparrow or safetensors.");
+    private long writeTensors(SavedModel saved) {
+        if (saved.manifest().model().ensemble().isPresent()) {
+            note(
+                    "This model is an ensemble. The tensors are its network, and its crosses and trees are in the metadata, which only Sparrow reads."
+                            + " For a model that PyTorch can score, train with --set model.kind=dlrm.");
         }
-        return format == null ? out.toString().endsWith(".safetensors") : format.equals("safetensors");
+        return SafetensorsExport.write(saved, new SafetensorsExport.Options(bits, optimizerState), out, this::announce);
+    }
+
+    private long writeVectors(SavedModel saved, ToLongBiFunction<RetrievalModel, Path> writer) {
+        if (bits != Float.SIZE) {
+            throw new BadInputException("Vectors are written as float32, so leave out --bits.");
+        }
+        try (var opened = RetrievalModel.of(saved, model)) {
+            return writer.applyAsLong(opened, out);
+        }
+    }
+
+    private Format format() {
+        if (format == null && out.toString().endsWith(".parquet")) {
+            throw new BadInputException(
+                    "Say which vectors the Parquet file is for: --format item-vectors or user-vectors.");
+        }
+        if (format == null) {
+            return out.toString().endsWith(".safetensors") ? Format.SAFETENSORS : Format.SPARROW;
+        }
+        return Stream.of(Format.values())
+                .filter(each -> Wording.spelling(each).equals(format))
+                .findFirst()
+                .orElseThrow(
+                        () -> new BadInputException(
+                                "--format is " + Wording.quote(String.valueOf(format))
+                                        + ", but must be sparrow or safetensors, or for a model from events item-vectors or user-vectors."));
+    }
+
+    private void note(String line) {
+        output.err().println(line);
+        output.err().flush();
     }
 
     private void announce(long bytes) {
-        output.err()
-                .println("Safetensors have every row, written or not, so this one takes "
-                        + Wording.bytes((double) bytes) + ".");
-        output.err().flush();
+        note("Safetensors have every row, written or not, so this one takes " + Wording.bytes((double) bytes) + ".");
     }
 }

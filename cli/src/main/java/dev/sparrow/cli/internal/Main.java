@@ -31,6 +31,7 @@ public final class Main {
             TuneCommand.class,
             EvalCommand.class,
             PredictCommand.class,
+            RecommendCommand.class,
             CompareCommand.class,
             PlanCommand.class,
             ExportCommand.class,

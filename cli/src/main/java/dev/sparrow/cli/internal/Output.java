@@ -35,6 +35,11 @@ final class Output {
         return Wording.format("%-10s %s", name, value);
     }
 
+    static List<String> ranking(int top, double recall, double ndcg) {
+        return List.of(
+                metric("recall@" + top, OptionalDouble.of(recall)), metric("NDCG@" + top, OptionalDouble.of(ndcg)));
+    }
+
     /** In a label's own unit, which may be of any size. */
     static String amount(String name, OptionalDouble value) {
         return value.isPresent() ? field(name, Wording.format("%.5g", value.getAsDouble())) : metric(name, value);

@@ -17,10 +17,34 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "train", description = "Train a model on log files.")
+@Command(name = "train", description = "Train a model on log files: to predict a label, or to recommend from events.")
 final class TrainCommand implements Runnable {
     @Mixin
     TrainingInput input;
+
+    @Option(
+            names = "--user",
+            paramLabel = "COLUMN",
+            description = "With --item, and no label: learn to recommend from who had what.")
+    @Nullable
+    String user;
+
+    @Option(names = "--item", paramLabel = "COLUMN", description = "The column of the items to recommend.")
+    @Nullable
+    String item;
+
+    @Option(
+            names = "--time",
+            paramLabel = "COLUMN",
+            description = "The column that orders each user's events (default: the order of the rows).")
+    @Nullable
+    String time;
+
+    @Option(
+            names = "--items",
+            paramLabel = "FILE",
+            description = "A catalogue: the item column, and others that describe each item.")
+    List<Path> items = new ArrayList<>();
 
     @Option(names = "--init", paramLabel = "FILE", description = "Start from the weights in this safetensors file.")
     @Nullable
@@ -62,8 +86,20 @@ final class TrainCommand implements Runnable {
         Optional.ofNullable(parent).ifPresent(trainer::from);
         trainer.labels(input.labels.toArray(String[]::new));
         Optional.ofNullable(init).ifPresent(trainer::initialWeights);
+        nameEvents(trainer);
         place(trainer);
         train(resume ? trainer.resume() : trainer, input.out, output);
+    }
+
+    private void nameEvents(Trainer trainer) {
+        if ((user == null) != (item == null)) {
+            throw new BadInputException("To learn from events, name both columns: --user and --item.");
+        }
+        if (user != null && item != null) {
+            trainer.events(user, item);
+        }
+        Optional.ofNullable(time).ifPresent(trainer::time);
+        items.forEach(trainer::items);
     }
 
     private void place(Trainer trainer) {
@@ -111,6 +147,8 @@ final class TrainCommand implements Runnable {
                             ? List.of(Output.amount("RMSE", label.rmse()), Output.amount("MAE", label.mae()))
                             : List.of(Output.metric("AUC", label.auc()), Output.metric("log loss", label.logLoss())));
         });
+        result.ranking()
+                .ifPresent(ranking -> lines.addAll(Output.ranking(ranking.top(), ranking.recall(), ranking.ndcg())));
         lines.addAll(List.of(Output.field("digest", result.weightsDigest()), Output.field("model", folder)));
         Path report = folder.resolve(ModelFolder.REPORT);
         if (Files.isRegularFile(report)) {

@@ -1,5 +1,6 @@
 package dev.sparrow.config.internal;
 
+import dev.sparrow.config.BadInputException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ public record DataSettings(
         Map<String, LabelSettings> labelSettings,
         Optional<String> positive,
         Optional<String> weight,
+        Optional<EventSettings> events,
         Map<String, FeatureSettings> features,
         boolean infer,
         boolean skipBadRows,
@@ -45,11 +47,17 @@ public record DataSettings(
         if (labels.size() > MOST_LABELS) {
             throw data.invalid("label", "at most " + MOST_LABELS + " columns");
         }
+        Optional<EventSettings> events = EventSettings.read(data);
+        if (events.isPresent() && !labels.isEmpty()) {
+            throw new BadInputException(
+                    "Give either --label, to predict a column, or --user and --item, to recommend items.");
+        }
         return new DataSettings(
                 labels,
                 Collections.unmodifiableMap(labelSettings),
                 data.optionalText("positive"),
                 data.optionalText("weight").filter(name -> !name.isEmpty()),
+                events,
                 Collections.unmodifiableMap(features),
                 data.flag("infer"),
                 data.oneOf("bad-rows", List.of("error", "skip")).equals("skip"),

@@ -10,7 +10,15 @@ import java.util.Set;
 final class Defaults {
     static final Config ALL = ConfigFactory.parseResources(Defaults.class, "reference.conf");
 
+    private static final Config FOR_EVENTS =
+            ConfigFactory.parseResources(Defaults.class, "events.conf").withFallback(ALL);
+
     private Defaults() {}
+
+    /** Those for the kind of run that these settings ask for. */
+    static Config under(Config given) {
+        return given.hasPath("data.item") ? FOR_EVENTS : ALL;
+    }
 
     static Set<String> keysOf(String path) {
         return ALL.getObject(path).keySet();

@@ -40,6 +40,8 @@ public record ModelSettings(
         DLRM,
         DCN,
         DEEPFM,
+        /** What a log of events gets. No setting names it. */
+        TOWERS,
         /** A network that a Java trainer defined. No setting names it. */
         CUSTOM
     }
@@ -111,6 +113,7 @@ public record ModelSettings(
                 "DCN-v2 with bottom " + bottom + ", " + crossLayers + " cross"
                         + (crossRank > 0 ? " of rank " + crossRank : "") + " and " + towers;
             case DEEPFM -> "DeepFM with bottom " + bottom + " and " + towers;
+            case TOWERS -> "two towers, the user's with " + towers;
             case CUSTOM -> "a network of its trainer's own";
         };
     }

@@ -100,7 +100,9 @@ public record Overrides(Config files, Config keys) {
 
     public Settings settings() {
         try {
-            return Settings.read(Section.root(given().withFallback(Defaults.ALL).root()));
+            Config given = given();
+            return Settings.read(
+                    Section.root(given.withFallback(Defaults.under(given)).root()));
         } catch (ConfigException e) {
             throw unparsable(e);
         }

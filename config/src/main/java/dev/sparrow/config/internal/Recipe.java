@@ -72,7 +72,7 @@ public final class Recipe {
     }
 
     public static List<String> keysNotAtDefault(Config tree) {
-        return changedKeys(Defaults.ALL, tree);
+        return changedKeys(Defaults.under(tree), tree);
     }
 
     /** The settings of the recipe that are not the same in all trees, each with its value in every tree. */

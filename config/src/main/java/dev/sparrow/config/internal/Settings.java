@@ -43,6 +43,7 @@ public record Settings(
             }
         }
         EnsembleSettings.read(group(root, "model"));
+        TowerSettings.read(group(root, "model"));
         return new Settings(
                 DataSettings.read(group(root, "data")),
                 defaults,
@@ -94,6 +95,10 @@ public record Settings(
 
     public EnsembleSettings ensemble() {
         return EnsembleSettings.read(Section.root(tree).section("model"));
+    }
+
+    public TowerSettings towers() {
+        return TowerSettings.read(Section.root(tree).section("model"));
     }
 
     public boolean denseRateIsAuto() {

@@ -196,6 +196,29 @@ public sealed interface Op {
         }
     }
 
+    /**
+     * Holds each row's own item against the other candidates of the batch. A row brings some candidates, its own item first, and
+     * the scores have one block of columns for each of these places. A candidate that is the row's own item again is left out.
+     *
+     * @param scores are replaced by the slope of the row's margin
+     * @param candidates for each place, a float that stands for the item, and what to take from its scores
+     * @param margins the score of the row's own item, less the logarithm of the sum of the others' exponentials. Its logistic loss is
+     *     the softmax's cross-entropy
+     */
+    record SampledSoftmax(Matrix scores, Matrix candidates, Matrix margins) implements Op {
+        public static final int CANDIDATE_FLOATS = 2;
+
+        /** That of a row with no other candidate. It has no loss. */
+        public static final float UNOPPOSED_MARGIN = 60;
+
+        public SampledSoftmax {
+            require(candidates.rows() == scores.rows()
+                    && (long) candidates.columns() * scores.rows() == (long) CANDIDATE_FLOATS * scores.columns()
+                    && margins.rows() == scores.rows()
+                    && margins.columns() == 1);
+        }
+    }
+
     /** The dot product of each row's query with each of its vectors; 0 past its length. This and the next two are each other's gradients. */
     record Dots(Matrix query, Vectors vectors, Matrix result) implements Op {
         public Dots {

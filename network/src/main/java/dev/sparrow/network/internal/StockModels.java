@@ -32,7 +32,8 @@ public record StockModels(ModelSettings settings, int dim) {
                     case DLRM -> dlrm(inputs);
                     case DCN -> dcn(inputs);
                     case DEEPFM -> deepFm(inputs);
-                    case CUSTOM -> throw new IllegalStateException("A custom network is saved, and never derived");
+                    case TOWERS, CUSTOM ->
+                        throw new IllegalStateException("Such a network is saved, and never derived");
                 });
     }
 

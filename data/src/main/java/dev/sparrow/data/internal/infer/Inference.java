@@ -46,7 +46,6 @@ public final class Inference {
 
     private final Dataset dataset;
     private final Settings settings;
-    private final TargetRules targetRules;
     private final List<String> labels;
     private final HistoryRules histories;
     private final String weight;
@@ -59,14 +58,13 @@ public final class Inference {
 
     private final List<String> notes = new ArrayList<>();
 
-    private Inference(Dataset dataset, Settings asGiven) {
+    private Inference(Dataset dataset, Settings asGiven, List<String> labels) {
         this.dataset = dataset;
 
         DatasetPart first = dataset.files().getFirst();
         Header header = first.header();
         settings = asGiven.forTables(possibleTables(header, asGiven));
-        targetRules = new TargetRules(dataset, settings);
-        labels = targetRules.columns();
+        this.labels = labels;
         settings.data().features().forEach((name, set) -> features.put(header.spelling(name), set));
 
         for (String name : features.keySet()) {
@@ -159,10 +157,22 @@ public final class Inference {
 
     /** Every column of the result may be ignored. */
     static Result describe(Dataset dataset, Settings settings) {
-        return new Inference(dataset, settings).describe();
+        var targetRules = new TargetRules(dataset, settings);
+        return new Inference(dataset, settings, targetRules.columns()).describe(targetRules);
     }
 
-    private Result describe() {
+    /** The columns of a catalogue other than its key, which stands where a log has its label. The model has none. */
+    public static Result ofCatalogue(Dataset dataset, String key, Settings settings) {
+        var inference = new Inference(dataset, settings, List.of(key));
+        var oneGroup =
+                new DatasetProfile.Target(key, "", new DatasetProfile.Grouping.ByValue(_ -> 0), OptionalInt.of(0));
+        return inference.describe(
+                new DatasetProfile(dataset, oneGroup, inference.wanted, inference.settings),
+                new TargetRules.Result(Targets.NONE, List.of()),
+                1);
+    }
+
+    private Result describe(TargetRules targetRules) {
         List<String> firsts = targetRules.mayBeOneBinary() ? firstValues() : List.of();
         if (firsts.isEmpty() || firsts.size() > 2) {
             return describe(targetRules.decide(new LabelSurvey(dataset, settings).count(labels), weight));
@@ -228,7 +238,8 @@ public final class Inference {
         Map<String, List<Column>> byTable = TableRules.usersByTable(columns);
         Settings spelt = settings.forTables(byTable.keySet());
         for (String named : spelt.namedTables().keySet()) {
-            if (!byTable.containsKey(named)) {
+            // A run on events has further tables, and checks the names itself.
+            if (!byTable.containsKey(named) && settings.data().events().isEmpty()) {
                 throw new BadInputException(Wording.key("tables", named) + " is set, but no column uses that table."
                         + Wording.didYouMean(named, byTable.keySet()) + " The tables are "
                         + Wording.some(byTable.keySet()) + ".");
@@ -395,7 +406,7 @@ public final class Inference {
     private List<Column> withLeadClock(List<Column> columns, DatasetProfile profile, TargetRules.Result decided) {
         Targets targets = decided.targets();
         Map<String, LeadClock> leads = ClockRules.leads(columns, profile);
-        if (leads.isEmpty()) {
+        if (leads.isEmpty() || targets.labels().isEmpty()) {
             return columns;
         }
         Map<String, Optional<FeatureSettings>> clocks = new LinkedHashMap<>();

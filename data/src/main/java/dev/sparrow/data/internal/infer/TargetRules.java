@@ -45,9 +45,11 @@ final class TargetRules {
         List<String> named =
                 settings.data().labels().stream().map(header::resolve).toList();
         columns = named.isEmpty()
-                ? List.of(header.columnOf(Header.Type.LABEL)
-                        .orElseThrow(
-                                () -> new BadInputException("Name the column to predict, with --label or data.label.")))
+                ? List.of(
+                        header.columnOf(Header.Type.LABEL)
+                                .orElseThrow(
+                                        () -> new BadInputException(
+                                                "Name the column to predict, with --label or data.label. To recommend from events, give --user and --item.")))
                 : named;
         for (String label : columns) {
             if (label.isEmpty() || !header.columns().contains(label)) {

@@ -25,7 +25,7 @@ public final class BatchReader implements AutoCloseable {
      * @param staging where batches are laid out: host memory of the format's largest size
      */
     public BatchReader(
-            BlockEncoder encoder,
+            ExampleBlocks encoder,
             InputOrder order,
             InputOrder.Cursor start,
             Spread spread,

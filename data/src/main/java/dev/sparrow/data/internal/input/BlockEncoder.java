@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /** Reads blocks of a log into examples, or copies them from the log's {@link EncodingCache}. Thread-safe. */
-public final class BlockEncoder {
+public final class BlockEncoder implements ExampleBlocks {
     private static final ThreadLocal<CellBlock> CELLS = ThreadLocal.withInitial(CellBlock::new);
     private static final ThreadLocal<RowSelection> SELECTIONS = ThreadLocal.withInitial(RowSelection::new);
 
@@ -78,8 +78,13 @@ public final class BlockEncoder {
         return dataset;
     }
 
-    /** The files, for a message. */
-    String source() {
+    @Override
+    public long blocks() {
+        return dataset.blocks();
+    }
+
+    @Override
+    public String source() {
         return dataset.files().stream()
                         .limit(3)
                         .map(file -> file.path().toString())
@@ -92,13 +97,13 @@ public final class BlockEncoder {
         return rows(dataset, split);
     }
 
-    /** How many rows {@link #encode} gives for a block. It parses nothing, so a node knows it of the blocks that others parse. */
+    /** How many rows {@link #encode} gives for a block. */
     public int rowsIn(long block) {
         return rowsIn(block, 1);
     }
 
-    /** The same for one of an {@link InputOrder}'s slices. */
-    int rowsIn(long slice, int slices) {
+    @Override
+    public int rowsIn(long slice, int slices) {
         return select(dataset, split, slice, slices).taken().count();
     }
 
@@ -108,10 +113,11 @@ public final class BlockEncoder {
     }
 
     public void encode(long block, ReadAhead ahead, EncodedRows rows) {
-        encode(block, 1, ahead, rows);
+        encode(block, 1, 0, ahead, rows);
     }
 
-    void encode(long slice, int slices, ReadAhead ahead, EncodedRows rows) {
+    @Override
+    public void encode(long slice, int slices, int epoch, ReadAhead ahead, EncodedRows rows) {
         long block = slice / slices;
         RowSelection selection = select(dataset, split, slice, slices);
         rows.clear();

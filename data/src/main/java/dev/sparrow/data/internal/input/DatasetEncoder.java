@@ -5,6 +5,7 @@ import dev.sparrow.data.internal.source.BadRowException;
 import dev.sparrow.data.internal.source.CellBlock;
 import dev.sparrow.data.internal.source.Header;
 import dev.sparrow.data.internal.spelling.Spellings;
+import dev.sparrow.model.internal.encoding.Cells;
 import dev.sparrow.model.internal.encoding.ColumnEncoder;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.encoding.RowEncoder;
@@ -14,14 +15,15 @@ import java.util.Arrays;
 import java.util.List;
 
 /** A model's columns, bound to the cells and spellings of each file of a log. Thread-safe. */
-final class DatasetEncoder {
+public final class DatasetEncoder {
     private final RowEncoder plain;
     private final Projection projection;
     private final List<RowEncoder> byFile;
     private final int[] extraPlaces;
 
     /** Refuses at once a file that lacks a column. The extra ones are read too, and may be among the model's. */
-    DatasetEncoder(Dataset dataset, ModelSpec model, boolean withLabel, double negativeSampleRate, List<String> extra) {
+    public DatasetEncoder(
+            Dataset dataset, ModelSpec model, boolean withLabel, double negativeSampleRate, List<String> extra) {
         List<ColumnEncoder> all = new ArrayList<>(
                 withLabel ? ColumnEncoder.ofTargets(model.schema().targets(), negativeSampleRate) : List.of());
         List<ColumnEncoder> features = ColumnEncoder.of(model);
@@ -50,7 +52,7 @@ final class DatasetEncoder {
         return plain;
     }
 
-    Projection projection() {
+    public Projection projection() {
         return projection;
     }
 
@@ -61,8 +63,13 @@ final class DatasetEncoder {
                 .toList();
     }
 
+    /** The cells of one of the extra columns. */
+    public Cells extraColumn(CellBlock cells, int index) {
+        return cells.column(extraPlaces[index]);
+    }
+
     /** Adds the row without ending it, or throws {@link BadRowException}. */
-    void encode(CellBlock cells, int row, EncodedRows rows) {
+    public void encode(CellBlock cells, int row, EncodedRows rows) {
         cells.requireWellFormed(row);
         try {
             byFile.get(cells.piece().part().index()).encode(cells.columns(), row, rows);

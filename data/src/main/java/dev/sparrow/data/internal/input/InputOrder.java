@@ -45,7 +45,12 @@ public record InputOrder(
 
     /** One pass in file order, for batches of this format. */
     public static InputOrder once(Dataset dataset, BatchFormat format) {
-        return new InputOrder(List.of(dataset.blocks()), 1, false, 0, blocksInOrder(format), 1, 0);
+        return asGiven(dataset.blocks(), 1, format);
+    }
+
+    /** So many passes over blocks that are not to be shuffled. */
+    public static InputOrder asGiven(long blocks, int epochs, BatchFormat format) {
+        return new InputOrder(List.of(blocks), epochs, false, 0, blocksInOrder(format), 1, 0);
     }
 
     /** A shuffled window draws on all of the log, so it is sized for rows of the mean length, and a few long ones do not shrink it. */

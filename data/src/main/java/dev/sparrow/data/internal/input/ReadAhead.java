@@ -16,10 +16,14 @@ public interface ReadAhead {
 
     /** For a pass in file order. Its threads may miss in any order, so each names the same run of blocks. */
     static ReadAhead around(long block, Dataset dataset) {
+        return around(block, dataset.blocks());
+    }
+
+    static ReadAhead around(long block, long blocksInAll) {
         return blocks -> {
             int run = Math.min(64, Integer.highestOneBit(blocks));
             long first = block / run * run;
-            return LongStream.range(first, Math.min(first + run, dataset.blocks()));
+            return LongStream.range(first, Math.min(first + run, blocksInAll));
         };
     }
 }

@@ -39,7 +39,7 @@ final class Window {
                 if (!own) {
                     size = encoder.rowsIn(numbers[index], order.slices());
                 } else if (!cancelled) {
-                    encoder.encode(numbers[index], order.slices(), this::upcoming, rows);
+                    encoder.encode(numbers[index], order.slices(), start.epoch(), this::upcoming, rows);
                     size = rows.size();
                     rows.trim();
                     countBytes();
@@ -54,7 +54,7 @@ final class Window {
         private LongStream upcoming(int count) {
             return order.shuffle()
                     ? order.blocksFrom(start, index, nodes).limit(count)
-                    : ReadAhead.around(numbers[index], encoder.dataset()).next(count);
+                    : ReadAhead.around(numbers[index], encoder.blocks()).next(count);
         }
 
         /** Long lists pass through every block in turn. If each kept its room, the window would outgrow the heap. */
@@ -78,7 +78,7 @@ final class Window {
         }
     }
 
-    private final BlockEncoder encoder;
+    private final ExampleBlocks encoder;
     private final InputOrder order;
     private final int node;
     private final int nodes;
@@ -93,7 +93,7 @@ final class Window {
     private int size;
     private int taken;
 
-    Window(BlockEncoder encoder, InputOrder order, Spread spread, BatchFormat format) {
+    Window(ExampleBlocks encoder, InputOrder order, Spread spread, BatchFormat format) {
         node = spread.node();
         nodes = spread.nodes();
         this.encoder = encoder;

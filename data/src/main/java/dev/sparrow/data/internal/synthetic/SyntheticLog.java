@@ -9,11 +9,11 @@ import dev.sparrow.device.internal.hash.Hashes;
 import dev.sparrow.model.internal.metrics.BinaryMetrics;
 import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.channels.Channels;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -37,29 +37,32 @@ public record SyntheticLog(long rows, int tables, long ids, double skew, long se
     }
 
     public void write(Path file) {
+        var line = new StringBuilder("label");
+        IntStream.rangeClosed(1, NUMBERS).forEach(n -> line.append(",I").append(n));
+        IntStream.rangeClosed(1, tables).forEach(t -> line.append(",C").append(t));
+        var random = new SplittableRandom(seed);
+        writeLines(file, line.toString(), rows, _ -> {
+            line.setLength(1);
+            double logit = BASE_LOGIT + appendNumbers(line, random) + appendIds(line, random);
+            line.setCharAt(0, random.nextDouble() < BinaryMetrics.probability((float) logit) ? '1' : '0');
+            return line;
+        });
+    }
+
+    /** The lines are asked for in order. */
+    static void writeLines(Path file, String header, long rows, LongFunction<CharSequence> lineOf) {
+        require(rows >= 1, "--rows must be 1 or more.");
         try {
             FileIo.publish(file, channel -> {
                 var out = new BufferedWriter(Channels.newWriter(channel, StandardCharsets.UTF_8), 1 << 16);
-                write(out);
+                out.append(header).append('\n');
+                for (long row = 0; row < rows; row++) {
+                    out.append(lineOf.apply(row)).append('\n');
+                }
                 out.flush();
             });
         } catch (IOException e) {
             throw Wording.cannot("write", file, e);
-        }
-    }
-
-    private void write(Writer out) throws IOException {
-        var line = new StringBuilder("label");
-        IntStream.rangeClosed(1, NUMBERS).forEach(n -> line.append(",I").append(n));
-        IntStream.rangeClosed(1, tables).forEach(t -> line.append(",C").append(t));
-        out.append(line).append('\n');
-        var random = new SplittableRandom(seed);
-        for (long row = 0; row < rows; row++) {
-            line.setLength(0);
-            double logit = BASE_LOGIT + appendNumbers(line, random) + appendIds(line, random);
-            out.append(random.nextDouble() < BinaryMetrics.probability((float) logit) ? '1' : '0')
-                    .append(line)
-                    .append('\n');
         }
     }
 

@@ -55,6 +55,7 @@ public final class Kernels {
                 List.of(new NormalizeKernel(op.input()).backward(op.resultGradient(), op.inputGradient()));
             case Op.Softmax op -> List.of(SoftmaxKernels.softmax(op));
             case Op.SoftmaxBackward op -> List.of(SoftmaxKernels.softmaxBackward(op));
+            case Op.SampledSoftmax op -> List.of(new SampledSoftmaxKernel(op).task());
             case Op.Dots op -> List.of(VectorKernels.dots(op));
             case Op.WeightedSum op -> List.of(VectorKernels.weightedSum(op));
             case Op.OuterProduct op -> List.of(VectorKernels.outerProduct(op));

@@ -64,6 +64,7 @@ public final class GpuKernels {
             case Op.NormalizeBackward op -> layers.normalizeBackward(op);
             case Op.Softmax op -> layers.softmax(op);
             case Op.SoftmaxBackward op -> layers.softmaxBackward(op);
+            case Op.SampledSoftmax op -> layers.sampledSoftmax(op);
             case Op.Dots op -> layers.dots(op);
             case Op.WeightedSum op -> layers.weightedSum(op);
             case Op.OuterProduct op -> layers.outerProduct(op);

@@ -20,6 +20,7 @@ enum Kernel {
     NORMALIZE_BACKWARD("normalizeBackward"),
     SOFTMAX("softmax"),
     SOFTMAX_BACKWARD("softmaxBackward"),
+    SAMPLED_SOFTMAX("sampledSoftmax"),
     DOTS("dots"),
     WEIGHTED_SUM("weightedSum"),
     OUTER_PRODUCT("outerProduct"),

@@ -4,7 +4,7 @@ import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.Vectors;
 import dev.sparrow.device.internal.memory.Matrix;
 
-/** The launches of {@code cells.cu} and {@code vectors.cu}. */
+/** The launches of {@code cells.cu}, {@code vectors.cu} and {@code sampled_softmax.cu}. */
 record LayerLaunches(Launch launch) {
     void multiply(Op.MultiplyCells op) {
         launch.matrix(op.a())
@@ -72,6 +72,13 @@ record LayerLaunches(Launch launch) {
                 .matrix(op.resultGradient())
                 .matrix(op.scoreGradient())
                 .run(Kernel.SOFTMAX_BACKWARD, blocksFor(op.result(), 1));
+    }
+
+    void sampledSoftmax(Op.SampledSoftmax op) {
+        launch.matrix(op.scores())
+                .matrix(op.candidates())
+                .matrix(op.margins())
+                .run(Kernel.SAMPLED_SOFTMAX, op.scores().rows());
     }
 
     void dots(Op.Dots op) {

@@ -1,5 +1,6 @@
 package dev.sparrow.model.internal.encoding;
 
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
@@ -49,6 +50,19 @@ public final class CategoryEncoder implements ColumnEncoder {
         positions = category.history().isPresent() ? category.bags() : 0;
         hashesOneId = lists == null && isHashed && positions == 0;
         literals = CellText.nullWordBits(category.literals());
+    }
+
+    /** The id by which a table knows this text. Refuses one that is outside an identity table. */
+    public static long keyOf(String id, TableSpec table) {
+        Cells cell = Cells.of(id);
+        if (table.ids() != IdMapping.IDENTITY) {
+            return cell.id(0);
+        }
+        long row = CellText.row(cell.text(), cell.from(0), cell.to(0), table.rows());
+        if (row < 0) {
+            throw new BadInputException(outsideTable(id, table).getMessage());
+        }
+        return row;
     }
 
     @Override
@@ -132,7 +146,7 @@ public final class CategoryEncoder implements ColumnEncoder {
         } else if (cells.kind(row) == Cells.WHOLE && cells.value(row) >= 0 && cells.value(row) < table.rows()) {
             rows.addId(cells.value(row));
         } else {
-            throw outsideTable(cells.string(row));
+            throw outsideTable(cells.string(row), table);
         }
     }
 
@@ -145,12 +159,12 @@ public final class CategoryEncoder implements ColumnEncoder {
     private long row(byte[] text, int from, int to) {
         long row = CellText.row(text, from, to, table.rows());
         if (row < 0) {
-            throw outsideTable(CellText.string(text, from, to));
+            throw outsideTable(CellText.string(text, from, to), table);
         }
         return row;
     }
 
-    private BadCellException outsideTable(String cell) {
+    private static BadCellException outsideTable(String cell, TableSpec table) {
         return new BadCellException(
                 cell,
                 "is outside the identity table " + Wording.quote(table.name())

@@ -265,7 +265,7 @@ public final class EncodedRows {
         return scratch;
     }
 
-    void setLabel(int label, float value) {
+    public void setLabel(int label, float value) {
         setTarget(label, value, 1);
     }
 
@@ -278,11 +278,11 @@ public final class EncodedRows {
         rowWeight *= weight;
     }
 
-    void addNumber(float value) {
+    public void addNumber(float value) {
         numbers[nextNumber++] = value;
     }
 
-    void addId(long id) {
+    public void addId(long id) {
         makeRoom(1);
         ids[nextId++] = id;
     }
@@ -295,7 +295,7 @@ public final class EncodedRows {
         }
     }
 
-    void weighLastId(float weight) {
+    public void weighLastId(float weight) {
         setWeight(nextId - 1, weight);
     }
 
@@ -325,7 +325,7 @@ public final class EncodedRows {
         endBag();
     }
 
-    void endBag() {
+    public void endBag() {
         bagStarts[++nextBag] = nextId;
     }
 

@@ -21,12 +21,12 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.zip.CRC32C;
 
 /** An export, mapped into memory and checked whole. Any number of threads may read it, until it is closed. */
 public final class ExportFile implements AutoCloseable {
-    private static final long CHECKED_AT_ONCE = 1 << 26;
     private static final int MAX_JSON_BYTES = 64 << 20;
 
     private final Path file;
@@ -37,6 +37,7 @@ public final class ExportFile implements AutoCloseable {
     private final ModelSpec model;
     private final Buffer dense;
     private final List<PackedTable> tables = new ArrayList<>();
+    private final List<Buffer> attachments = new ArrayList<>();
 
     private ExportFile(Path file, Arena arena, Buffer bytes) {
         this.file = file;
@@ -71,6 +72,12 @@ public final class ExportFile implements AutoCloseable {
             require(tables.getLast().hasSoundDirectory());
             offset = layout.end();
         }
+        for (long attached : description.attachments()) {
+            offset = ExportWriter.aligned(offset);
+            require(attached <= jsonEnd - offset);
+            attachments.add(bytes.slice(offset, attached));
+            offset += attached;
+        }
         require(offset == jsonEnd - length);
         dense = bytes.slice(ExportWriter.HEADER_BYTES, denseBytes);
         if (!dense.holdsFiniteFloats()) {
@@ -102,10 +109,14 @@ public final class ExportFile implements AutoCloseable {
 
     /** The model in a folder, with the same scores. It is written to a temporary file, which lasts as long as its mapping. */
     public static ExportFile copyOf(SavedModel saved, Path folder) {
-        saved.manifest().model().requireNetwork(folder);
+        saved.manifest().model().requireLabels(folder);
+        return copyOf(saved, List.of(), folder);
+    }
+
+    public static ExportFile copyOf(SavedModel saved, List<Buffer> attachments, Path folder) {
         var arena = Arena.ofShared();
         try (var channel = FileIo.anonymous()) {
-            ExportWriter.write(saved, Float.SIZE, channel);
+            ExportWriter.write(saved, Float.SIZE, attachments, channel);
             return new ExportFile(
                     folder, arena, Buffer.of(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena)));
         } catch (IOException e) {
@@ -121,7 +132,7 @@ public final class ExportFile implements AutoCloseable {
     public static ExportFile openModel(Path file) {
         ExportFile export = open(file);
         try {
-            export.model.requireNetwork(file);
+            export.model.requireLabels(file);
             return export;
         } catch (BadInputException e) {
             export.close();
@@ -172,6 +183,11 @@ public final class ExportFile implements AutoCloseable {
         return tables.get(table).entries();
     }
 
+    /** What it holds besides the weights. Only a model that recommends has any. */
+    public List<Buffer> attachments() {
+        return Collections.unmodifiableList(attachments);
+    }
+
     Buffer dense() {
         return dense;
     }
@@ -188,11 +204,7 @@ public final class ExportFile implements AutoCloseable {
     private void verifyChecksum() {
         long end = bytes.bytes() - Integer.BYTES;
         var checksum = new CRC32C();
-        for (long at = 0; at < end; at += CHECKED_AT_ONCE) {
-            checksum.update(bytes.slice(at, Math.min(CHECKED_AT_ONCE, end - at))
-                    .onHost()
-                    .asByteBuffer());
-        }
+        bytes.slice(0, end).pieces().forEach(checksum::update);
         if ((int) checksum.getValue() != Memory.intAt(bytes.address() + end, 0)) {
             throw Damage.in(file, "its checksum does not match, so it was cut short or changed");
         }

@@ -54,10 +54,14 @@ public final class ExportScorer implements AutoCloseable {
 
     /** Lanes are quicker only once the JIT has compiled them, so a short job just after training does better without. */
     public ExportScorer(ExportFile export, FrozenKernels kernels, boolean usesLanes) {
+        this(export, export.model().network(), kernels, usesLanes);
+    }
+
+    /** The graph is the model's, or a part of it with the same inputs and the same first weights. */
+    public ExportScorer(ExportFile export, Graph graph, FrozenKernels kernels, boolean usesLanes) {
         this.kernels = kernels;
         scratch = kernels.newScratch();
         LongFunction<Buffer> memory = bytes -> Buffer.of(arena.allocate(bytes, 64));
-        Graph graph = export.model().network();
         program = Program.forScoring(graph, CHUNK, export.dense(), memory);
         whole = program.forward(CHUNK);
         lanes = usesLanes ? inLanes(graph, export.dense(), kernels) : Optional.empty();

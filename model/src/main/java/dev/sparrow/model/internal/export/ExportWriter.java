@@ -28,6 +28,7 @@ public final class ExportWriter {
     /** The length of the JSON before it, and the checksum of the whole file up to that checksum. */
     static final int TRAILER_BYTES = 2 * Integer.BYTES;
 
+    private static final int ATTACHMENT_ALIGNMENT = 64;
     private static final int CHUNK_BYTES = 1 << 20;
 
     private final SavedModel saved;
@@ -48,21 +49,30 @@ public final class ExportWriter {
 
     /** Returns the size of the file, which appears whole or not at all. */
     public static long write(SavedModel saved, int bits, Path target) {
+        return write(saved, bits, List.of(), target);
+    }
+
+    public static long write(SavedModel saved, int bits, List<Buffer> attachments, Path target) {
         try (var packer = new RowPacker()) {
-            FileIo.publish(target, channel -> new ExportWriter(saved, bits, channel, packer).writeAll());
+            FileIo.publish(target, channel -> new ExportWriter(saved, bits, channel, packer).writeAll(attachments));
             return Files.size(target);
         } catch (IOException e) {
             throw Wording.cannot("write", target, e);
         }
     }
 
-    static void write(SavedModel saved, int bits, FileChannel channel) throws IOException {
+    static void write(SavedModel saved, int bits, List<Buffer> attachments, FileChannel channel) throws IOException {
         try (var packer = new RowPacker()) {
-            new ExportWriter(saved, bits, channel, packer).writeAll();
+            new ExportWriter(saved, bits, channel, packer).writeAll(attachments);
         }
     }
 
-    private void writeAll() throws IOException {
+    /** Where an attachment starts that could start here. */
+    static long aligned(long position) {
+        return Math.ceilDiv(position, ATTACHMENT_ALIGNMENT) * ATTACHMENT_ALIGNMENT;
+    }
+
+    private void writeAll(List<Buffer> attachments) throws IOException {
         ModelSpec model = saved.manifest().model();
         file.put(FileIo.littleEndian(HEADER_BYTES)
                 .putLong(MAGIC)
@@ -78,11 +88,18 @@ public final class ExportWriter {
             writeDirectory(layout);
             entries.add(layout.entries());
         }
+        for (Buffer attachment : attachments) {
+            file.put(ByteBuffer.allocate((int) (aligned(file.position()) - file.position())));
+            for (ByteBuffer piece : attachment.pieces()) {
+                file.put(piece);
+            }
+        }
         ByteBuffer json = StandardCharsets.UTF_8.encode(Json.write(new ExportDescription(
                 saved.manifest().step(),
                 saved.digest(),
                 model.withoutState().withOffsets(model.schema().targets().firstOffset(0)),
-                entries)));
+                entries,
+                attachments.stream().map(Buffer::bytes).toList())));
         int length = json.remaining();
         file.put(json);
         file.put(FileIo.littleEndian(Integer.BYTES).putInt(length).flip());

@@ -1,5 +1,7 @@
 package dev.sparrow.model.internal.saved;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.config.internal.file.OwnerOnly;
@@ -27,6 +29,10 @@ public final class Generations implements AutoCloseable {
 
     public static Path inputBeside(GenerationFolder generation) {
         return generation.path().resolveSibling(INPUT);
+    }
+
+    public static Path modelFolderOf(GenerationFolder generation) {
+        return requireNonNull(requireNonNull(generation.path().getParent()).getParent());
     }
 
     /** An empty folder for the input's index. */

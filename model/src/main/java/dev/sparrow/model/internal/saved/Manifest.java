@@ -67,6 +67,9 @@ public record Manifest(
         if (weightsDigest.isPresent() && measured.isEmpty()) {
             throw new InvalidFieldException("measured", "given together with weights_digest");
         }
+        if (model.retrieval().isPresent() != progress.events().isPresent()) {
+            throw new InvalidFieldException("progress", "one with events exactly if the model has two towers");
+        }
     }
 
     public long bytes() {
@@ -95,6 +98,7 @@ public record Manifest(
     List<Segment> segments() {
         List<Segment> all = new ArrayList<>(rows);
         all.add(dense);
+        progress.events().ifPresent(events -> all.add(events.file()));
         return all;
     }
 

@@ -6,6 +6,7 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.config.internal.file.FolderLock;
+import dev.sparrow.data.internal.source.Content;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -160,6 +162,19 @@ public final class ModelFolder implements Segments, AutoCloseable {
             return requireNonNull(described.get());
         } catch (IOException e) {
             throw Wording.cannot("save the model in", folder, e);
+        }
+    }
+
+    /** Keeps a run's events beside its weights, for as long as a manifest names them. */
+    public Segment writeEvents(String run, FileIo.Content content) {
+        String name = Segment.newName(run);
+        Path file = folder.resolve(name);
+        try {
+            unpublished.add(name);
+            FileIo.publish(file, content);
+            return new Segment(name, 0, Files.size(file), HexFormat.fromHexDigitsToLong(FileIo.checksumOf(file)));
+        } catch (IOException e) {
+            throw Wording.cannot("save the events in", folder, e);
         }
     }
 

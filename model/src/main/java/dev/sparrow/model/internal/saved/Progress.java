@@ -1,5 +1,6 @@
 package dev.sparrow.model.internal.saved;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sparrow.config.internal.json.Checked;
@@ -7,6 +8,7 @@ import dev.sparrow.config.internal.json.IfAbsent;
 import dev.sparrow.config.internal.json.InvalidFieldException;
 import dev.sparrow.config.internal.json.Within;
 import dev.sparrow.model.internal.metrics.Figures;
+import dev.sparrow.model.internal.metrics.RankingFigures;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,7 +47,8 @@ public record Progress(
         @IfAbsent("0") @Within long turns,
         @Within Optional<Long> bestStep,
         Optional<Double> bestMerit,
-        @IfAbsent("[]") List<Figures> bestFigures)
+        @IfAbsent("[]") List<Figures> bestFigures,
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Events> events)
         implements Checked {
     /** The finished model that it went on from, and whether that was an ensemble. */
     public record Parent(String digest, long step, boolean isEnsemble) {}
@@ -60,7 +63,10 @@ public record Progress(
     }
 
     /** The checkpoint that did best on the validation rows, where more merit is better. It is kept until the run ends. It has figures for each label, but none in format 1. */
-    public record Best(long step, double merit, List<Figures> figures) {}
+    public record Best(long step, double merit, List<Figures> figures, Optional<RankingFigures> ranking) {}
+
+    /** The file that a run made of its events, and whether the run has gone on from its best checkpoint to learn the held-out ones. */
+    public record Events(Segment file, boolean inLastPass, Optional<RankingFigures> bestRanking) {}
 
     /** That of an embedded runtime, whose input is its caller's. */
     public static Progress ofCaller(String run, long turns) {
@@ -83,7 +89,34 @@ public record Progress(
                 turns,
                 Optional.empty(),
                 Optional.empty(),
-                List.of());
+                List.of(),
+                Optional.empty());
+    }
+
+    /** That of a new run on events. Its examples are shuffled before they come to a window. */
+    public static Progress ofEvents(
+            String run, List<Input> inputs, Optional<String> initialWeights, double validation, Segment file) {
+        return new Progress(
+                run,
+                inputs,
+                initialWeights,
+                0,
+                validation,
+                0,
+                Optional.empty(),
+                1,
+                1,
+                0,
+                List.of(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Position.START,
+                0,
+                Optional.empty(),
+                Optional.empty(),
+                List.of(),
+                Optional.of(new Events(file, false, Optional.empty())));
     }
 
     /** The step that it began after. */
@@ -99,7 +132,20 @@ public record Progress(
             @JsonProperty("crc32c") @Within(max = 0xffffffffL)
             long checksum) {}
 
+    public boolean isInLastPass() {
+        return events.filter(Events::inLastPass).isPresent();
+    }
+
+    /** At the start of the pass that learns the held-out events. */
+    public Progress beforeLastPass() {
+        return at(new Position(position.examples(), 0, 0, 0), best(), true);
+    }
+
     public Progress at(Position now, Optional<Best> bestNow) {
+        return at(now, bestNow, isInLastPass());
+    }
+
+    private Progress at(Position now, Optional<Best> bestNow, boolean inLastPass) {
         return new Progress(
                 run,
                 inputs,
@@ -119,7 +165,8 @@ public record Progress(
                 turns,
                 bestNow.map(Best::step),
                 bestNow.map(Best::merit),
-                bestNow.map(Best::figures).orElse(List.of()));
+                bestNow.map(Best::figures).orElse(List.of()),
+                events.map(known -> new Events(known.file(), inLastPass, bestNow.flatMap(Best::ranking))));
     }
 
     /** With another share of validation rows, and another origin of the batch size. */
@@ -143,7 +190,8 @@ public record Progress(
                 turns,
                 bestStep,
                 bestMerit,
-                bestFigures);
+                bestFigures,
+                events);
     }
 
     public Optional<Parent> parent() {
@@ -151,7 +199,8 @@ public record Progress(
     }
 
     public Optional<Best> best() {
-        return bestStep.map(step -> new Best(step, bestMerit.orElseThrow(), bestFigures));
+        return bestStep.map(
+                step -> new Best(step, bestMerit.orElseThrow(), bestFigures, events.flatMap(Events::bestRanking)));
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Reads a saved model or a checkpoint in bounded memory: the dense weights, and then the rows, once from front to back or in place. */
@@ -22,6 +23,7 @@ public final class SavedModel implements AutoCloseable {
     private final MergedRows rows;
     private final WeightsDigest digest = new WeightsDigest();
     private final long[] writtenRows;
+    private final Optional<Buffer> events;
     private long rowBytes;
     private boolean givesWaitingIds;
 
@@ -36,6 +38,7 @@ public final class SavedModel implements AutoCloseable {
             } catch (IOException e) {
                 throw Wording.cannot("read", file, e);
             }
+            events = manifest.progress().events().map(known -> known.file().map(folder, arena));
             rows = new MergedRows(folder, manifest.model(), manifest.rows());
         } catch (RuntimeException e) {
             arena.close();
@@ -90,6 +93,11 @@ public final class SavedModel implements AutoCloseable {
         return dense;
     }
 
+    /** The file of events, if the model has learnt from one. It lives until {@link #close}. */
+    public Optional<Buffer> events() {
+        return events;
+    }
+
     /** Changes what {@link #dense} gives, and so every score. The digest stays that of the files. */
     public void shiftOutputs(List<Double> amounts) {
         manifest.model().weights().shiftOutputs(dense, amounts);
@@ -100,9 +108,14 @@ public final class SavedModel implements AutoCloseable {
         givesWaitingIds = true;
     }
 
+    /** The same model, with its rows still to read. */
+    public SavedModel again() {
+        return new SavedModel(file.resolveSibling(""), file, manifest);
+    }
+
     /** For each table, the rows that {@link #nextRows} gives in all. It reads the files once more. */
     public long[] countRows() {
-        try (var again = new SavedModel(file.resolveSibling(""), file, manifest)) {
+        try (SavedModel again = again()) {
             again.restrictTo(wanted);
             again.verify();
             return again.writtenRows;

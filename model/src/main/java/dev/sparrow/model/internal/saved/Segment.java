@@ -1,14 +1,21 @@
 package dev.sparrow.model.internal.saved;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.sparrow.config.internal.Wording;
 import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.config.internal.json.Checked;
 import dev.sparrow.config.internal.json.InvalidFieldException;
 import dev.sparrow.config.internal.json.Within;
+import dev.sparrow.device.internal.memory.Buffer;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.regex.Pattern;
 
 /**
- * A file of weights, with its size and the checksum of all of it.
+ * A file of weights or of events, with its size and the checksum of all of it.
  *
  * @param step the last step whose changes it holds
  */
@@ -30,6 +37,19 @@ public record Segment(
 
     static final int START_BYTES = Long.BYTES + Integer.BYTES;
     static final int BLOCK_HEADER_BYTES = 4 * Integer.BYTES;
+
+    /** The whole file in this folder, checked. It lasts as long as the arena. */
+    public Buffer map(Path folder, Arena arena) {
+        Path path = folder.resolve(file);
+        try (var channel = FileChannel.open(path)) {
+            if (channel.size() != bytes || HexFormat.fromHexDigitsToLong(FileIo.checksumOf(path)) != checksum) {
+                throw Damage.in(path, "its checksum does not match, so it was cut short or changed");
+            }
+            return Buffer.of(channel.map(FileChannel.MapMode.READ_ONLY, 0, bytes, arena));
+        } catch (IOException e) {
+            throw Wording.cannot("read", path, e);
+        }
+    }
 
     static String newName(String run) {
         return run + "-" + FileIo.randomName() + ".segment";

@@ -9,6 +9,7 @@ import dev.sparrow.config.internal.ModelSettings;
 import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.TrainSettings;
+import dev.sparrow.config.internal.Wording;
 import dev.sparrow.device.internal.sparse.Feature;
 import dev.sparrow.embedding.internal.batch.BatchFormat;
 import dev.sparrow.network.Inputs;
@@ -32,6 +33,7 @@ import java.util.stream.Collectors;
  *
  * @param dim the length of the vectors that interact
  * @param fixedNetwork empty while the network still follows the schema and the settings, and for tables alone
+ * @param retrieval present if the model recommends items, and predicts no label
  */
 public record ModelSpec(
         Schema schema,
@@ -40,9 +42,10 @@ public record ModelSpec(
         ModelSettings dense,
         long seed,
         Optional<Graph> fixedNetwork,
-        Optional<Ensemble> ensemble) {
+        Optional<Ensemble> ensemble,
+        Optional<Retrieval> retrieval) {
     public ModelSpec(Schema schema, List<TableSpec> tables, int dim, ModelSettings dense, long seed) {
-        this(schema, tables, dim, dense, seed, Optional.empty(), Optional.empty());
+        this(schema, tables, dim, dense, seed, Optional.empty(), Optional.empty(), Optional.empty());
     }
 
     /** That of an embedded runtime. It has no column and no label, and its dense model is the caller's. */
@@ -82,6 +85,24 @@ public record ModelSpec(
         }
     }
 
+    /** Refuses a model that gives rows no scores. */
+    public void requireLabels(Path place) {
+        requireNetwork(place);
+        if (retrieval.isPresent()) {
+            throw new BadInputException(
+                    place
+                            + " has learnt from events, so it recommends items and scores no rows. Use sparrow recommend, or Recommender in Java.");
+        }
+    }
+
+    public Retrieval requireRetrieval(Path place) {
+        requireNetwork(place);
+        return retrieval.orElseThrow(
+                () -> new BadInputException(
+                        place + " predicts " + Wording.some(schema.targets().names())
+                                + ", and recommends no items. For a model that does, train with --user and --item in the place of --label."));
+    }
+
     /** As it is run. */
     public Graph network() {
         return ensemble.map(members -> Blending.of(ownNetwork(), members.networkShare()))
@@ -100,7 +121,7 @@ public record ModelSpec(
     }
 
     public ModelSpec with(Optional<Ensemble> other) {
-        return new ModelSpec(schema, tables, dim, dense, seed, fixedNetwork, other);
+        return new ModelSpec(schema, tables, dim, dense, seed, fixedNetwork, other, retrieval);
     }
 
     public WeightLayout weights() {
@@ -116,12 +137,14 @@ public record ModelSpec(
                 dense.withKind(ModelSettings.Kind.CUSTOM),
                 seed,
                 Optional.of(define(definition)),
-                ensemble);
+                ensemble,
+                retrieval);
     }
 
     /** The same shapes, with other rates. */
     public ModelSpec with(List<TableSpec> otherTables, ModelSettings otherDense) {
-        return new ModelSpec(schema, otherTables, dim, otherDense.withKind(dense.kind()), seed, fixedNetwork, ensemble);
+        return new ModelSpec(
+                schema, otherTables, dim, otherDense.withKind(dense.kind()), seed, fixedNetwork, ensemble, retrieval);
     }
 
     public List<String> tableNames() {
@@ -138,7 +161,7 @@ public record ModelSpec(
     }
 
     public ModelSpec with(Schema other) {
-        return new ModelSpec(other, tables, dim, dense, seed, fixedNetwork, ensemble);
+        return new ModelSpec(other, tables, dim, dense, seed, fixedNetwork, ensemble, retrieval);
     }
 
     public ModelSpec withColumns(List<Column> columns) {

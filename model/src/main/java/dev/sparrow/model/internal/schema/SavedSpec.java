@@ -39,7 +39,8 @@ record SavedSpec(
         List<TableSpec> tables,
         ModelSettings dense,
         Optional<Graph> network,
-        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Ensemble> ensemble)
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Ensemble> ensemble,
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Retrieval> retrieval)
         implements Checked {
 
     /** How format 1 has its label. That of tables alone has no name. */
@@ -105,7 +106,8 @@ record SavedSpec(
                 model.tables(),
                 model.dense(),
                 model.hasNetwork() ? Optional.of(model.ownNetwork()) : Optional.empty(),
-                model.ensemble());
+                model.ensemble(),
+                model.retrieval());
     }
 
     ModelSpec toModel() {
@@ -116,7 +118,14 @@ record SavedSpec(
         Map<String, String> units = new HashMap<>();
         spellings.forEach(entry -> entry.unit().ifPresent(unit -> units.put(entry.column(), unit)));
         return new ModelSpec(
-                new Schema(targets(), columns, byTable, byColumn, units), tables, dim, dense, seed, network, ensemble);
+                new Schema(targets(), columns, byTable, byColumn, units),
+                tables,
+                dim,
+                dense,
+                seed,
+                network,
+                ensemble,
+                retrieval);
     }
 
     @Override
@@ -149,6 +158,12 @@ record SavedSpec(
         }
         checkLabels();
         checkNetwork();
+        if (network.filter(Graph::endsInSoftmax).isPresent() != retrieval.isPresent()
+                || retrieval
+                        .filter(events -> !events.schema(Map.of()).columns().equals(columns))
+                        .isPresent()) {
+            throw new InvalidFieldException("retrieval", "that of the model's columns, and given only with two towers");
+        }
         if (ensemble.isPresent() && !toModel().takes(ensemble.get())) {
             throw new InvalidFieldException("ensemble", "one that fits the model's columns and its network");
         }
@@ -178,7 +193,7 @@ record SavedSpec(
     /** Format 1 has no network, and means the stock one. */
     private void checkNetwork() {
         if (network.isEmpty()
-                ? dense.kind() == ModelSettings.Kind.CUSTOM
+                ? dense.kind() == ModelSettings.Kind.CUSTOM || dense.kind() == ModelSettings.Kind.TOWERS
                 : !NetworkInputs.fit(toModel(), network.get())) {
             throw new InvalidFieldException("network", "one that takes the model's columns and gives its labels");
         }

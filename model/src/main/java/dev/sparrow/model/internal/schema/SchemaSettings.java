@@ -17,11 +17,31 @@ public final class SchemaSettings {
 
     /** The text of a HOCON file. */
     public static String render(ModelSpec model) {
-        Targets targets = model.schema().targets();
+        List<String> lines = new ArrayList<>(List.of("data {"));
+        lines.addAll(model.retrieval()
+                .map(SchemaSettings::events)
+                .orElseGet(() -> labels(model.schema().targets())));
+        addFeatures(
+                model,
+                model.retrieval()
+                        .map(Retrieval::catalogue)
+                        .orElse(model.schema().columns()),
+                lines);
+        return String.join("\n", lines) + "\n";
+    }
+
+    private static List<String> events(Retrieval columns) {
+        List<String> lines = new ArrayList<>(List.of(
+                "  user = " + ConfigUtil.quoteString(columns.user()),
+                "  item = " + ConfigUtil.quoteString(columns.item())));
+        columns.time().ifPresent(time -> lines.add("  time = " + ConfigUtil.quoteString(time)));
+        return lines;
+    }
+
+    private static List<String> labels(Targets targets) {
         List<String> names =
                 targets.names().stream().map(ConfigUtil::quoteString).toList();
-        List<String> lines =
-                new ArrayList<>(List.of("data {", "  label = " + (names.size() == 1 ? names.getFirst() : names)));
+        List<String> lines = new ArrayList<>(List.of("  label = " + (names.size() == 1 ? names.getFirst() : names)));
         if (!targets.weight().isEmpty()) {
             lines.add("  weight = " + ConfigUtil.quoteString(targets.weight()));
         }
@@ -31,15 +51,19 @@ public final class SchemaSettings {
                             ? "  positive = " + ConfigUtil.quoteString(only.positive())
                             : "  labels." + ConfigUtil.quoteString(label.column()) + " { " + label(label) + " }");
         }
+        return lines;
+    }
+
+    private static void addFeatures(ModelSpec model, List<Column> columns, List<String> lines) {
         lines.addAll(List.of("  infer = false", "  features {"));
-        for (String column : targets.numberColumns()) {
+        for (String column : model.schema().targets().numberColumns()) {
             String mark = spelling(column, model.schema());
             if (!mark.isEmpty()) {
                 lines.add("    " + ConfigUtil.quoteString(column) + " { kind = ignore" + mark + " }");
             }
         }
         Set<String> categoryTables = new HashSet<>();
-        for (Column column : model.schema().columns()) {
+        for (Column column : columns) {
             feature(column, model.schema())
                     .map(body -> "    " + ConfigUtil.quoteString(column.name()) + " { " + body
                             + spelling(column.name(), model.schema()) + " }")
@@ -60,7 +84,6 @@ public final class SchemaSettings {
             }
         }
         lines.add("}");
-        return String.join("\n", lines) + "\n";
     }
 
     private static String label(Label label) {

@@ -3,12 +3,14 @@ package dev.sparrow.model.internal.schema;
 import static java.util.Objects.requireNonNull;
 
 import dev.sparrow.config.internal.IdMapping;
+import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A schema as lines for people to read. */
 public final class SchemaText {
@@ -17,8 +19,34 @@ public final class SchemaText {
     private SchemaText() {}
 
     public static List<String> describe(ModelSpec model) {
+        return model.retrieval()
+                .map(events -> describe(events, model))
+                .orElseGet(() -> describe(model.schema(), model));
+    }
+
+    private static List<String> describe(Retrieval events, ModelSpec model) {
         Schema schema = model.schema();
-        Map<String, TableSpec> tables = model.tablesByName();
+        TableSpec items = requireNonNull(model.tablesByName().get(events.item()));
+        Column id = new Column.Category(events.item(), items.name(), "", Pooling.SUM, 1);
+        int width = Stream.concat(
+                        Stream.of(events.user(), events.item(), events.time().orElse("")),
+                        events.catalogue().stream().map(Column::name))
+                .mapToInt(name -> Math.clamp(name.length(), 1, WIDEST_NAME))
+                .max()
+                .orElseThrow();
+        List<String> lines = new ArrayList<>(List.of(
+                line(
+                        events.user(),
+                        width,
+                        "user",
+                        "known by the latest " + Wording.count(events.longestHistory()) + " events"),
+                line(events.item(), width, "item", table(items, id) + ids(items, id, schema))));
+        events.time().ifPresent(time -> lines.add(line(time, width, "time", "orders each user's events")));
+        addColumns(new Schema(Targets.NONE, events.catalogue(), schema.idCounts()), model.tablesByName(), width, lines);
+        return lines;
+    }
+
+    private static List<String> describe(Schema schema, ModelSpec model) {
         List<Label> labels = schema.targets().labels();
         int width = Math.clamp(
                 schema.columns().stream()
@@ -35,6 +63,11 @@ public final class SchemaText {
                 WIDEST_NAME);
         List<String> lines = new ArrayList<>();
         labels.forEach(label -> lines.add(line(label.column(), width, "label", label(label))));
+        addColumns(schema, model.tablesByName(), width, lines);
+        return lines;
+    }
+
+    private static void addColumns(Schema schema, Map<String, TableSpec> tables, int width, List<String> lines) {
         for (Column column : schema.columns()) {
             String table = column.bag()
                     .map(bag -> table(requireNonNull(tables.get(bag.table())), column.feature())
@@ -73,7 +106,6 @@ public final class SchemaText {
                             line(column.name(), width, "category", table + literals(category));
                     });
         }
-        return lines;
     }
 
     private static String label(Label label) {

@@ -15,6 +15,9 @@ public interface Forward {
 
     Matrix output();
 
+    /** See {@link Operator#keptWidth}. */
+    Matrix kept();
+
     /** A parameter of this node. A vector is one row. */
     Matrix weights(int index);
 

@@ -50,7 +50,7 @@ final class Fusion {
         return Optional.empty();
     }
 
-    private static List<Node> without(BitSet gone, List<Node> nodes) {
+    static List<Node> without(BitSet gone, List<Node> nodes) {
         int[] places = new int[nodes.size()];
         List<Node> kept = new ArrayList<>();
         for (int at = gone.nextClearBit(0); at < nodes.size(); at = gone.nextClearBit(at + 1)) {

@@ -5,6 +5,7 @@ import dev.sparrow.config.internal.json.Checked;
 import dev.sparrow.config.internal.json.InvalidFieldException;
 import dev.sparrow.network.Network;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.Map;
  * A network, as it is saved and sent. The first two nodes are the numbers and the embeddings, and the last puts the
  * outputs side by side, one for each label.
  *
- * @param biases for each label, the parameter of one weight that is added to its output
+ * @param biases for each label, the parameter of one weight that is added to its output. Two towers have none
  */
 public record Graph(List<Node> nodes, List<String> biases) implements Network, Checked {
     public static final int NUMBERS = 0;
@@ -80,10 +81,29 @@ public record Graph(List<Node> nodes, List<String> biases) implements Network, C
         } catch (BadInputException e) {
             throw new InvalidFieldException("nodes", "nodes that fit together (" + e.getMessage() + ")");
         }
-        if (widths()[last()] != biases.size()
+        if ((endsInSoftmax() ? 0 : widths()[last()]) != biases.size()
                 || !biases.stream().allMatch(bias -> List.of(1L).equals(shapes.get(bias)))) {
             throw new InvalidFieldException("biases", "the name of one weight for each output");
         }
+    }
+
+    /** Whether its output is a margin over the other examples of a batch, as that of two towers is. */
+    public boolean endsInSoftmax() {
+        return nodes.get(last() - 1).operator() instanceof SampledSoftmax;
+    }
+
+    /** The graph whose output is this node, with only the nodes that lead to it. */
+    public Graph upTo(int output) {
+        var unused = new BitSet();
+        unused.set(EMBEDDINGS + 1, output);
+        for (int node = output; node > EMBEDDINGS; node--) {
+            if (!unused.get(node)) {
+                nodes.get(node).inputs().forEach(unused::clear);
+            }
+        }
+        List<Node> all = new ArrayList<>(nodes.subList(0, output + 1));
+        all.add(new Node(new Columns.Concat(), List.of(output)));
+        return new Graph(Fusion.without(unused, all), List.of());
     }
 
     /** How often each node is an input. */

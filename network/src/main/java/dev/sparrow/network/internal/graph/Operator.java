@@ -11,13 +11,18 @@ import java.util.List;
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonNaming(KebabCaseStrategy.class)
-public sealed interface Operator permits Source, Columns, Linear, Cellwise, Products, Normalization {
+public sealed interface Operator permits Source, Columns, Linear, Cellwise, Products, Normalization, SampledSoftmax {
     /** The width of the result. It throws {@link BadInputException} if the inputs' widths do not fit. */
     int width(List<Integer> inputs);
 
     /** Its weights, in the order in which they are stored. */
     default List<Parameter> parameters(List<Integer> inputs) {
         return List.of();
+    }
+
+    /** The width of a matrix that it keeps from the forward pass for the backward, in batches of up to so many examples. */
+    default int keptWidth(List<Integer> inputs, int maxExamples) {
+        return 0;
     }
 
     void forward(Forward node);

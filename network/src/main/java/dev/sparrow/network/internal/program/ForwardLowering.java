@@ -62,6 +62,11 @@ sealed class ForwardLowering implements Forward permits BackwardLowering {
     }
 
     @Override
+    public Matrix kept() {
+        return at(plan.kept(node));
+    }
+
+    @Override
     public Matrix weights(int index) {
         return layout.ofNode(node).get(index).in(storage.weights());
     }

@@ -20,6 +20,7 @@ final class Placement {
     private final int[] widths;
     private final int[] readers;
     private final Slot[] values;
+    private final Map<Integer, Slot> kept = new HashMap<>();
     private final List<Integer> bufferWidths = new ArrayList<>();
     private final BitSet learning = new BitSet();
     private final BitSet split = new BitSet();
@@ -27,7 +28,7 @@ final class Placement {
     /** For each node, the columns that slices read. */
     private final Map<Integer, BitSet> sliced = new HashMap<>();
 
-    Placement(Graph graph, WeightLayout weights) {
+    Placement(Graph graph, WeightLayout weights, int maxExamples) {
         this.graph = graph;
         widths = graph.widths();
         readers = Graph.readers(graph.nodes());
@@ -38,6 +39,11 @@ final class Placement {
         split.set(0, widths.length);
         for (int node = 0; node < widths.length; node++) {
             List<Integer> inputs = inputs(node);
+            int keptWidth =
+                    operator(node).keptWidth(inputs.stream().map(this::width).toList(), maxExamples);
+            if (keptWidth > 0) {
+                kept.put(node, newBuffer(keptWidth));
+            }
             learning.set(
                     node,
                     node == Graph.EMBEDDINGS
@@ -69,6 +75,10 @@ final class Placement {
 
     Slot value(int node) {
         return values[node];
+    }
+
+    Slot kept(int node) {
+        return requireNonNull(kept.get(node));
     }
 
     List<Integer> bufferWidths() {
@@ -107,8 +117,7 @@ final class Placement {
             return;
         }
         if (values[node] == null) {
-            values[node] = new Slot(bufferWidths.size(), 0, widths[node]);
-            bufferWidths.add(widths[node]);
+            values[node] = newBuffer(widths[node]);
         }
         int first = 0;
         for (int input : operator(node) instanceof Columns.Concat ? inputs(node) : List.<Integer>of()) {
@@ -118,6 +127,11 @@ final class Placement {
             }
             first += widths[input];
         }
+    }
+
+    private Slot newBuffer(int width) {
+        bufferWidths.add(width);
+        return new Slot(bufferWidths.size() - 1, 0, width);
     }
 
     private void noteSlice(int node, int input, Columns.Slice slice) {

@@ -50,7 +50,7 @@ public final class Program {
         this.maxExamples = maxExamples;
         trains = weightGradient.isPresent();
         layout = new WeightLayout(graph);
-        placement = new Placement(graph, layout);
+        placement = new Placement(graph, layout, maxExamples);
         var plan = new BufferPlan();
         lowerForward(plan, 1);
         if (trains) {

@@ -78,6 +78,7 @@ public record Assignment(
     /** Whether the run chooses its own first weights, and not those of a file or a parent. */
     public boolean startsAuto() {
         return settings.modelIsAuto()
+                && model.retrieval().isEmpty()
                 && progress.parent().isEmpty()
                 && progress.initialWeights().isEmpty();
     }
@@ -94,8 +95,19 @@ public record Assignment(
                 && new ExampleSample(this, () -> {}).holdsEnough();
     }
 
+    /** Whether the run has held-out events to learn once it has found its best checkpoint. */
+    public boolean hasLastPass() {
+        return model.retrieval().isPresent() && progress.validation() > 0;
+    }
+
     /** Empty if the run saves its last weights as they are. One with set epochs pauses once, at its end, if it validates or has an ensemble. */
     public Optional<EarlyStopping> earlyStopping() {
+        if (progress.isInLastPass()) {
+            return Optional.empty();
+        }
+        if (stopsEarly() && model.retrieval().isPresent()) {
+            return Optional.of(EarlyStopping.forEvents(stepsPerEpoch(), rows));
+        }
         if (stopsEarly()) {
             return Optional.of(new EarlyStopping(
                     progress.firstStep(),
@@ -115,6 +127,9 @@ public record Assignment(
     int mostEpochs() {
         if (!stopsEarly()) {
             return settings.train().epochs();
+        }
+        if (model.retrieval().isPresent()) {
+            return EarlyStopping.forEvents(stepsPerEpoch(), rows).mostEpochs();
         }
         long ids = model.schema().idCounts().values().stream()
                 .mapToLong(IdCount::ids)

@@ -181,7 +181,8 @@ public record AssignmentFactory(
                 0,
                 Optional.empty(),
                 Optional.empty(),
-                List.of());
+                List.of(),
+                Optional.empty());
     }
 
     private long rowsToTrainOn(Progress progress) {

@@ -6,7 +6,7 @@ import dev.sparrow.model.internal.metrics.Evaluation;
  * When a run with {@code epochs = auto} looks at its validation rows, and when it has seen enough. The first look comes
  * once every row has been trained on. Click models often turn worse just after that, so the next ones come soon.
  */
-public record EarlyStopping(long firstStep, long stepsPerEpoch, int mostEpochs, int patience) {
+public record EarlyStopping(long firstStep, long stepsPerEpoch, int mostEpochs, int patience, int checksPerEpoch) {
     private static final int MOST_EPOCHS = 100;
 
     /** From so many rows on, a look at the validation rows is sure enough to be the last. */
@@ -29,6 +29,18 @@ public record EarlyStopping(long firstStep, long stepsPerEpoch, int mostEpochs, 
     private static final double ENOUGH_TO_CALIBRATE = 5000;
     private static final double MOST_ROWS = 100_000;
     private static final double TOO_FEW_ROWS = 100;
+
+    /** With the looks that suit a click model. */
+    public EarlyStopping(long firstStep, long stepsPerEpoch, int mostEpochs, int patience) {
+        this(firstStep, stepsPerEpoch, mostEpochs, patience, CHECKS_PER_EPOCH);
+    }
+
+    /** Two towers turn worse slowly, and the recall of a small log is noisy. So such a log gets one look in an epoch. */
+    static EarlyStopping forEvents(long stepsPerEpoch, long examples) {
+        return examples < LARGE_LOG
+                ? new EarlyStopping(0, stepsPerEpoch, MOST_EPOCHS, PATIENCE, 1)
+                : new EarlyStopping(0, stepsPerEpoch, MOST_EPOCHS, PATIENCE - 1);
+    }
 
     static int mostEpochs(boolean isAuto, long rows, long ids) {
         return isAuto && rows >= LARGE_LOG && ids * ROWS_FOR_EACH_ID > rows ? 1 : MOST_EPOCHS;
@@ -74,6 +86,10 @@ public record EarlyStopping(long firstStep, long stepsPerEpoch, int mostEpochs, 
         return Math.min(next, lastStep());
     }
 
+    public boolean checksAt(long step) {
+        return step > firstStep && checkAfter(step - 1) == step;
+    }
+
     /** Whether a check at this step, which found no improvement, is the last. */
     public boolean givesUp(long step, long bestStep) {
         return step == lastStep() || step - bestStep >= patience * between();
@@ -84,6 +100,6 @@ public record EarlyStopping(long firstStep, long stepsPerEpoch, int mostEpochs, 
     }
 
     private long between() {
-        return Math.max(LEAST_STEPS_BETWEEN, Math.ceilDiv(stepsPerEpoch, CHECKS_PER_EPOCH));
+        return Math.max(LEAST_STEPS_BETWEEN, Math.ceilDiv(stepsPerEpoch, checksPerEpoch));
     }
 }

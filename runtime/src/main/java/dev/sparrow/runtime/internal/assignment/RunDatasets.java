@@ -10,8 +10,11 @@ import dev.sparrow.data.internal.infer.BatchRoom;
 import dev.sparrow.data.internal.infer.HoldoutRules;
 import dev.sparrow.data.internal.infer.Inference;
 import dev.sparrow.data.internal.infer.KnownSchema;
+import dev.sparrow.data.internal.input.BlockEncoder;
 import dev.sparrow.data.internal.input.Dataset;
 import dev.sparrow.data.internal.input.DatasetUse;
+import dev.sparrow.data.internal.input.ExampleBlocks;
+import dev.sparrow.data.internal.input.InputOrder;
 import dev.sparrow.data.internal.input.PassListener;
 import dev.sparrow.data.internal.input.RowSides;
 import dev.sparrow.data.internal.input.Screening;
@@ -33,7 +36,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The files of a run, opened: those to train on, and those to evaluate on. */
-public final class RunDatasets implements AutoCloseable {
+public final class RunDatasets implements RunInput {
     private static final String TRAINING = "training";
     private static final String VALIDATION = "validation";
     private static final String TEST = "test";
@@ -101,6 +104,18 @@ public final class RunDatasets implements AutoCloseable {
     public void cacheEncoded() {
         training.cacheEncoded(TRAINING_CACHE_BYTES);
         validation.cacheEncoded(VALIDATION_CACHE_BYTES);
+    }
+
+    @Override
+    public ExampleBlocks examples(Assignment assignment) {
+        Progress progress = assignment.progress();
+        return BlockEncoder.forTraining(
+                training, assignment.model(), Split.training(progress.holdout() + progress.validation()));
+    }
+
+    @Override
+    public InputOrder order(Assignment assignment, ExampleBlocks examples) {
+        return assignment.order(training);
     }
 
     /** Some of a log's rows. */

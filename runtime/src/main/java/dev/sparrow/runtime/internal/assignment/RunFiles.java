@@ -5,11 +5,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** All that a run reads. At most one of the last two is there. */
+/**
+ * All that a run reads. At most one of the last two is there.
+ *
+ * @param items the catalogue of a run on events
+ */
 public record RunFiles(
         List<Path> training,
         List<Path> validation,
         List<Path> tests,
+        List<Path> items,
         Optional<Path> initialWeights,
         Optional<Path> parent) {
     public RunFiles {
@@ -19,6 +24,6 @@ public record RunFiles(
     }
 
     public static RunFiles of(Path training) {
-        return new RunFiles(List.of(training), List.of(), List.of(), Optional.empty(), Optional.empty());
+        return new RunFiles(List.of(training), List.of(), List.of(), List.of(), Optional.empty(), Optional.empty());
     }
 }

@@ -22,7 +22,7 @@ record ComparedModel(Path path, ModelSpec spec, Optional<Manifest> manifest) {
             }
         }
         try (var saved = SavedModel.open(path)) {
-            saved.manifest().model().requireNetwork(path);
+            saved.manifest().model().requireLabels(path);
             return new ComparedModel(path, saved.manifest().model(), Optional.of(saved.manifest()));
         }
     }

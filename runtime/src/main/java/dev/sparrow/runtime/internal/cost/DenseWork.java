@@ -52,6 +52,7 @@ public final class DenseWork {
                 touch(cells.input().values(), cells.resultGradient(), cells.inputGradient());
             case Op.Softmax cells -> touch(cells.scores().values(), cells.result());
             case Op.SoftmaxBackward cells -> touch(cells.result(), cells.resultGradient(), cells.scoreGradient());
+            case Op.SampledSoftmax cells -> touch(cells.scores());
             case Op.Dots dots -> touch(dots.vectors().values());
             case Op.WeightedSum sum -> touch(sum.vectors().values());
             case Op.OuterProduct outer -> touch(outer.result().values());

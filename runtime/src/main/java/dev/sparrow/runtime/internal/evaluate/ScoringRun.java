@@ -236,7 +236,7 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Tra
     private <R> R openSaved(boolean withLabel, Function<Pass, R> use) {
         try (var saved = SavedModel.open(model)) {
             Manifest manifest = saved.manifest();
-            manifest.model().requireNetwork(model);
+            manifest.model().requireLabels(model);
             manifest.caveat().ifPresent(listener::note);
             // Batches end early if their lists are long, whatever room training needed.
             List<String> tables = manifest.model().tableNames();

@@ -6,6 +6,7 @@ import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.data.internal.input.BatchReader;
 import dev.sparrow.data.internal.input.BlockEncoder;
 import dev.sparrow.data.internal.input.Dataset;
+import dev.sparrow.data.internal.input.ExampleBlocks;
 import dev.sparrow.data.internal.input.InputOrder;
 import dev.sparrow.data.internal.input.Split;
 import dev.sparrow.device.internal.memory.Buffer;
@@ -50,8 +51,8 @@ public final class ModelRunner implements AutoCloseable {
     }
 
     /** The training rows. Close it before this. */
-    public BatchReader reader(Dataset dataset, Split split, InputOrder order, InputOrder.Cursor start) {
-        return reader(BlockEncoder.forTraining(dataset, spec, split), order, start, List.of());
+    public BatchReader reader(ExampleBlocks examples, InputOrder order, InputOrder.Cursor start) {
+        return reader(examples, order, start, List.of());
     }
 
     /** Trains on the reader's next batches, up to so many. It leaves no step prefetched. */
@@ -114,7 +115,7 @@ public final class ModelRunner implements AutoCloseable {
     }
 
     private BatchReader reader(
-            BlockEncoder encoder, InputOrder order, InputOrder.Cursor start, List<Integer> roomByBag) {
+            ExampleBlocks encoder, InputOrder order, InputOrder.Cursor start, List<Integer> roomByBag) {
         return new BatchReader(
                 encoder,
                 order,

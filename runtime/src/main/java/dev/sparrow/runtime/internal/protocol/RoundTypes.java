@@ -24,6 +24,7 @@ public final class RoundTypes {
             TrainingReport.Stepped.class,
             TrainingReport.Saving.class,
             TrainingReport.Scored.class,
+            TrainingReport.AwaitsRanking.class,
             TrainingReport.Calibrating.class,
             TrainingReport.Step.class,
             TrainingReport.Effort.class,

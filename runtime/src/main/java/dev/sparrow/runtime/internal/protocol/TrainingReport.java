@@ -26,6 +26,9 @@ public sealed interface TrainingReport extends Report {
     /** The metrics of its share of the evaluated rows, and its newest timed steps, have these names in the side channel. */
     record Scored(String metrics, String timeline, Effort effort) implements TrainingReport {}
 
+    /** The leader is to judge the last save by itself, since ranking needs all items. The timed steps have this name in the side channel. */
+    record AwaitsRanking(String timeline, Effort effort) implements TrainingReport {}
+
     /** The metrics of its share of the rows that set the offsets have this name in the side channel. */
     record Calibrating(String metrics) implements TrainingReport {}
 

@@ -23,6 +23,17 @@ final class Curves {
                 report.evaluation().loss());
     }
 
+    static List<Element> trainingLoss(RunReport report) {
+        return overSteps(report, History.Stretch::logLoss, History.Validation::logLoss, OptionalDouble.empty());
+    }
+
+    static List<Element> recall(RunReport report) {
+        List<Chart.Point> points = report.history().recalls().stream()
+                .flatMap(check -> point((double) check.step(), OptionalDouble.of(check.value())))
+                .toList();
+        return Chart.of("step", List.of(new Chart.Series("validation", "validation", true, points)));
+    }
+
     static List<Element> auc(RunReport report) {
         return overSteps(
                 report,

@@ -40,6 +40,9 @@ public final class History {
 
     record Validation(long step, OptionalDouble logLoss, OptionalDouble auc) {}
 
+    record Recall(long step, double value) {}
+
+    private final List<Recall> recalls = new ArrayList<>();
     private List<Stretch> stretches = new ArrayList<>();
     private final List<Validation> validations = new ArrayList<>();
     private long stepsInAStretch = 1;
@@ -70,6 +73,12 @@ public final class History {
         validations.add(new Validation(step, logLoss, auc));
     }
 
+    /** A checkpoint may be judged again. */
+    public void ranked(long step, double recall) {
+        recalls.removeIf(earlier -> earlier.step() >= step);
+        recalls.add(new Recall(step, recall));
+    }
+
     public void timed(Timeline newer) {
         if (!newer.steps().isEmpty()) {
             timeline = newer;
@@ -94,6 +103,10 @@ public final class History {
 
     List<Validation> validations() {
         return List.copyOf(validations);
+    }
+
+    List<Recall> recalls() {
+        return List.copyOf(recalls);
     }
 
     Timeline timeline() {

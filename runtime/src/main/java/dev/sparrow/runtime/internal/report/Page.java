@@ -1,10 +1,12 @@
 package dev.sparrow.runtime.internal.report;
 
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.model.internal.schema.Retrieval;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Objects;
 
 /** Lays a report out as one page, which has no script and loads nothing. */
@@ -20,11 +22,25 @@ final class Page {
     private Page() {}
 
     static String of(RunReport report, SampleFindings findings) {
-        String title = "Sparrow: a model of "
-                + Wording.some(report.evaluation().targets().names());
+        return of(
+                report,
+                "Sparrow: a model of "
+                        + Wording.some(report.evaluation().targets().names()),
+                QualityCards.of(report, findings));
+    }
+
+    static String ofEvents(RunReport report) {
+        Retrieval columns = report.model().retrieval().orElseThrow();
+        return of(
+                report,
+                "Sparrow: " + Wording.quote(columns.item()) + " for each " + Wording.quote(columns.user()),
+                RankingCards.of(report.result()));
+    }
+
+    private static String of(RunReport report, String title, List<Element> quality) {
         Element main = Element.of("main")
                 .add(Element.of("h1").text(title))
-                .add(QualityCards.of(report, findings))
+                .add(quality)
                 .add(SetupCards.of(report))
                 .add(TrainingCards.of(report))
                 .add(PipelineCards.of(report))

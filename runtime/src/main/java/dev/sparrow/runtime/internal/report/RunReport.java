@@ -19,15 +19,16 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
-/** All that is shown of a finished run. */
+/** All that is shown of a finished run. One on events has no judged rows. */
 public record RunReport(
         TrainingResult result,
         Manifest manifest,
         Settings settings,
         PredictedPlan predicted,
-        JudgedRows judged,
+        Optional<JudgedRows> judged,
         Map<Count, Long> counts,
         History history) {
     /** A report that is there is this model's, and stays. The model is saved by now, so a failure is only worth a note. */
@@ -38,9 +39,9 @@ public record RunReport(
         }
         double negativeSampleRate = settings.data().files().negativeSampleRate();
         try {
-            write(
+            judged.ifPresent(rows -> write(
                     folder.resolve(ModelFolder.QUALITY),
-                    Json.write(RecordedQuality.of(manifest, judged.identity(model()), evaluation())) + "\n");
+                    Json.write(RecordedQuality.of(manifest, rows.identity(model()), rows.evaluation())) + "\n"));
             write(
                     folder.resolve(ModelFolder.SCHEMA),
                     SchemaSettings.render(model())
@@ -50,14 +51,15 @@ public record RunReport(
             write(folder.resolve(ModelFolder.TRACE), TraceJson.of(this));
             write(
                     page,
-                    Page.of(
-                            this,
-                            SampleProbe.after(result.seconds())
-                                    .measure(
-                                            folder,
-                                            manifest,
-                                            judged,
-                                            settings.train().threads())));
+                    judged.map(rows -> Page.of(
+                                    this,
+                                    SampleProbe.after(result.seconds())
+                                            .measure(
+                                                    folder,
+                                                    manifest,
+                                                    rows,
+                                                    settings.train().threads())))
+                            .orElseGet(() -> Page.ofEvents(this)));
         } catch (RuntimeException e) {
             note.accept("The model is saved, but its report is not. " + e.getMessage());
         }
@@ -72,7 +74,7 @@ public record RunReport(
     }
 
     Evaluation evaluation() {
-        return judged.evaluation();
+        return judged.orElseThrow().evaluation();
     }
 
     private static void write(Path file, String text) {

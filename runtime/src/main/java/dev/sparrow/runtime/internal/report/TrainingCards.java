@@ -12,6 +12,7 @@ import dev.sparrow.model.internal.schema.Targets;
 import dev.sparrow.runtime.TrainingResult;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The part of the page that says how the model learnt. */
 final class TrainingCards {
@@ -27,6 +28,13 @@ final class TrainingCards {
                                 figure("steps", Wording.count(result.steps())),
                                 figure("examples a second", Wording.format("%,.0f", result.examplesPerSecond())),
                                 figure("seconds", Wording.format("%,.1f", result.seconds())))));
+        if (report.judged().isEmpty()) {
+            parts.addAll(beside(Stream.concat(
+                            card("Sampled softmax loss", Curves.trainingLoss(report)).stream(),
+                            card("Recall", Curves.recall(report)).stream())
+                    .toList()));
+            return parts;
+        }
         if (!report.history().stretches().isEmpty()) {
             Targets targets = report.evaluation().targets();
             List<Element> charts =

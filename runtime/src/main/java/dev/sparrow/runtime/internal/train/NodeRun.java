@@ -20,6 +20,8 @@ import dev.sparrow.model.internal.saved.Generations;
 import dev.sparrow.runtime.internal.assignment.Assignment;
 import dev.sparrow.runtime.internal.assignment.AssignmentFile;
 import dev.sparrow.runtime.internal.assignment.RunDatasets;
+import dev.sparrow.runtime.internal.assignment.RunEvents;
+import dev.sparrow.runtime.internal.assignment.RunInput;
 import dev.sparrow.runtime.internal.cluster.NodeMember;
 import dev.sparrow.runtime.internal.meter.Meters;
 import dev.sparrow.runtime.internal.process.JvmOptions;
@@ -54,10 +56,12 @@ public record NodeRun(Overrides overrides, Seeds seeds, Consumer<String> note, S
         Settings own = assignment.settings();
         note.accept("This node has rank " + task.seat().rank() + " in "
                 + Wording.printable(folder.path().toString()) + ".");
-        try (var datasets = RunDatasets.attach(Generations.inputBeside(folder), own)) {
+        try (RunInput input = assignment.model().retrieval().isPresent()
+                ? new RunEvents(Generations.modelFolderOf(folder), assignment.progress())
+                : RunDatasets.attach(Generations.inputBeside(folder), own)) {
             TrainingWorker.work(
                     assignment,
-                    datasets,
+                    input,
                     new NodeMember(task, own, sockets, Threads::await),
                     Instruments.NONE,
                     meters,

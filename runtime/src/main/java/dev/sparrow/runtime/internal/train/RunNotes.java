@@ -4,6 +4,7 @@ import dev.sparrow.config.internal.Storage;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.metrics.Evaluation;
 import dev.sparrow.model.internal.metrics.Figures;
+import dev.sparrow.model.internal.metrics.RankingFigures;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.SchemaText;
 import dev.sparrow.planner.internal.Plan;
@@ -20,6 +21,9 @@ final class RunNotes {
     static List<String> of(ModelSpec model) {
         List<String> notes = new ArrayList<>(List.of("The columns are read like this:"));
         notes.addAll(SchemaText.describe(model));
+        if (model.retrieval().isPresent()) {
+            return notes;
+        }
         notes.add(
                 "To change a column: --set data.features.COLUMN.kind=category, number, time, date, vector or ignore.");
         notes.add("To size a category's table: --set tables.COLUMN.rows=N. "
@@ -35,7 +39,7 @@ final class RunNotes {
             notes.add("This run has already finished, so nothing is trained.");
             return notes;
         }
-        boolean stopsEarly = first.validates();
+        boolean stopsEarly = first.validates() && first.settings().train().stopsEarly();
         if (first.manifest().isPresent()) {
             notes.add("Resuming after step " + Wording.count(first.stepsDone())
                     + (stopsEarly ? "." : " of " + Wording.count(first.leastSteps()) + "."));
@@ -57,7 +61,8 @@ final class RunNotes {
                     "The schedule goes on too, so the learning rates stand at %.3g of their settings.", factor));
         }
         int epochs = first.settings().train().epochs();
-        notes.add("Training on " + Wording.count(first.rows()) + " rows "
+        notes.add("Training on " + Wording.count(first.rows())
+                + (first.model().retrieval().isPresent() ? " events " : " rows ")
                 + (stopsEarly
                         ? "until the model stops improving"
                         : "for " + epochs + (epochs == 1 ? " epoch" : " epochs"))
@@ -79,6 +84,12 @@ final class RunNotes {
                     + " tables on SSD. To see where and why, run sparrow plan with the same files and settings.");
         }
         return notes;
+    }
+
+    static String ranked(double epochs, RankingFigures figures, boolean best) {
+        return Wording.format("After %.2f epochs, the validation events have ", epochs)
+                + figures.describe()
+                + (best ? ": the best so far." : ".");
     }
 
     static String validated(double epochs, Evaluation metrics, boolean best) {

@@ -9,6 +9,7 @@ import dev.sparrow.model.internal.metrics.Quality;
 import dev.sparrow.model.internal.saved.RunFigures;
 import dev.sparrow.planner.internal.PredictedPlan;
 import dev.sparrow.runtime.LabelResult;
+import dev.sparrow.runtime.RankingResult;
 import dev.sparrow.runtime.TrainingResult;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -57,6 +58,11 @@ record RunSummary(
                         name,
                         new LabelResult(label.examples(), label.auc(), label.logLoss(), label.rmse(), label.mae())));
         return Collections.unmodifiableMap(results);
+    }
+
+    @Override
+    public Optional<RankingResult> ranking() {
+        return Optional.empty();
     }
 
     @Override

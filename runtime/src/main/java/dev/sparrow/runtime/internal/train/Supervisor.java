@@ -40,6 +40,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,8 +51,8 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
     /** Where the run stood when the workers took the snapshot that they are writing. */
     private record Snapshot(long step, Progress progress, boolean stops) {}
 
-    /** What a run comes to, besides its time. */
-    record Outcome(Manifest model, Evaluation metrics, Plan plan, History history) {}
+    /** What a run comes to, besides its time. One on events has no labels to give it metrics. */
+    record Outcome(Manifest model, Optional<Evaluation> metrics, Plan plan, History history) {}
 
     private final ModelFolder folder;
     private final TrainingListener listener;
@@ -79,6 +80,7 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
     private List<String> unsaid;
     private boolean awaitsEnsemble;
     private Optional<TrialObserver> trial = Optional.empty();
+    private Optional<Function<Path, Progress.Best>> ranker = Optional.empty();
     private List<Double> offsets = List.of();
     private long steps;
     private long examples;
@@ -107,6 +109,11 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
     /** Makes this a trial, which halts once it has a checkpoint to keep. */
     void observeBy(TrialObserver observer) {
         trial = Optional.of(observer);
+    }
+
+    /** Makes this a run on events. The function judges the checkpoint with a manifest. */
+    void rankBy(Function<Path, Progress.Best> judge) {
+        ranker = Optional.of(judge);
     }
 
     TrainedNetwork trained() {
@@ -165,7 +172,9 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
 
     @Override
     public void planned(Plan chosen) {
-        if (!onCluster && assignment.task() != Assignment.Task.SAVE) {
+        if (!onCluster
+                && assignment.task() != Assignment.Task.SAVE
+                && !assignment.progress().isInLastPass()) {
             PlanText.overMachine(chosen).ifPresent(listener::note);
         }
         if (plan == null || plan.devices().size() != chosen.devices().size()) {
@@ -196,6 +205,8 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
             case TrainingReport.Stepped _ -> stepped(Report.all(TrainingReport.Stepped.class, reports));
             case TrainingReport.Saving _ -> saving(Report.all(TrainingReport.Saving.class, reports));
             case TrainingReport.Scored _ -> scored(Report.all(TrainingReport.Scored.class, reports), sideChannel);
+            case TrainingReport.AwaitsRanking _ ->
+                rank(Report.all(TrainingReport.AwaitsRanking.class, reports), sideChannel);
             case TrainingReport.Calibrating _ ->
                 new TrainingVerdict.Offsets(calibrated(metricsOf(
                         Report.all(TrainingReport.Calibrating.class, reports).stream()
@@ -292,31 +303,71 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
     private Verdict scored(List<TrainingReport.Scored> reports, SideChannel sideChannel) {
         Evaluation metrics =
                 metricsOf(reports.stream().map(TrainingReport.Scored::metrics).toList(), sideChannel);
-        history.timed(sideChannel.take(
-                reports.stream().map(TrainingReport.Scored::timeline).toList(), Timeline.class, TimelineFile::take));
+        takeTimelines(reports.stream().map(TrainingReport.Scored::timeline).toList(), sideChannel);
         if (finished.isPresent()) {
-            outcome = Optional.of(new Outcome(finished.get(), metrics, requireNonNull(plan), history));
-            return new TrainingVerdict.Halt();
+            return ended(Optional.of(metrics));
         }
         measure(reports.stream().map(TrainingReport.Scored::effort).toList());
-        double merit = EarlyStopping.meritOf(metrics, assignment.settings().modelIsAuto());
-        boolean better = best.filter(earlier -> earlier.merit() >= merit).isEmpty();
+        Progress.Best now = bestOf(
+                steps, EarlyStopping.meritOf(metrics, assignment.settings().modelIsAuto()), metrics);
         if (metrics.examples() > 0
                 && best.filter(earlier -> earlier.step() == steps).isEmpty()) {
             history.validated(steps, metrics.loss(), metrics.figures().auc());
-            double epochs = (double) examples / (double) assignment.rows();
-            listener.note(RunNotes.validated(epochs, metrics, better));
-            trial.ifPresent(observer -> observer.validated(epochs, metrics, better));
+            listener.note(RunNotes.validated(epochs(), metrics, isBetter(now)));
+            trial.ifPresent(observer -> observer.validated(epochs(), metrics, isBetter(now)));
         }
+        return validated(now);
+    }
+
+    private Verdict rank(List<TrainingReport.AwaitsRanking> reports, SideChannel sideChannel) {
+        takeTimelines(
+                reports.stream().map(TrainingReport.AwaitsRanking::timeline).toList(), sideChannel);
+        if (finished.isPresent()) {
+            return ended(Optional.empty());
+        }
+        measure(reports.stream().map(TrainingReport.AwaitsRanking::effort).toList());
+        Progress.Best now = ranker.orElseThrow().apply(assignment.manifest().orElseThrow());
+        now.ranking().ifPresent(figures -> {
+            history.ranked(steps, figures.recall());
+            listener.note(RunNotes.ranked(epochs(), figures, isBetter(now)));
+        });
+        return validated(now);
+    }
+
+    private void takeTimelines(List<String> names, SideChannel sideChannel) {
+        Timeline timeline = sideChannel.take(names, Timeline.class, TimelineFile::take);
+        if (!assignment.progress().isInLastPass()) {
+            history.timed(timeline);
+        }
+    }
+
+    private Verdict ended(Optional<Evaluation> metrics) {
+        outcome = Optional.of(new Outcome(finished.orElseThrow(), metrics, requireNonNull(plan), history));
+        return new TrainingVerdict.Halt();
+    }
+
+    private double epochs() {
+        return (double) examples / (double) assignment.rows();
+    }
+
+    private boolean isBetter(Progress.Best now) {
+        return best.filter(earlier -> earlier.merit() >= now.merit()).isEmpty();
+    }
+
+    /** Decides whether the run goes on, or goes back to its best checkpoint. */
+    private Verdict validated(Progress.Best now) {
+        boolean better = isBetter(now);
         if (better) {
-            best = Optional.of(bestOf(steps, merit, metrics));
+            best = Optional.of(now);
         }
         long bestStep = best.orElseThrow().step();
         EarlyStopping rule = assignment.earlyStopping().orElseThrow();
-        if (better && steps == rule.lastStep() && !assignment.hasEnsemble() && trial.isEmpty()) {
+        boolean isLast = steps == rule.lastStep();
+        if (better && isLast && !assignment.hasEnsemble() && !assignment.hasLastPass() && trial.isEmpty()) {
             return new TrainingVerdict.Keep();
         }
-        if (better || !rule.givesUp(steps, bestStep)) {
+        // A better model of labels has yet to be saved, where one of events was judged by its checkpoint.
+        if ((better && ranker.isEmpty()) || !rule.givesUp(steps, bestStep)) {
             return new TrainingVerdict.Go(1, false, better);
         }
         if (bestStep < steps) {
@@ -324,7 +375,14 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
         }
         awaitsEnsemble = assignment.hasEnsemble();
         Path file = folder.files().checkpoint(assignment.progress().run(), bestStep);
-        assignment = assignment.from(file, Manifest.read(file), Assignment.Task.SAVE);
+        Manifest kept = Manifest.read(file);
+        Progress progress = kept.progress().at(kept.progress().position(), best);
+        if (assignment.hasLastPass()) {
+            listener.note("A short last pass learns the held-out events too.");
+            assignment = assignment.from(file, kept, Assignment.Task.TRAIN).with(progress.beforeLastPass());
+        } else {
+            assignment = assignment.from(file, kept, Assignment.Task.SAVE).with(progress);
+        }
         return new TrainingVerdict.Halt();
     }
 
@@ -379,7 +437,8 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
                 merit,
                 validation.examples() == 0
                         ? List.of()
-                        : List.copyOf(validation.figures().labels().values()));
+                        : List.copyOf(validation.figures().labels().values()),
+                Optional.empty());
     }
 
     /** With the figures of the ensemble in the place of the network's. */
@@ -406,13 +465,18 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
         examples += step.examples();
         meters.stepped(steps, step.examples(), step.loss());
         history.stepped(steps, step);
+        if (assignment.progress().isInLastPass()) {
+            return;
+        }
         long epochs = Math.max(assignment.settings().train().epochs(), Math.ceilDiv(examples, assignment.rows()));
         listener.progress(examples, assignment.rows() * epochs, step.loss());
     }
 
-    /** A start that only saves has trained nothing to measure. */
+    /** A start that only saves has trained nothing to measure, and a last pass too little. */
     private void measure(List<TrainingReport.Effort> efforts) {
-        if (assignment.task() == Assignment.Task.TRAIN || stats.isEmpty()) {
+        if ((assignment.task() == Assignment.Task.TRAIN
+                        && !assignment.progress().isInLastPass())
+                || stats.isEmpty()) {
             stats = Optional.of(TrainingStats.of(efforts));
         }
     }

@@ -9,7 +9,6 @@ import dev.sparrow.model.internal.metrics.LabelFigures;
 import dev.sparrow.model.internal.metrics.Quality;
 import dev.sparrow.model.internal.metrics.QualityText;
 import dev.sparrow.model.internal.safetensors.EnsembleMetadata;
-import dev.sparrow.model.internal.saved.Generations;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFiles;
 import dev.sparrow.model.internal.saved.ModelFolder;
@@ -19,7 +18,6 @@ import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.TrainingResult;
 import dev.sparrow.runtime.internal.assignment.Assignment;
 import dev.sparrow.runtime.internal.assignment.AssignmentFactory;
-import dev.sparrow.runtime.internal.assignment.AssignmentFile;
 import dev.sparrow.runtime.internal.assignment.CustomNetwork;
 import dev.sparrow.runtime.internal.assignment.RunDatasets;
 import dev.sparrow.runtime.internal.assignment.RunFiles;
@@ -27,13 +25,10 @@ import dev.sparrow.runtime.internal.checkpoint.ParentModel;
 import dev.sparrow.runtime.internal.checkpoint.Resumption;
 import dev.sparrow.runtime.internal.cluster.ElasticCluster;
 import dev.sparrow.runtime.internal.cluster.Nodes;
-import dev.sparrow.runtime.internal.control.GroupMember;
-import dev.sparrow.runtime.internal.control.LocalMember;
 import dev.sparrow.runtime.internal.meter.Meters;
 import dev.sparrow.runtime.internal.report.JudgedRows;
 import dev.sparrow.runtime.internal.report.RunReport;
 import dev.sparrow.runtime.internal.shard.Instruments;
-import dev.sparrow.runtime.internal.shard.StoreFolders;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -65,40 +60,31 @@ public record TrainingRun(
             Settings settings = resumed.map(Resumption::settings)
                     .or(() -> parent.map(ParentModel::settings))
                     .orElse(given);
-            // Its nodes start while the datasets are read.
-            try (ElasticCluster cluster = nodes.map(wanted -> new ElasticCluster(
-                                    wanted, LaunchedNode.class, settings, folder, listener::note, progress))
-                            .orElse(null);
-                    var datasets = RunDatasets.open(
-                            paths,
-                            settings,
-                            resumed.map(saved -> saved.manifest().progress()),
-                            listener::reading)) {
-                Assignment first = begin(datasets, settings, parent, resumed);
-                long rows = datasets.training().usedRows();
-                try (var supervisor =
-                        new Supervisor(first, rows, folder, listener, stopWanted, progress, cluster != null)) {
-                    if (cluster != null) {
-                        StoreFolders.forTraining(settings.store(), folder.path());
-                        datasets.share(cluster.newInputFolder());
-                    }
-                    while (supervisor.outcome().isEmpty()) {
-                        Assignment next = supervisor.next();
-                        if (cluster == null) {
-                            TrainingWorker.work(
-                                    next,
-                                    datasets,
-                                    localMember(supervisor, settings, folder),
-                                    instruments,
-                                    meters,
-                                    Optional.empty());
-                        } else {
-                            cluster.run(supervisor, generation -> AssignmentFile.write(next, generation));
-                        }
-                        supervisor.fitEnsemble(datasets, parent);
-                    }
-                    return conclude(supervisor, first, datasets, folder, Optional.ofNullable(cluster), startNanos);
-                }
+            // Its nodes start while the files are read.
+            try (ElasticCluster cluster = nodes.map(wanted ->
+                            new ElasticCluster(wanted, LaunchedNode.class, settings, folder, listener::note, progress))
+                    .orElse(null)) {
+                var session = new RunSession(
+                        this, settings, folder, Optional.ofNullable(cluster), meters, progress, startNanos);
+                return settings.data().events().isPresent()
+                        ? new EventRun(session).run(resumed)
+                        : runOnLabels(session, parent, resumed);
+            }
+        }
+    }
+
+    private TrainingResult runOnLabels(RunSession session, Optional<ParentModel> parent, Optional<Resumption> resumed) {
+        if (!paths.items().isEmpty()) {
+            throw new BadInputException("--items is the catalogue of a run on events. Give it with --user and --item.");
+        }
+        try (var datasets = RunDatasets.open(
+                paths, session.settings(), resumed.map(saved -> saved.manifest().progress()), listener::reading)) {
+            Assignment first = begin(datasets, session.settings(), parent, resumed);
+            try (Supervisor supervisor =
+                    session.supervisor(first, datasets.training().usedRows())) {
+                session.cluster().ifPresent(cluster -> datasets.share(cluster.newInputFolder()));
+                session.lead(supervisor, datasets, () -> supervisor.fitEnsemble(datasets, parent));
+                return conclude(supervisor, first, datasets, session.folder(), session.cluster(), session.startNanos());
             }
         }
     }
@@ -118,7 +104,7 @@ public record TrainingRun(
             TrainingWorker.work(
                     supervisor.next(),
                     datasets,
-                    localMember(supervisor, first.settings(), folder),
+                    RunSession.localMember(supervisor, first.settings(), folder),
                     instruments,
                     meters,
                     Optional.of(observer));
@@ -137,7 +123,7 @@ public record TrainingRun(
             TrainingWorker.work(
                     supervisor.next(),
                     datasets,
-                    localMember(supervisor, last.settings(), folder),
+                    RunSession.localMember(supervisor, last.settings(), folder),
                     instruments,
                     meters,
                     Optional.empty());
@@ -161,13 +147,6 @@ public record TrainingRun(
                 summaryOf(outcome, first.runtimeSpec().predict(outcome.plan(), first.settings()), cluster, startNanos);
         reportOf(first, datasets, outcome, summary).writeTo(folder.path(), listener::note);
         return summary;
-    }
-
-    private static GroupMember localMember(Supervisor supervisor, Settings settings, ModelFolder folder) {
-        // A killed run on a cluster may have left its generation.
-        new Generations(folder).close();
-        return new LocalMember(
-                supervisor, Optional.of(folder), StoreFolders.forTraining(settings.store(), folder.path()));
     }
 
     /** A run that has a checkpoint needs its parent only for its ensemble. */
@@ -214,7 +193,8 @@ public record TrainingRun(
                 outcome.model(),
                 first.settings(),
                 summary.plan(),
-                new JudgedRows(rows.dataset(), rows.split(), outcome.metrics()),
+                Optional.of(new JudgedRows(
+                        rows.dataset(), rows.split(), outcome.metrics().orElseThrow())),
                 summary.measured().counts(),
                 outcome.history());
     }
@@ -226,7 +206,7 @@ public record TrainingRun(
         TrainingStats measured = TrainingStats.of(ending.measured());
         measured.notes(manifest.model().tables().stream().anyMatch(TableSpec::isCollisionFree))
                 .forEach(listener::note);
-        Evaluation test = outcome.metrics();
+        Evaluation test = outcome.metrics().orElseThrow();
         test.undefined().forEach(listener::note);
         return new RunSummary(
                 manifest.progress().position().examples(),

@@ -4,14 +4,17 @@ import dev.sparrow.actors.internal.StepResult;
 import dev.sparrow.actors.internal.behavior.Clock;
 import dev.sparrow.actors.internal.protocol.Verdict;
 import dev.sparrow.config.internal.Settings;
+import dev.sparrow.data.internal.input.BatchReader;
+import dev.sparrow.data.internal.input.ExampleBlocks;
 import dev.sparrow.data.internal.input.InputOrder;
-import dev.sparrow.data.internal.input.Split;
 import dev.sparrow.model.internal.metrics.Evaluation;
 import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.schema.Targets;
 import dev.sparrow.runtime.internal.assignment.Assignment;
 import dev.sparrow.runtime.internal.assignment.EarlyStopping;
 import dev.sparrow.runtime.internal.assignment.RunDatasets;
+import dev.sparrow.runtime.internal.assignment.RunEvents;
+import dev.sparrow.runtime.internal.assignment.RunInput;
 import dev.sparrow.runtime.internal.checkpoint.ModelWeights;
 import dev.sparrow.runtime.internal.checkpoint.PendingSave;
 import dev.sparrow.runtime.internal.control.GroupMember;
@@ -27,13 +30,14 @@ import dev.sparrow.runtime.internal.shard.Instruments;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.BiFunction;
 
 /** One process's work on an assignment. It is the same alone and as a node. For one thread. */
 final class TrainingWorker implements StepLoop.Pause {
     private record Unreported(PendingSave save, TrainingReport.Saving start, boolean finished) {}
 
     private final Assignment assignment;
-    private final RunDatasets datasets;
+    private final RunInput input;
     private final ModelRunner model;
 
     private final GroupMember member;
@@ -47,13 +51,13 @@ final class TrainingWorker implements StepLoop.Pause {
 
     private TrainingWorker(
             Assignment assignment,
-            RunDatasets datasets,
+            RunInput input,
             ModelRunner model,
             GroupMember member,
             Optional<TrialObserver> trial) {
         this.trial = trial;
         this.assignment = assignment;
-        this.datasets = datasets;
+        this.input = input;
         this.model = model;
         this.member = member;
         reports = new StepReports(member, targets());
@@ -64,7 +68,7 @@ final class TrainingWorker implements StepLoop.Pause {
 
     static void work(
             Assignment assignment,
-            RunDatasets datasets,
+            RunInput input,
             GroupMember member,
             Instruments instruments,
             Meters meters,
@@ -79,7 +83,7 @@ final class TrainingWorker implements StepLoop.Pause {
         try (var model = new ModelRunner(assignment.model(), assignment.loads(), group.settings(), group.start());
                 var _ = meters.watch(model.shards())) {
             member.planned(model.shards().planHash());
-            new TrainingWorker(assignment, datasets, model, member, trial).work();
+            new TrainingWorker(assignment, input, model, member, trial).work();
         }
     }
 
@@ -103,7 +107,8 @@ final class TrainingWorker implements StepLoop.Pause {
     }
 
     private void work() {
-        if (trial.filter(TrialObserver::filesAreChecked).isEmpty()) {
+        if (input instanceof RunDatasets datasets
+                && trial.filter(TrialObserver::filesAreChecked).isEmpty()) {
             model.check(datasets.validation());
             model.check(datasets.test());
         }
@@ -118,14 +123,16 @@ final class TrainingWorker implements StepLoop.Pause {
         if (assignment.task() != Assignment.Task.EVALUATE) {
             // The counters are those of training.
             TrainingReport.Effort effort = effort();
-            calibrate();
-            datasets.requireUnchanged();
+            if (input instanceof RunDatasets datasets) {
+                calibrate(datasets);
+                datasets.requireUnchanged();
+            }
             save(end.get(), true, effort);
         }
         // As a saved model is opened, so that eval gives the same bits.
         model.weights().shiftOutputs(offsets);
         offsets = targets().firstOffset(0);
-        score(datasets.testRows(assignment.progress()));
+        judge(RunDatasets::testRows);
     }
 
     /** Those of the assignment's last save; or else of its parent, of its safetensors file, or of step 0. */
@@ -146,36 +153,46 @@ final class TrainingWorker implements StepLoop.Pause {
 
     /** Returns where the input ended, or nothing if the model to keep is a checkpoint. */
     private Optional<InputOrder.Cursor> train() {
-        Progress progress = assignment.progress();
         Optional<EarlyStopping> stopping = assignment.earlyStopping();
-        try (var reader = model.reader(
-                datasets.training(),
-                Split.training(progress.holdout() + progress.validation()),
-                assignment.order(datasets.training()),
-                assignment.cursor())) {
-            while (true) {
-                enqueued = timer.steps();
-                timed.training();
-                model.train(
-                        reader,
-                        stopping.map(rule -> rule.checkAfter(enqueued) - enqueued)
-                                .orElse(Long.MAX_VALUE),
-                        this::stepEnded,
-                        this);
-                settle();
-                endSave();
+        ExampleBlocks examples = input.examples(assignment);
+        // Events are judged from a checkpoint, so that checkpoint does not know the verdict.
+        boolean judgesCheckpoints = input instanceof RunEvents;
+        boolean isUnjudged = judgesCheckpoints
+                && stopping.filter(rule -> rule.checksAt(assignment.stepsDone()))
+                        .isPresent();
+        try (var reader = model.reader(examples, input.order(assignment, examples), assignment.cursor())) {
+            for (; ; isUnjudged = false) {
+                if (!isUnjudged) {
+                    trainUpToCheck(reader, stopping);
+                }
                 if (stopping.isEmpty()) {
                     return Optional.of(reader.cursor());
                 }
-                Verdict verdict = score(datasets.validationRows(progress));
+                if (judgesCheckpoints && !isUnjudged) {
+                    save(reader.cursor(), false, effort());
+                    endSave();
+                }
+                Verdict verdict = judge(RunDatasets::validationRows);
                 if (!(verdict instanceof TrainingVerdict.Go go)) {
                     return verdict instanceof TrainingVerdict.Keep ? Optional.of(reader.cursor()) : Optional.empty();
                 }
-                if (go.checkpoint()) {
+                if (go.checkpoint() && !judgesCheckpoints) {
                     save(reader.cursor(), false, effort());
                 }
             }
         }
+    }
+
+    private void trainUpToCheck(BatchReader reader, Optional<EarlyStopping> stopping) {
+        enqueued = timer.steps();
+        timed.training();
+        model.train(
+                reader,
+                stopping.map(rule -> rule.checkAfter(enqueued) - enqueued).orElse(Long.MAX_VALUE),
+                this::stepEnded,
+                this);
+        settle();
+        endSave();
     }
 
     private void stepEnded(StepResult step) {
@@ -209,14 +226,21 @@ final class TrainingWorker implements StepLoop.Pause {
         ending.ifPresent(open -> member.saved(open.save().await(), open.finished(), open.start()));
     }
 
-    private Verdict score(RunDatasets.Rows rows) {
+    private Verdict judge(BiFunction<RunDatasets, Progress, RunDatasets.Rows> rows) {
         TrainingReport.Effort effort = effort();
-        String metrics = measure(rows, Evaluation.ofScores(targets()));
-        return member.ask(new TrainingReport.Scored(
-                metrics, member.sideChannel().put(timed.take(), TimelineFile::write), effort));
+        String timeline = member.sideChannel().put(timed.take(), TimelineFile::write);
+        return member.ask(
+                switch (input) {
+                    case RunDatasets datasets ->
+                        new TrainingReport.Scored(
+                                measure(rows.apply(datasets, assignment.progress()), Evaluation.ofScores(targets())),
+                                timeline,
+                                effort);
+                    case RunEvents _ -> new TrainingReport.AwaitsRanking(timeline, effort);
+                });
     }
 
-    private void calibrate() {
+    private void calibrate(RunDatasets datasets) {
         Calibration.rowsFor(assignment, datasets).ifPresent(rows -> {
             var report = new TrainingReport.Calibrating(measure(rows, Evaluation.ofOutputs(targets())));
             offsets = ((TrainingVerdict.Offsets) member.ask(report)).byLabel();

@@ -52,10 +52,14 @@ public record TuningRun(
 
     private TuningResult run(Path modelFolder, long startNanos) {
         Settings settings = overrides.settings();
+        if (settings.data().events().isPresent()) {
+            throw new BadInputException(
+                    "tune searches the settings of a model with labels. For a log of events, use train.");
+        }
         if (settings.train().epochs() == 0) {
             throw new BadInputException("train.epochs is 0, so there is nothing to tune. Leave the setting out.");
         }
-        var paths = new RunFiles(files, validation, tests, Optional.empty(), Optional.empty());
+        var paths = new RunFiles(files, validation, tests, List.of(), Optional.empty(), Optional.empty());
         var training = new TrainingRun(
                 overrides, paths, Optional.empty(), false, Optional.empty(), listener, () -> false, Instruments.NONE);
         try (var folder = ModelFolder.claim(modelFolder);
