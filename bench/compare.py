@@ -13,6 +13,7 @@ from typing import NamedTuple
 import billion
 import disk
 import distinct
+import events
 import formats
 import history
 import steps
@@ -59,6 +60,21 @@ def attention(request: Request) -> Iterator[Pair]:
     for _ in range(request.runs):
         ours, theirs = history.train(), peer("peer_attention.py", plain, histories)
         yield Pair("`attention`", "PyTorch", "examples/s", ours[RATE], theirs[RATE], Reach(2))
+
+
+def retrieve(request: Request) -> Iterator[Pair]:
+    for _ in range(request.runs):
+        ours, theirs = events.retrieve(), peer("peer_retrieve.py", events.retrieve_log())
+        yield Pair("`retrieve`", "PyTorch", "examples/s", ours[RATE], theirs[RATE], Reach(2))
+
+
+def million(request: Request) -> Iterator[Pair]:
+    for _ in range(request.runs):
+        run = events.million()
+        note(str(run))
+        times = run.search["p99_millis"], run.search["exact_millis"]
+        yield Pair("`million`, a top 10 at p99", "an exact search", "ms", *times, Reach(math.inf, ceiling=5))
+        yield Pair("`million`, items found", "an exact search", "%", 100 * run.search["overlap"], 100, Reach(0.95))
 
 
 def kaggle_and_nodes(request: Request) -> Iterator[Pair]:
@@ -299,6 +315,7 @@ Measurement = Callable[[Request], Iterator[Pair]]
 USUAL: dict[str, Measurement] = {
     "small": small,
     "attention": attention,
+    "retrieve": retrieve,
     "kaggle": kaggle_and_nodes,
     "nodes": kaggle_and_nodes,
     "lookup": lookup_and_bags,
@@ -320,6 +337,7 @@ ON_REQUEST: dict[str, Measurement] = {
     "garbage": garbage,
     "encryption": encryption,
     "growth": growth,
+    "million": million,
     "billion": peak_memory,
     "checkpoint": checkpoint,
     "distinct": distinct_ids,

@@ -69,6 +69,22 @@ class Tables:
         keys = torch.from_numpy(np.sort((ids << 20 | bags).numpy()))
         rows, counts = torch.unique_consecutive(keys >> 20, return_counts=True)
         summed = functional.embedding_bag(keys & (2**20 - 1), gradients, counts.cumsum(0) - counts, mode="sum")
+        self.move(rows, summed)
+
+    @torch.no_grad()
+    def update_weighted(self, ids: Tensor, weights: Tensor, gradients: Tensor, bags: Tensor) -> None:
+        """The keys carry each id's place, which gives its bag and its weight."""
+        keys = torch.from_numpy(np.sort((ids << 20 | torch.arange(len(ids))).numpy()))
+        rows, counts = torch.unique_consecutive(keys >> 20, return_counts=True)
+        places = keys & (2**20 - 1)
+        uses, factors, offsets = (
+            bags.index_select(0, places),
+            weights.index_select(0, places),
+            counts.cumsum(0) - counts,
+        )
+        self.move(rows, functional.embedding_bag(uses, gradients, offsets, mode="sum", per_sample_weights=factors))
+
+    def move(self, rows: Tensor, summed: Tensor) -> None:
         state = self.state.index_select(0, rows).add_(summed.square().mean(1))
         self.state.index_copy_(0, rows, state)
         divisor = state.sqrt_().add_(1e-8).unsqueeze(1)

@@ -1,6 +1,7 @@
 package dev.sparrow.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sparrow.cli.testing.Sparrow;
@@ -43,6 +44,31 @@ class PublicDataTest {
                             .getDouble("auc"))
                     .isGreaterThanOrEqualTo(result.getDouble("auc") - loss);
         });
+    }
+
+    /** The bars are those of EASE, with the k-th latest item weighted 0.8^k. */
+    @Test
+    void onMovieLensTwoTowersBeatEase() {
+        Path data = data("movielens");
+        JsonObject result = Sparrow.run(
+                        "train",
+                        data.resolve("events-train.csv"),
+                        "--user",
+                        "userId",
+                        "--item",
+                        "movieId",
+                        "--time",
+                        "timestamp",
+                        "--test",
+                        data.resolve("events-test.csv"),
+                        "--out",
+                        model,
+                        "--json")
+                .json();
+
+        assertThat(result.getDouble("recall")).isGreaterThan(0.120);
+        assertThat(result.getDouble("ndcg")).isGreaterThan(0.066);
+        assertThat(result.getDouble("popular_recall")).isCloseTo(0.039, within(0.001));
     }
 
     @Test

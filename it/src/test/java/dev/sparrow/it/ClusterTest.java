@@ -13,6 +13,7 @@ import dev.sparrow.runtime.Trainer;
 import dev.sparrow.runtime.TrainingResult;
 import dev.sparrow.runtime.testing.ClusterRuns;
 import dev.sparrow.runtime.testing.JsonObject;
+import dev.sparrow.runtime.testing.ShopEvents;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -86,6 +87,17 @@ class ClusterTest {
         TrainingResult alone = network.noisy(settings).train(out.resolve("alone"));
         ClusterRuns.assertSame(onNodes, alone);
         assertThat(onNodes.labels()).isEqualTo(alone.labels());
+    }
+
+    @Test
+    void twoTowersTrainOnThreeNodesAsInOneProcess() {
+        ShopEvents shop = ShopEvents.in(out);
+        TrainingResult onNodes =
+                fleet.on(shop.trainer("devices=3", "train.epochs=2"), 3).train(out.resolve("nodes"));
+        TrainingResult alone = shop.trainer("devices=3", "train.epochs=2").train(out.resolve("alone"));
+
+        assertThat(onNodes.weightsDigest()).isEqualTo(alone.weightsDigest());
+        assertThat(onNodes.ranking()).isPresent().isEqualTo(alone.ranking());
     }
 
     @Test

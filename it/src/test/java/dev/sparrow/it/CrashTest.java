@@ -8,6 +8,7 @@ import dev.sparrow.cli.testing.StockNetwork;
 import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFiles;
+import dev.sparrow.runtime.testing.ShopEvents;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardWatchEventKinds;
@@ -132,9 +133,31 @@ class CrashTest {
                         "tables.default={storage = ssd, cache-rows = 4}",
                         "prefetch.depth=2",
                         "train.checkpoint-every=1"));
+        assertEndsWith(digest, onSsd, model);
+    }
+
+    @Test
+    void aKilledRunOnEventsEndsAsOneThatNeverWas() throws Exception {
+        ShopEvents shop = ShopEvents.in(folder);
+        List<Object> train = List.of(
+                "train",
+                shop.events(),
+                List.of("--user", "user", "--item", "item", "--time", "time", "--items", shop.items(), "--json"),
+                Sparrow.set("train.epochs=3", "tables.default.dim=8"));
+        String digest = Sparrow.run(train, "--out", folder.resolve("plain")).digest();
+        Path model = Files.createDirectory(folder.resolve("killed"));
+
+        assertEndsWith(
+                digest,
+                List.of(train, "--out", model, Sparrow.set("tables.default.cache-rows=16", "train.checkpoint-every=5")),
+                model);
+    }
+
+    /** Kills the run at its first checkpoint, and resumes it. */
+    private static void assertEndsWith(String digest, List<Object> train, Path model) throws Exception {
         try (var watcher = model.getFileSystem().newWatchService()) {
             model.register(watcher, StandardWatchEventKinds.ENTRY_CREATE);
-            Process process = Sparrow.start(Sparrow.lightJvmOptions(), onSsd);
+            Process process = Sparrow.start(Sparrow.lightJvmOptions(), train);
             while (new ModelFiles(model).checkpoints().isEmpty() && process.isAlive()) {
                 Optional.ofNullable(watcher.poll(1, TimeUnit.SECONDS))
                         .filter(key -> !key.pollEvents().isEmpty())
@@ -142,7 +165,7 @@ class CrashTest {
             }
             process.destroyForcibly().waitFor();
         }
-        Sparrow.Outcome resumed = Sparrow.run(onSsd, "--resume", Sparrow.set("train.checkpoint-every=0"));
+        Sparrow.Outcome resumed = Sparrow.run(train, "--resume", Sparrow.set("train.checkpoint-every=0"));
         assertThat(resumed.err()).contains("Resuming after");
         assertThat(resumed.digest()).isEqualTo(digest);
     }

@@ -108,6 +108,24 @@ class CudaTest {
         network.assertMatchesPyTorch(folder.resolve("gpu"));
     }
 
+    @Test
+    void twoTowersMatchPyTorch() throws Exception {
+        Path towers = Sparrow.RESOURCES.resolve("towers");
+        run(
+                        "train",
+                        towers.resolve("events.csv"),
+                        List.of("--config", towers.resolve("adam.conf"), "--init", towers.resolve("first.safetensors")),
+                        List.of("--out", folder.resolve("gpu")),
+                        Sparrow.set("device.kind=cuda"))
+                .succeeded();
+
+        Map<String, float[]> expected = Tensors.read(towers.resolve("adam.safetensors"));
+        assertThat(Tensors.of(folder.resolve("gpu")))
+                .hasSize(expected.size() - 1)
+                .allSatisfy((name, values) -> assertThat(Tensors.largestDifference(values, expected.get(name)))
+                        .isLessThan(Parity.TOLERANCE));
+    }
+
     /** With no prefetch ahead, every lookup has to wait. One that does not finds old rows, or no address at all. */
     @Test
     void trainingGoesWrongWhenTheDriverDropsStreamWaits() throws Exception {

@@ -32,6 +32,7 @@ public final class Bench {
             case "combine" -> Combining.measure();
             case "quantise" -> Quantising.measure();
             case "score" -> Scoring.measure(Path.of(arguments[1]), Path.of(arguments[2]));
+            case "recommend" -> Recommending.measure(Path.of(arguments[1]));
             case "rank" -> Ranking.measure(Path.of(arguments[1]), Path.of(arguments[2]));
             default -> throw new IllegalArgumentException("There is no workload " + arguments[0]);
         };

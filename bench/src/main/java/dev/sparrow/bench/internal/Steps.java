@@ -60,7 +60,7 @@ final class Steps {
         Optional<PlannedCluster> cluster =
                 Optional.of(run.nodes()).filter(nodes -> nodes > 0).map(nodes -> new PlannedCluster(nodes, 1));
         PredictedPlan plan = new PlanningRun(
-                        Overrides.NONE.withFile(settings), List.of(log), cluster, new TrainingListener() {})
+                        Overrides.NONE.withFile(settings), List.of(log), List.of(), cluster, new TrainingListener() {})
                 .plan();
         Trainer trainer = Trainer.on(log).config(settings);
         cluster.ifPresent(planned -> trainer.nodes(planned.nodes()));

@@ -8,6 +8,7 @@ import dev.sparrow.runtime.internal.train.PlanningRun;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -27,6 +28,9 @@ final class PlanCommand implements Runnable {
             paramLabel = "COLUMN",
             description = "The column to predict: its name, or its position from 0. Repeat it for several.")
     List<String> labels = new ArrayList<>();
+
+    @Mixin
+    EventOptions events;
 
     @Option(names = "--nodes", paramLabel = "N", description = "Plan for so many nodes (default: one for each host).")
     @Nullable
@@ -48,9 +52,12 @@ final class PlanCommand implements Runnable {
     @Override
     public void run() {
         Overrides overrides = settings.overrides().withLabels(labels);
+        for (Map.Entry<String, String> column : events.columns().entrySet()) {
+            overrides = overrides.withText(column.getKey(), column.getValue());
+        }
         PredictedPlan plan;
         try (var bar = ProgressBar.on(output.err())) {
-            plan = new PlanningRun(overrides, files, cluster(), bar).plan();
+            plan = new PlanningRun(overrides, files, events.items, cluster(), bar).plan();
         }
         if (files.isEmpty()) {
             output.err()

@@ -1,5 +1,6 @@
 package dev.sparrow.cli.internal;
 
+import com.typesafe.config.ConfigUtil;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.saved.ModelFolder;
@@ -22,29 +23,8 @@ final class TrainCommand implements Runnable {
     @Mixin
     TrainingInput input;
 
-    @Option(
-            names = "--user",
-            paramLabel = "COLUMN",
-            description = "With --item, and no label: learn to recommend from who had what.")
-    @Nullable
-    String user;
-
-    @Option(names = "--item", paramLabel = "COLUMN", description = "The column of the items to recommend.")
-    @Nullable
-    String item;
-
-    @Option(
-            names = "--time",
-            paramLabel = "COLUMN",
-            description = "The column that orders each user's events (default: the order of the rows).")
-    @Nullable
-    String time;
-
-    @Option(
-            names = "--items",
-            paramLabel = "FILE",
-            description = "A catalogue: the item column, and others that describe each item.")
-    List<Path> items = new ArrayList<>();
+    @Mixin
+    EventOptions events;
 
     @Option(names = "--init", paramLabel = "FILE", description = "Start from the weights in this safetensors file.")
     @Nullable
@@ -86,20 +66,10 @@ final class TrainCommand implements Runnable {
         Optional.ofNullable(parent).ifPresent(trainer::from);
         trainer.labels(input.labels.toArray(String[]::new));
         Optional.ofNullable(init).ifPresent(trainer::initialWeights);
-        nameEvents(trainer);
+        events.columns().forEach((key, column) -> trainer.set(key, ConfigUtil.quoteString(column)));
+        events.items.forEach(trainer::items);
         place(trainer);
         train(resume ? trainer.resume() : trainer, input.out, output);
-    }
-
-    private void nameEvents(Trainer trainer) {
-        if ((user == null) != (item == null)) {
-            throw new BadInputException("To learn from events, name both columns: --user and --item.");
-        }
-        if (user != null && item != null) {
-            trainer.events(user, item);
-        }
-        Optional.ofNullable(time).ifPresent(trainer::time);
-        items.forEach(trainer::items);
     }
 
     private void place(Trainer trainer) {

@@ -98,4 +98,23 @@ interface LayerContract extends Contract {
             assertThat(rig.floats(beyond)).containsOnly(-0.5f);
         }
     }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1", "37, 1", "150, 3", "300, 2"})
+    default void aSampledSoftmaxIsTheSameWithinRounding(int rows, int places) {
+        assertLikeReference(1e-5, rig -> {
+            var random = new Random(rows);
+            float[] candidates = new float[2 * places * rows];
+            for (int at = 0; at < candidates.length; at += 2) {
+                candidates[at] = 1 + random.nextInt(20);
+                candidates[at + 1] = -5 * random.nextFloat();
+            }
+            Matrix scores = rig.matrix(random, rows, places * rows);
+            Matrix margins = rig.matrix(random, rows, 1);
+            rig.run(
+                    new Op.ScaleCells(scores, 40, 0, scores),
+                    new Op.SampledSoftmax(scores, Matrix.of(rig.upload(candidates), rows, 2 * places), margins));
+            return rig.floats(scores.buffer(), margins.buffer());
+        });
+    }
 }

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The network that learns from events. The user's tower blends some sums of the latest items, and adds a small network of them. The
+ * The network that learns from events. The user's tower blends some sums of the latest items, and adds a linear layer of them and any hidden ones. The
  * item's tower sums the vectors of its id and its columns. An item's vector has the length 1, and a user's one over the temperature.
  *
  * <p>The embeddings are the user's sums, and then the parts of each candidate. Only the user's tower has dense weights.
@@ -71,7 +71,7 @@ public final class TwoTowers {
         }
         int gate = add(new Source.Weights("user.gate", width, 1f / shape.histories()));
         int blend = sumOfVectors(add(new Cellwise.Product(), history, gate), 0, shape.histories());
-        int user = add(new Cellwise.Sum(), blend, add(new Source.Weights("user.bias", dim, 0)));
+        int user = add(new Cellwise.Sum(), blend, add(new Linear("user.linear", dim, true, true, false), history));
         if (settings.top().isEmpty()) {
             return user;
         }

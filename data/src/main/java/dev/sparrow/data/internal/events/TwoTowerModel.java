@@ -31,8 +31,8 @@ import java.util.stream.IntStream;
 
 /** The description of the model for some events, and how its examples use each table. */
 public record TwoTowerModel(ModelSpec model, Map<String, TableLoad> loads) {
-    /** The rows of a hashed table for each item. Few items then share one. */
-    private static final long ROWS_PER_ITEM = 16;
+    /** The least rows of a hashed or collision-free table for each item. */
+    private static final long ROWS_PER_ITEM = 4;
 
     /** The batch size has been chosen. The catalogue has been read. */
     public static TwoTowerModel of(

@@ -147,7 +147,7 @@ class EncodingCacheTest {
         var rows = new EncodedRows(model.rowFormat(), Dataset.BLOCK_ROWS);
         List<String> examples = new ArrayList<>();
         for (long slice = 0; slice < encoder.dataset().blocks() * slices; slice++) {
-            encoder.encode(slice, slices, ReadAhead.around(slice / slices, encoder.dataset()), rows);
+            encoder.encode(slice, slices, 0, ReadAhead.around(slice / slices, encoder.dataset()), rows);
             assertThat(rows.size()).isEqualTo(encoder.rowsIn(slice, slices));
             IntStream.range(0, rows.size()).forEach(row -> examples.add(Datasets.describe(model, rows, row)));
         }

@@ -29,7 +29,7 @@ public record Retrieval(
         List<Recency> recencies,
         @Within(max = TowerSettings.MOST_NEGATIVES) int negatives,
         List<Column> catalogue) {
-    private static final List<Double> DECAYS = List.of(0.5, 0.8, 0.95);
+    private static final List<Double> DECAYS = List.of(0.4, 0.75, 0.95);
 
     /** An item that would weigh less than this is left out of a sum. */
     private static final double LEAST_WEIGHT = 0.03;

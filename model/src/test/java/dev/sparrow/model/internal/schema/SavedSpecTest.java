@@ -78,6 +78,7 @@ class SavedSpecTest {
                         MODEL.dense(),
                         -1,
                         Optional.of(MODEL.network()),
+                        Optional.empty(),
                         Optional.empty()));
     }
 

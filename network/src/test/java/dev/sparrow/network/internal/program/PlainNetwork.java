@@ -12,6 +12,7 @@ import dev.sparrow.network.internal.graph.Linear;
 import dev.sparrow.network.internal.graph.Node;
 import dev.sparrow.network.internal.graph.Normalization;
 import dev.sparrow.network.internal.graph.Products;
+import dev.sparrow.network.internal.graph.SampledSoftmax;
 import dev.sparrow.network.internal.graph.Source;
 import dev.sparrow.network.internal.graph.WeightLayout;
 import java.util.ArrayList;
@@ -34,6 +35,8 @@ record PlainNetwork(Graph graph, Noise noise) {
                     : layout.ofNode(at).getFirst().offset();
             values.add(
                     switch (node.operator()) {
+                        case SampledSoftmax _ ->
+                            throw new IllegalArgumentException("It needs a whole batch, and is held to PyTorch");
                         case Source.Numbers _ -> numbers;
                         case Source.Embeddings _ -> embeddings;
                         case Source.Weights own -> Arrays.copyOfRange(weights, offset, offset + own.width());

@@ -25,16 +25,46 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Makes the first assignment of a run on events. A resumed run reads its files again, to check them and to plan as it did. */
 public record EventAssignment(
         RunFiles paths, Settings settings, Optional<Resumption> resumed, PassListener listener, Consumer<String> note) {
     private static final int SMALLEST_BATCH = 16;
     private static final int USUAL_BATCH = 512;
-    private static final int STEPS_IN_A_SMALL_EPOCH = 100;
+    private static final int STEPS_IN_A_SMALL_EPOCH = 25;
+
+    /** What the files come to. The settings have their batch size. */
+    public record Prepared(
+            Events events,
+            TwoTowerModel towers,
+            Settings settings,
+            List<Progress.Input> inputs,
+            Optional<String> initialWeights) {}
 
     /** A new run's events go into the folder. {@code validation} has the files that decide when to stop, if any. */
     public Assignment make(ModelFolder folder, List<Progress.Input> validation) {
+        return prepare(validation, prepared -> {
+            Events events = prepared.events();
+            var fresh = new Assignment(
+                    prepared.settings(),
+                    prepared.towers().model(),
+                    prepared.towers().loads(),
+                    resumed.map(saved -> saved.manifest().progress()).orElseGet(() -> start(prepared, folder)),
+                    events.trainingExamples(),
+                    0,
+                    settings.train().epochs() > 0 && (events.heldOut() > 0 || !validation.isEmpty()),
+                    Assignment.Task.TRAIN,
+                    0,
+                    Optional.empty(),
+                    paths.initialWeights());
+            return resumed.map(saved -> fresh.from(saved.file(), saved.manifest(), Assignment.Task.TRAIN))
+                    .orElse(fresh);
+        });
+    }
+
+    /** The events last only until {@code use} returns. */
+    public <T> T prepare(List<Progress.Input> validation, Function<Prepared, T> use) {
         requireFitting();
         EventSettings columns = settings.data().events().orElseThrow();
         try (var memory = new TemporaryMemory();
@@ -55,29 +85,20 @@ public record EventAssignment(
             TwoTowerModel towers = TwoTowerModel.of(events, log.columns(), catalogue, sized);
             towers.setKeys(events);
             describe(events);
-            Progress progress = resumed.map(saved -> saved.manifest().progress())
-                    .orElseGet(() -> {
-                        String run = FileIo.randomName();
-                        Segment file = folder.writeEvents(run, channel -> EventsFormat.write(events, channel));
-                        return Progress.ofEvents(
-                                run, inputs, initialWeights, (double) events.heldOut() / events.exampleCount(), file);
-                    });
-            boolean validates = settings.train().epochs() > 0 && (events.heldOut() > 0 || !validation.isEmpty());
-            var fresh = new Assignment(
-                    sized,
-                    towers.model(),
-                    towers.loads(),
-                    progress,
-                    events.trainingExamples(),
-                    0,
-                    validates,
-                    Assignment.Task.TRAIN,
-                    0,
-                    Optional.empty(),
-                    paths.initialWeights());
-            return resumed.map(saved -> fresh.from(saved.file(), saved.manifest(), Assignment.Task.TRAIN))
-                    .orElse(fresh);
+            return use.apply(new Prepared(events, towers, sized, inputs, initialWeights));
         }
+    }
+
+    private static Progress start(Prepared prepared, ModelFolder folder) {
+        Events events = prepared.events();
+        String run = FileIo.randomName();
+        Segment file = folder.writeEvents(run, channel -> EventsFormat.write(events, channel));
+        return Progress.ofEvents(
+                run,
+                prepared.inputs(),
+                prepared.initialWeights(),
+                (double) events.heldOut() / events.exampleCount(),
+                file);
     }
 
     public static List<Progress.Input> identities(Dataset dataset) {
@@ -107,10 +128,6 @@ public record EventAssignment(
 
     /** Refuses what only a log with labels can use, so that no setting is passed over in silence. */
     private void requireFitting() {
-        if (paths.parent().isPresent()) {
-            throw new BadInputException(
-                    "A run on events cannot go on from another model. Leave out --from, and give all the events.");
-        }
         if (paths.items().isEmpty() && !settings.data().features().isEmpty()) {
             throw new BadInputException(
                     "In a run on events, data.features describes the columns of a catalogue, but there is none. Give one with --items.");

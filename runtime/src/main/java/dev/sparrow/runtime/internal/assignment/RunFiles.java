@@ -26,4 +26,11 @@ public record RunFiles(
     public static RunFiles of(Path training) {
         return new RunFiles(List.of(training), List.of(), List.of(), List.of(), Optional.empty(), Optional.empty());
     }
+
+    /** For a run on labels. */
+    public static void requireNoCatalogue(List<Path> items) {
+        if (!items.isEmpty()) {
+            throw new BadInputException("--items is the catalogue of a run on events. Give it with --user and --item.");
+        }
+    }
 }

@@ -74,9 +74,7 @@ public record TrainingRun(
     }
 
     private TrainingResult runOnLabels(RunSession session, Optional<ParentModel> parent, Optional<Resumption> resumed) {
-        if (!paths.items().isEmpty()) {
-            throw new BadInputException("--items is the catalogue of a run on events. Give it with --user and --item.");
-        }
+        RunFiles.requireNoCatalogue(paths.items());
         try (var datasets = RunDatasets.open(
                 paths, session.settings(), resumed.map(saved -> saved.manifest().progress()), listener::reading)) {
             Assignment first = begin(datasets, session.settings(), parent, resumed);
