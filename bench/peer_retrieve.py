@@ -1,4 +1,4 @@
-"""The PyTorch side of `retrieve`. Histories, weights, corrections and accidental hits are ready before the clock starts.
+"""The PyTorch side of `retrieve`. Histories, corrections and accidental hits are ready before the clock starts.
 
 Usage: peer_retrieve.py EVENTS.csv. Prints one JSON object.
 """
