@@ -60,7 +60,7 @@ public final class CategoryEncoder implements ColumnEncoder {
         }
         long row = CellText.row(cell.text(), cell.from(0), cell.to(0), table.rows());
         if (row < 0) {
-            throw new BadInputException(outsideTable(id, table).getMessage());
+            throw new BadInputException(String.valueOf(outsideTable(id, table).getMessage()));
         }
         return row;
     }

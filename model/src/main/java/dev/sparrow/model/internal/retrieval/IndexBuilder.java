@@ -37,7 +37,7 @@ public record IndexBuilder(long scannedFloats, int graphItems, int threads, Cons
             return List.of();
         }
         int scanned = (int) (scannedFloats / 4 / vectors.columns());
-        long indexed = vectors.rows() - scanned;
+        long indexed = (long) vectors.rows() - scanned;
         int graphs = (int) Math.ceilDiv(indexed, graphItems);
         note.accept(
                 "Building an index of " + Wording.count(indexed) + " items. That takes some minutes for each million.");
