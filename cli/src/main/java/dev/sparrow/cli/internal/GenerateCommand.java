@@ -20,8 +20,9 @@ final class GenerateCommand implements Runnable {
     @Option(
             names = "--rows",
             paramLabel = "N",
+            required = true,
             showDefaultValue = picocli.CommandLine.Help.Visibility.NEVER,
-            description = "How many rows. Every kind but items needs it.")
+            description = "How many rows.")
     long rows;
 
     @Option(names = "--out", paramLabel = "FILE", required = true, description = "The CSV file to write.")
@@ -39,7 +40,7 @@ final class GenerateCommand implements Runnable {
     @Option(
             names = "--ids",
             paramLabel = "N",
-            description = "How many ids each of them draws from, or how many items a shop has.")
+            description = "How many ids each of them draws from, or how many items a shop's users choose from.")
     long ids = 1_000_000;
 
     @Option(names = "--skew", paramLabel = "S", description = "The exponent of the ids' power law; 0 is even.")
@@ -57,10 +58,7 @@ final class GenerateCommand implements Runnable {
             case "clicks" -> new SyntheticLog(rows, tables, ids, skew, seed).write(out);
             case "events" -> new SyntheticShop(users, ids, seed).writeEvents(rows, out);
             case "impressions" -> new SyntheticShop(users, ids, seed).writeImpressions(rows, out);
-            case "items" -> {
-                new SyntheticShop(users, ids, seed).writeItems(out);
-                rows = ids;
-            }
+            case "items" -> new SyntheticShop(users, rows, seed).writeItems(out);
             default ->
                 throw new BadInputException(
                         "--kind is " + Wording.quote(kind) + ", but must be clicks, events, items or impressions.");

@@ -19,7 +19,7 @@ public record SyntheticShop(long users, long items, long seed) {
 
     public SyntheticShop {
         if (users < 1 || items < 1) {
-            throw new BadInputException("--users and --ids must be 1 or more.");
+            throw new BadInputException("A shop needs one user and one item at least.");
         }
     }
 
