@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.sparrow.cli.testing.Sparrow;
+import dev.sparrow.cli.testing.Tensors;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.data.internal.input.Dataset;
 import dev.sparrow.data.internal.input.Projection;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -272,8 +274,63 @@ class RecommendTest {
                         "b;y;30.01.2024",
                         "c;x;01.01.2024"))
                 .isEqualTo(clean);
+        String late = "179000000000000000";
+        assertThat(digestOf(
+                        "customer,sku,at",
+                        "a,z," + late + 3,
+                        "a,y," + late + 2,
+                        "a,x," + late + 1,
+                        "b,x,-1.5",
+                        "b,y,-2",
+                        "c,x,0"))
+                .isEqualTo(clean);
         assertThat(digestOf("customer,sku,at", "a,y,1", "a,x,2", "a,z,3", "b,y,1", "b,x,2", "c,x,5"))
                 .isNotEqualTo(clean);
+    }
+
+    @Test
+    void filesWithNoHeaderAreReadWhole() throws IOException {
+        Path own = folder.resolve("model");
+        Path events = write("events.csv", "u1,10", "u1,11", "u2,10", "u2,12");
+        Sparrow.Outcome outcome = Sparrow.run(
+                "train",
+                events,
+                "--user",
+                0,
+                "--item",
+                1,
+                "--items",
+                write("items.csv", "10,7", "11,7", "13,7"),
+                "--test",
+                events,
+                "--out",
+                own,
+                QUICK);
+
+        assertThat(outcome.succeeded().err()).contains("2 of the 3 items that the events have, and 1 more");
+        assertThat(outcome.out()).contains("On the latest event of 2 users");
+        assertThat(listsOf(Sparrow.run("recommend", own, write("users.txt", "u1", "u2", "zz")))
+                        .keySet())
+                .containsExactly("u1", "u2", "zz");
+        Sparrow.run("recommend", own, "--similar-to", 13).refusedWith("learnt nothing");
+    }
+
+    @Test
+    void theLastPassLearnsAlthoughTheRateHasDecayed() throws IOException {
+        Path events = write("events.csv", "customer,sku", "a,0", "a,1", "b,0", "b,2");
+        List<Object> train = List.of(
+                "train",
+                events,
+                COLUMNS,
+                QUICK,
+                Sparrow.set("tables.sku={ids = identity, rows = 3}", "model.negatives=0", "train.decay=cosine"));
+        Sparrow.run(train, "--out", folder.resolve("first"), Sparrow.set("train.epochs=0"))
+                .succeeded();
+        Sparrow.run(train, "--out", folder.resolve("trained")).succeeded();
+
+        float[] first = Tensors.of(folder.resolve("first")).get("tables.sku.weight");
+        assertThat(Arrays.copyOfRange(Tensors.of(folder.resolve("trained")).get("tables.sku.weight"), 16, 24))
+                .isNotEqualTo(Arrays.copyOfRange(first, 16, 24));
     }
 
     @Test
@@ -301,6 +358,12 @@ class RecommendTest {
         Sparrow.run(train, "--items", write("keyless.csv", "id,aisle", "x,a"))
                 .refusedWith("keyless.csv has no column \"sku\"");
         Sparrow.run(train, "--time", "at").refusedWith("line 3", "\"soon\" is neither a date nor a number");
+        Sparrow.run(train, "--items", write("other.csv", "sku,aisle", "0x,a", "0y,a"))
+                .refusedWith("No item of the events");
+        Sparrow.run(train, "--validation", write("strangers.csv", "customer,sku", "z,x", "a,x"))
+                .refusedWith("both a history and a new item");
+        Sparrow.run("train", events, "--label", "sku", Sparrow.set("model.negatives=8"))
+                .refusedWith("only for a run on events");
         Sparrow.run(train, "--time", "sku").refusedWith("a column of their own");
         Sparrow.run(train, "--label", "at").refusedWith("either --label");
         Sparrow.run(train, "--from", model).refusedWith("--from");

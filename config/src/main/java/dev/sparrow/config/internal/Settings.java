@@ -3,6 +3,7 @@ package dev.sparrow.config.internal;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigValueFactory;
+import dev.sparrow.config.BadInputException;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -43,7 +44,11 @@ public record Settings(
             }
         }
         EnsembleSettings.read(group(root, "model"));
-        TowerSettings.read(group(root, "model"));
+        if (!TowerSettings.read(group(root, "model")).equals(TowerSettings.USUAL)
+                && root.section("data").optionalText("item").isEmpty()) {
+            throw new BadInputException(
+                    "model.history, model.negatives and model.temperature are only for a run on events, with --user and --item.");
+        }
         return new Settings(
                 DataSettings.read(group(root, "data")),
                 defaults,

@@ -10,6 +10,8 @@ package dev.sparrow.config.internal;
 public record TowerSettings(int history, int negatives, float temperature) {
     public static final int MOST_NEGATIVES = 64;
 
+    static final TowerSettings USUAL = read(Section.root(Defaults.ALL.root()).section("model"));
+
     static TowerSettings read(Section model) {
         float temperature = model.nonNegative("temperature");
         if (temperature < 0.001f) {

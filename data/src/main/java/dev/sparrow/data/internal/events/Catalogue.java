@@ -10,6 +10,7 @@ import dev.sparrow.data.internal.input.Dataset;
 import dev.sparrow.data.internal.input.DatasetEncoder;
 import dev.sparrow.data.internal.input.PassListener;
 import dev.sparrow.data.internal.source.BadRowException;
+import dev.sparrow.data.internal.source.Header;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.model.internal.encoding.Cells;
@@ -56,7 +57,9 @@ public final class Catalogue implements AutoCloseable {
         longest = new int[model.schema().bags().size() + (model.schema().numberCount() > 0 ? 1 : 0)];
     }
 
-    public static Catalogue open(List<Path> paths, String item, Settings settings, PassListener listener) {
+    /** The key has the name of the log's item column. If the log's columns have no names, it is the first. */
+    public static Catalogue open(List<Path> paths, String itemColumn, Settings settings, PassListener listener) {
+        String item = Header.position(itemColumn).isPresent() ? "0" : itemColumn;
         Dataset dataset = EventLog.open(paths, item, settings.data(), listener);
         try {
             return new Catalogue(dataset, item, settings);
@@ -107,6 +110,11 @@ public final class Catalogue implements AutoCloseable {
         notes.forEach(note);
         dataset.notes(model.schema()).forEach(note);
         int added = items.size() - seen;
+        if (added == bags.rows) {
+            throw new BadInputException("No item of the events is in the column " + Wording.quote(key) + " of "
+                    + dataset.files().getFirst().path()
+                    + ", so its other columns cannot be learnt. Write the ids alike in both.");
+        }
         note.accept("The catalogue describes " + Wording.count(bags.rows - added) + " of the " + Wording.count(seen)
                 + " items that the events have, and " + Wording.count(added) + " more.");
         return new ItemColumns(rowByItem, bags.ends.contents(), bags.ids.contents(), bags.weights.contents());

@@ -119,7 +119,7 @@ public final class EventLog implements AutoCloseable {
         dataset.notes(new Schema(Targets.NONE, List.of())).forEach(note);
         if (anonymous > 0) {
             note.accept("Left out " + Wording.count(anonymous) + " of " + Wording.count(dataset.rows())
-                    + " rows, which have no user or no item.");
+                    + " rows, whose user or item is empty, or a word such as NA.");
         }
         if (timeless > 0) {
             note.accept(Wording.count(timeless) + " of " + Wording.count(dataset.rows())

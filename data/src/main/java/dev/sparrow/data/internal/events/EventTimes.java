@@ -10,11 +10,18 @@ import dev.sparrow.model.internal.encoding.Cells;
 import dev.sparrow.model.internal.encoding.Spelling;
 import dev.sparrow.model.internal.encoding.TimeText;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Reads a column of times, as longs that compare as they do. A time is a date, a date-time, or any number that grows. */
 final class EventTimes {
     /** Before every other. */
     static final long MISSING = Long.MIN_VALUE;
+
+    /** A smaller time goes by its bits as a double, and a larger one counts on from there. */
+    private static final double EXACT_DOUBLES = 0x1p52;
+
+    private static final double LATEST = 4e18;
+    private static final Pattern WHOLE = Pattern.compile("-?\\d+");
 
     private final String column;
     private final int place;
@@ -41,9 +48,21 @@ final class EventTimes {
             throw new BadRowException(
                     block.place(row, column) + Wording.quote(cells.string(row)) + " is neither a date nor a number.");
         }
-        // Adding zero turns -0.0 into 0.0.
-        long bits = Double.doubleToLongBits(time + 0.0);
-        return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
+        if (Math.abs(time) >= LATEST) {
+            throw new BadRowException(
+                    block.place(row, column) + Wording.quote(cells.string(row)) + " is too large for a time.");
+        }
+        long size = Math.abs(time) < EXACT_DOUBLES
+                ? Double.doubleToLongBits(Math.abs(time))
+                : Double.doubleToLongBits(EXACT_DOUBLES)
+                        + Math.abs(wholeOf(cells.string(row), time))
+                        - (long) EXACT_DOUBLES;
+        return time < 0 ? -size : size;
+    }
+
+    /** With the last digits, which tell nanoseconds or serial ids apart. */
+    private static long wholeOf(String cell, double rounded) {
+        return WHOLE.matcher(cell).matches() ? Long.parseLong(cell) : (long) rounded;
     }
 
     private static double timeOf(Cells cells, int row) {

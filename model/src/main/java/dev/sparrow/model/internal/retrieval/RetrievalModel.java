@@ -5,6 +5,7 @@ import dev.sparrow.config.internal.Wording;
 import dev.sparrow.device.internal.kernel.FrozenKernels;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
+import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.model.internal.events.Events;
 import dev.sparrow.model.internal.events.EventsFormat;
 import dev.sparrow.model.internal.events.TemporaryMemory;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * A model that recommends, ready to search. Its export has as attachments the events, the items' vectors and the graphs of their
@@ -131,12 +133,17 @@ public final class RetrievalModel implements AutoCloseable {
         return Ranked.popular(IntUnaryOperator.identity(), events.seenItems(), allowed, top);
     }
 
-    /** Refuses an item that is neither in the events nor in the catalogue. */
+    /** Refuses an item that the model lacks, or has no vector for. */
     public int requireItem(String id) {
         int item = events.items().find(id);
         if (item == Vocabulary.ABSENT) {
             throw new BadInputException(
                     "The model has no item " + Wording.quote(id) + ": no event has it, nor does a catalogue.");
+        }
+        if (IntStream.range(0, vectors.columns())
+                .allMatch(column -> Memory.floatAt(vectors.address(item, column), 0) == 0)) {
+            throw new BadInputException(
+                    "The model has learnt nothing of the item " + Wording.quote(id) + ", so no other is near it.");
         }
         return item;
     }

@@ -23,9 +23,8 @@ public final class RunEvents implements RunInput {
         }
     }
 
-    /** The held-out ones too. */
-    public long examplesInAll() {
-        return events.exampleCount();
+    public Events events() {
+        return events;
     }
 
     @Override

@@ -47,8 +47,11 @@ public record ParentModel(Path file, Manifest manifest, Overrides overrides) {
             throw Wording.cannot("read", folder, e);
         }
         Manifest manifest = Manifest.read(file);
-        if (manifest.model().retrieval().isPresent()
-                || overrides.settings().data().events().isPresent()) {
+        if (manifest.model().retrieval().isPresent()) {
+            throw new BadInputException(
+                    "--from is " + folder + ", which has learnt from events. No run can go on from such a model.");
+        }
+        if (overrides.settings().data().events().isPresent()) {
             throw new BadInputException(
                     "--from is only for models with labels. To recommend from newer events, train on all of them again.");
         }

@@ -1,5 +1,6 @@
 package dev.sparrow.runtime.internal.evaluate;
 
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.events.Events;
 import dev.sparrow.model.internal.events.Vocabulary;
@@ -38,6 +39,24 @@ public record RankingJudge(RetrievalModel model, int top, boolean keepsSeen, int
     public record Result(Optional<RankingFigures> figures, double merit) {}
 
     private record Case(Query query, RankingMetrics.Wanted wanted) {}
+
+    /** Refuses validation events on which all models would score the same. */
+    public static void requireTelling(Events learnt, Events next, Consumer<String> note) {
+        long telling = IntStream.range(0, next.users().size())
+                .mapToObj(place -> caseOf(learnt, next, place, false))
+                .filter(each -> each.query().hasHistory() && each.wanted().count() > 0)
+                .count();
+        if (telling == 0) {
+            throw new BadInputException(
+                    "No user of the --validation files has both a history and a new item, so they cannot tell when to stop."
+                            + " Give later events of the same users, or leave out --validation.");
+        }
+        if (telling < next.users().size()) {
+            note.accept("Only " + Wording.count(telling) + " of the "
+                    + Wording.count(next.users().size())
+                    + " users of --validation have both a history and a new item.");
+        }
+    }
 
     /** By these events, or else by the model's held-out ones. Users stand in the order of their hashes, so the first are a fair sample. */
     public Result validate(Optional<Events> next) {
@@ -99,13 +118,17 @@ public record RankingJudge(RetrievalModel model, int top, boolean keepsSeen, int
                 new RankingMetrics.Wanted(new int[] {item}, 1));
     }
 
-    /** An item that the model does not know is a miss. One that may not be recommended, as it has been seen, does not count. */
     private Case caseOf(Events next, int place) {
+        return caseOf(model.events(), next, place, keepsSeen);
+    }
+
+    /** An item that the model does not know is a miss. One that may not be recommended, as it has been seen, does not count. */
+    private static Case caseOf(Events learnt, Events next, int place, boolean keepsSeen) {
         int user = next.users().numberAt(place);
-        Query query = Query.ofUser(model.events(), next.users().id(user), keepsSeen);
+        Query query = Query.ofUser(learnt, next.users().id(user), keepsSeen);
         int[] wanted = Arrays.stream(next.historyOf(user))
                 .distinct()
-                .map(item -> model.events().items().find(next.items().id(item)))
+                .map(item -> learnt.items().find(next.items().id(item)))
                 .filter(query::allows)
                 .sorted()
                 .toArray();

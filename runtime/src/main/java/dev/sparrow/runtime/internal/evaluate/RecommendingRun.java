@@ -1,12 +1,15 @@
 package dev.sparrow.runtime.internal.evaluate;
 
+import com.typesafe.config.ConfigFactory;
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.DataSettings;
 import dev.sparrow.config.internal.EventSettings;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.events.EventLog;
 import dev.sparrow.data.internal.events.EventsBuilder;
+import dev.sparrow.data.internal.source.Header;
 import dev.sparrow.model.internal.events.Events;
 import dev.sparrow.model.internal.events.TemporaryMemory;
 import dev.sparrow.model.internal.events.Vocabulary;
@@ -43,9 +46,16 @@ public record RecommendingRun(Path model, Overrides overrides, int top, boolean 
         try (var opened = RetrievalModel.open(model, listener::note);
                 var memory = new TemporaryMemory()) {
             Events events = opened.events();
+            // A lone column of text shows no more of a header than the log did.
+            boolean hasNames = Header.position(opened.retrieval().user()).isEmpty();
+            DataSettings data = (hasNames
+                            ? overrides
+                            : overrides.over(ConfigFactory.parseString("data.header = false")))
+                    .settings()
+                    .data();
             Vocabulary users = files.isEmpty()
                     ? events.users()
-                    : EventLog.usersIn(files, opened.retrieval().user(), settings.data(), memory, listener::note);
+                    : EventLog.usersIn(files, opened.retrieval().user(), data, memory, listener::note);
             BatchSearch.run(
                     opened,
                     IntStream.range(0, users.size()).iterator(),

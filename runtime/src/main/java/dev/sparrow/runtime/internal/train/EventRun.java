@@ -42,7 +42,9 @@ record EventRun(RunSession session) {
                     .make(session.folder(), validationFiles);
             RunNotes.of(first.model()).forEach(run.listener()::note);
             try (var input = new RunEvents(session.folder().path(), first.progress());
-                    Supervisor supervisor = session.supervisor(first, input.examplesInAll())) {
+                    Supervisor supervisor =
+                            session.supervisor(first, input.events().exampleCount())) {
+                validation.ifPresent(next -> RankingJudge.requireTelling(input.events(), next, run.listener()::note));
                 supervisor.rankBy(checkpoint -> validate(checkpoint, validation, supervisor::stopIfWanted));
                 return conclude(first, session.lead(supervisor, input, () -> {}), test);
             }
@@ -85,14 +87,13 @@ record EventRun(RunSession session) {
         Manifest manifest = outcome.model();
         Manifest.Ending ending = manifest.ending().orElseThrow();
         Optional<RankingFigures> validation = manifest.progress().best().flatMap(Progress.Best::ranking);
-        Optional<RankingFigures> judged = test.isEmpty()
-                ? validation
-                : test.flatMap(next -> {
-                    try (var model = RetrievalModel.open(session.folder().path(), _ -> {})) {
-                        return judge(model, () -> {}).test(next, session.run().listener()::note);
-                    }
-                });
-        String events = test.isPresent()
+        Optional<RankingFigures> tested = test.flatMap(next -> {
+            try (var model = RetrievalModel.open(session.folder().path(), _ -> {})) {
+                return judge(model, () -> {}).test(next, session.run().listener()::note);
+            }
+        });
+        Optional<RankingFigures> judged = tested.or(() -> validation);
+        String events = tested.isPresent()
                 ? "the test events"
                 : first.hasLastPass() ? "the latest event" : "the validation events";
         var summary = new EventRunSummary(

@@ -3,6 +3,7 @@ package dev.sparrow.runtime.internal.train;
 import dev.sparrow.actors.internal.StepResult;
 import dev.sparrow.actors.internal.behavior.Clock;
 import dev.sparrow.actors.internal.protocol.Verdict;
+import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.data.internal.input.BatchReader;
 import dev.sparrow.data.internal.input.ExampleBlocks;
@@ -76,7 +77,10 @@ final class TrainingWorker implements StepLoop.Pause {
         Settings own = assignment.settings();
         GroupMember.Formed group = member.form(
                 own,
-                own.train().schedule().over(assignment.leastSteps()),
+                // A rate that has decayed to nothing would learn no held-out event.
+                assignment.progress().isInLastPass()
+                        ? Schedule.CONSTANT
+                        : own.train().schedule().over(assignment.leastSteps()),
                 Clock.at(assignment.stepsDone()),
                 instruments,
                 Optional.empty());
