@@ -99,6 +99,7 @@ class RoundTypesTest {
                         List.of(new Segment("a.segment", 4, 5, 6)), true, new EmbeddedReport.SaveState(1, 2)),
                 new TrainingReport.Saving(new InputOrder.Cursor(1, 2, 3), effort),
                 new TrainingReport.Scored("a.metrics", "a.timeline", effort),
+                new TrainingReport.AwaitsRanking("timeline", effort),
                 new EmbeddedReport.Saving(4, 1),
                 new TrainingReport.Calibrating("a.metrics"),
                 new EmbeddedReport.SaveState(4, 5),
