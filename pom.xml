@@ -29,6 +29,7 @@
     <module>runtime</module>
     <module>cli</module>
     <module>bench</module>
+    <module>it/broker</module>
     <module>it</module>
   </modules>
 
@@ -38,6 +39,7 @@
     <maven.compiler.target>25</maven.compiler.target>
     <!-- 2.6.21 is the last Akka that was released under Apache-2.0. -->
     <akka.version>2.6.21</akka.version>
+    <kafka.version>4.4.0</kafka.version>
     <slf4j.version>2.0.17</slf4j.version>
     <test.jvm>"@${maven.multiModuleProjectDirectory}/jvm.options" -Xmx1g -XX:+UseSerialGC ${test.jit}</test.jvm>
     <test.jit/>
