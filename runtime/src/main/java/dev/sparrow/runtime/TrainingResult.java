@@ -1,5 +1,6 @@
 package dev.sparrow.runtime;
 
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -39,6 +40,16 @@ public interface TrainingResult {
 
     /** A hash of every written weight, which is the same whenever the model is. */
     String weightsDigest();
+
+    /**
+     * Writes the model as one file for {@code Scorer} or {@code Recommender}, as {@code sparrow export} does.
+     *
+     * @param file where to write it. It appears whole or not at all
+     * @param bits the bits of each value in a table: 32, 16, 8, 4 or 2
+     * @return the size of the file
+     * @throws dev.sparrow.config.BadInputException if the run's folder no longer holds this model, or the file cannot be written
+     */
+    long export(Path file, int bits);
 
     /** All of this and the plan that ran, as {@code sparrow train --json} prints it. */
     String toJson();

@@ -11,7 +11,7 @@ import dev.sparrow.model.internal.metrics.LabelMetrics;
 import dev.sparrow.model.internal.metrics.Quality;
 import dev.sparrow.model.internal.metrics.RankingFigures;
 import dev.sparrow.model.internal.metrics.RegressionMetrics;
-import dev.sparrow.model.internal.retrieval.RetrievalModel;
+import dev.sparrow.model.internal.published.Exports;
 import dev.sparrow.runtime.internal.evaluate.ScoringRun;
 import dev.sparrow.runtime.internal.process.JvmOptions;
 import java.util.ArrayList;
@@ -62,7 +62,7 @@ final class EvalCommand implements Runnable {
     @Override
     public void run() {
         JvmOptions.require();
-        if (RetrievalModel.isAt(arguments.model)) {
+        if (Exports.recommends(arguments.model)) {
             rank();
         } else {
             score();

@@ -2,12 +2,10 @@ package dev.sparrow.cli.internal;
 
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
-import dev.sparrow.device.internal.sparse.PackedRows;
-import dev.sparrow.model.internal.export.ExportWriter;
-import dev.sparrow.model.internal.retrieval.IndexBuilder;
+import dev.sparrow.model.internal.published.Exports;
+import dev.sparrow.model.internal.published.PublishedFolder;
 import dev.sparrow.model.internal.retrieval.RetrievalModel;
 import dev.sparrow.model.internal.safetensors.SafetensorsExport;
-import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.runtime.internal.evaluate.VectorExport;
 import dev.sparrow.runtime.internal.process.JvmOptions;
@@ -63,21 +61,21 @@ final class ExportCommand implements Runnable {
     @Override
     public void run() {
         Format chosen = format();
-        if (!PackedRows.WIDTHS.contains(bits)) {
-            throw new BadInputException("--bits is " + bits + ", but must be 32, 16, 8, 4 or 2.");
-        }
+        Exports.requireWidth("--bits", bits);
         if (optimizerState && chosen != Format.SAFETENSORS) {
             throw new BadInputException("--optimizer-state needs --format safetensors.");
         }
         JvmOptions.require();
-        ModelFolder.requireOutside(out);
+        Exports.requireOutsideModels(out);
+        if (PublishedFolder.isAt(model)) {
+            throw new BadInputException(
+                    model
+                            + " is a published folder, which goes wherever an export does. To export, give the folder that train wrote with --out.");
+        }
         try (var saved = SavedModel.open(model)) {
             saved.manifest().caveat().ifPresent(this::note);
             long bytes = switch (chosen) {
-                case SPARROW ->
-                    saved.events().isPresent()
-                            ? RetrievalModel.export(saved, model, bits, out, IndexBuilder.usual(this::note))
-                            : ExportWriter.write(saved, bits, out);
+                case SPARROW -> Exports.write(saved, model, bits, out, this::note);
                 case SAFETENSORS -> writeTensors(saved);
                 case ITEM_VECTORS -> writeVectors(saved, VectorExport::ofItems);
                 case USER_VECTORS -> writeVectors(saved, VectorExport::ofUsers);

@@ -1,5 +1,6 @@
 package dev.sparrow.cli.internal;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Precision;
@@ -7,7 +8,8 @@ import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.pipeline.StateView;
-import dev.sparrow.model.internal.export.ExportFile;
+import dev.sparrow.model.internal.published.Exports;
+import dev.sparrow.model.internal.published.PublishedFolder;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.saved.SavedModel;
@@ -16,7 +18,6 @@ import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.Schema;
 import dev.sparrow.model.internal.schema.SchemaSettings;
 import dev.sparrow.model.internal.schema.SchemaText;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +30,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "inspect",
-        description = "Describe a model, an export, or the latest checkpoint of a run, and verify its checksums.")
+        description =
+                "Describe a model, an export, a published folder, or the latest checkpoint of a run, and verify its checksums.")
 final class InspectCommand implements Runnable {
     private record Result(
             String kind,
@@ -39,7 +41,12 @@ final class InspectCommand implements Runnable {
             int bits,
             Optional<String> parentDigest,
             List<String> inputs,
-            List<Table> tables) {}
+            List<Table> tables,
+            @JsonUnwrapped Optional<Publication> publication) {}
+
+    /** What only a published folder has. */
+    private record Publication(
+            String publishedAt, int deltas, long heldBackVersions, Optional<String> heldBackReason) {}
 
     private record Table(
             String name,
@@ -55,7 +62,7 @@ final class InspectCommand implements Runnable {
 
     private record SchemaResult(String settings) {}
 
-    /** The kind is model, checkpoint or export. */
+    /** The kind is model, checkpoint, export or published. */
     private record Contents(
             String kind,
             ModelSpec model,
@@ -64,7 +71,8 @@ final class InspectCommand implements Runnable {
             long bytes,
             int bits,
             IntToLongFunction writtenRows,
-            Optional<Progress> origin) {
+            Optional<Progress> origin,
+            Optional<Publication> publication) {
         Optional<String> parent() {
             return origin.flatMap(Progress::parent).map(Progress.Parent::digest);
         }
@@ -84,7 +92,7 @@ final class InspectCommand implements Runnable {
         }
     }
 
-    @Parameters(paramLabel = "MODEL", description = "The folder that train wrote, or an export.")
+    @Parameters(paramLabel = "MODEL", description = "The folder that train wrote, an export, or a published folder.")
     Path model;
 
     @Option(names = "--schema", description = "Print only the schema, as settings for --config.")
@@ -95,17 +103,24 @@ final class InspectCommand implements Runnable {
 
     @Override
     public void run() {
-        if (Files.isRegularFile(model)) {
-            try (var export = ExportFile.open(model)) {
+        if (Exports.isAt(model)) {
+            try (var export = Exports.open(model)) {
+                Optional<Publication> publication = PublishedFolder.read(model)
+                        .map(manifest -> new Publication(
+                                manifest.publishedAt().toString(),
+                                export.layers().size() - 1,
+                                manifest.heldBackVersions(),
+                                manifest.heldBackReason()));
                 print(new Contents(
-                        "export",
+                        publication.isPresent() ? "published" : "export",
                         export.model(),
                         export.step(),
                         export.digest(),
                         export.size(),
                         export.bits(),
                         export::writtenRows,
-                        Optional.empty()));
+                        Optional.empty(),
+                        publication));
             }
             return;
         }
@@ -121,7 +136,8 @@ final class InspectCommand implements Runnable {
                     manifest.bytes(),
                     widestBits(manifest.model()),
                     saved::writtenRows,
-                    Optional.of(manifest.progress())));
+                    Optional.of(manifest.progress()),
+                    Optional.empty()));
         }
     }
 
@@ -146,7 +162,7 @@ final class InspectCommand implements Runnable {
                     table.ids(),
                     ids.map(IdCount::ids),
                     ids.map(count -> count.sharedFraction(table)),
-                    contents.kind().equals("export") ? Optional.empty() : Optional.of(table.optimizer()),
+                    contents.origin().isEmpty() ? Optional.empty() : Optional.of(table.optimizer()),
                     stateNames(table),
                     contents.writtenRows().applyAsLong(tables.size())));
         }
@@ -158,7 +174,8 @@ final class InspectCommand implements Runnable {
                 contents.bits(),
                 contents.parent(),
                 contents.inputs(),
-                tables);
+                tables,
+                contents.publication());
     }
 
     private static List<String> text(Contents contents) {
@@ -170,6 +187,17 @@ final class InspectCommand implements Runnable {
         contents.parent().ifPresent(digest -> lines.add(Output.field("parent", digest)));
         contents.inputs().forEach(file -> lines.add(Output.field("input", Wording.printable(file))));
         lines.add(Output.field("size", Wording.bytes((double) contents.bytes()) + ", all checksums match"));
+        contents.publication().ifPresent(publication -> {
+            lines.add(Output.field("published", publication.publishedAt()));
+            lines.add(Output.field("deltas", Wording.count(publication.deltas())));
+            lines.add(Output.field(
+                    "held back",
+                    Wording.count(publication.heldBackVersions())
+                            + publication
+                                    .heldBackReason()
+                                    .map(reason -> ". " + Wording.printable(reason))
+                                    .orElse("")));
+        });
         if (spec.hasNetwork()) {
             lines.add(Output.field(
                     "dense",

@@ -20,7 +20,10 @@ final class RecommendCommand implements Runnable {
     @Spec
     CommandSpec command;
 
-    @Parameters(index = "0", paramLabel = "MODEL", description = "The folder that train wrote, or an export.")
+    @Parameters(
+            index = "0",
+            paramLabel = "MODEL",
+            description = "The folder that train wrote, an export, or a published folder.")
     Path model;
 
     @Parameters(

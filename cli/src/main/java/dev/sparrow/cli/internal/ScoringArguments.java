@@ -8,7 +8,10 @@ import picocli.CommandLine.Parameters;
 
 /** What the commands that score have in common. */
 final class ScoringArguments {
-    @Parameters(index = "0", paramLabel = "MODEL", description = "The folder that train wrote, or an export.")
+    @Parameters(
+            index = "0",
+            paramLabel = "MODEL",
+            description = "The folder that train wrote, an export, or a published folder.")
     Path model;
 
     @Parameters(

@@ -10,7 +10,7 @@ import dev.sparrow.model.internal.encoding.EncodedRows;
  * way at once: first of the directories, and then of the entries. For one thread at a time.
  */
 final class Locator {
-    private final PackedTable[] tables;
+    private final LayeredTable[] tables;
     private final int lastTouched;
 
     /** Bags are numbered feature by feature, and each ends where the next starts. */
@@ -29,7 +29,7 @@ final class Locator {
     Locator(ExportFile export, int maxExamples) {
         tables = export.model().features().stream()
                 .map(feature -> export.table(feature.table()))
-                .toArray(PackedTable[]::new);
+                .toArray(LayeredTable[]::new);
         int narrowest =
                 export.model().tables().stream().mapToInt(TableSpec::dim).min().orElse(1);
         lastTouched = Math.min(63, Integer.BYTES + PackedRows.rowBytes(narrowest, export.bits()) - 1);
@@ -56,7 +56,10 @@ final class Locator {
         }
         readSlots(count);
         for (int feature = 0; feature < tables.length; feature++) {
-            guess(tables[feature], start(feature, 0), start(feature + 1, 0));
+            guess(tables[feature].base(), start(feature, 0), start(feature + 1, 0));
+            for (int delta = 0; delta < tables[feature].deltaCount(); delta++) {
+                guessAgain(tables[feature].delta(delta), start(feature, 0), start(feature + 1, 0));
+            }
         }
         touchGuesses(count);
         for (int feature = 0; feature < tables.length; feature++) {
@@ -107,11 +110,12 @@ final class Locator {
         }
     }
 
-    private void findSlots(PackedTable table, int from, int to) {
+    private void findSlots(LayeredTable table, int from, int to) {
+        PackedTable base = table.base();
         for (int id = from; id < to; id++) {
             long home = table.homeOf(ids[id]);
             homes[id] = home;
-            places[id] = table.slotOf(home);
+            places[id] = base.slotOf(home);
         }
     }
 
@@ -127,6 +131,12 @@ final class Locator {
         }
     }
 
+    private void guessAgain(PackedTable delta, int from, int to) {
+        for (int id = from; id < to; id++) {
+            places[id] = delta.guessOr(homes[id], places[id]);
+        }
+    }
+
     /** The description at the file's end is longer than the reach of these reads. The store keeps the JIT from dropping them. */
     private void touchGuesses(int count) {
         int bits = 0;
@@ -136,7 +146,7 @@ final class Locator {
         places[count] = bits;
     }
 
-    private void confirm(PackedTable table, int from, int to) {
+    private void confirm(LayeredTable table, int from, int to) {
         for (int id = from; id < to; id++) {
             places[id] = table.confirm(ids[id], homes[id], places[id]);
         }

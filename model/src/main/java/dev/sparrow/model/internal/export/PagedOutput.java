@@ -2,6 +2,7 @@ package dev.sparrow.model.internal.export;
 
 import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.device.internal.memory.Buffer;
+import dev.sparrow.device.internal.memory.Memory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -12,18 +13,21 @@ import java.util.zip.CRC32C;
  * Writes a file from its start, a whole huge page at a time. Linux can then cache and map it in such pages, so that
  * lookups seldom miss the TLB.
  */
-final class PagedOutput {
+public final class PagedOutput {
     private static final int PAGE_BYTES = 2 << 20;
 
     private final FileChannel channel;
+    private final long pageAddress;
     private final ByteBuffer page;
     private final ByteBuffer number = FileIo.littleEndian(Long.BYTES);
     private final CRC32C checksum = new CRC32C();
     private long written;
 
-    PagedOutput(FileChannel channel, LongFunction<Buffer> memory) {
+    public PagedOutput(FileChannel channel, LongFunction<Buffer> memory) {
         this.channel = channel;
-        page = memory.apply(PAGE_BYTES).onHost().asByteBuffer();
+        Buffer room = memory.apply(PAGE_BYTES);
+        pageAddress = room.address();
+        page = room.onHost().asByteBuffer();
     }
 
     long position() {
@@ -41,7 +45,20 @@ final class PagedOutput {
         }
     }
 
-    void putLong(long value) throws IOException {
+    public void put(long address, int bytes) throws IOException {
+        if (bytes < page.remaining()) {
+            Memory.copy(address, pageAddress + page.position(), bytes);
+            page.position(page.position() + bytes);
+        } else {
+            put(new Buffer(address, bytes).onHost().asByteBuffer());
+        }
+    }
+
+    public void putInt(int value) throws IOException {
+        put(number.clear().putInt(value).flip());
+    }
+
+    public void putLong(long value) throws IOException {
         put(number.clear().putLong(value).flip());
     }
 
@@ -53,7 +70,7 @@ final class PagedOutput {
     }
 
     /** Ends the file with the CRC-32C of all that was put. */
-    void endWithChecksum() throws IOException {
+    public void endWithChecksum() throws IOException {
         writePage();
         FileIo.writeFully(
                 channel, number.clear().putInt((int) checksum.getValue()).flip());

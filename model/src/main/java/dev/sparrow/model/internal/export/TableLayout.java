@@ -14,6 +14,9 @@ record TableLayout(TableSpec table, int bits, long offset, long entries) {
     /** A slot of the directory covers 2^5 spans of rows. */
     static final int SLOT_SHIFT = 5;
 
+    /** Set in the row number of a delta's entry, if the row is gone. Only exact tables lose rows, and their numbers have 62 bits. */
+    static final long DELETED = Long.MIN_VALUE;
+
     int keyBytes() {
         return table.rows() <= 1L << Integer.SIZE ? Integer.BYTES : Long.BYTES;
     }
@@ -43,6 +46,10 @@ record TableLayout(TableSpec table, int bits, long offset, long entries) {
 
     long end() {
         return directory() + (slots() + 1) * Long.BYTES;
+    }
+
+    static long rowAt(long entry, int keyBytes) {
+        return keyAt(entry, keyBytes) & ~DELETED;
     }
 
     static long keyAt(long entry, int keyBytes) {

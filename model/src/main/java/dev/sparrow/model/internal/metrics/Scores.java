@@ -22,14 +22,16 @@ public final class Scores {
 
     /** A probability, or a number in the label's own unit. If the label is given another, it is for both together. */
     public double of(int label, float[] outputs) {
-        double own = labels.get(label) instanceof Label.Numeric number
-                ? number.valueOf(outputs[label])
-                : BinaryMetrics.probability(outputs[label]);
-        double score = given[label] == Head.ALWAYS ? own : own * of(given[label], outputs);
-        if (!Float.isFinite(outputs[label]) || !Float.isFinite((float) score)) {
+        double score = unchecked(label, outputs);
+        if (!isFinite(label, outputs, score)) {
             throw notFinite();
         }
         return score;
+    }
+
+    /** Whether {@link #of} gives a score for every label. */
+    public boolean areFinite(float[] outputs) {
+        return IntStream.range(0, labels.size()).allMatch(label -> isFinite(label, outputs, unchecked(label, outputs)));
     }
 
     /** That of a binary label's score. */
@@ -42,6 +44,19 @@ public final class Scores {
         }
         double joint = of(label, outputs);
         return (float) Math.clamp(StrictMath.log(joint) - StrictMath.log1p(-joint), -MOST_LOGIT, MOST_LOGIT);
+    }
+
+    private double unchecked(int label, float[] outputs) {
+        double own = labels.get(label) instanceof Label.Numeric number
+                ? number.valueOf(outputs[label])
+                : BinaryMetrics.probability(outputs[label]);
+        return given[label] == Head.ALWAYS ? own : own * unchecked(given[label], outputs);
+    }
+
+    private boolean isFinite(int label, float[] outputs, double score) {
+        return Float.isFinite(outputs[label])
+                && Float.isFinite((float) score)
+                && (given[label] == Head.ALWAYS || isFinite(given[label], outputs, score));
     }
 
     private static BadInputException notFinite() {

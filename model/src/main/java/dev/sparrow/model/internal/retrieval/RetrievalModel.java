@@ -16,11 +16,10 @@ import dev.sparrow.model.internal.saved.Damage;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.schema.Retrieval;
 import dev.sparrow.network.internal.TwoTowers;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -66,31 +65,13 @@ public final class RetrievalModel implements AutoCloseable {
         }
     }
 
-    /** Whether the folder or the export is such a model. */
-    public static boolean isAt(Path model) {
-        if (Files.isRegularFile(model)) {
-            try (var export = ExportFile.open(model)) {
-                return export.model().retrieval().isPresent();
-            }
-        }
-        try (var saved = SavedModel.open(model)) {
-            return saved.events().isPresent();
-        }
-    }
-
-    /** A folder or an export. */
-    public static RetrievalModel open(Path model, Consumer<String> onCaveat) {
-        if (Files.isRegularFile(model)) {
-            return ofExport(model);
-        }
-        try (var saved = SavedModel.open(model)) {
-            saved.manifest().caveat().ifPresent(onCaveat);
-            return of(saved, model);
-        }
-    }
-
     public static RetrievalModel ofExport(Path file) {
         return new RetrievalModel(ExportFile.open(file), file);
+    }
+
+    /** It closes the export when it is closed itself, or refuses it. Errors name {@code place}. */
+    public static RetrievalModel of(ExportFile export, Path place) {
+        return new RetrievalModel(export, place);
     }
 
     /** It reads the saved model's rows to their end, and outlasts it. */
@@ -102,11 +83,21 @@ public final class RetrievalModel implements AutoCloseable {
 
     /** Returns the size of the file. Only the tables take the width; the items' vectors stay float32. */
     public static long export(SavedModel saved, Path folder, int bits, Path target, IndexBuilder index) {
+        return withAttachments(
+                saved, folder, index, attachments -> ExportWriter.write(saved, bits, attachments, target));
+    }
+
+    /** Lends what an export of the saved model holds besides its weights. That is nothing, unless it has learnt from events. */
+    public static <T> T withAttachments(
+            SavedModel saved, Path folder, IndexBuilder index, Function<List<Buffer>, T> use) {
+        if (saved.events().isEmpty()) {
+            return use.apply(List.of());
+        }
         try (SavedModel again = saved.again();
                 RetrievalModel model = of(again, folder)) {
             List<Buffer> attachments = new ArrayList<>(List.of(saved.events().orElseThrow(), model.vectors.buffer()));
             attachments.addAll(index.build(model.vectors, model.memory));
-            return ExportWriter.write(saved, bits, attachments, target);
+            return use.apply(attachments);
         }
     }
 

@@ -24,8 +24,12 @@ public final class Checkpoints implements AutoCloseable {
     /** More saves than this are merged, so that a resume reads few files. */
     private static final int MOST_LAYERS = 8;
 
+    /** A version that was published longer ago than so many saves is followed by a whole new base. */
+    private static final int MOST_ANCESTORS = 64;
+
     private final ModelFolder folder;
     private List<Segment> rows = List.of();
+    private List<Ancestor> ancestors = List.of();
     private long step = -1;
     private @Nullable Merge merge;
 
@@ -76,6 +80,8 @@ public final class Checkpoints implements AutoCloseable {
         Manifest manifest = Manifest.read(file);
         rows = manifest.rows();
         step = manifest.step();
+        ancestors = manifest.ancestors();
+        descendFrom(manifest);
         folder.borrow(file.resolveSibling(""), rows);
     }
 
@@ -84,14 +90,15 @@ public final class Checkpoints implements AutoCloseable {
         long before = step;
         step = changes.step();
         rows = Stream.concat(rows.stream(), changes.rows().stream()).toList();
-        Path file = folder.checkpoint(changes.withRows(rows), before);
+        Path file = folder.checkpoint(changes.withRows(rows, ancestors), before);
         startMergeIfDue(changes);
         // Merges fall behind if saves are very frequent, or if every start of the run is short.
         if (merge != null && (merge.result().isDone() || layers().size() > 2 * MOST_LAYERS)) {
             endMerge(merge);
-            folder.checkpoint(changes.withRows(rows), before);
+            folder.checkpoint(changes.withRows(rows, ancestors), before);
             startMergeIfDue(changes);
         }
+        descendFrom(changes);
         return file;
     }
 
@@ -126,6 +133,13 @@ public final class Checkpoints implements AutoCloseable {
         }
     }
 
+    private void descendFrom(Manifest save) {
+        ancestors = Stream.concat(
+                        ancestors.stream(), Stream.of(new Ancestor(save.dense().file(), rows.size())))
+                .skip(Math.max(0, ancestors.size() + 1 - MOST_ANCESTORS))
+                .toList();
+    }
+
     private void startMergeIfDue(Manifest manifest) {
         int first = firstToMerge();
         if (merge == null && first < rows.size()) {
@@ -140,6 +154,9 @@ public final class Checkpoints implements AutoCloseable {
             fewer.add(ending.result().await());
             fewer.addAll(rows.subList(ending.end(), rows.size()));
             rows = fewer;
+            ancestors = ancestors.stream()
+                    .map(ancestor -> ancestor.afterMerge(ending.first(), ending.end()))
+                    .toList();
         } finally {
             close();
         }

@@ -13,7 +13,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 
 /** The rows of several segments as one run of whole rows, each as its last segment has it, in order of table and row. */
-final class MergedRows implements AutoCloseable {
+public final class MergedRows implements AutoCloseable {
     private final class Source {
         final SegmentReader reader;
         final RowBlock block;
@@ -57,7 +57,7 @@ final class MergedRows implements AutoCloseable {
     private boolean started;
 
     /** Opens every file at once, so that a run which drops them meanwhile does no harm. */
-    MergedRows(Path folder, ModelSpec model, List<Segment> segments) {
+    public MergedRows(Path folder, ModelSpec model, List<Segment> segments) {
         this.model = model;
         try {
             for (Segment segment : segments) {
@@ -81,7 +81,7 @@ final class MergedRows implements AutoCloseable {
     }
 
     /** Moves to the next rows, which are of one table. Returns false at the end. */
-    boolean next() {
+    public boolean next() {
         if (!started) {
             started = true;
             sources.stream().filter(Source::advance).forEach(heads::add);
@@ -97,7 +97,7 @@ final class MergedRows implements AutoCloseable {
         return true;
     }
 
-    RowBlock block() {
+    public RowBlock block() {
         return block;
     }
 

@@ -54,7 +54,8 @@ public final class ModelFolder implements Segments, AutoCloseable {
     private static final Pattern OWN_FOLDER =
             Pattern.compile(STORE + "|" + Generations.FOLDER + "|sparrow-(store|starting)-[-0-9a-f]+");
 
-    private static final Set<String> HARMLESS = Set.of(FolderLock.FILE_NAME, ".DS_Store", "lost+found");
+    /** What may lie in any folder that Sparrow claims. */
+    public static final Set<String> HARMLESS = Set.of(FolderLock.FILE_NAME, ".DS_Store", "lost+found");
 
     private final Path folder;
     private final ModelFiles files;

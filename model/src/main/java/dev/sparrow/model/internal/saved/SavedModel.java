@@ -51,9 +51,17 @@ public final class SavedModel implements AutoCloseable {
     /** For scoring: the finished model in the folder or, if there is none, the latest checkpoint. Its outputs take in their offsets. */
     public static SavedModel open(Path folder) {
         var files = new ModelFiles(folder);
-        SavedModel saved = Files.exists(files.finished()) ? open(folder, files::finished) : openLatest(folder);
-        saved.shiftOutputs(saved.manifest.model().schema().targets().offsets());
-        return saved;
+        return (Files.exists(files.finished()) ? open(folder, files::finished) : openLatest(folder)).withOffsets();
+    }
+
+    /** For scoring, as {@link #open}: the model of a manifest that has been read from this file. */
+    public static SavedModel open(Path file, Manifest manifest) {
+        return new SavedModel(file.resolveSibling(""), file, manifest).withOffsets();
+    }
+
+    /** Likewise, but with no rows, so that its {@link #digest} is that of all else. */
+    public static SavedModel openDense(Path file, Manifest manifest) {
+        return open(file, manifest.withRows(List.of()));
     }
 
     /** The latest checkpoint of a live or killed run or, if there is none, the finished model. */
@@ -178,6 +186,11 @@ public final class SavedModel implements AutoCloseable {
         try (arena) {
             rows.close();
         }
+    }
+
+    private SavedModel withOffsets() {
+        shiftOutputs(manifest.model().schema().targets().offsets());
+        return this;
     }
 
     /** A live run may drop a file between the look at the folder and the read. Then the folder has a newer manifest. */

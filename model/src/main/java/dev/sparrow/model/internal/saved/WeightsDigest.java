@@ -14,6 +14,7 @@ import dev.sparrow.model.internal.schema.Ensemble;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.network.internal.graph.WeightLayout;
 import java.util.HexFormat;
+import java.util.function.IntToLongFunction;
 
 /** A sum of one hash for each written cell, so neither order nor sharding changes it. A weight counts as its float32, and optimizer state is left out. */
 public final class WeightsDigest {
@@ -27,25 +28,32 @@ public final class WeightsDigest {
             Matrix matrix = tensor.in(weights);
             RowFormat format = Optimizer.SGD.denseFormat(matrix.columns());
             for (int row = 0; row < matrix.rows(); row++) {
-                add(Hashes.at(key, row), format, matrix.address(row, 0), 0);
+                sum += sumOf(Hashes.at(key, row), format, matrix.address(row, 0), 0);
             }
         }
     }
 
-    /** A row of a collision-free table means nothing without its id, so that counts as one more cell. */
     public void addRows(RowBlock block) {
+        IntToLongFunction terms = termsOf(block);
+        for (int i = 0; i < block.count(); i++) {
+            sum += terms.applyAsLong(i);
+        }
+    }
+
+    /** What each of the block's rows adds. A row of a collision-free table means nothing without its id, so that counts as one more cell. */
+    public static IntToLongFunction termsOf(RowBlock block) {
         TableSlice slice = block.slice();
         long key = Hashes.text(ModelSpec.tensorName(slice.table().hashedName()));
         RowFormat format = slice.format();
         boolean owned = slice.table().isCollisionFree() && slice.columnOffset() == 0;
-        for (int i = 0; i < block.count(); i++) {
+        return i -> {
             if (!Usage.hasWeights(format, block.record(i))) {
-                continue;
+                return 0;
             }
             long rowKey = Hashes.at(key, block.row(i));
-            add(rowKey, format, block.record(i), slice.columnOffset());
-            sum += owned ? Hashes.at(~rowKey, Memory.longAt(block.owner(i), 0)) : 0;
-        }
+            return sumOf(rowKey, format, block.record(i), slice.columnOffset())
+                    + (owned ? Hashes.at(~rowKey, Memory.longAt(block.owner(i), 0)) : 0);
+        };
     }
 
     public long sum() {
@@ -56,12 +64,12 @@ public final class WeightsDigest {
         return HexFormat.of().toHexDigits(sum);
     }
 
-    private void add(long rowKey, RowFormat format, long record, long firstColumn) {
+    private static long sumOf(long rowKey, RowFormat format, long record, long firstColumn) {
         long rowSum = 0;
         for (int column = 0; column < format.columns(); column++) {
             int bits = Float.floatToRawIntBits(Records.weight(format, record, column));
             rowSum += Hashes.at(rowKey, (firstColumn + column) << 32 | Integer.toUnsignedLong(bits));
         }
-        sum += rowSum;
+        return rowSum;
     }
 }

@@ -116,18 +116,14 @@ public record ParentModel(Path file, Manifest manifest, Overrides overrides) {
 
     /** What the parent's first output needs, to suit a log that is sampled as the settings now say. */
     public static double biasShift(Manifest parent, Settings settings) {
-        return StrictMath.log(sampleRate(parent) / settings.data().files().negativeSampleRate());
+        return StrictMath.log(
+                parent.negativeSampleRate() / settings.data().files().negativeSampleRate());
     }
 
     /** What a label's offset holds beyond the sample rate. It is the best guess until the child is calibrated itself. */
     public double calibration(int label) {
         return manifest.model().schema().targets().offsets().get(label)
-                - (label == 0 ? StrictMath.log(sampleRate(manifest)) : 0);
-    }
-
-    private static double sampleRate(Manifest parent) {
-        String key = "data.negative-sample-rate";
-        return parent.settings().hasPath(key) ? parent.settings().getDouble(key) : 1;
+                - (label == 0 ? StrictMath.log(manifest.negativeSampleRate()) : 0);
     }
 
     /** The parent's schema and shapes, with the rates and precisions that are set now. It refuses settings that ask for other shapes. */

@@ -1,6 +1,6 @@
 package dev.sparrow.runtime.internal.compare;
 
-import dev.sparrow.model.internal.export.ExportFile;
+import dev.sparrow.model.internal.published.Exports;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.saved.SavedModel;
@@ -8,7 +8,6 @@ import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.Label;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.Targets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -16,8 +15,8 @@ import java.util.Optional;
 /** A folder or an export. Only a folder has a manifest. */
 record ComparedModel(Path path, ModelSpec spec, Optional<Manifest> manifest) {
     static ComparedModel open(Path path) {
-        if (Files.isRegularFile(path)) {
-            try (var export = ExportFile.openModel(path)) {
+        if (Exports.isAt(path)) {
+            try (var export = Exports.openModel(path)) {
                 return new ComparedModel(path, export.model(), Optional.empty());
             }
         }

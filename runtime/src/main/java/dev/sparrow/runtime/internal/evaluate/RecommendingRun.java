@@ -14,10 +14,10 @@ import dev.sparrow.model.internal.events.Events;
 import dev.sparrow.model.internal.events.TemporaryMemory;
 import dev.sparrow.model.internal.events.Vocabulary;
 import dev.sparrow.model.internal.metrics.RankingFigures;
+import dev.sparrow.model.internal.published.Exports;
 import dev.sparrow.model.internal.retrieval.BatchSearch;
 import dev.sparrow.model.internal.retrieval.Query;
 import dev.sparrow.model.internal.retrieval.Ranked;
-import dev.sparrow.model.internal.retrieval.RetrievalModel;
 import dev.sparrow.model.internal.retrieval.SingleSearch;
 import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.internal.process.JvmOptions;
@@ -43,7 +43,7 @@ public record RecommendingRun(Path model, Overrides overrides, int top, boolean 
     /** For the users in these files, or with none for all. They come in the order in which a log first names them. */
     public void recommend(List<Path> files, Receiver receiver) {
         Settings settings = overrides.settings();
-        try (var opened = RetrievalModel.open(model, listener::note);
+        try (var opened = Exports.openRetrieval(model, listener::note);
                 var memory = new TemporaryMemory()) {
             Events events = opened.events();
             // A lone column of text shows no more of a header than the log did.
@@ -76,7 +76,7 @@ public record RecommendingRun(Path model, Overrides overrides, int top, boolean 
     }
 
     public void similarTo(String id, Receiver receiver) {
-        try (var opened = RetrievalModel.open(model, listener::note);
+        try (var opened = Exports.openRetrieval(model, listener::note);
                 var search = new SingleSearch(opened)) {
             int item = opened.requireItem(id);
             handOver(opened.events().items().id(item), search.exactlySimilarTo(item, top), opened.events(), receiver);
@@ -86,7 +86,7 @@ public record RecommendingRun(Path model, Overrides overrides, int top, boolean 
     /** Holds the top of each user of these files against the items that the files give the user. */
     public RankingFigures evaluate(List<Path> files) {
         Settings settings = overrides.settings();
-        try (var opened = RetrievalModel.open(model, listener::note);
+        try (var opened = Exports.openRetrieval(model, listener::note);
                 var memory = new TemporaryMemory();
                 var log = EventLog.open(
                         files,

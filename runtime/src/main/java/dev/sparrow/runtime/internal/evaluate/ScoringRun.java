@@ -33,6 +33,7 @@ import dev.sparrow.model.internal.metrics.Evaluation;
 import dev.sparrow.model.internal.metrics.GroupedAuc;
 import dev.sparrow.model.internal.metrics.Scores;
 import dev.sparrow.model.internal.metrics.UnseenIds;
+import dev.sparrow.model.internal.published.Exports;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.saved.SavedRows;
@@ -45,7 +46,6 @@ import dev.sparrow.runtime.internal.shard.Instruments;
 import dev.sparrow.runtime.internal.shard.LocalShards;
 import dev.sparrow.runtime.internal.shard.StoreFolders;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -210,8 +210,8 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Tra
     }
 
     private ExportFile mapModel(Consumer<String> onCaveat) {
-        if (Files.isRegularFile(model)) {
-            return ExportFile.openModel(model);
+        if (Exports.isAt(model)) {
+            return Exports.openModel(model);
         }
         try (var saved = SavedModel.open(model)) {
             saved.manifest().caveat().ifPresent(onCaveat);
@@ -230,7 +230,7 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Tra
             pass.dataset().requireUnchanged();
             return result;
         };
-        return Files.isRegularFile(model) ? openExport(withLabel, checked) : openSaved(withLabel, checked);
+        return Exports.isAt(model) ? openExport(withLabel, checked) : openSaved(withLabel, checked);
     }
 
     private <R> R openSaved(boolean withLabel, Function<Pass, R> use) {
@@ -269,7 +269,7 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Tra
 
     private <R> R openExport(boolean withLabel, Function<Pass, R> use) {
         DataSettings data = overrides.settings().data();
-        try (var export = ExportFile.openModel(model);
+        try (var export = Exports.openModel(model);
                 var kernels = new FrozenKernels();
                 var scorer = new ExportScorer(export, kernels);
                 var dataset = openDataset(export.model(), data, withLabel)) {

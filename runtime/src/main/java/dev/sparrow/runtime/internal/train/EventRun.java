@@ -8,6 +8,7 @@ import dev.sparrow.data.internal.events.EventsBuilder;
 import dev.sparrow.model.internal.events.Events;
 import dev.sparrow.model.internal.events.TemporaryMemory;
 import dev.sparrow.model.internal.metrics.RankingFigures;
+import dev.sparrow.model.internal.published.Exports;
 import dev.sparrow.model.internal.retrieval.RetrievalModel;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.Progress;
@@ -88,7 +89,7 @@ record EventRun(RunSession session) {
         Manifest.Ending ending = manifest.ending().orElseThrow();
         Optional<RankingFigures> validation = manifest.progress().best().flatMap(Progress.Best::ranking);
         Optional<RankingFigures> tested = test.flatMap(next -> {
-            try (var model = RetrievalModel.open(session.folder().path(), _ -> {})) {
+            try (var model = Exports.openRetrieval(session.folder().path(), _ -> {})) {
                 return judge(model, () -> {}).test(next, session.run().listener()::note);
             }
         });
@@ -106,6 +107,7 @@ record EventRun(RunSession session) {
                 judged.map(figures -> figures.sentences(events))
                         .orElse("No event was set aside to judge the model by."),
                 ending.digest(),
+                session.folder().path(),
                 TrainingStats.of(ending.measured()),
                 first.runtimeSpec().predict(outcome.plan(), first.settings()),
                 session.cluster().map(used -> new RunSummary.Cluster(used.nodes(), used.recoveries())));

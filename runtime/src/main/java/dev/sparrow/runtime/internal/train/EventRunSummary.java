@@ -5,11 +5,13 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sparrow.config.internal.json.Json;
 import dev.sparrow.model.internal.metrics.RankingFigures;
+import dev.sparrow.model.internal.published.Exports;
 import dev.sparrow.model.internal.saved.RunFigures;
 import dev.sparrow.planner.internal.PredictedPlan;
 import dev.sparrow.runtime.LabelResult;
 import dev.sparrow.runtime.RankingResult;
 import dev.sparrow.runtime.TrainingResult;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -24,6 +26,7 @@ record EventRunSummary(
         Optional<RankingFigures> validation,
         @JsonIgnore String quality,
         String weightsDigest,
+        @JsonIgnore Path folder,
         @JsonIgnore TrainingStats measured,
         PredictedPlan plan,
         @JsonUnwrapped Optional<RunSummary.Cluster> cluster)
@@ -58,6 +61,11 @@ record EventRunSummary(
                 found.coverage(),
                 found.popularRecall(),
                 found.popularNdcg()));
+    }
+
+    @Override
+    public long export(Path file, int bits) {
+        return Exports.write(folder, weightsDigest, bits, file);
     }
 
     @Override

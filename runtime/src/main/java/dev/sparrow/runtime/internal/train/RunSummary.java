@@ -6,11 +6,13 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sparrow.config.internal.json.Json;
 import dev.sparrow.model.internal.metrics.LabelFigures;
 import dev.sparrow.model.internal.metrics.Quality;
+import dev.sparrow.model.internal.published.Exports;
 import dev.sparrow.model.internal.saved.RunFigures;
 import dev.sparrow.planner.internal.PredictedPlan;
 import dev.sparrow.runtime.LabelResult;
 import dev.sparrow.runtime.RankingResult;
 import dev.sparrow.runtime.TrainingResult;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -29,6 +31,7 @@ record RunSummary(
         @JsonUnwrapped Quality.Comparison comparison,
         @JsonIgnore String quality,
         String weightsDigest,
+        @JsonIgnore Path folder,
         @JsonIgnore TrainingStats measured,
         PredictedPlan plan,
         @JsonUnwrapped Optional<Cluster> cluster)
@@ -63,6 +66,11 @@ record RunSummary(
     @Override
     public Optional<RankingResult> ranking() {
         return Optional.empty();
+    }
+
+    @Override
+    public long export(Path file, int bits) {
+        return Exports.write(folder, weightsDigest, bits, file);
     }
 
     @Override

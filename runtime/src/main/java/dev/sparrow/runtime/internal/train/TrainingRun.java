@@ -141,8 +141,12 @@ public record TrainingRun(
             Optional<ElasticCluster> cluster,
             long startNanos) {
         Supervisor.Outcome outcome = supervisor.outcome().orElseThrow();
-        RunSummary summary =
-                summaryOf(outcome, first.runtimeSpec().predict(outcome.plan(), first.settings()), cluster, startNanos);
+        RunSummary summary = summaryOf(
+                outcome,
+                first.runtimeSpec().predict(outcome.plan(), first.settings()),
+                folder.path(),
+                cluster,
+                startNanos);
         reportOf(first, datasets, outcome, summary).writeTo(folder.path(), listener::note);
         return summary;
     }
@@ -198,7 +202,11 @@ public record TrainingRun(
     }
 
     private RunSummary summaryOf(
-            Supervisor.Outcome outcome, PredictedPlan plan, Optional<ElasticCluster> cluster, long startNanos) {
+            Supervisor.Outcome outcome,
+            PredictedPlan plan,
+            Path folder,
+            Optional<ElasticCluster> cluster,
+            long startNanos) {
         Manifest manifest = outcome.model();
         Manifest.Ending ending = manifest.ending().orElseThrow();
         TrainingStats measured = TrainingStats.of(ending.measured());
@@ -221,6 +229,7 @@ public record TrainingRun(
                 Quality.Comparison.of(test.firstBinary().flatMap(Quality::of)),
                 QualityText.of(test, manifest.progress().holdout() > 0 ? "held-out rows" : "rows of the test files"),
                 ending.digest(),
+                folder,
                 measured,
                 plan,
                 cluster.map(used -> new RunSummary.Cluster(used.nodes(), used.recoveries())));
