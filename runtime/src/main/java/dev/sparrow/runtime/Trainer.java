@@ -5,7 +5,9 @@ import dev.sparrow.actors.internal.cluster.Seeds;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.file.FileIo;
+import dev.sparrow.data.internal.stream.StreamSource;
 import dev.sparrow.device.internal.cpu.Threads;
+import dev.sparrow.model.internal.saved.ModelFiles;
 import dev.sparrow.network.Inputs;
 import dev.sparrow.network.Network;
 import dev.sparrow.runtime.internal.assignment.CustomNetwork;
@@ -13,12 +15,19 @@ import dev.sparrow.runtime.internal.assignment.RunFiles;
 import dev.sparrow.runtime.internal.cluster.Nodes;
 import dev.sparrow.runtime.internal.process.JvmOptions;
 import dev.sparrow.runtime.internal.shard.Instruments;
+import dev.sparrow.runtime.internal.stream.Versions;
+import dev.sparrow.runtime.internal.train.StreamRun;
 import dev.sparrow.runtime.internal.train.TrainingRun;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
@@ -42,6 +51,9 @@ public final class Trainer {
     private Overrides overrides = Overrides.NONE;
     private Optional<Path> initialWeights = Optional.empty();
     private final List<Path> validation = new ArrayList<>();
+    private Optional<StreamSource> stream = Optional.empty();
+    private Optional<Path> published = Optional.empty();
+    private Optional<Path> replayed = Optional.empty();
     private Optional<Path> parent = Optional.empty();
     private Optional<CustomNetwork> network = Optional.empty();
     private boolean resume;
@@ -58,7 +70,37 @@ public final class Trainer {
         if (files.length == 0) {
             throw new BadInputException("Give at least one file to train on.");
         }
+        if (Arrays.stream(files).map(Path::toString).anyMatch(StreamSource::isTopic)) {
+            throw new BadInputException(
+                    "A Kafka topic has no end. To train on it until the run is stopped, add --follow.");
+        }
         return new Trainer(List.of(files));
+    }
+
+    /**
+     * A trainer that learns each event of a stream once, until {@link #stopWhen} says so. The source is a folder that gains files, or
+     * {@code kafka://HOST:PORT/TOPIC} with a JSON object in each record. It always goes on from what the model's folder holds.
+     */
+    public static Trainer following(String source) {
+        var trainer = new Trainer(List.of());
+        trainer.stream = Optional.of(StreamSource.of(source));
+        return trainer;
+    }
+
+    /** Publishes the model in this folder, for {@code sparrow serve} and {@code Scorer.follow}: at the end, and on a stream every {@code publish.every}. */
+    public Trainer publish(Path folder) {
+        published = Optional.of(FileIo.requireOnDisk(folder));
+        return this;
+    }
+
+    /** On a stream: learns the very batches that the run in this folder has learnt, and then ends. With its settings, that gives its weights. */
+    public Trainer replay(Path modelFolder) {
+        if (stream.isEmpty()) {
+            throw new BadInputException(
+                    "--replay repeats a run on a stream. Give it with --follow, and that run's source.");
+        }
+        replayed = Optional.of(FileIo.requireOnDisk(modelFolder));
+        return this;
     }
 
     /** Names the column to predict. This is the setting {@code data.label}. */
@@ -157,7 +199,7 @@ public final class Trainer {
         return this;
     }
 
-    /** Asks between steps whether to stop. If so, {@link #train} saves a checkpoint and throws a {@link CancellationException}. */
+    /** Asks between steps whether to stop. If so, {@link #train} saves a checkpoint and throws a {@link CancellationException}. On a stream, it returns. */
     public Trainer stopWhen(BooleanSupplier condition) {
         stopWanted = condition;
         return this;
@@ -179,29 +221,39 @@ public final class Trainer {
     public TrainingResult train(Path modelFolder) {
         JvmOptions.require();
         FileIo.requireOnDisk(modelFolder);
+        requireApart(modelFolder);
         Thread preparation = ActorRuntime.prepare();
-        try {
-            return new TrainingRun(
-                            overrides,
-                            new RunFiles(
-                                    inputs,
-                                    List.copyOf(validation),
-                                    List.copyOf(tests),
-                                    List.copyOf(items),
-                                    initialWeights,
-                                    parent),
-                            network,
-                            resume,
-                            nodes,
-                            listener,
-                            stopWanted,
-                            Instruments.NONE)
-                    .run(modelFolder);
+        Queue<String> notes = new ConcurrentLinkedQueue<>();
+        try (Versions versions = published
+                .map(folder -> new Versions(folder, overrides.settings().publish(), notes::add))
+                .orElse(null)) {
+            var paths = new RunFiles(
+                    inputs, List.copyOf(validation), List.copyOf(tests), List.copyOf(items), initialWeights, parent);
+            var run = new TrainingRun(overrides, paths, network, resume, nodes, listener, stopWanted, Instruments.NONE);
+            if (stream.isPresent()) {
+                return new StreamRun(run, stream.get(), Optional.ofNullable(versions), replayed, notes)
+                        .run(modelFolder);
+            }
+            TrainingResult result = run.run(modelFolder);
+            if (versions != null) {
+                versions.publish(new ModelFiles(modelFolder).finished(), List.of());
+                notes.forEach(listener::note);
+            }
+            return result;
         } catch (BadInputException e) {
             // An interrupt closes the file that is being read, which is no fault of the file.
             throw Thread.currentThread().isInterrupted() ? Threads.interrupted() : e;
         } finally {
             Threads.joinFully(preparation);
         }
+    }
+
+    private void requireApart(Path modelFolder) {
+        Map<String, Path> folders = new LinkedHashMap<>(Map.of("--out", modelFolder));
+        published.ifPresent(folder -> folders.put("--publish", folder));
+        if (stream.orElse(null) instanceof StreamSource.Folder(Path followed)) {
+            folders.put("the followed folder", followed);
+        }
+        Versions.requireApart(folders);
     }
 }

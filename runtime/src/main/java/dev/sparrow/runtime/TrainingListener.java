@@ -9,6 +9,6 @@ public interface TrainingListener {
     /** Called during each other pass over the input, with what it is for, whose wording may change, and the share that is done. */
     default void reading(String pass, double share) {}
 
-    /** Called after every step, with the examples done and to do in all epochs, and that step's mean loss. With {@code train.epochs = auto}, the epochs that count are those begun so far. */
+    /** Called after every step, with the examples done and to do in all epochs, and that step's mean loss. With {@code train.epochs = auto}, the epochs that count are those begun so far. On a stream, it is called after every few steps, with 0 to do in all. */
     default void progress(long examplesDone, long examplesInAll, double loss) {}
 }

@@ -61,6 +61,10 @@ final class ProgressBar implements TrainingListener, AutoCloseable {
 
     @Override
     public void progress(long done, long total, double loss) {
+        if (total == 0) {
+            // A stream has no end to show a bar toward.
+            return;
+        }
         if (shownExamples == 0) {
             // The rate counts from the first step, which in a resumed run is not the first example.
             shownExamples = done;

@@ -37,6 +37,26 @@ final class TrainCommand implements Runnable {
     @Option(names = "--resume", description = "Go on from the last checkpoint in the model's folder, if there is one.")
     boolean resume;
 
+    @Option(
+            names = "--follow",
+            description =
+                    "Train until stopped, on a folder that gains files or on kafka://HOST:PORT/TOPIC. It always resumes.")
+    boolean follow;
+
+    @Option(
+            names = "--publish",
+            paramLabel = "DIR",
+            description = "Publish the model here, for serve: at the end, and with --follow every publish.every.")
+    @Nullable
+    Path publish;
+
+    @Option(
+            names = "--replay",
+            paramLabel = "MODEL",
+            description = "With --follow: learn the very batches that this model has learnt, and end.")
+    @Nullable
+    Path replay;
+
     @Option(names = "--nodes", paramLabel = "N", description = "Train on N new processes on this machine.")
     @Nullable
     Integer nodes;
@@ -60,7 +80,9 @@ final class TrainCommand implements Runnable {
 
     @Override
     public void run() {
-        Trainer trainer = settings.applyTo(Trainer.on(input.files));
+        Trainer trainer = settings.applyTo(follow ? following() : Trainer.on(input.files));
+        Optional.ofNullable(publish).ifPresent(trainer::publish);
+        Optional.ofNullable(replay).ifPresent(trainer::replay);
         input.tests.forEach(trainer::test);
         input.validation.forEach(trainer::validation);
         Optional.ofNullable(parent).ifPresent(trainer::from);
@@ -70,6 +92,14 @@ final class TrainCommand implements Runnable {
         events.items.forEach(trainer::items);
         place(trainer);
         train(resume ? trainer.resume() : trainer, input.out, output);
+    }
+
+    private Trainer following() {
+        if (input.files.length > 1) {
+            throw new BadInputException("--follow takes one folder or one topic, but " + input.files.length
+                    + " are given. To follow files, name their folder.");
+        }
+        return Trainer.following(input.files[0].toString());
     }
 
     private void place(Trainer trainer) {

@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
  * @param columnMarks by column, for files that do not show one
  * @param columnOrders likewise
  * @param columnUnits by column, the only unit that its numbers may have
+ * @param skipsBrokenLines whether a line of JSON that cannot be parsed is only a bad row, and not the end of its file
  */
 public record FileSettings(
         Optional<String> separator,
@@ -22,6 +23,7 @@ public record FileSettings(
         Map<String, DecimalMark> columnMarks,
         Map<String, DateOrder> columnOrders,
         Map<String, String> columnUnits,
+        boolean skipsBrokenLines,
         double negativeSampleRate) {
     public static final FileSettings AUTO = new FileSettings(
             Optional.empty(),
@@ -32,6 +34,7 @@ public record FileSettings(
             Map.of(),
             Map.of(),
             Map.of(),
+            false,
             1);
 
     public enum DecimalMark {
@@ -47,7 +50,16 @@ public record FileSettings(
     /** For files that are written the same way, but have all their negatives. */
     public FileSettings unsampled() {
         return new FileSettings(
-                separator, header, encoding, decimalMark, dateOrder, columnMarks, columnOrders, columnUnits, 1);
+                separator,
+                header,
+                encoding,
+                decimalMark,
+                dateOrder,
+                columnMarks,
+                columnOrders,
+                columnUnits,
+                skipsBrokenLines,
+                1);
     }
 
     static FileSettings read(Section data) {
@@ -68,6 +80,7 @@ public record FileSettings(
                         (column, key) -> column.choice(key, DecimalMark.class)),
                 byColumn(data.section("features"), "date-order", (column, key) -> column.choice(key, DateOrder.class)),
                 byColumn(data.section("features"), "unit", FileSettings::unit),
+                data.text("bad-rows").equals("skip"),
                 rate);
     }
 

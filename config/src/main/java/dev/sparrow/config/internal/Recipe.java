@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** The settings that decide a model's weights, as against those that decide only where and how fast it trains. */
 public final class Recipe {
@@ -58,9 +59,18 @@ public final class Recipe {
 
     /** A line for each setting of the recipe that is not what it was. */
     public static List<String> differences(Config before, Config now) {
+        return differences(before, now, _ -> true);
+    }
+
+    public static List<String> differencesBesideRates(Config before, Config now) {
+        return differences(before, now, key -> !key.matches("(model|tables\\..+)\\.(learning-rate|weight-decay)"));
+    }
+
+    private static List<String> differences(Config before, Config now, Predicate<String> counts) {
         Map<String, String> old = values(before, now);
         Map<String, String> fresh = values(now, before);
         return changedKeys(old, fresh).stream()
+                .filter(counts)
                 .map(key -> Wording.printable(key + " is " + fresh.getOrDefault(key, "not set") + ", but was "
                         + old.getOrDefault(key, "not set")))
                 .toList();

@@ -26,6 +26,8 @@ public record Settings(
         List<DeviceSettings> devices,
         ClusterSettings cluster,
         MetricsSettings metrics,
+        PublishSettings publish,
+        KafkaSettings kafka,
         ConfigObject tree) {
 
     static Settings read(Section root) {
@@ -60,6 +62,8 @@ public record Settings(
                 DeviceSettings.readAll(root),
                 ClusterSettings.read(group(root, "cluster")),
                 MetricsSettings.read(group(root, "metrics")),
+                PublishSettings.read(group(root, "publish")),
+                KafkaSettings.read(group(root, "kafka")),
                 root.values());
     }
 
@@ -90,7 +94,19 @@ public record Settings(
     /** The tree keeps the devices that it had. */
     public Settings withDevices(List<DeviceSettings> others) {
         return new Settings(
-                data, defaultTable, namedTables, model, train, prefetchDepth, store, others, cluster, metrics, tree);
+                data,
+                defaultTable,
+                namedTables,
+                model,
+                train,
+                prefetchDepth,
+                store,
+                others,
+                cluster,
+                metrics,
+                publish,
+                kafka,
+                tree);
     }
 
     /** Whether Sparrow may choose how the network starts, and whether a linear model takes its place. */

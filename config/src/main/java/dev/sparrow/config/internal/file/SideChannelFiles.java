@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 
-/** Files that carry what is too large for a message from one process of a run to another, which reads each once. */
+/** Files that carry what is too large for a message from one process of a run to another. */
 public final class SideChannelFiles {
     /** Writes or reads a file's bytes. */
     @FunctionalInterface
@@ -35,14 +35,20 @@ public final class SideChannelFiles {
 
     /** Reads each of these files, and deletes it. A name cannot lead out of the folder. */
     public static void take(Path folder, List<String> names, Handler<DataInputStream> reader) {
-        for (String name : names) {
-            Path file = folder.resolve(FileIo.nameOf(Path.of(name)));
-            try (var input = new DataInputStream(
-                    new BufferedInputStream(Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE)))) {
-                reader.handle(input);
-            } catch (IOException e) {
-                throw Wording.cannot("read", file, e);
-            }
+        names.forEach(name -> read(folder, name, StandardOpenOption.DELETE_ON_CLOSE, reader));
+    }
+
+    /** Leaves the file for the others who read it. */
+    public static void read(Path folder, String name, Handler<DataInputStream> reader) {
+        read(folder, name, StandardOpenOption.READ, reader);
+    }
+
+    private static void read(Path folder, String name, StandardOpenOption option, Handler<DataInputStream> reader) {
+        Path file = folder.resolve(FileIo.nameOf(Path.of(name)));
+        try (var input = new DataInputStream(new BufferedInputStream(Files.newInputStream(file, option)))) {
+            reader.handle(input);
+        } catch (IOException e) {
+            throw Wording.cannot("read", file, e);
         }
     }
 }

@@ -9,13 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The files that a path stands for: itself, or those in the folder and the folders below it, in name order. */
-final class Parts {
+public final class Parts {
     /** Deeper than any partitioning, so that only a loop of links gets here. */
     private static final int DEEPEST = 16;
 
     private Parts() {}
 
-    static List<Path> of(Path path) {
+    public static List<Path> of(Path path) {
         List<Path> parts = new ArrayList<>();
         try {
             if (Files.isDirectory(path)) {

@@ -62,7 +62,7 @@ final class TextOpener {
         if (endsLinesWithReturns()) {
             convert(StandardCharsets.ISO_8859_1, StandardCharsets.ISO_8859_1, TextOpener::replaceReturns);
         }
-        if (JsonSource.isJson(content, start)) {
+        if (JsonSource.isJson(content, start, indexing.options().files())) {
             return Optional.of(new Opened(content, JsonSource.open(content, start, indexing)));
         }
         List<String> notes = new ArrayList<>();

@@ -68,10 +68,23 @@ public final class BatchRoom {
         return withRoom(Map.of(), model, user -> (long) user.bags() * scoredIds(user, train.batchSize()));
     }
 
-    private static int scoredIds(Column column, int batchSize) {
+    /** The loads for batches that end only once they are past the room of {@link #forScoring}, as those of a stream do. */
+    public static Map<String, TableLoad> streamLoads(ModelSpec model, TrainSettings train) {
+        return withRoom(
+                Map.of(),
+                model,
+                user -> (long) user.bags() * scoredIds(user, train.batchSize())
+                        + (isPooledList(user) ? CellText.LONGEST_LIST : 0));
+    }
+
+    private static boolean isPooledList(Column column) {
         return column instanceof Column.Category list
-                        && list.isList()
-                        && list.history().isEmpty()
+                && list.isList()
+                && list.history().isEmpty();
+    }
+
+    private static int scoredIds(Column column, int batchSize) {
+        return column instanceof Column.Category list && isPooledList(list)
                 ? Math.max(CellText.LONGEST_LIST, Math.clamp(list.longest(), 1, ROOMY_LIST) * batchSize)
                 : batchSize;
     }

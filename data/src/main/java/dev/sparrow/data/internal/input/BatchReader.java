@@ -12,7 +12,7 @@ import java.util.concurrent.Executor;
  * The batches of a log, for one thread. While it hands out one window, the executor parses the next, so two windows are
  * all that it holds. The last batch of an epoch may be short. Of several processes, each parses its own blocks, and gets its piece of every batch.
  */
-public final class BatchReader implements AutoCloseable {
+public final class BatchReader implements BatchSource, AutoCloseable {
     private final InputOrder order;
     private final Executor executor;
     private final BatchAssembler batch;
@@ -42,7 +42,7 @@ public final class BatchReader implements AutoCloseable {
         moveTo(start);
     }
 
-    /** The next batch, which stays valid until the one after it is asked for. */
+    @Override
     public Optional<Piece> next() {
         while (end.isEmpty()) {
             current.fill(batch);
@@ -60,6 +60,7 @@ public final class BatchReader implements AutoCloseable {
     }
 
     /** A reader that starts here gives the batches that this one has yet to give. */
+    @Override
     public InputOrder.Cursor cursor() {
         return end.orElseGet(current::cursor);
     }

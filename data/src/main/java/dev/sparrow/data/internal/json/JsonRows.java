@@ -9,9 +9,12 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.data.internal.source.BadRowException;
 import dev.sparrow.data.internal.source.Limits;
+import dev.sparrow.model.internal.encoding.Cells;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** How a JSON object is a row, for the first pass and for the later ones. */
 final class JsonRows {
@@ -55,7 +58,7 @@ final class JsonRows {
     }
 
     /** The library's words, without those that name its own classes and options. */
-    private static String reason(JsonProcessingException fault) {
+    static String reason(JsonProcessingException fault) {
         String text = String.valueOf(fault.getOriginalMessage());
         if (fault instanceof JsonEOFException) {
             return "the file ends in the middle of a value";
@@ -66,5 +69,32 @@ final class JsonRows {
         return text.replaceFirst(", from `[^`]*`", "")
                 .replaceFirst(
                         "(?s)(: enable `| \\(for | \\(start marker| \\(not recognized as| \\(consider enabling).*", "");
+    }
+
+    /** Adds the value that the parser stands at, unless the cells are null. */
+    static void add(JsonParser parser, @Nullable Cells cells) throws IOException {
+        if (cells == null) {
+            parser.skipChildren();
+            return;
+        }
+        switch (parser.currentToken()) {
+            case VALUE_NULL -> cells.addMissing();
+            case VALUE_STRING -> cells.addText(Cells.TEXT, parser.getText());
+            case START_ARRAY -> {
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    if (parser.currentToken().isStructStart()) {
+                        throw new BadRowException("the list "
+                                + Wording.quote(String.valueOf(parser.getParsingContext()
+                                        .getParent()
+                                        .getParent()
+                                        .getCurrentName()))
+                                + " holds lists or objects, which no feature is made of.");
+                    }
+                    add(parser, cells.items());
+                }
+                cells.endList();
+            }
+            default -> cells.addText(Cells.PLAIN_TEXT, parser.getText());
+        }
     }
 }

@@ -2,8 +2,10 @@ package dev.sparrow.data.internal.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
+import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.FileSettings;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.data.internal.source.BlockIndex;
 import dev.sparrow.data.internal.source.CellBlock;
 import dev.sparrow.data.internal.source.Content;
@@ -16,14 +18,23 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** JSON objects, one after another or in one array. A number keeps its digits, so no id passes through floating point. */
 public record JsonSource(Content content, BlockIndex index, Shape description) implements Source.ByRow {
     private static final Pattern START = Pattern.compile("\\s*+(\\[\\s*+)?\\{\\s*+[\"}]");
+    /** Tells the format where the first line may be a broken one. */
+    private static final Pattern NAME = Pattern.compile("(?i)\\.(jsonl|ndjson)(\\.\\w+)?$");
+
     private static final int PROBE_BYTES = 4096;
 
-    public record Shape(Header header, boolean isArray, BlockIndex.Range blocks, long rows, long checksum)
+    public enum Layout {
+        OBJECTS,
+        ARRAY,
+        /** Each line is read alone, since some are broken. */
+        LINES
+    }
+
+    public record Shape(Header header, Layout layout, BlockIndex.Range blocks, long rows, long checksum)
             implements Source.Description {
         @Override
         public Source attach(Content content, BlockIndex index) {
@@ -32,20 +43,23 @@ public record JsonSource(Content content, BlockIndex index, Shape description) i
     }
 
     /** The text starts at {@code from}. */
-    public static boolean isJson(Content content, int from) throws IOException {
+    public static boolean isJson(Content content, int from, FileSettings settings) throws IOException {
         String start = new String(content.start(PROBE_BYTES), StandardCharsets.ISO_8859_1);
-        return START.matcher(start.substring(from)).lookingAt();
+        return START.matcher(start.substring(from)).lookingAt()
+                || (settings.skipsBrokenLines()
+                        && NAME.matcher(FileIo.nameOf(content.path())).find());
     }
 
     public static JsonSource open(Content content, int from, Indexing indexing) throws IOException {
         long checksum = content.checksum(0, content.size());
-        try (JsonParser parser = JsonRows.FACTORY.createParser(content.from(from))) {
-            try {
-                return new JsonSource(
-                        content, indexing.index(), new JsonSurvey(content, from, parser, indexing).run(checksum));
-            } catch (JsonProcessingException e) {
-                throw JsonRows.refusal(content.path(), parser.currentLocation().getLineNr(), e);
+        var survey = new JsonSurvey(content, from, indexing);
+        try {
+            return new JsonSource(content, indexing.index(), survey.ofObjects(checksum));
+        } catch (BadInputException e) {
+            if (!indexing.options().files().skipsBrokenLines() || survey.spansLines()) {
+                throw e;
             }
+            return new JsonSource(content, indexing.index(), new JsonSurvey(content, from, indexing).ofLines(checksum));
         }
     }
 
@@ -73,24 +87,25 @@ public record JsonSource(Content content, BlockIndex index, Shape description) i
                 wanted.put(header().columns().get(columns[at]), target.column(at));
             }
         }
-        target.text()[0] = (byte) (description.isArray() ? '[' : ' ');
+        if (description.layout() == Layout.LINES) {
+            readLines(span, rows, wanted, target);
+            return;
+        }
+        boolean isArray = description.layout() == Layout.ARRAY;
+        target.text()[0] = (byte) (isArray ? '[' : ' ');
         try (JsonParser parser = JsonRows.FACTORY.createParser(target.text(), 0, span.end())) {
-            if (description.isArray()) {
+            if (isArray) {
                 parser.nextToken();
             }
             for (int row = 0; row < rows; row++) {
                 parser.nextToken();
-                if (!description.isArray()) {
+                if (!isArray) {
                     target.setLine(
                             row,
                             span.firstLine() + parser.currentTokenLocation().getLineNr() - 1);
                 }
-                JsonRows.walk(parser, "", name -> add(parser, wanted.get(name)));
-                for (Cells cells : target.columns()) {
-                    if (cells.size() == row) {
-                        cells.addMissing();
-                    }
-                }
+                JsonRows.walk(parser, "", name -> JsonRows.add(parser, wanted.get(name)));
+                fillUp(target, row);
             }
         } catch (JsonProcessingException e) {
             throw JsonRows.refusal(content.path(), span.firstLine(), e);
@@ -99,21 +114,28 @@ public record JsonSource(Content content, BlockIndex index, Shape description) i
         }
     }
 
-    private static void add(JsonParser parser, @Nullable Cells cells) throws IOException {
-        if (cells == null) {
-            parser.skipChildren();
-            return;
-        }
-        switch (parser.currentToken()) {
-            case VALUE_NULL -> cells.addMissing();
-            case VALUE_STRING -> cells.addText(Cells.TEXT, parser.getText());
-            case START_ARRAY -> {
-                while (parser.nextToken() != JsonToken.END_ARRAY) {
-                    add(parser, cells.items());
-                }
-                cells.endList();
+    private static void readLines(BlockIndex.Span span, int rows, Map<String, Cells> wanted, CellBlock target) {
+        byte[] text = target.text();
+        long line = span.firstLine();
+        for (int row = 0, from = BlockIndex.Span.START, to = from; row < rows; from = ++to, line++) {
+            while (to < span.end() && text[to] != '\n') {
+                to++;
             }
-            default -> cells.addText(Cells.PLAIN_TEXT, parser.getText());
+            var record = new JsonRecord(text, from, to);
+            if (!record.isBlank()) {
+                int at = row++;
+                target.setLine(at, line);
+                record.fault().ifPresentOrElse(fault -> target.setFault(at, fault), () -> record.read(wanted::get));
+                fillUp(target, at);
+            }
+        }
+    }
+
+    private static void fillUp(CellBlock target, int row) {
+        for (Cells cells : target.columns()) {
+            if (cells.size() == row) {
+                cells.addMissing();
+            }
         }
     }
 }

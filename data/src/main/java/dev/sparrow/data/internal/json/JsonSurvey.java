@@ -1,6 +1,7 @@
 package dev.sparrow.data.internal.json;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
@@ -10,6 +11,7 @@ import dev.sparrow.data.internal.source.Header;
 import dev.sparrow.data.internal.source.Indexing;
 import dev.sparrow.data.internal.source.Limits;
 import dev.sparrow.data.internal.source.TypedColumns;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.util.BitSet;
 
@@ -17,25 +19,88 @@ import java.util.BitSet;
 final class JsonSurvey {
     private final Content content;
     private final int from;
-    private final JsonParser parser;
     private final Indexing indexing;
     private final TypedColumns columns;
     private final BitSet seen = new BitSet();
     private boolean isArray;
+    private boolean isIndented;
     private long rows;
     private long rowStart;
     private long rowLine;
 
-    /** The parser reads the content from {@code from} on. */
-    JsonSurvey(Content content, int from, JsonParser parser, Indexing indexing) {
+    /** The text starts at {@code from}. */
+    JsonSurvey(Content content, int from, Indexing indexing) {
         this.content = content;
         this.from = from;
-        this.parser = parser;
         this.indexing = indexing;
         columns = new TypedColumns(content.path());
     }
 
-    JsonSource.Shape run(long checksum) throws IOException {
+    JsonSource.Shape ofObjects(long checksum) throws IOException {
+        try (JsonParser parser = JsonRows.FACTORY.createParser(content.from(from))) {
+            try {
+                return ofObjects(parser, checksum);
+            } catch (JsonProcessingException e) {
+                throw JsonRows.refusal(content.path(), parser.currentLocation().getLineNr(), e);
+            }
+        }
+    }
+
+    /** Whether what {@link #ofObjects} has read is laid out otherwise than with one object on each line. */
+    boolean spansLines() {
+        return isIndented || (isArray && rows > 0);
+    }
+
+    /** Takes each line that is not blank for a row, sound or not. */
+    JsonSource.Shape ofLines(long checksum) throws IOException {
+        BlockIndex.Writer index = indexing.writer(content);
+        // One byte past the limit shows that a line is too long.
+        byte[] line = new byte[Limits.ROW_BYTES + 1];
+        try (var input = new BufferedInputStream(content.from(from))) {
+            for (long end = from; end < content.size(); ) {
+                rowStart = end;
+                rowLine++;
+                int length = 0;
+                boolean isBlank = true;
+                for (int next; end++ < content.size() && (next = input.read()) != '\n'; ) {
+                    isBlank &= Character.isWhitespace((byte) next);
+                    if (length < line.length) {
+                        line[length++] = (byte) next;
+                    }
+                }
+                if (!isBlank) {
+                    if (index.startsBlock(rows++)) {
+                        index.add(rowStart, rowLine);
+                    }
+                    noteIfSound(new JsonRecord(line, 0, length));
+                }
+            }
+        }
+        return shape(index, JsonSource.Layout.LINES, checksum);
+    }
+
+    private void noteIfSound(JsonRecord record) throws IOException {
+        if (record.fault().isEmpty()) {
+            try (JsonParser parser = record.parser()) {
+                parser.nextToken();
+                noteRow(parser);
+            }
+        }
+    }
+
+    private void noteRow(JsonParser parser) throws IOException {
+        seen.clear();
+        JsonRows.walk(parser, "", name -> note(parser, name));
+    }
+
+    private JsonSource.Shape shape(BlockIndex.Writer index, JsonSource.Layout layout, long checksum)
+            throws IOException {
+        index.add(content.size(), rowLine);
+        columns.note().ifPresent(indexing.note());
+        return new JsonSource.Shape(columns.header(false), layout, index.finish(), rows, checksum);
+    }
+
+    private JsonSource.Shape ofObjects(JsonParser parser, long checksum) throws IOException {
         BlockIndex.Writer index = indexing.writer(content);
         isArray = parser.nextToken() == JsonToken.START_ARRAY;
         JsonToken token = isArray ? parser.nextToken() : parser.currentToken();
@@ -49,21 +114,19 @@ final class JsonSurvey {
             if (index.startsBlock(rows)) {
                 index.add(from + rowStart, rowLine);
             }
-            seen.clear();
-            JsonRows.walk(parser, "", this::note);
-            requireWithinLimit();
+            noteRow(parser);
+            requireWithinLimit(parser);
+            isIndented |= rows == 0 && parser.currentTokenLocation().getLineNr() > rowLine;
         }
         if (token != null && parser.nextToken() != null) {
             throw new BadInputException(
                     content.path() + ", line " + parser.currentTokenLocation().getLineNr()
                             + ": the file goes on after its array. Write one array, or one object on each line.");
         }
-        index.add(content.size(), rowLine);
-        columns.note().ifPresent(indexing.note());
-        return new JsonSource.Shape(columns.header(false), isArray, index.finish(), rows, checksum);
+        return shape(index, isArray ? JsonSource.Layout.ARRAY : JsonSource.Layout.OBJECTS, checksum);
     }
 
-    private void note(String name) throws IOException {
+    private void note(JsonParser parser, String name) throws IOException {
         int column = columns.position(name);
         if (seen.get(column)) {
             throw TypedColumns.twice(place(), name);
@@ -77,12 +140,12 @@ final class JsonSurvey {
                     columns.setType(column, Header.Type.TEXT);
                 }
             }
-            case START_ARRAY -> noteItems(name);
+            case START_ARRAY -> noteItems(parser, name);
             default -> {}
         }
     }
 
-    private void noteItems(String name) throws IOException {
+    private void noteItems(JsonParser parser, String name) throws IOException {
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             if (parser.currentToken().isStructStart()) {
                 columns.leaveOut(name);
@@ -93,7 +156,7 @@ final class JsonSurvey {
         }
     }
 
-    private void requireWithinLimit() {
+    private void requireWithinLimit(JsonParser parser) {
         if (parser.currentLocation().getByteOffset() - rowStart > Limits.ROW_BYTES) {
             throw Limits.rowTooLong(place());
         }

@@ -13,7 +13,7 @@ import java.util.Set;
 
 /** The columns of a typed file, in the order in which they first appear. */
 public final class TypedColumns {
-    private static final int LONGEST_NAME = 1024;
+    public static final int LONGEST_NAME = 1024;
 
     private final Path path;
     private final List<String> names = new ArrayList<>();

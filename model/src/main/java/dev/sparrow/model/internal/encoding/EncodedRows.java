@@ -137,6 +137,18 @@ public final class EncodedRows {
         nextId += count;
     }
 
+    /** With no room to spare, and with every row's weight times the factor. */
+    public EncodedRows copy(BatchFormat format, float factor) {
+        var copy = new EncodedRows(format, size);
+        for (int row = 0; row < size; row++) {
+            copy.append(this, row);
+        }
+        for (int at = 1; at < copy.targets.length; at += Head.TARGET_FLOATS) {
+            copy.targets[at] *= factor;
+        }
+        return copy;
+    }
+
     public int size() {
         return size;
     }
@@ -353,7 +365,7 @@ public final class EncodedRows {
         return length;
     }
 
-    private void setTarget(int label, float value, float weight) {
+    void setTarget(int label, float value, float weight) {
         targets[size * targetFloats + label * Head.TARGET_FLOATS] = value;
         targets[size * targetFloats + label * Head.TARGET_FLOATS + 1] = weight;
     }

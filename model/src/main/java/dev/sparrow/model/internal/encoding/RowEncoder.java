@@ -1,6 +1,7 @@
 package dev.sparrow.model.internal.encoding;
 
 import dev.sparrow.model.internal.schema.Ensemble;
+import dev.sparrow.model.internal.schema.Schema;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +84,18 @@ public final class RowEncoder {
                             default -> NumberSpelling.PLAIN;
                         })
                         .toArray(Spelling[]::new));
+    }
+
+    /** The same for text that comes from no file, and is read as the model's files spelt it. */
+    public RowEncoder speltAlone(Schema schema) {
+        IntFunction<Spelling> known = column -> {
+            KnownSpelling spelling = schema.spellings().get(columns.get(column));
+            return spelling == null ? NumberSpelling.PLAIN : new LoneSpelling(spelling);
+        };
+        return spelt(
+                column -> new UnitSpelling(
+                        known.apply(column), () -> schema.units().getOrDefault(columns.get(column), "")),
+                known);
     }
 
     /** The columns that it reads, each once, in the order in which it takes their cells. */

@@ -1,10 +1,12 @@
 package dev.sparrow.model.internal.metrics;
 
+import dev.sparrow.config.internal.Wording;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.stream.Collectors;
 
 /** The figures of all labels, as the JSON of a result has them: the first label's at the top, and then each one's by its name. */
 public record LabelFigures(
@@ -20,5 +22,13 @@ public record LabelFigures(
         Figures first = figures.getFirst();
         return new LabelFigures(
                 first.auc(), first.logLoss(), first.rmse(), first.mae(), Collections.unmodifiableMap(labels));
+    }
+
+    /** As a part of a sentence. */
+    public String describe() {
+        return labels.entrySet().stream()
+                .map(label -> label.getValue().describe()
+                        + (labels.size() == 1 ? "" : " for " + Wording.quote(label.getKey())))
+                .collect(Collectors.joining("; "));
     }
 }

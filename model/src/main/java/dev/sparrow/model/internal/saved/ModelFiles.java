@@ -37,6 +37,10 @@ public record ModelFiles(Path folder) {
                 .toList();
     }
 
+    public boolean hasSave() {
+        return Files.exists(finished()) || !checkpoints().isEmpty();
+    }
+
     public Path checkpoint(String run, long step) {
         return folder.resolve("checkpoint-" + step + "-" + run + ".manifest");
     }

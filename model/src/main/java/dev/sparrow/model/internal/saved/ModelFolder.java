@@ -51,8 +51,8 @@ public final class ModelFolder implements Segments, AutoCloseable {
             + Pattern.quote(ModelFiles.FINISHED) + ")(\\.[0-9a-f]{16}\\.draft)?");
 
     /** The row stores of training and of runs that score, and what a cluster shares. */
-    private static final Pattern OWN_FOLDER =
-            Pattern.compile(STORE + "|" + Generations.FOLDER + "|sparrow-(store|starting)-[-0-9a-f]+");
+    private static final Pattern OWN_FOLDER = Pattern.compile(
+            STORE + "|" + StreamFolder.NAME + "|" + Generations.FOLDER + "|sparrow-(store|starting)-[-0-9a-f]+");
 
     /** What may lie in any folder that Sparrow claims. */
     public static final Set<String> HARMLESS = Set.of(FolderLock.FILE_NAME, ".DS_Store", "lost+found");
@@ -103,7 +103,7 @@ public final class ModelFolder implements Segments, AutoCloseable {
     public static void requireOutside(Path file) {
         var beside = new ModelFiles(requireNonNull(
                 file.toAbsolutePath().resolveSibling(ModelFiles.FINISHED).getParent()));
-        if (Files.exists(beside.finished()) || !beside.checkpoints().isEmpty()) {
+        if (beside.hasSave()) {
             throw new BadInputException(
                     file + " is inside a model's folder, which has to hold nothing else. Choose another --out.");
         }

@@ -48,7 +48,8 @@ public record Progress(
         @Within Optional<Long> bestStep,
         Optional<Double> bestMerit,
         @IfAbsent("[]") List<Figures> bestFigures,
-        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Events> events)
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Events> events,
+        @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<StreamPosition> stream)
         implements Checked {
     /** The finished model that it went on from, and whether that was an ensemble. */
     public record Parent(String digest, long step, boolean isEnsemble) {}
@@ -90,6 +91,7 @@ public record Progress(
                 Optional.empty(),
                 Optional.empty(),
                 List.of(),
+                Optional.empty(),
                 Optional.empty());
     }
 
@@ -116,7 +118,40 @@ public record Progress(
                 Optional.empty(),
                 Optional.empty(),
                 List.of(),
-                Optional.of(new Events(file, false, Optional.empty())));
+                Optional.of(new Events(file, false, Optional.empty())),
+                Optional.empty());
+    }
+
+    /** That of a run on a stream, which has learnt so many of its events. */
+    public static Progress ofStream(
+            String run, Optional<Parent> parent, boolean batchSizeIsAuto, long examples, StreamPosition stream) {
+        return new Progress(
+                run,
+                List.of(),
+                Optional.empty(),
+                0,
+                0,
+                0,
+                Optional.of(batchSizeIsAuto),
+                1,
+                1,
+                0,
+                List.of(),
+                parent.map(Parent::digest),
+                parent.map(Parent::step),
+                parent.map(Parent::isEnsemble),
+                new Position(examples, 0, 0, 0),
+                0,
+                Optional.empty(),
+                Optional.empty(),
+                List.of(),
+                Optional.empty(),
+                Optional.of(stream));
+    }
+
+    /** Further on in the same stream. */
+    public Progress at(long examples, StreamPosition now) {
+        return ofStream(run, parent(), batchSizeWasAuto.orElse(false), examples, now);
     }
 
     /** The step that it began after. */
@@ -166,7 +201,8 @@ public record Progress(
                 bestNow.map(Best::step),
                 bestNow.map(Best::merit),
                 bestNow.map(Best::figures).orElse(List.of()),
-                events.map(known -> new Events(known.file(), inLastPass, bestNow.flatMap(Best::ranking))));
+                events.map(known -> new Events(known.file(), inLastPass, bestNow.flatMap(Best::ranking))),
+                stream);
     }
 
     /** With another share of validation rows, and another origin of the batch size. */
@@ -191,7 +227,8 @@ public record Progress(
                 bestStep,
                 bestMerit,
                 bestFigures,
-                events);
+                events,
+                stream);
     }
 
     public Optional<Parent> parent() {

@@ -17,6 +17,9 @@ import java.util.zip.CRC32C;
 
 /** Writes the dense weights, or rows in order of table and row number. It refuses a value that is not finite. */
 public final class SegmentWriter {
+    /** In the message of every run that has diverged, also one from another node. */
+    public static final String NOT_FINITE = "not finite";
+
     private final FileChannel channel;
     private final CRC32C checksum = new CRC32C();
     private final BlockDirectory directory = new BlockDirectory();
@@ -110,6 +113,6 @@ public final class SegmentWriter {
 
     private static BadInputException notFinite(String owner) {
         return new BadInputException(
-                owner + " holds a value that is not finite, so it was not saved. Lower its learning-rate.");
+                owner + " holds a value that is " + NOT_FINITE + ", so it was not saved. Lower its learning-rate.");
     }
 }

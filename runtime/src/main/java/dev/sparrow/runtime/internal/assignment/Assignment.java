@@ -8,11 +8,13 @@ import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.Progress;
 import dev.sparrow.model.internal.schema.IdCount;
 import dev.sparrow.model.internal.schema.ModelSpec;
+import dev.sparrow.runtime.internal.checkpoint.ModelWeights;
 import dev.sparrow.runtime.internal.shard.RuntimeSpec;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /**
  * What the devices of a run are to do next, and from where: step 0, or a manifest that holds the weights so far.
@@ -65,6 +67,25 @@ public record Assignment(
     public Assignment with(Progress other) {
         return new Assignment(
                 settings, model, loads, other, rows, logOdds, validates, task, stepsDone, manifest, initialWeights);
+    }
+
+    /** Those of its last save; or else of its parent, of its safetensors file, or of step 0. */
+    public void loadInto(ModelWeights weights) {
+        if (manifest.isPresent()) {
+            weights.load(manifest.get());
+        } else if (progress.parent().isPresent()) {
+            // A stream never ends, and so is never calibrated. Its bias takes over what the parent's calibration found,
+            // and learns on.
+            weights.inherit(
+                    initialWeights.orElseThrow(),
+                    progress.parent().get(),
+                    settings,
+                    progress.stream().isPresent());
+        } else if (initialWeights.isPresent()) {
+            weights.initializeFrom(initialWeights.get());
+        } else {
+            weights.initialize(startsAuto() ? OptionalDouble.of(logOdds) : OptionalDouble.empty());
+        }
     }
 
     public RuntimeSpec runtimeSpec() {

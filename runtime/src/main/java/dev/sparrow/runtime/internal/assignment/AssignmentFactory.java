@@ -60,7 +60,8 @@ public record AssignmentFactory(
                 inferred.loads(),
                 progress,
                 rowsToTrainOn(progress),
-                logOdds(inferred.classWeights()),
+                // Inputs that are taken one after another start as the first would alone.
+                logOdds(settings.train().byInput() ? inferred.classWeights().subList(0, 1) : inferred.classWeights()),
                 progress.validation() > 0
                         || (settings.train().stopsEarly()
                                 && datasets.validation().rows() > 0),
@@ -126,7 +127,9 @@ public record AssignmentFactory(
     private List<Double> firstOffsets(Targets targets) {
         return IntStream.range(0, targets.labels().size())
                 .mapToObj(label -> (label == 0 ? StrictMath.log(negativeSampleRate()) : 0)
-                        + parent.map(earlier -> earlier.calibration(label)).orElse(0.0))
+                        + parent.map(earlier -> ParentModel.calibrations(earlier.manifest())
+                                        .get(label))
+                                .orElse(0.0))
                 .toList();
     }
 
@@ -182,6 +185,7 @@ public record AssignmentFactory(
                 Optional.empty(),
                 Optional.empty(),
                 List.of(),
+                Optional.empty(),
                 Optional.empty());
     }
 
@@ -204,11 +208,9 @@ public record AssignmentFactory(
                 datasets.training().rows() + datasets.validation().rows());
     }
 
-    /** RunDatasets that are taken one after another start as the first would alone. */
-    private double logOdds(List<ClassWeights> byPath) {
-        List<ClassWeights> first = settings.train().byInput() ? byPath.subList(0, 1) : byPath;
-        double positive = first.stream().mapToDouble(ClassWeights::positive).sum();
-        double negative = first.stream().mapToDouble(ClassWeights::negative).sum();
+    static double logOdds(List<ClassWeights> byPath) {
+        double positive = byPath.stream().mapToDouble(ClassWeights::positive).sum();
+        double negative = byPath.stream().mapToDouble(ClassWeights::negative).sum();
         return positive > 0 && negative > 0 ? StrictMath.log(positive / negative) : 0;
     }
 

@@ -119,10 +119,13 @@ public final class ModelWeights implements AutoCloseable {
     }
 
     /** Its rows count as changed, so that the first checkpoint has all of them. */
-    public void inherit(Path manifest, Progress.Parent parent, Settings settings) {
+    public void inherit(Path manifest, Progress.Parent parent, Settings settings, boolean takesCalibration) {
         try (var saved = ParentModel.weights(manifest, parent, rows.wanted())) {
             saved.includeWaitingIds();
             saved.shiftOutputs(spec.schema().targets().firstOffset(ParentModel.biasShift(saved.manifest(), settings)));
+            if (takesCalibration) {
+                saved.shiftOutputs(ParentModel.calibrations(saved.manifest()));
+            }
             write(saved, false);
         }
     }

@@ -22,6 +22,7 @@ import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -120,10 +121,11 @@ public record ParentModel(Path file, Manifest manifest, Overrides overrides) {
                 parent.negativeSampleRate() / settings.data().files().negativeSampleRate());
     }
 
-    /** What a label's offset holds beyond the sample rate. It is the best guess until the child is calibrated itself. */
-    public double calibration(int label) {
-        return manifest.model().schema().targets().offsets().get(label)
-                - (label == 0 ? StrictMath.log(manifest.negativeSampleRate()) : 0);
+    /** What each label's offset holds beyond the sample rate. It is the best guess until the child is calibrated itself. */
+    public static List<Double> calibrations(Manifest parent) {
+        List<Double> offsets = new ArrayList<>(parent.model().schema().targets().offsets());
+        offsets.set(0, offsets.getFirst() - StrictMath.log(parent.negativeSampleRate()));
+        return offsets;
     }
 
     /** The parent's schema and shapes, with the rates and precisions that are set now. It refuses settings that ask for other shapes. */
@@ -148,9 +150,15 @@ public record ParentModel(Path file, Manifest manifest, Overrides overrides) {
         return old.with(renewed, settings.model()).with(Optional.empty());
     }
 
+    /** With the rates that are set, and else its own. */
+    public static TableSpec withRates(TableSpec old, Settings settings) {
+        TableSettings set = settings.table(old.name());
+        return old.withRates(set.learningRate().orElse(old.learningRate()), set.weightDecay());
+    }
+
     private static TableSpec renew(TableSpec old, Settings settings) {
         TableSettings set = settings.table(old.name());
-        return old.withRates(set.learningRate().orElse(old.learningRate()), set.weightDecay())
+        return withRates(old, settings)
                 .withPrecision(set.precision())
                 .withRetention(old.isExact() ? set.retention() : old.retention());
     }

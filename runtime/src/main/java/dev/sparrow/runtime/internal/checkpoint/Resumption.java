@@ -60,6 +60,9 @@ public record Resumption(Path file, Manifest manifest, Settings settings) {
             Optional<String> initialWeights,
             Optional<Progress.Parent> parent,
             double holdout) {
+        if (manifest.progress().stream().isPresent()) {
+            throw new BadInputException(file + " is of a run on a stream. To go on with it, add --follow.");
+        }
         List<String> differences = new ArrayList<>(
                 Recipe.differences(manifest.settings(), settings.tree().toConfig()));
         if (differences.isEmpty() && holdout != manifest.progress().holdout()) {
@@ -69,14 +72,28 @@ public record Resumption(Path file, Manifest manifest, Settings settings) {
                 && !initialWeights.equals(manifest.progress().initialWeights())) {
             differences.add("--init is not the file that the run started from");
         }
+        differences.addAll(differences(manifest.progress().inputs(), inputs));
+        refuseAny(differences, parent);
+    }
+
+    /** The same for a run on a stream, whose rates may change. */
+    public void requireSameStream(Optional<Progress.Parent> parent) {
+        refuseAny(
+                Recipe.differencesBesideRates(
+                        manifest.settings(), settings.tree().toConfig()),
+                parent);
+    }
+
+    private void refuseAny(List<String> found, Optional<Progress.Parent> parent) {
+        List<String> differences = new ArrayList<>(found);
         if (parent.isPresent() && !parent.equals(manifest.progress().parent())) {
             differences.add("--from is not the model that the run started from");
         }
-        differences.addAll(differences(manifest.progress().inputs(), inputs));
         if (!differences.isEmpty()) {
             throw new BadInputException(
                     "This is not the run that wrote " + file + ":\n  " + String.join("\n  ", differences) + "\n"
                             + (manifest.ending().isPresent()
+                                            && manifest.progress().stream().isEmpty()
                                     ? "To replace that finished model, leave out --resume."
                                     : "Give the same data and settings, or choose another --out."));
         }

@@ -19,7 +19,9 @@ public interface RunLeader {
     default void planned(Plan plan) {}
 
     /** What the user is told if the members have not made the same plan. */
-    String whyPlansDiffer();
+    default String whyPlansDiffer() {
+        return "A node has made another plan from the same settings. Run the same build of Sparrow on every node.";
+    }
 
     /** Makes a checkpoint or the finished model of what all members have written. */
     void publish(Save save);

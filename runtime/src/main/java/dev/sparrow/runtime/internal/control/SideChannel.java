@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 
-/** Carries a value that is too large for a report from a member to the leader. The report holds its name. */
+/** Carries a value that is too large for a message between the members and the leader. The message holds its name. */
 public sealed interface SideChannel {
     /** {@code write} makes a file of the value in a folder, and returns its name. */
     <T> String put(T value, BiFunction<T, Path, String> write);

@@ -56,10 +56,11 @@ public final class Meters implements AutoCloseable {
                             .register(registry));
         }
 
-        final void gauge(String name, DoubleSupplier value) {
+        final void gauge(String name, DoubleSupplier value, String... tags) {
             add(
                     value,
                     registry -> Gauge.builder("sparrow." + name, value, DoubleSupplier::getAsDouble)
+                            .tags(tags)
                             .tag("run", run)
                             .register(registry));
         }

@@ -4,8 +4,10 @@ import dev.sparrow.actors.internal.StepResult;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.data.internal.input.BatchReader;
+import dev.sparrow.data.internal.input.BatchSource;
 import dev.sparrow.data.internal.input.BlockEncoder;
 import dev.sparrow.data.internal.input.Dataset;
+import dev.sparrow.data.internal.input.EncodedBatches;
 import dev.sparrow.data.internal.input.ExampleBlocks;
 import dev.sparrow.data.internal.input.InputOrder;
 import dev.sparrow.data.internal.input.Split;
@@ -55,8 +57,13 @@ public final class ModelRunner implements AutoCloseable {
         return reader(examples, order, start, List.of());
     }
 
+    /** For training on a stream. */
+    public EncodedBatches encodedBatches() {
+        return new EncodedBatches(shards.topology().format(), shards.spread(), staging);
+    }
+
     /** Trains on the reader's next batches, up to so many. It leaves no step prefetched. */
-    public void train(BatchReader reader, long steps, Consumer<StepResult> onStep, StepLoop.Pause pause) {
+    public void train(BatchSource reader, long steps, Consumer<StepResult> onStep, StepLoop.Pause pause) {
         new StepLoop(shards.actors(), reader, steps, prefetchDepth, true, onStep).run(pause);
     }
 

@@ -2,7 +2,7 @@ package dev.sparrow.runtime.internal.pipeline;
 
 import dev.sparrow.actors.internal.ActorRuntime;
 import dev.sparrow.actors.internal.StepResult;
-import dev.sparrow.data.internal.input.BatchReader;
+import dev.sparrow.data.internal.input.BatchSource;
 import dev.sparrow.data.internal.input.InputOrder;
 import dev.sparrow.embedding.internal.batch.Piece;
 import java.util.ArrayDeque;
@@ -32,7 +32,7 @@ public final class StepLoop {
     }
 
     private final ActorRuntime actors;
-    private final BatchReader reader;
+    private final BatchSource reader;
     private final int depth;
     private final boolean learns;
     private final Consumer<StepResult> onStep;
@@ -45,7 +45,7 @@ public final class StepLoop {
 
     public StepLoop(
             ActorRuntime actors,
-            BatchReader reader,
+            BatchSource reader,
             long mostSteps,
             int depth,
             boolean learns,

@@ -27,6 +27,7 @@ import dev.sparrow.runtime.internal.meter.Meters;
 import dev.sparrow.runtime.internal.process.JvmOptions;
 import dev.sparrow.runtime.internal.protocol.RoundTypes;
 import dev.sparrow.runtime.internal.shard.Instruments;
+import dev.sparrow.runtime.internal.stream.StreamWorker;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -56,16 +57,15 @@ public record NodeRun(Overrides overrides, Seeds seeds, Consumer<String> note, S
         Settings own = assignment.settings();
         note.accept("This node has rank " + task.seat().rank() + " in "
                 + Wording.printable(folder.path().toString()) + ".");
+        var member = new NodeMember(task, own, sockets, Threads::await);
+        if (assignment.progress().stream().isPresent()) {
+            StreamWorker.work(assignment, member, Instruments.NONE, meters);
+            return;
+        }
         try (RunInput input = assignment.model().retrieval().isPresent()
                 ? new RunEvents(Generations.modelFolderOf(folder), assignment.progress())
                 : RunDatasets.attach(Generations.inputBeside(folder), own)) {
-            TrainingWorker.work(
-                    assignment,
-                    input,
-                    new NodeMember(task, own, sockets, Threads::await),
-                    Instruments.NONE,
-                    meters,
-                    Optional.empty());
+            TrainingWorker.work(assignment, input, member, Instruments.NONE, meters, Optional.empty());
         }
     }
 

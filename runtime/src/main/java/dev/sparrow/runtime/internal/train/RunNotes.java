@@ -3,7 +3,6 @@ package dev.sparrow.runtime.internal.train;
 import dev.sparrow.config.internal.Storage;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.metrics.Evaluation;
-import dev.sparrow.model.internal.metrics.Figures;
 import dev.sparrow.model.internal.metrics.RankingFigures;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.SchemaText;
@@ -11,8 +10,6 @@ import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.runtime.internal.assignment.Assignment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 
 /** What a run tells its user on the way. */
 final class RunNotes {
@@ -93,12 +90,8 @@ final class RunNotes {
     }
 
     static String validated(double epochs, Evaluation metrics, boolean best) {
-        Map<String, Figures> labels = metrics.figures().labels();
         return Wording.format("After %.2f epochs, the validation rows have ", epochs)
-                + labels.entrySet().stream()
-                        .map(label -> label.getValue().describe()
-                                + (labels.size() == 1 ? "" : " for " + Wording.quote(label.getKey())))
-                        .collect(Collectors.joining("; "))
+                + metrics.figures().describe()
                 + (best ? ": the best so far." : ".");
     }
 }

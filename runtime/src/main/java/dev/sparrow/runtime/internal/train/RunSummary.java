@@ -34,9 +34,13 @@ record RunSummary(
         @JsonIgnore Path folder,
         @JsonIgnore TrainingStats measured,
         PredictedPlan plan,
-        @JsonUnwrapped Optional<Cluster> cluster)
+        @JsonUnwrapped Optional<Cluster> cluster,
+        @JsonUnwrapped Optional<SetAside> setAside)
         implements TrainingResult {
     record Cluster(int nodes, int recoveries) {}
+
+    /** Only a run on a stream has it. */
+    record SetAside(long badRecords, long badFiles) {}
 
     @Override
     public double examplesPerSecond() {

@@ -185,11 +185,6 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
     }
 
     @Override
-    public String whyPlansDiffer() {
-        return "A node has made another plan from the same settings. Run the same build of Sparrow on every node.";
-    }
-
-    @Override
     public Verdict refuse(BadInputException cause) {
         throw cause;
     }

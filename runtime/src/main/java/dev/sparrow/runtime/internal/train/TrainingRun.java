@@ -153,9 +153,7 @@ public record TrainingRun(
 
     /** A run that has a checkpoint needs its parent only for its ensemble. */
     private Optional<ParentModel> parentFor(Path modelFolder) {
-        var saved = new ModelFiles(modelFolder);
-        boolean hasBegun = resume
-                && (Files.exists(saved.finished()) || !saved.checkpoints().isEmpty());
+        boolean hasBegun = resume && new ModelFiles(modelFolder).hasSave();
         return paths.parent()
                 .filter(folder -> !hasBegun || Files.exists(folder))
                 .map(folder -> ParentModel.open(folder, modelFolder, overrides));
@@ -232,6 +230,7 @@ public record TrainingRun(
                 folder,
                 measured,
                 plan,
-                cluster.map(used -> new RunSummary.Cluster(used.nodes(), used.recoveries())));
+                cluster.map(used -> new RunSummary.Cluster(used.nodes(), used.recoveries())),
+                Optional.empty());
     }
 }

@@ -16,13 +16,13 @@ import dev.sparrow.runtime.internal.assignment.EarlyStopping;
 import dev.sparrow.runtime.internal.assignment.RunDatasets;
 import dev.sparrow.runtime.internal.assignment.RunEvents;
 import dev.sparrow.runtime.internal.assignment.RunInput;
-import dev.sparrow.runtime.internal.checkpoint.ModelWeights;
 import dev.sparrow.runtime.internal.checkpoint.PendingSave;
 import dev.sparrow.runtime.internal.control.GroupMember;
 import dev.sparrow.runtime.internal.evaluate.Calibration;
 import dev.sparrow.runtime.internal.meter.Meters;
 import dev.sparrow.runtime.internal.pipeline.ModelRunner;
 import dev.sparrow.runtime.internal.pipeline.StepLoop;
+import dev.sparrow.runtime.internal.pipeline.ThroughputTimer;
 import dev.sparrow.runtime.internal.protocol.TrainingReport;
 import dev.sparrow.runtime.internal.protocol.TrainingVerdict;
 import dev.sparrow.runtime.internal.report.TimedSteps;
@@ -30,7 +30,6 @@ import dev.sparrow.runtime.internal.report.TimelineFile;
 import dev.sparrow.runtime.internal.shard.Instruments;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 
 /** One process's work on an assignment. It is the same alone and as a node. For one thread. */
@@ -116,7 +115,7 @@ final class TrainingWorker implements StepLoop.Pause {
             model.check(datasets.validation());
             model.check(datasets.test());
         }
-        loadWeights();
+        assignment.loadInto(model.weights());
         member.ask(new TrainingReport.Loaded());
         timer = newTimer();
         Optional<InputOrder.Cursor> end =
@@ -137,22 +136,6 @@ final class TrainingWorker implements StepLoop.Pause {
         model.weights().shiftOutputs(offsets);
         offsets = targets().firstOffset(0);
         judge(RunDatasets::testRows);
-    }
-
-    /** Those of the assignment's last save; or else of its parent, of its safetensors file, or of step 0. */
-    private void loadWeights() {
-        ModelWeights weights = model.weights();
-        Optional<Progress.Parent> parent = assignment.progress().parent();
-        if (assignment.manifest().isPresent()) {
-            weights.load(assignment.manifest().get());
-        } else if (parent.isPresent()) {
-            weights.inherit(assignment.initialWeights().orElseThrow(), parent.get(), assignment.settings());
-        } else if (assignment.initialWeights().isPresent()) {
-            weights.initializeFrom(assignment.initialWeights().get());
-        } else {
-            weights.initialize(
-                    assignment.startsAuto() ? OptionalDouble.of(assignment.logOdds()) : OptionalDouble.empty());
-        }
     }
 
     /** Returns where the input ended, or nothing if the model to keep is a checkpoint. */

@@ -64,10 +64,12 @@ class RoundTypesTest {
     void thoseAreAllKinds() {
         assertThat(reports())
                 .<Class<?>>extracting(Object::getClass)
-                .hasSameElementsAs(kindsOf(GroupReport.class, TrainingReport.class, EmbeddedReport.class));
+                .hasSameElementsAs(
+                        kindsOf(GroupReport.class, TrainingReport.class, StreamReport.class, EmbeddedReport.class));
         assertThat(verdicts())
                 .<Class<?>>extracting(Object::getClass)
-                .hasSameElementsAs(kindsOf(GroupVerdict.class, TrainingVerdict.class, EmbeddedVerdict.class));
+                .hasSameElementsAs(
+                        kindsOf(GroupVerdict.class, TrainingVerdict.class, StreamVerdict.class, EmbeddedVerdict.class));
     }
 
     private static List<Class<?>> kindsOf(Class<?>... families) {
@@ -103,6 +105,7 @@ class RoundTypesTest {
                 new EmbeddedReport.Saving(4, 1),
                 new TrainingReport.Calibrating("a.metrics"),
                 new EmbeddedReport.SaveState(4, 5),
+                new StreamReport.Ready("a.scores", true, effort),
                 new EmbeddedReport.Idle(),
                 new EmbeddedReport.Restoring(null, 0),
                 new EmbeddedReport.Restoring(4L, 1));
@@ -120,6 +123,11 @@ class RoundTypesTest {
                 new EmbeddedVerdict.SaveAs("run"),
                 new EmbeddedVerdict.RestoreFrom("file"),
                 new GroupVerdict.Refused("why"),
+                new StreamVerdict.Learn("a.portion"),
+                new StreamVerdict.Snapshot(),
+                new StreamVerdict.Collect(),
+                new StreamVerdict.Wait(),
+                new StreamVerdict.Halt(),
                 new TrainingVerdict.Halt(),
                 new TrainingVerdict.Keep());
     }

@@ -1,4 +1,4 @@
-package dev.sparrow.runtime.internal.train;
+package dev.sparrow.runtime.internal.pipeline;
 
 import dev.sparrow.actors.internal.transport.Sent;
 import dev.sparrow.embedding.internal.count.Counters;
@@ -6,7 +6,7 @@ import dev.sparrow.runtime.internal.protocol.TrainingReport;
 import java.util.function.LongSupplier;
 
 /** Counts the steps of a run, and times those after the first fifth, when the JIT and the caches have settled. */
-final class ThroughputTimer {
+public final class ThroughputTimer {
     private record Reading(long nanos, long stalledNanos, long examples) {}
 
     private final long warmUpEnd;
@@ -16,7 +16,7 @@ final class ThroughputTimer {
     private long steps;
 
     /** A resumed run starts with some steps done. */
-    ThroughputTimer(long stepsDone, long stepsInAll, LongSupplier stalledNanos) {
+    public ThroughputTimer(long stepsDone, long stepsInAll, LongSupplier stalledNanos) {
         this.stalledNanos = stalledNanos;
         steps = stepsDone;
         warmUpEnd = stepsDone + (stepsInAll - stepsDone) / 5;
@@ -24,7 +24,7 @@ final class ThroughputTimer {
         last = start;
     }
 
-    void stepEnded(long updates, int examples) {
+    public void stepEnded(long updates, int examples) {
         steps = updates;
         last = new Reading(System.nanoTime(), stalledNanos.getAsLong(), last.examples() + examples);
         if (steps == warmUpEnd) {
@@ -32,11 +32,11 @@ final class ThroughputTimer {
         }
     }
 
-    long steps() {
+    public long steps() {
         return steps;
     }
 
-    TrainingReport.Effort effort(Counters counters, Sent sent) {
+    public TrainingReport.Effort effort(Counters counters, Sent sent) {
         double nanos = (double) Math.max(1, last.nanos() - start.nanos());
         return new TrainingReport.Effort(
                 1e9 * (double) (last.examples() - start.examples()) / nanos,

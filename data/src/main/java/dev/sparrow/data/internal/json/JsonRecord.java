@@ -1,0 +1,116 @@
+package dev.sparrow.data.internal.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.data.internal.source.BadRowException;
+import dev.sparrow.data.internal.source.Limits;
+import dev.sparrow.data.internal.source.TypedColumns;
+import dev.sparrow.model.internal.encoding.Cells;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One JSON object that stands alone, such as a line or a message. A fault in it concerns no other. */
+public final class JsonRecord {
+    private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(StandardCharsets.UTF_8);
+
+    private final byte[] text;
+    private final int from;
+    private final int to;
+
+    JsonRecord(byte[] text, int from, int to) {
+        this.text = text;
+        this.from = from;
+        this.to = to;
+    }
+
+    public static JsonRecord of(byte[] text) {
+        int marked = BYTE_ORDER_MARK.length;
+        return new JsonRecord(
+                text,
+                text.length >= marked && Arrays.equals(text, 0, marked, BYTE_ORDER_MARK, 0, marked) ? marked : 0,
+                text.length);
+    }
+
+    /** Why a file could not have it as a row. */
+    public Optional<String> fault() {
+        Set<String> names = new HashSet<>();
+        try (JsonParser parser = parser()) {
+            walk(parser, name -> {
+                if (!names.add(name)) {
+                    throw twice(name);
+                }
+                if (name.length() > TypedColumns.LONGEST_NAME) {
+                    throw new BadRowException("the name " + Wording.quote(name) + " is too long.");
+                }
+                // A parser checks only the strings that it is asked for.
+                for (int depth = parser.currentToken().isStructStart() ? 1 : 0; depth > 0; parser.finishToken()) {
+                    JsonToken token = parser.nextToken();
+                    depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+                }
+                parser.finishToken();
+            });
+            return Optional.empty();
+        } catch (BadRowException e) {
+            return Optional.ofNullable(e.getMessage());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Adds each value to the cells that the function gives for its column, if any. Throws {@link BadRowException}. */
+    public void read(Function<String, @Nullable Cells> columns) {
+        try (JsonParser parser = parser()) {
+            walk(parser, name -> JsonRows.add(parser, columns.apply(name)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public void writeTo(OutputStream output) throws IOException {
+        output.write(text, from, to - from);
+    }
+
+    public static BadRowException twice(String column) {
+        return new BadRowException("two columns are named " + Wording.quote(column) + ".");
+    }
+
+    boolean isBlank() {
+        return IntStream.range(from, to).allMatch(at -> Character.isWhitespace(text[at]));
+    }
+
+    JsonParser parser() throws IOException {
+        return JsonRows.FACTORY.createParser(text, from, to - from);
+    }
+
+    private void walk(JsonParser parser, JsonRows.Visitor visitor) throws IOException {
+        if (to - from > Limits.ROW_BYTES) {
+            throw new BadRowException("it is longer than " + Wording.bytes(Limits.ROW_BYTES) + ", which is the limit.");
+        }
+        try {
+            if (parser.nextToken() != JsonToken.START_OBJECT) {
+                throw new BadRowException("it is not a JSON object.");
+            }
+            JsonRows.walk(parser, "", visitor);
+            if (parser.nextToken() != null) {
+                throw new BadRowException("it goes on after its object.");
+            }
+        } catch (JsonEOFException _) {
+            throw new BadRowException("it ends in the middle of its object.");
+        } catch (JsonProcessingException e) {
+            throw new BadRowException(
+                    "this is not JSON that Sparrow can read: " + Wording.printable(JsonRows.reason(e)) + ".");
+        }
+    }
+}
