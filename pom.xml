@@ -24,6 +24,7 @@
     <module>planner</module>
     <module>gpu</module>
     <module>model</module>
+    <module>serve</module>
     <module>data</module>
     <module>actors</module>
     <module>runtime</module>
@@ -40,6 +41,7 @@
     <!-- 2.6.21 is the last Akka that was released under Apache-2.0. -->
     <akka.version>2.6.21</akka.version>
     <kafka.version>4.4.0</kafka.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <slf4j.version>2.0.17</slf4j.version>
     <test.jvm>"@${maven.multiModuleProjectDirectory}/jvm.options" -Xmx1g -XX:+UseSerialGC ${test.jit}</test.jvm>
     <test.jit/>

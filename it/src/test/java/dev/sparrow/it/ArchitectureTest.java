@@ -28,10 +28,11 @@ class ArchitectureTest {
             uses("gpu", "device"),
             uses("network", "device"),
             uses("model", "network", "embedding"),
+            uses("serve", "model"),
             uses("data", "model"),
             uses("actors", "embedding", "planner"),
             uses("runtime", "actors", "data", "store", "gpu"),
-            uses("cli", "runtime"));
+            uses("cli", "runtime", "serve"));
 
     static final JavaClasses CLASSES = new ClassFileImporter()
             .importPaths(USES.keySet().stream()

@@ -3,17 +3,14 @@ package dev.sparrow.model;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.export.Calls;
-import dev.sparrow.model.internal.retrieval.Query;
+import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.model.internal.retrieval.Ranked;
-import dev.sparrow.model.internal.retrieval.RetrievalModel;
-import dev.sparrow.model.internal.retrieval.SingleSearch;
+import dev.sparrow.model.internal.retrieval.SearchingModel;
+import dev.sparrow.model.internal.retrieval.SearchingModel.Subject;
 import java.math.BigInteger;
 import java.nio.file.Path;
-import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -32,18 +29,12 @@ import java.util.stream.IntStream;
  * loaded, so replace it only by renaming another over it. The JVM needs {@code --add-modules=jdk.incubator.vector}.
  */
 public final class Recommender implements AutoCloseable {
-    @FunctionalInterface
-    private interface Search {
-        Ranked run(SingleSearch search, boolean keepsSeen, IntPredicate filter, int top);
-    }
-
     private final Calls calls = new Calls("recommender");
-    private final RetrievalModel model;
-    private final Deque<SingleSearch> idle = new ConcurrentLinkedDeque<>();
+    private final SearchingModel model;
 
     private Recommender(Path file) {
-        model = RetrievalModel.ofExport(file);
-        idle.add(new SingleSearch(model));
+        model = new SearchingModel(ExportFile.open(file), file);
+        model.prepare();
     }
 
     /**
@@ -57,31 +48,24 @@ public final class Recommender implements AutoCloseable {
 
     /** By the user's events in the log. One who has none gets the most popular items. */
     public Request forUser(Object user) {
-        String id = idOf(user);
-        return new Request((search, keepsSeen, filter, top) ->
-                search.forUser(Query.ofUser(model.events(), id, keepsSeen), filter, top));
+        return new Request(new Subject.User(idOf(user)));
     }
 
     /** By these items, the latest last. Those that no event of the log has count only as seen; with no others, the most popular come. */
     public Request forItems(List<?> items) {
-        List<String> ids = items.stream().map(Recommender::idOf).toList();
-        return new Request((search, keepsSeen, filter, top) ->
-                search.forUser(Query.ofItems(model.events(), ids, keepsSeen), filter, top));
+        return new Request(
+                new Subject.History(items.stream().map(Recommender::idOf).toList()));
     }
 
     /** The items nearest to this one, with their cosines. {@link Request#top} refuses an item that the model does not have. */
     public Request similarTo(Object item) {
-        String id = idOf(item);
-        return new Request((search, _, filter, top) -> search.similarTo(model.requireItem(id), filter, top));
+        return new Request(new Subject.SimilarTo(idOf(item)));
     }
 
     /** Waits for the calls in flight, and unmaps the file. Later searches throw {@link IllegalStateException}. */
     @Override
     public void close() {
-        calls.close(() -> {
-            idle.forEach(SingleSearch::close);
-            model.close();
-        });
+        calls.close(model::close);
     }
 
     private static String idOf(Object id) {
@@ -99,16 +83,16 @@ public final class Recommender implements AutoCloseable {
 
     /** What to search for. It never changes: each method but {@link #top} gives another. */
     public final class Request {
-        private final Search search;
+        private final Subject subject;
         private final boolean keepsSeen;
         private final IntPredicate filter;
 
-        private Request(Search search) {
-            this(search, false, _ -> true);
+        private Request(Subject subject) {
+            this(subject, false, _ -> true);
         }
 
-        private Request(Search search, boolean keepsSeen, IntPredicate filter) {
-            this.search = search;
+        private Request(Subject subject, boolean keepsSeen, IntPredicate filter) {
+            this.subject = subject;
             this.keepsSeen = keepsSeen;
             this.filter = filter;
         }
@@ -116,14 +100,14 @@ public final class Recommender implements AutoCloseable {
         /** Only items whose id passes. The filter is asked on the caller's thread, and only of items that could be chosen. */
         public Request where(Predicate<String> allowed) {
             return new Request(
-                    search,
+                    subject,
                     keepsSeen,
-                    filter.and(item -> allowed.test(model.events().items().id(item))));
+                    filter.and(item -> allowed.test(model.items().id(item))));
         }
 
         /** Also the items of the history, which are otherwise left out. */
         public Request keepSeen() {
-            return new Request(search, true, filter);
+            return new Request(subject, true, filter);
         }
 
         /**
@@ -134,16 +118,10 @@ public final class Recommender implements AutoCloseable {
         public List<Recommendation> top(int count) {
             Ranked.requireTop(count, "The count");
             return calls.run(() -> {
-                SingleSearch own = Objects.requireNonNullElseGet(idle.pollFirst(), () -> new SingleSearch(model));
-                try {
-                    Ranked found = search.run(own, keepsSeen, filter, count);
-                    return IntStream.range(0, found.size())
-                            .mapToObj(rank ->
-                                    new Recommendation(model.events().items().id(found.item(rank)), found.score(rank)))
-                            .toList();
-                } finally {
-                    idle.addFirst(own);
-                }
+                Ranked found = model.top(subject, keepsSeen, filter, count);
+                return IntStream.range(0, found.size())
+                        .mapToObj(rank -> new Recommendation(model.items().id(found.item(rank)), found.score(rank)))
+                        .toList();
             });
         }
     }

@@ -1,23 +1,26 @@
 package dev.sparrow.model;
 
 import dev.sparrow.config.BadInputException;
-import dev.sparrow.device.internal.kernel.FrozenKernels;
-import dev.sparrow.model.internal.encoding.ColumnEncoder;
-import dev.sparrow.model.internal.export.Calls;
-import dev.sparrow.model.internal.export.ExportFile;
+import dev.sparrow.config.internal.file.FileIo;
+import dev.sparrow.model.internal.encoding.CallRows;
+import dev.sparrow.model.internal.encoding.UnscorableRowException;
 import dev.sparrow.model.internal.export.ScoringContext;
+import dev.sparrow.model.internal.export.ScoringModel;
+import dev.sparrow.model.internal.follow.CurrentModel;
+import dev.sparrow.model.internal.follow.Follower;
+import dev.sparrow.model.internal.follow.ModelSource;
+import dev.sparrow.model.internal.follow.VersionLog;
 import java.nio.file.Path;
-import java.util.Deque;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Scores rows with a model that {@code sparrow export} wrote.
+ * Scores rows with a model that {@code sparrow export} wrote, or that a trainer publishes.
  *
  * {@snippet :
  * try (Scorer scorer = Scorer.open(Path.of("clicks.sparrow"))) {
@@ -31,45 +34,90 @@ import org.jspecify.annotations.Nullable;
  * In text, a number has a decimal point, and a date starts with its year. Null, NaN and the empty string are missing
  * values. A key may have any letter case. Other keys are ignored.
  *
- * <p>Any number of threads may score at once, each on its own thread. The file is mapped, not loaded, so replace it only
- * by renaming another over it, as {@code export} does. The JVM needs {@code --add-modules=jdk.incubator.vector}.
+ * <p>Any number of threads may score at once, each on its own thread. The JVM needs {@code --add-modules=jdk.incubator.vector}.
  */
 public final class Scorer implements AutoCloseable {
-    private final Calls calls = new Calls("scorer");
-    private final ExportFile export;
-    private final List<String> columns;
-    private final List<String> labels;
-    private final FrozenKernels kernels = new FrozenKernels();
-    private final Deque<ScoringContext> idle = new ConcurrentLinkedDeque<>();
 
-    private Scorer(Path file) {
-        export = ExportFile.openModel(file);
-        columns = ColumnEncoder.of(export.model()).stream()
-                .map(ColumnEncoder::column)
-                .distinct()
-                .toList();
-        labels = export.model().schema().targets().names();
-        // The first one packs the weights, which calls would otherwise block on each other for.
-        idle.add(new ScoringContext(export, kernels));
+    private static final String OWNER = "scorer";
+
+    private final CurrentModel<ScoringModel> current;
+    private final Runnable closing;
+
+    private Scorer(CurrentModel<ScoringModel> current, Runnable closing) {
+        this.current = current;
+        this.closing = closing;
     }
 
     /**
-     * Maps the export, and reads it through once to verify its checksum. One in a jar is first copied to the temporary folder.
+     * Opens an export, or the newest version in a published folder, and stays with it. The file is mapped, not loaded, and read
+     * through once to verify its checksum. So replace it only by renaming another over it, as {@code export} does. One in a jar
+     * is first copied to the temporary folder.
      *
-     * @throws BadInputException if the file is missing, damaged, or from a newer Sparrow
+     * @throws BadInputException if the model is missing, damaged, or from a newer Sparrow
      */
-    public static Scorer open(Path export) {
-        return new Scorer(export);
+    public static Scorer open(Path path) {
+        var current = new CurrentModel<ScoringModel>(OWNER);
+        var model = new ScoringModel(ModelSource.at(path, false).open(Optional.empty()), path);
+        model.prepare();
+        current.replace(model);
+        return new Scorer(current, current::close);
+    }
+
+    /**
+     * Opens a published folder or an export, and moves to each new version between two calls. A thread of its own looks four
+     * times a second, checks and warms a new version, and unmaps the old one after its last call. A lone export is read from a
+     * copy in the temporary folder, so it may be replaced in any way.
+     *
+     * <p>A new version is passed over if it is damaged, predicts other labels, or reads a column that the first did not. That is
+     * logged once as a warning, through the {@link System.Logger} with this class's name.
+     *
+     * @throws BadInputException if there is no version yet, or the present one cannot be used
+     */
+    public static Scorer follow(Path path) {
+        return follow(path, Duration.ZERO);
+    }
+
+    /**
+     * As {@link #follow(Path)}, but waits up to so long for the first version in a folder that has none yet.
+     *
+     * @throws BadInputException if none comes in that time, or the thread is interrupted
+     */
+    public static Scorer follow(Path path, Duration patience) {
+        var current = new CurrentModel<ScoringModel>(OWNER);
+        var log = new VersionLog(System.getLogger(Scorer.class.getName()), path);
+        var follower = new Follower<>(
+                path,
+                ModelSource.at(FileIo.requireOnDisk(path), true),
+                current,
+                export -> new ScoringModel(export, path),
+                Follower.USUAL_POLL,
+                log);
+        follower.start();
+        if (!log.awaitFirst(patience)) {
+            follower.close();
+            throw new BadInputException(
+                    path
+                            + " holds no version that can be used yet. To wait for a trainer's first, give Scorer.follow the time that it may take.");
+        }
+        return new Scorer(current, follower::close);
+    }
+
+    /**
+     * The digest of the weights, as {@code train} and {@code inspect} print it. After {@link #follow}, it is that of the version
+     * that a call would get now.
+     */
+    public String digest() {
+        return current.peek().orElseThrow().export().digest();
     }
 
     /** The columns that a row has to have. */
     public List<String> columns() {
-        return columns;
+        return current.peek().orElseThrow().columns().names();
     }
 
     /** The columns that the model predicts. {@link #score(Map)} and its kin give the first, and {@link #scores(Map)} and its kin all. */
     public List<String> labels() {
-        return labels;
+        return current.peek().orElseThrow().labels();
     }
 
     /**
@@ -99,12 +147,30 @@ public final class Scorer implements AutoCloseable {
     public double[] score(
             Map<String, ? extends @Nullable Object> shared,
             List<? extends Map<String, ? extends @Nullable Object>> candidates) {
-        return run(1, shared, candidates)[0];
+        return run(1, context -> context.maps().of(shared, candidates))[0];
+    }
+
+    /**
+     * As {@link #score(List)}, for rows that come as arrays.
+     *
+     * @throws BadInputException if a column is absent, or cannot take its value
+     */
+    public double[] score(ColumnBatch rows) {
+        return score(Map.of(), rows);
+    }
+
+    /**
+     * As {@link #score(Map, List)}, for candidates that come as arrays.
+     *
+     * @throws BadInputException if a column is in neither argument or in both, or cannot take its value
+     */
+    public double[] score(Map<String, ? extends @Nullable Object> shared, ColumnBatch candidates) {
+        return run(1, context -> context.arrays().of(shared, candidates.columns(), candidates.rows()))[0];
     }
 
     /** As {@link #score(Map)}, for each of the {@link #labels}. The score of one that is given another is for both together. */
     public Map<String, Double> scores(Map<String, ? extends @Nullable Object> row) {
-        return byLabel(Map.of(), List.of(row), scores -> scores[0]);
+        return byLabel(context -> context.maps().of(Map.of(), List.of(row)), scores -> scores[0]);
     }
 
     /** As {@link #score(List)}, for each of the {@link #labels}. */
@@ -116,42 +182,41 @@ public final class Scorer implements AutoCloseable {
     public Map<String, double[]> scores(
             Map<String, ? extends @Nullable Object> shared,
             List<? extends Map<String, ? extends @Nullable Object>> candidates) {
-        return byLabel(shared, candidates, Function.identity());
+        return byLabel(context -> context.maps().of(shared, candidates), Function.identity());
+    }
+
+    /** As {@link #score(ColumnBatch)}, for each of the {@link #labels}. */
+    public Map<String, double[]> scores(ColumnBatch rows) {
+        return scores(Map.of(), rows);
+    }
+
+    /** As {@link #score(Map, ColumnBatch)}, for each of the {@link #labels}. */
+    public Map<String, double[]> scores(Map<String, ? extends @Nullable Object> shared, ColumnBatch candidates) {
+        return byLabel(
+                context -> context.arrays().of(shared, candidates.columns(), candidates.rows()), Function.identity());
     }
 
     /** Waits for the calls in flight, and unmaps the file. Calls that begin meanwhile or later throw {@link IllegalStateException}. */
     @Override
     public void close() {
-        calls.close(() -> {
-            idle.forEach(ScoringContext::close);
-            kernels.close();
-            export.close();
-        });
+        closing.run();
     }
 
-    private <T> Map<String, T> byLabel(
-            Map<String, ? extends @Nullable Object> shared,
-            List<? extends Map<String, ? extends @Nullable Object>> rows,
-            Function<double[], T> form) {
+    /** All versions have the same labels. */
+    private <T> Map<String, T> byLabel(Function<ScoringContext, CallRows> rows, Function<double[], T> form) {
+        List<String> labels = labels();
         Map<String, T> named = new LinkedHashMap<>();
-        for (double[] scores : run(labels.size(), shared, rows)) {
+        for (double[] scores : run(labels.size(), rows)) {
             named.put(labels.get(named.size()), form.apply(scores));
         }
         return named;
     }
 
-    private double[][] run(
-            int labelCount,
-            Map<String, ? extends @Nullable Object> shared,
-            List<? extends Map<String, ? extends @Nullable Object>> rows) {
-        return calls.run(() -> {
-            ScoringContext context =
-                    Objects.requireNonNullElseGet(idle.pollFirst(), () -> new ScoringContext(export, kernels));
-            try {
-                return context.score(labelCount, shared, rows);
-            } finally {
-                idle.addFirst(context);
-            }
-        });
+    private double[][] run(int labelCount, Function<ScoringContext, CallRows> rows) {
+        try {
+            return current.use(model -> model.orElseThrow().score(labelCount, rows));
+        } catch (UnscorableRowException e) {
+            throw new BadInputException(String.valueOf(e.getMessage()), e);
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.sparrow.bench.internal;
 import dev.sparrow.config.internal.Precision;
 import dev.sparrow.config.internal.json.Json;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 
 /** Runs one measurement, and prints it as a JSON object. */
@@ -34,6 +35,8 @@ public final class Bench {
             case "score" -> Scoring.measure(Path.of(arguments[1]), Path.of(arguments[2]));
             case "recommend" -> Recommending.measure(Path.of(arguments[1]));
             case "rank" -> Ranking.measure(Path.of(arguments[1]), Path.of(arguments[2]));
+            case "rank-shared" -> Ranking.measureShared(Path.of(arguments[1]), Path.of(arguments[2]));
+            case "serve" -> Serving.measure(URI.create(arguments[1]), Path.of(arguments[2]), Path.of(arguments[3]));
             default -> throw new IllegalArgumentException("There is no workload " + arguments[0]);
         };
         System.out.println(Json.write(result));

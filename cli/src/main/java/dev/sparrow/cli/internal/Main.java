@@ -32,6 +32,7 @@ public final class Main {
             EvalCommand.class,
             PredictCommand.class,
             RecommendCommand.class,
+            ServeCommand.class,
             CompareCommand.class,
             PlanCommand.class,
             ExportCommand.class,

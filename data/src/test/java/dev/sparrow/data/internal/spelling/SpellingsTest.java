@@ -16,6 +16,8 @@ import dev.sparrow.data.internal.input.SharedDataset;
 import dev.sparrow.data.internal.source.ReadOptions;
 import dev.sparrow.model.internal.encoding.DateSpelling;
 import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.encoding.InputColumns;
+import dev.sparrow.model.internal.encoding.MapRows;
 import dev.sparrow.model.internal.encoding.NumberSpelling;
 import dev.sparrow.model.internal.encoding.ValueEncoder;
 import dev.sparrow.model.internal.schema.ModelSpec;
@@ -212,7 +214,8 @@ class SpellingsTest {
 
     private static String values(ModelSpec model, Object price, Object x, Object day) {
         var rows = new EncodedRows(model.rowFormat(), 1);
-        new ValueEncoder(model).encode(Map.of("price", price, "x", x, "day", day), 0, rows);
+        var maps = new MapRows(new InputColumns(model));
+        new ValueEncoder(model).encode(maps.of(Map.of(), List.of(Map.of("price", price, "x", x, "day", day))), 0, rows);
         return Datasets.describe(model, rows, 0);
     }
 

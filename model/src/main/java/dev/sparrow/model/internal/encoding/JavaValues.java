@@ -24,16 +24,31 @@ final class JavaValues {
         }
     }
 
+    static void addDouble(double value, Column column, Cells cells) {
+        if (column instanceof Column.Category && Math.abs(value) >= ValueText.EXACT_DOUBLES) {
+            throw lostDigits(Double.toString(value));
+        }
+        cells.addDouble(value);
+    }
+
+    static void addFloat(float value, Column column, Cells cells) {
+        if (column instanceof Column.Category && Math.abs(value) >= ValueText.EXACT_FLOATS) {
+            throw lostDigits(Float.toString(value));
+        }
+        cells.addFloat(value);
+    }
+
+    private static BadCellException lostDigits(String value) {
+        return new BadCellException(
+                value,
+                "is too large to be an id in floating point, which has lost its last digits. Give a long or text.");
+    }
+
     private static void addOther(@Nullable Object value, Column column, Cells cells) {
         switch (value) {
             case null -> cells.addMissing();
-            case Double _, Float _
-            when column instanceof Column.Category && ValueText.hasLostDigits((Number) value) ->
-                throw new BadCellException(
-                        value.toString(),
-                        "is too large to be an id in floating point, which has lost its last digits. Give a long or text.");
-            case Double number -> cells.addDouble(number);
-            case Float number -> cells.addFloat(number);
+            case Double number -> addDouble(number, column, cells);
+            case Float number -> addFloat(number, column, cells);
             case CharSequence text -> cells.addText(Cells.TEXT, text.toString());
             case Iterable<?> items -> addList(items, column, cells);
             case Object[] items -> addList(Arrays.asList(items), column, cells);

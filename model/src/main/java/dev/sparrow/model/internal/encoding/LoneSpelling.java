@@ -24,7 +24,7 @@ record LoneSpelling(KnownSpelling known) implements Spelling {
     @Override
     public String doubt() {
         return known instanceof NumberSpelling
-                ? "could have a decimal mark or a thousands separator, and the training files did not show which. Give a Java number."
-                : "could start with the day or with the month, and the training files did not show which. Give a java.time value, or write it like 2024-01-31.";
+                ? "could have a decimal mark or a thousands separator, and the training files did not show which. Give a number in the place of the text."
+                : "could start with the day or with the month, and the training files did not show which. Write it like 2024-01-31.";
     }
 }

@@ -106,7 +106,7 @@ public final class RowEncoder {
     /** Adds the row without ending it, or throws a {@link Fault}. */
     public void encode(Cells[] cells, int row, EncodedRows rows) {
         for (int at = 0; at < encoders.length; at++) {
-            encode(at, cells, row, rows);
+            encode(at, cells, row, row, rows);
         }
         addDerived(rows);
     }
@@ -128,8 +128,8 @@ public final class RowEncoder {
         return cellsOf[leadOf[encoder] < 0 ? encoder : leadOf[encoder]];
     }
 
-    /** Calls one of the encoders. */
-    void encode(int at, Cells[] cells, int row, EncodedRows rows) {
+    /** Calls one of the encoders. The cell of its lead clock, if it has one, is at {@code leadRow}. */
+    void encode(int at, Cells[] cells, int row, int leadRow, EncodedRows rows) {
         Cells own = cells[cellsOf[at]];
         try {
             // With so many kinds behind it, a call through the interface would not be inlined.
@@ -137,7 +137,7 @@ public final class RowEncoder {
                 category.encode(own, row, rows);
             } else if (leadOf[at] >= 0) {
                 ((NumberEncoder) encoders[at])
-                        .encodeFromLead(number(leadOf[at], cells, row), number(at, cells, row), rows);
+                        .encodeFromLead(number(leadOf[at], cells, leadRow), number(at, cells, row), rows);
             } else if (!(encoders[at] instanceof NumberEncoder number
                     && number.encodeIfPlain(own, row, spellings[at], rows))) {
                 encodeSpelt(at, own, row, rows);

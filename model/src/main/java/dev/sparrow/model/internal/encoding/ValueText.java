@@ -43,10 +43,6 @@ final class ValueText {
                 });
     }
 
-    static boolean hasLostDigits(Number number) {
-        return Math.abs(number.doubleValue()) >= (number instanceof Float ? EXACT_FLOATS : EXACT_DOUBLES);
-    }
-
     /** The number that the float's shortest text says: 0.1 for 0.1f, and not 0.10000000149. */
     static double asWritten(float value) {
         if (value == Math.rint(value) || Float.isNaN(value)) {

@@ -28,15 +28,37 @@ public final class Calls {
     }
 
     public <T> T run(Supplier<T> call) {
-        // The first check keeps refused calls out of the count. The second finds a close that came in between.
-        requireOpen();
-        inFlight.incrementAndGet();
+        if (!enter()) {
+            throw closed();
+        }
         try {
-            requireOpen();
             return call.get();
         } finally {
-            inFlight.decrementAndGet();
+            leave();
         }
+    }
+
+    /** False once it is closed. Otherwise the caller has to {@link #leave}. */
+    public boolean enter() {
+        // The first check keeps refused calls out of the count. The second finds a close that came in between.
+        if (closed) {
+            return false;
+        }
+        inFlight.incrementAndGet();
+        if (closed) {
+            leave();
+            return false;
+        }
+        return true;
+    }
+
+    public void leave() {
+        inFlight.decrementAndGet();
+    }
+
+    /** The error for a call that comes too late. */
+    public IllegalStateException closed() {
+        return new IllegalStateException("The " + owner + " is closed.");
     }
 
     /** Refuses new calls at once. Only the first close frees. */
@@ -56,12 +78,6 @@ public final class Calls {
                 freed = true;
                 free.run();
             }
-        }
-    }
-
-    private void requireOpen() {
-        if (closed) {
-            throw new IllegalStateException("The " + owner + " is closed.");
         }
     }
 }

@@ -66,7 +66,12 @@ public final class RetrievalModel implements AutoCloseable {
     }
 
     public static RetrievalModel ofExport(Path file) {
-        return new RetrievalModel(ExportFile.open(file), file);
+        return ofExport(ExportFile.open(file), file);
+    }
+
+    /** Takes the export over, even if it refuses it. Messages name the path. */
+    public static RetrievalModel ofExport(ExportFile export, Path path) {
+        return new RetrievalModel(export, path);
     }
 
     /** It closes the export when it is closed itself, or refuses it. Errors name {@code place}. */

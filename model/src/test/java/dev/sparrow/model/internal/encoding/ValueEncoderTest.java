@@ -48,12 +48,16 @@ class ValueEncoderTest {
                         new Column.Missing("x"))));
         var encoder = new ValueEncoder(model);
         var rows = new EncodedRows(model.rowFormat(), 4);
-        encoder.encode(Map.of("tags", List.of(), "x", 0), 0, rows);
-        encoder.encode(Map.of("tags", List.of(7), "x", Double.NaN), 1, rows);
-        encoder.share(Map.of("tags", ""), Map.of(), new EncodedRows(model.rowFormat(), 1));
-        encoder.encode(Map.of("x", 2.5), 0, rows);
-        encoder.share(Map.of("tags", 7L, "x", ""), Map.of(), new EncodedRows(model.rowFormat(), 1));
-        encoder.encode(Map.of(), 0, rows);
+        var maps = new MapRows(new InputColumns(model));
+        encode(
+                encoder,
+                maps.of(
+                        Map.of(),
+                        List.of(Map.of("tags", List.of(), "x", 0), Map.of("tags", List.of(7), "x", Double.NaN))),
+                rows);
+        encode(encoder, maps.of(Map.of("tags", ""), List.of(Map.of("x", 2.5))), rows);
+        encode(encoder, maps.of(Map.of("tags", 7L, "x", ""), List.of(Map.of())), rows);
+
         assertThat(IntStream.range(0, 12).mapToObj(rows::number))
                 .containsExactly(1f, 0f, 0f, 0f, 0f, 1f, 1f, 2.5f, 0f, 0f, 0f, 1f);
     }
@@ -62,6 +66,7 @@ class ValueEncoderTest {
     void aLongOfAnyLengthIsEncodedAsItsDigitsAre() {
         var random = new Random(1);
         var encoder = new ValueEncoder(MODEL);
+        var maps = new MapRows(new InputColumns(MODEL));
         var rows = new EncodedRows(MODEL.rowFormat(), 2);
         LongStream edges = LongStream.iterate(1, power -> power * 10)
                 .limit(19)
@@ -71,12 +76,24 @@ class ValueEncoderTest {
             LongStream.concat(edges, random.longs(50_000).map(value -> value >> random.nextInt(64)))
                     .forEach(value -> {
                         rows.clear();
-                        encoder.encode(Map.of("id", value, "t", value), 0, rows);
-                        encoder.encode(Map.of("id", Long.toString(value), "t", Long.toString(value)), 1, rows);
+                        String text = Long.toString(value);
+                        encode(
+                                encoder,
+                                maps.of(
+                                        Map.of(),
+                                        List.of(Map.of("id", value, "t", value), Map.of("id", text, "t", text))),
+                                rows);
                         rows.copyNumbers(0, 2, Buffer.of(numbers));
                         assertThat(new long[] {rows.id(0), rows.id(1), numbers.get(ValueLayout.JAVA_INT, 0)})
                                 .containsExactly(rows.id(2), rows.id(3), numbers.get(ValueLayout.JAVA_INT, 4));
                     });
+        }
+    }
+
+    private static void encode(ValueEncoder encoder, CallRows source, EncodedRows rows) {
+        encoder.share(source);
+        for (int row = 0; row < source.size(); row++) {
+            encoder.encode(source, row, rows);
         }
     }
 }

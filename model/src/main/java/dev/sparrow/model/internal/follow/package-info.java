@@ -1,0 +1,5 @@
+/** Following an export or a published folder from one version to the next. */
+@NullMarked
+package dev.sparrow.model.internal.follow;
+
+import org.jspecify.annotations.NullMarked;

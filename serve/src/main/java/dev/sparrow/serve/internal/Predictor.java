@@ -1,0 +1,113 @@
+package dev.sparrow.serve.internal;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.sparrow.model.internal.encoding.InputColumns;
+import dev.sparrow.model.internal.export.ExportFile;
+import dev.sparrow.model.internal.export.Pool;
+import dev.sparrow.model.internal.export.ScoringModel;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.eclipse.jetty.http.HttpStatus;
+
+/** Answers requests to predict with one version of a model. */
+final class Predictor implements ServedModel {
+    /** What a reader may keep for its next request. */
+    private static final long KEPT_BYTES = 1 << 20;
+
+    private static final int BYTES_PER_SCORE = 12;
+
+    private record Reader(RequestRows rows, InstanceReader json) {}
+
+    private final ScoringModel model;
+    private final Pool<Reader> readers;
+
+    Predictor(ScoringModel model, ServerLimits limits) {
+        this.model = model;
+        InputColumns columns = model.columns();
+        readers = new Pool<>(() -> {
+            var rows = new RequestRows(columns);
+            return new Reader(rows, new InstanceReader(columns, limits.rows(), rows));
+        });
+    }
+
+    @Override
+    public Route route() {
+        return Route.PREDICT;
+    }
+
+    @Override
+    public Reply answer(Body body) {
+        return replyWith(readers.use(reader -> {
+            try {
+                reader.json().read(body);
+                return model.score(model.labels().size(), _ -> reader.rows());
+            } finally {
+                reader.rows().trim(KEPT_BYTES);
+            }
+        }));
+    }
+
+    @Override
+    public List<ModelStatus.Input> columns() {
+        InputColumns columns = model.columns();
+        return IntStream.range(0, columns.size())
+                .mapToObj(columns::kind)
+                .map(ModelStatus.Input::of)
+                .toList();
+    }
+
+    @Override
+    public List<String> labels() {
+        return model.labels();
+    }
+
+    @Override
+    public ExportFile export() {
+        return model.export();
+    }
+
+    @Override
+    public void warm(int threads) {
+        model.warm(threads);
+    }
+
+    @Override
+    public void close() {
+        model.close();
+    }
+
+    /** Scores have the digits that {@code predict} prints. Several labels give an object for each row. */
+    private Reply replyWith(double[][] byLabel) {
+        var text = new ByteArrayOutputStream(128 + BYTES_PER_SCORE * byLabel[0].length);
+        try (JsonGenerator json = JsonBody.FACTORY.createGenerator(text)) {
+            json.writeStartObject();
+            json.writeArrayFieldStart("predictions");
+            for (int row = 0; row < byLabel[0].length; row++) {
+                if (byLabel.length == 1) {
+                    json.writeNumber((float) byLabel[0][row]);
+                } else {
+                    writeLabels(byLabel, row, json);
+                }
+            }
+            json.writeEndArray();
+            json.writeStringField("model_version", export().digest());
+            json.writeEndObject();
+            json.writeRaw('\n');
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return new Reply(HttpStatus.OK_200, Reply.JSON, ByteBuffer.wrap(text.toByteArray()));
+    }
+
+    private void writeLabels(double[][] byLabel, int row, JsonGenerator json) throws IOException {
+        json.writeStartObject();
+        for (int label = 0; label < byLabel.length; label++) {
+            json.writeNumberField(model.labels().get(label), (float) byLabel[label][row]);
+        }
+        json.writeEndObject();
+    }
+}
