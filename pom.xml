@@ -202,6 +202,7 @@
               <include>src/*/java/**/*.java</include>
               <include>src/test/shared/**/*.java</include>
               <include>examples/*/src/*/java/**/*.java</include>
+              <include>examples/serving/*.java</include>
             </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>

@@ -18,7 +18,7 @@ import formats
 import history
 import steps
 from results import Limits, Pair, Reach, Within, table
-from sides import DATA, hold_to_avx2, java, log_of, one_core, peer, settings_of, sparrow, train
+from sides import DATA, hold_to_avx2, java, log_of, one_core, peer, server_of, settings_of, sparrow, train
 from workloads import BAG_DIM, BAG_IDS, BAGS, SCORED_BATCHES, SCORED_ROWS, WORKLOADS, Workload
 
 RATE = "examples_per_second"
@@ -227,6 +227,13 @@ def score_and_rank(request: Request) -> Iterator[Pair]:
                 ranked = java("rank", export, log)
                 for rank in ("p50", "p99"):
                     yield Pair(f"`rank`, {rank}", "whole rows", "µs", ranked["shared"][rank], ranked["whole"][rank])
+                yield Pair("`rank`, typed columns, p50", "maps", "µs", ranked["typed"]["p50"], ranked["shared"]["p50"])
+        for _ in range(request.runs if "serve" in request.workloads else 0):
+            with server_of(export) as url:
+                ours = java("serve", url, export, log)
+            theirs = java("rank-shared", export, log)
+            for rank, reach in (("p50", None), ("p99", Reach(2, ceiling=math.inf))):
+                yield Pair(f"`serve`, {rank}", "in process", "µs", ours[rank], theirs[rank], reach)
 
 
 def garbage(request: Request) -> Iterator[Pair]:
@@ -327,6 +334,7 @@ USUAL: dict[str, Measurement] = {
     "tiered": tiered,
     "overlap": overlap,
     "score": score_and_rank,
+    "serve": score_and_rank,
     "startup": startup,
     "parquet": parquet,
 }

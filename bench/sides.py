@@ -79,6 +79,18 @@ def train(workload: Workload, *options: str) -> dict:
 
 
 @contextmanager
+def server_of(export: Path) -> Iterator[str]:
+    """The URL of `sparrow serve`, with its defaults."""
+    environment = {name: value for name, value in os.environ.items() if name != "SPARROW_SERVE_TOKEN"}
+    command = [SPARROW, "serve", export, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
+        try:
+            yield server.stdout.readline().strip() or sys.exit("The server did not start.")
+        finally:
+            server.terminate()
+
+
+@contextmanager
 def one_core() -> Iterator[None]:
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})

@@ -35,7 +35,6 @@
               <compileSourceRoots>
                 <root>${project.basedir}/ranker/src/main/java</root>
                 <root>${project.basedir}/two-tower/src/main/java</root>
-                <root>${project.basedir}/scoring-service/src/main/java</root>
               </compileSourceRoots>
             </configuration>
           </execution>

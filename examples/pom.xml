@@ -11,7 +11,6 @@
   <modules>
     <module>ranker</module>
     <module>two-tower</module>
-    <module>scoring-service</module>
   </modules>
 
   <properties>

@@ -142,6 +142,9 @@ public final class ModelServer implements AutoCloseable {
     private static ServerConnector connectorFor(Server jetty, InetSocketAddress address) {
         var http = new HttpConfiguration();
         http.setSendServerVersion(false);
+        // The cache would match a token with an earlier one of the connection, in any letter case and not in constant
+        // time.
+        http.setHeaderCacheSize(0);
         http.setInputBufferSize(READ_BYTES);
         var connector = new ServerConnector(jetty, 1, -1, new HttpConnectionFactory(http));
         connector.setHost(address.getAddress().getHostAddress());

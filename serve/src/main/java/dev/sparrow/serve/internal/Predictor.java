@@ -1,15 +1,21 @@
 package dev.sparrow.serve.internal;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.sparrow.config.internal.json.Json;
 import dev.sparrow.model.internal.encoding.InputColumns;
 import dev.sparrow.model.internal.export.ExportFile;
+import dev.sparrow.model.internal.export.ExportScorer;
 import dev.sparrow.model.internal.export.Pool;
 import dev.sparrow.model.internal.export.ScoringModel;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.eclipse.jetty.http.HttpStatus;
 
@@ -20,17 +26,22 @@ final class Predictor implements ServedModel {
 
     private static final int BYTES_PER_SCORE = 12;
 
-    private record Reader(RequestRows rows, InstanceReader json) {}
+    private record Reader(RequestRows rows, PlainInstanceReader plain, InstanceReader any) {}
 
     private final ScoringModel model;
     private final Pool<Reader> readers;
+    private final int warmRows;
 
     Predictor(ScoringModel model, ServerLimits limits) {
         this.model = model;
+        warmRows = Math.min(limits.rows(), 2 * ExportScorer.CHUNK);
         InputColumns columns = model.columns();
         readers = new Pool<>(() -> {
             var rows = new RequestRows(columns);
-            return new Reader(rows, new InstanceReader(columns, limits.rows(), rows));
+            return new Reader(
+                    rows,
+                    new PlainInstanceReader(columns, limits.rows(), rows),
+                    new InstanceReader(columns, limits.rows(), rows));
         });
     }
 
@@ -43,7 +54,9 @@ final class Predictor implements ServedModel {
     public Reply answer(Body body) {
         return replyWith(readers.use(reader -> {
             try {
-                reader.json().read(body);
+                if (!reader.plain().read(body)) {
+                    reader.any().read(body);
+                }
                 return model.score(model.labels().size(), _ -> reader.rows());
             } finally {
                 reader.rows().trim(KEPT_BYTES);
@@ -70,9 +83,14 @@ final class Predictor implements ServedModel {
         return model.export();
     }
 
+    /** It answers a request too, so that a caller's first does not wait for classes to load. */
     @Override
     public void warm(int threads) {
         model.warm(threads);
+        Map<String, String> blank = model.columns().names().stream().collect(Collectors.toMap(name -> name, _ -> ""));
+        byte[] text = Json.write(Map.of(InstanceReader.INSTANCES, Collections.nCopies(warmRows, blank)))
+                .getBytes(StandardCharsets.UTF_8);
+        answer(new Body(ByteBuffer.wrap(text).position(text.length)));
     }
 
     @Override

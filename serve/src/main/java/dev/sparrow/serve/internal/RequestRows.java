@@ -71,6 +71,10 @@ final class RequestRows extends CallRows {
         return own;
     }
 
+    boolean hasEveryColumn() {
+        return Arrays.stream(lastRows).noneMatch(row -> row == NO_ROW);
+    }
+
     /** Settles which columns are shared. The keys that named no column are for the message about one that is absent. */
     void finish(Collection<String> otherKeys) {
         for (int column = 0; column < cells.length; column++) {
