@@ -36,12 +36,13 @@ final class LayeredTable {
         return base;
     }
 
-    int deltaCount() {
-        return deltas.length;
+    int depth() {
+        return deltas.length + 1;
     }
 
-    PackedTable delta(int index) {
-        return deltas[index];
+    /** The newest is 0. */
+    PackedTable layer(int age) {
+        return age == deltas.length ? base : deltas[deltas.length - 1 - age];
     }
 
     /** It takes a pass over the deltas. */
@@ -61,10 +62,18 @@ final class LayeredTable {
         return Rows.home(table, id);
     }
 
-    /** As {@link #find}, but quick if the guess is right. It has to be that of the newest layer that may have the row. */
+    /** As {@link #find}, but quick if the guess is right. Only for a table with no deltas. */
     long confirm(long id, long home, long guess) {
         boolean right = !table.isCollisionFree() && guess != baseEnd && TableLayout.keyAt(guess, keyBytes) == home;
         return right ? guess + weightsOffset : find(id, home);
+    }
+
+    /** As {@link #find}, given the newest entry of the id's home. */
+    long weightsFrom(long id, long home, long entry) {
+        if (table.isCollisionFree() && Memory.longAt(entry + keyBytes, 0) != id) {
+            return find(id, home);
+        }
+        return base.isDeletion(entry) ? PackedTable.ABSENT : entry + weightsOffset;
     }
 
     /** The address of the id's packed weights, or {@link PackedTable#ABSENT}. */

@@ -4,6 +4,9 @@ import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.PackedRows;
 import dev.sparrow.model.internal.encoding.EncodedRows;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the weights of some rows' ids in an export. The ids go through passes so tight that many cache misses are under
@@ -12,6 +15,10 @@ import dev.sparrow.model.internal.encoding.EncodedRows;
 final class Locator {
     private final LayeredTable[] tables;
     private final int lastTouched;
+    private final IntUnaryOperator startOfFeature = feature -> start(feature, 0);
+
+    /** Null unless some table has a delta. */
+    private final @Nullable LayeredSearch layered;
 
     /** Bags are numbered feature by feature, and each ends where the next starts. */
     private final int[] bagStarts;
@@ -33,6 +40,8 @@ final class Locator {
         int narrowest =
                 export.model().tables().stream().mapToInt(TableSpec::dim).min().orElse(1);
         lastTouched = Math.min(63, Integer.BYTES + PackedRows.rowBytes(narrowest, export.bits()) - 1);
+        layered =
+                Stream.of(tables).anyMatch(table -> table.depth() > 1) ? new LayeredSearch(tables, lastTouched) : null;
         bagStarts = new int[tables.length * maxExamples + 1];
     }
 
@@ -52,14 +61,21 @@ final class Locator {
             if (hasFactors) {
                 listFactors(rows, firstBag + feature, start(feature, 0));
             }
+        }
+        if (layered == null) {
+            findInBase(count);
+        } else {
+            layered.find(ids, homes, places, startOfFeature);
+        }
+    }
+
+    private void findInBase(int count) {
+        for (int feature = 0; feature < tables.length; feature++) {
             findSlots(tables[feature], start(feature, 0), start(feature + 1, 0));
         }
         readSlots(count);
         for (int feature = 0; feature < tables.length; feature++) {
             guess(tables[feature].base(), start(feature, 0), start(feature + 1, 0));
-            for (int delta = 0; delta < tables[feature].deltaCount(); delta++) {
-                guessAgain(tables[feature].delta(delta), start(feature, 0), start(feature + 1, 0));
-            }
         }
         touchGuesses(count);
         for (int feature = 0; feature < tables.length; feature++) {
@@ -128,12 +144,6 @@ final class Locator {
     private void guess(PackedTable table, int from, int to) {
         for (int id = from; id < to; id++) {
             places[id] = table.guess(homes[id], places[id]);
-        }
-    }
-
-    private void guessAgain(PackedTable delta, int from, int to) {
-        for (int id = from; id < to; id++) {
-            places[id] = delta.guessOr(homes[id], places[id]);
         }
     }
 

@@ -92,11 +92,9 @@ public final class PackedTable {
         return entry(leastEntry(row, slot));
     }
 
-    /** As {@link #guess} if the row's span has an entry, and else the other guess. It has no branch, which could not be predicted. */
-    long guessOr(long row, long other) {
-        long slot = Memory.longAt(slotOf(row), 0);
-        long hasSpan = -((spansOf(slot) >>> (int) (row >>> spanShift)) & 1);
-        return other ^ ((other ^ guess(row, slot)) & hasSpan);
+    /** 1 if the row's span has an entry, and else 0. */
+    int spanCount(long row, long slot) {
+        return (spansOf(slot) >>> (int) (row >>> spanShift)) & 1;
     }
 
     /** What {@link #guess} gives for a row after the last entry. */

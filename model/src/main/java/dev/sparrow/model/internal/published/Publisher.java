@@ -78,6 +78,9 @@ public final class Publisher implements AutoCloseable {
             if (usable().filter(version -> version.source().equals(source)).isPresent()) {
                 return new Outcome.Unchanged();
             }
+            if (!dense.dense().floats(0, saved.model().weights().count()).holdsFiniteFloats()) {
+                return holdBack(saved.step(), "with its offset, a bias is not finite", Optional.empty());
+            }
             manifest.current()
                     .ifPresent(version -> stack.takeMerges(version.source().turns()));
             Optional<List<Segment>> changes = usable().map(ManifestFile.Version::source)

@@ -11,9 +11,11 @@ import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.model.internal.export.ExportScorer;
 import dev.sparrow.model.internal.metrics.Scores;
 import dev.sparrow.model.internal.metrics.WeightedMean;
+import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.Targets;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -147,9 +149,14 @@ final class QualityGate {
     /** Whether a row that was encoded for one model means the same to the other. */
     private static boolean encodeAlike(ModelSpec one, ModelSpec other) {
         return one.schema().targets().equals(other.schema().targets())
-                && one.schema().columns().equals(other.schema().columns())
+                && columnsOf(one).equals(columnsOf(other))
                 && one.ensemble().equals(other.ensemble())
                 && idsOf(one).equals(idsOf(other));
+    }
+
+    /** Pooling comes after the lookup. */
+    private static List<Column> columnsOf(ModelSpec model) {
+        return model.withMeans(new BitSet()).schema().columns();
     }
 
     /** The ids of an identity table are its row numbers, and all others are hashes. */

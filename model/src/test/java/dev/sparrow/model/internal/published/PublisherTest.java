@@ -14,8 +14,10 @@ import dev.sparrow.config.internal.Retention;
 import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.device.internal.cpu.Background;
 import dev.sparrow.device.internal.sparse.PackedRows;
+import dev.sparrow.model.internal.additive.AdditiveModel;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.export.ExportFile;
+import dev.sparrow.model.internal.schema.Ensemble;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -80,6 +82,21 @@ class PublisherTest {
         }
         assertThat(bases).hasSizeBetween(2, 10);
         assertThat(mostLayers).isGreaterThan(3);
+    }
+
+    @Test
+    void anEnsembleLiesInTheBaseAndCountsInEveryDigest() {
+        try (var run = run(ONE_TABLE.with(Optional.of(new Ensemble(0.5f, 0.1f, AdditiveModel.constant(0.3f, 0)))));
+                var publisher = publisher(8)) {
+            EncodedRows rows = run.events(100, 0.5);
+            for (int version = 0; version < 3; version++) {
+                Path checkpoint = run.checkpoint(50);
+                assertThat(isBase(publisher.publish(checkpoint, List.of(rows)))).isEqualTo(version == 0);
+                assertServes(folder(), checkpoint, 8, rows);
+            }
+            run.model = run.model.with(Optional.empty());
+            assertNewBase(publisher, run.checkpoint(5), 8, run.events(100, 0.5));
+        }
     }
 
     @Test

@@ -125,7 +125,7 @@ final class SimulatedRun implements AutoCloseable {
         step = Manifest.read(checkpoint).step();
     }
 
-    /** Rows with one or two ids in each bag, whose first label is positive at this rate. Other labels are missing or numbers. */
+    /** Rows with one or two ids in each bag, whose first label is positive at this rate. Any other is a number or, in half of them, has no weight. */
     EncodedRows events(int count, double rate) {
         var rows = new EncodedRows(model.rowFormat(), count);
         for (int row = 0; row < count; row++) {
@@ -133,6 +133,7 @@ final class SimulatedRun implements AutoCloseable {
                 random.longs(random.nextInt(8) == 0 ? 2 : 1, 0, ids).forEach(rows::addId);
                 rows.endBag();
             }
+            model.ensemble().ifPresent(ensemble -> rows.addNumber(ensemble.numberFor(rows)));
             rows.setLabel(0, random.nextDouble() < rate ? 1 : 0);
             for (int label = 1; label < model.schema().targets().labels().size(); label++) {
                 if (random.nextBoolean()) {
