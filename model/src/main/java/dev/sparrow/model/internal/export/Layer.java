@@ -56,7 +56,7 @@ public final class Layer implements AutoCloseable {
                                     + " is not an export in the format sparrow, or its start is damaged. Make one with: sparrow export MODEL --format sparrow --out FILE");
         }
         Damage.checkVersion(file, Memory.intAt(bytes.address(), 2), kind.version());
-        Damage.checkEnding(file, bytes);
+        verifyChecksum();
         bits = Memory.intAt(bytes.address(), 3);
         int length = Memory.intAt(bytes.address() + jsonEnd, 0);
         require(length >= 0 && length <= Math.min(MAX_JSON_BYTES, jsonEnd) && PackedRows.WIDTHS.contains(bits));
@@ -108,6 +108,11 @@ public final class Layer implements AutoCloseable {
             throw new IllegalStateException(file + " has been closed.");
         }
         return this;
+    }
+
+    /** Reads all of it, as the file may have changed under its mapping. */
+    public void verifyChecksum() {
+        Damage.checkEnding(file, bytes);
     }
 
     public Path file() {

@@ -4,7 +4,6 @@ import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.PackedRows;
 import dev.sparrow.model.internal.encoding.EncodedRows;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 final class Locator {
     private final LayeredTable[] tables;
     private final int lastTouched;
-    private final IntUnaryOperator startOfFeature = feature -> start(feature, 0);
 
     /** Null unless some table has a delta. */
     private final @Nullable LayeredSearch layered;
@@ -65,7 +63,7 @@ final class Locator {
         if (layered == null) {
             findInBase(count);
         } else {
-            layered.find(ids, homes, places, startOfFeature);
+            layered.find(ids, homes, places, feature -> start(feature, 0));
         }
     }
 

@@ -17,6 +17,8 @@ final class LayerMerger {
 
     /** If the layers start with the base, the result is the very export of the last one's step. */
     static PublishedLayer merge(Path target, Layer base, List<PublishedLayer> layers, long turns) {
+        // Damage since they were opened would otherwise get a new, matching checksum.
+        layers.forEach(PublishedLayer::verifyChecksums);
         boolean isBase = layers.getFirst().rows().equals(base);
         Layer newest = layers.getLast().rows();
         return PublishedLayer.write(target, isBase ? Optional.empty() : Optional.of(base), turns, (channel, ledger) -> {

@@ -43,22 +43,17 @@ final class LayerStack implements AutoCloseable {
         this.folder = folder;
     }
 
-    /** Opens and checks the layers of a version. If it fails, there are none. */
+    /** Opens and checks the layers of a version. After a failure, the stack has to be closed. */
     void load(ManifestFile.Version version) {
-        try {
-            for (LayerName name : version.layers()) {
-                Path file = folder.resolve(name.file());
-                layers.add(PublishedLayer.open(
-                        file,
-                        layers.stream().findFirst().map(PublishedLayer::rows),
-                        version.source().turns()));
-                LayerName found = layers.getLast().name();
-                LayerName.requireChecksum(file, found.checksum(), name.checksum());
-                LayerName.requireChecksum(Ledger.fileOf(file), found.ledgerChecksum(), name.ledgerChecksum());
-            }
-        } catch (RuntimeException e) {
-            close();
-            throw e;
+        for (LayerName name : version.layers()) {
+            Path file = folder.resolve(name.file());
+            layers.add(PublishedLayer.open(
+                    file,
+                    layers.stream().findFirst().map(PublishedLayer::rows),
+                    version.source().turns()));
+            LayerName found = layers.getLast().name();
+            LayerName.requireChecksum(file, found.checksum(), name.checksum());
+            LayerName.requireChecksum(Ledger.fileOf(file), found.ledgerChecksum(), name.ledgerChecksum());
         }
     }
 

@@ -23,7 +23,8 @@ final class Ledger implements AutoCloseable {
     private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES;
 
     private final Arena arena = Arena.ofShared();
-    private final long checksum;
+    private final Path file;
+    private final Buffer bytes;
 
     /** For each table, the address of its first record. */
     private final long[] starts;
@@ -31,12 +32,12 @@ final class Ledger implements AutoCloseable {
     private final int[] recordBytes;
 
     Ledger(Layer layer) {
-        Path file = fileOf(layer.file());
+        file = fileOf(layer.file());
         List<TableSpec> tables = layer.model().tables();
         starts = new long[tables.size()];
         recordBytes = tables.stream().mapToInt(Ledger::recordBytes).toArray();
         try (var channel = FileChannel.open(file)) {
-            Buffer bytes = Buffer.of(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
+            bytes = Buffer.of(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
             long size = HEADER_BYTES;
             for (int table = 0; table < starts.length; table++) {
                 starts[table] = bytes.address() + size;
@@ -46,8 +47,7 @@ final class Ledger implements AutoCloseable {
                 throw Damage.in(file, "it is not the ledger of " + FileIo.nameOf(layer.file()));
             }
             Damage.checkVersion(file, Memory.intAt(bytes.address(), 2), VERSION);
-            Damage.checkEnding(file, bytes);
-            checksum = Damage.endingChecksum(bytes);
+            verifyChecksum();
         } catch (IOException e) {
             arena.close();
             throw Wording.cannot("read", file, e);
@@ -70,7 +70,15 @@ final class Ledger implements AutoCloseable {
     }
 
     long checksum() {
-        return checksum;
+        return Damage.endingChecksum(bytes);
+    }
+
+    long size() {
+        return bytes.bytes();
+    }
+
+    void verifyChecksum() {
+        Damage.checkEnding(file, bytes);
     }
 
     long term(int table, long index) {

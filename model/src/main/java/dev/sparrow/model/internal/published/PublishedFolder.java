@@ -44,6 +44,9 @@ public final class PublishedFolder {
             try {
                 return open(folder, names, known);
             } catch (BadInputException e) {
+                if (!(e.getCause() instanceof IOException)) {
+                    throw e;
+                }
                 // A publisher deletes a file only after it has written a manifest that does not need it.
                 List<LayerName> tried = names;
                 names = layersOf(folder);

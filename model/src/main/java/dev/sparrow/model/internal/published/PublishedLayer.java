@@ -5,9 +5,11 @@ import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.model.internal.events.TemporaryMemory;
 import dev.sparrow.model.internal.export.Layer;
 import dev.sparrow.model.internal.export.PackedTable;
+import dev.sparrow.model.internal.saved.Damage;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -83,6 +85,17 @@ final class PublishedLayer implements AutoCloseable {
         return new LayerName(FileIo.nameOf(rows.file()), rows.checksum(), ledger.checksum());
     }
 
+    /** A quick look at whether both files are still there, as large as they were. */
+    void requireFiles() {
+        requireSize(rows.file(), rows.size());
+        requireSize(Ledger.fileOf(rows.file()), ledger.size());
+    }
+
+    void verifyChecksums() {
+        rows.verifyChecksum();
+        ledger.verifyChecksum();
+    }
+
     /** What its entries take. Every layer has the dense weights besides. */
     long rowBytes() {
         return IntStream.range(0, rows.model().tables().size())
@@ -106,6 +119,16 @@ final class PublishedLayer implements AutoCloseable {
         try (rows;
                 ledger) {
             memory.close();
+        }
+    }
+
+    private static void requireSize(Path file, long bytes) {
+        try {
+            if (Files.size(file) != bytes) {
+                throw Damage.in(file, "its size has changed");
+            }
+        } catch (IOException e) {
+            throw Wording.cannot("read", file, e);
         }
     }
 }

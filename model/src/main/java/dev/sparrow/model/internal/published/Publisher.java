@@ -73,6 +73,11 @@ public final class Publisher implements AutoCloseable {
     public Outcome publish(Path manifestFile, List<EncodedRows> recent) {
         Manifest saved = Manifest.read(manifestFile);
         saved.model().requireNetwork(manifestFile);
+        unlessDamaged(() -> {
+            stack.layers().forEach(PublishedLayer::requireFiles);
+            manifest.current()
+                    .ifPresent(version -> stack.takeMerges(version.source().turns()));
+        });
         try (var dense = SavedModel.openDense(manifestFile, saved)) {
             Source source = Source.of(saved, dense);
             if (usable().filter(version -> version.source().equals(source)).isPresent()) {
@@ -81,8 +86,6 @@ public final class Publisher implements AutoCloseable {
             if (!dense.dense().floats(0, saved.model().weights().count()).holdsFiniteFloats()) {
                 return holdBack(saved.step(), "with its offset, a bias is not finite", Optional.empty());
             }
-            manifest.current()
-                    .ifPresent(version -> stack.takeMerges(version.source().turns()));
             Optional<List<Segment>> changes = usable().map(ManifestFile.Version::source)
                     .filter(before -> before.canBeFollowedBy(source)
                             && saved.model().retrieval().isEmpty())
@@ -118,7 +121,7 @@ public final class Publisher implements AutoCloseable {
 
     /** For tests, whose layers should not depend on timing. */
     void awaitMerges() {
-        stack.awaitMerges();
+        unlessDamaged(stack::awaitMerges);
     }
 
     /** Gives up the merges that are under way, and leaves only the current version's files. */
@@ -136,19 +139,27 @@ public final class Publisher implements AutoCloseable {
         if (!PublishedFolder.isAt(path)) {
             commit(ManifestFile.EMPTY);
         }
-        try {
+        unlessDamaged(() -> {
             manifest = ManifestFile.read(path);
             knowsManifest = true;
             manifest.current().ifPresent(stack::load);
+        });
+        dropUnused();
+    }
+
+    /** Damage costs the layers, and not the run, since the next save has all that a new base needs. */
+    private void unlessDamaged(Runnable use) {
+        try {
+            use.run();
         } catch (BadInputException e) {
             boolean isOutOfReach =
                     e.getCause() instanceof IOException && !(e.getCause() instanceof NoSuchFileException);
             if (isOutOfReach || (!knowsManifest && Damage.isOfUnknownVersion(e))) {
                 throw e;
             }
+            stack.close();
             note.accept(e.getMessage() + " The next version will be a whole new base.");
         }
-        dropUnused();
     }
 
     /** The current version, if a new one can build on it. */

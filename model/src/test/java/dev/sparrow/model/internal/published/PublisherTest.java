@@ -20,8 +20,11 @@ import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.model.internal.schema.Ensemble;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -121,7 +124,7 @@ class PublisherTest {
             long base = bytesOf(publisher.publish(run.checkpoint(200_000), List.of()));
             String baseFile = layers().getFirst().file();
             long empty = bytesOf(publisher.publish(run.checkpoint(0), List.of()));
-            long rowBytes = Long.BYTES + PackedRows.rowBytes(SimulatedRun.DIM, 8);
+            long rowBytes = (long) Long.BYTES + PackedRows.rowBytes(SimulatedRun.DIM, 8);
             for (int version = 0; version < 100; version++) {
                 int changes = version % 10 == 0 ? 500 : 50;
                 assertThat(bytesOf(publisher.publish(run.checkpoint(changes), List.of())) - empty)
@@ -152,7 +155,7 @@ class PublisherTest {
                     assertThat(publisher.publish(checkpoint, List.of())).isEqualTo(new Outcome.Unchanged());
                 }
                 assertServes(folder(), checkpoint, 8, rows);
-                assertThat(layers()).hasSizeLessThanOrEqualTo(1 + LayerStack.MOST_DELTAS);
+                assertThat(layers()).hasSizeLessThanOrEqualTo(LayerStack.MOST_DELTAS + 1);
                 run.goOnFrom(checkpoint);
             }
         }
@@ -265,6 +268,31 @@ class PublisherTest {
             assertThatThrownBy(() -> PublishedFolder.open(folder(), Optional.empty()))
                     .hasMessageContaining(base.toString());
             assertThat(isBase(publish(run.checkpoint(5)))).isTrue();
+        }
+    }
+
+    @Test
+    void damageUnderARunningPublisherIsNeitherBuiltOnNorMerged() throws IOException {
+        try (var run = run(ONE_TABLE);
+                var publisher = publisher(8)) {
+            EncodedRows rows = run.events(50, 0.5);
+            Path first = run.checkpoint(400);
+            publisher.publish(first, List.of());
+            Path deleted = folder().resolve(layers().getFirst().file());
+            Files.delete(deleted);
+            assertNewBase(publisher, first, 8, rows);
+
+            Path changed = folder().resolve(layers().getFirst().file());
+            try (var channel = FileChannel.open(changed, StandardOpenOption.WRITE)) {
+                FileIo.writeFully(channel, 2000, ByteBuffer.allocate(8));
+            }
+            // So many changes are enough to have the base merged.
+            publisher.publish(run.checkpoint(400), List.of());
+            publisher.awaitMerges();
+            assertNewBase(publisher, run.checkpoint(5), 8, rows);
+            assertThat(notes).hasSize(2);
+            assertThat(notes.getFirst()).contains(deleted.toString());
+            assertThat(notes.getLast()).contains(changed + " is damaged");
         }
     }
 
