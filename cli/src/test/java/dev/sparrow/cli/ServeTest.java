@@ -193,7 +193,7 @@ class ServeTest {
         Sparrow.run("serve", log, "--token-file", token).refusedWith("must be 16");
         Sparrow.run("serve", log, "--max-body", "much").refusedWith("--max-body", "16M");
         Sparrow.run("serve", log, "--name", "a/b").refusedWith("--name");
-        try (var taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Sparrow.run("serve", export, "--port", taken.getLocalPort()).refusedWith("Cannot listen", "--port");
         }
     }
@@ -303,7 +303,7 @@ class ServeTest {
         var options = new ServerOptions(
                 export,
                 "model",
-                new InetSocketAddress("127.0.0.1", 0),
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
                 new Access.Local("127.0.0.1"),
                 new ServerLimits(1 << 20, ROWS, 1, 1),
                 Duration.ofHours(1),

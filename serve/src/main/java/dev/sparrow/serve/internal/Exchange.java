@@ -2,6 +2,7 @@ package dev.sparrow.serve.internal;
 
 import dev.sparrow.config.internal.Wording;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -23,7 +24,8 @@ final class Exchange {
     private final Callback done;
     private final BodyBudget.Share share;
     private final IntConsumer onReply;
-    private ByteBuffer body = ByteBuffer.allocate(0);
+    private byte[] body = {};
+    private int length;
     private boolean isAskedFor;
     private boolean isWhole;
 
@@ -51,7 +53,7 @@ final class Exchange {
 
     /** Sends the reply at once. What is left of the body is then dropped, since many clients read nothing until they have sent it all. */
     void reply(Reply reply) {
-        body = ByteBuffer.allocate(0);
+        body = new byte[0];
         share.replyWith(reply.body().capacity());
         onReply.accept(reply.status());
         boolean sendsNoMore = isWhole || (!isAskedFor && request.getHeaders().contains(HttpHeader.EXPECT));
@@ -83,22 +85,23 @@ final class Exchange {
             return;
         }
         share.arrived();
-        reply(answer.apply(new Body(body)));
+        reply(answer.apply(new Body(body, length)));
     }
 
     private void append(ByteBuffer more, int limit) {
-        long needed = (long) body.position() + more.remaining();
+        long needed = (long) length + more.remaining();
         if (needed > limit) {
             throw tooLarge(limit);
         }
-        if (needed > body.capacity()) {
+        if (needed > body.length) {
             int room = (int) Math.min(request.getLength() < 0 ? limit : request.getLength(), GROWTH * needed);
             if (!share.growTo(room)) {
                 throw Refusal.overloaded();
             }
-            body = ByteBuffer.allocate(room).put(body.flip());
+            body = Arrays.copyOf(body, room);
         }
-        body.put(more);
+        more.get(body, length, more.remaining());
+        length = (int) needed;
     }
 
     private void fail(Throwable failure) {

@@ -90,7 +90,7 @@ final class Predictor implements ServedModel {
         Map<String, String> blank = model.columns().names().stream().collect(Collectors.toMap(name -> name, _ -> ""));
         byte[] text = Json.write(Map.of(InstanceReader.INSTANCES, Collections.nCopies(warmRows, blank)))
                 .getBytes(StandardCharsets.UTF_8);
-        answer(new Body(ByteBuffer.wrap(text).position(text.length)));
+        answer(new Body(text, text.length));
     }
 
     @Override

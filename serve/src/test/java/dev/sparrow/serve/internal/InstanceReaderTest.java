@@ -18,7 +18,6 @@ import dev.sparrow.model.internal.schema.Label;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.model.internal.schema.Schema;
 import dev.sparrow.model.internal.schema.Targets;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -176,7 +175,7 @@ class InstanceReaderTest {
     }
 
     private static Body bodyOf(byte[] text) {
-        return new Body(ByteBuffer.allocate(text.length).put(text));
+        return new Body(text, text.length);
     }
 
     private String read(String text) {

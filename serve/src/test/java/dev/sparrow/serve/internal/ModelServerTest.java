@@ -12,6 +12,7 @@ import dev.sparrow.model.Recommendation;
 import dev.sparrow.model.Recommender;
 import dev.sparrow.model.internal.published.Publisher;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -48,7 +49,7 @@ class ModelServerTest {
     private static final String BODY = "{\"instances\": [" + ROW + "]}";
     private static final String TOKEN = "0123456789abcdef0123";
     private static final ServerLimits LIMITS = new ServerLimits(1 << 20, 5, 1, 2);
-    private static final InetSocketAddress LOOPBACK = new InetSocketAddress("127.0.0.1", 0);
+    private static final InetSocketAddress LOOPBACK = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     private static final Access LOCAL = new Access.Local("127.0.0.1");
     private static final HttpClient CLIENT = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
