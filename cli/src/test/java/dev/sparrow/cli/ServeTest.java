@@ -70,7 +70,7 @@ class ServeTest {
             long born,
             String day) {
         static Event random(Random random) {
-            long now = 1_700_000_000 + random.nextInt(1_000_000);
+            long now = 1_700_000_000L + random.nextInt(1_000_000);
             return new Event(
                     (1L << 60) + random.nextInt(30),
                     random.nextInt(40),
