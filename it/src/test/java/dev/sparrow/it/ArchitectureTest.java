@@ -42,7 +42,7 @@ class ArchitectureTest {
     @Test
     void everyModuleHasARow() throws IOException {
         assertThat(matches("<module>(.+)</module>", "pom.xml"))
-                .filteredOn(module -> !List.of("it", "bench").contains(module))
+                .filteredOn(module -> !List.of("it", "it/broker", "bench").contains(module))
                 .containsExactlyInAnyOrderElementsOf(USES.keySet());
     }
 
