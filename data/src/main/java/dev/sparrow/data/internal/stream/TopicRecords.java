@@ -179,8 +179,9 @@ final class TopicRecords implements Lookout {
         consumer.resume(hungry.stream().map(partition -> partition.id).toList());
         try {
             ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+            // All are kept before anything else can fail.
+            hungry.forEach(partition -> partition.fetched.addAll(records.records(partition.id)));
             for (Partition partition : hungry) {
-                partition.fetched.addAll(records.records(partition.id));
                 if (partition.fetched.isEmpty()) {
                     partition.next =
                             Math.min(partition.place.end(), consumer.position(partition.id, KafkaClients.TIMEOUT));

@@ -9,7 +9,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.openjdk.jmh.annotations.State;
 
 /** A topic whose records are JSON objects. Each means what it would as a line of a file. */
 final class TopicStream implements EventStream {

@@ -4,6 +4,7 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.data.internal.infer.BatchRoom;
 import dev.sparrow.data.internal.infer.Inference;
@@ -80,8 +81,9 @@ public record StreamAssignment(Settings given, Optional<CustomNetwork> network) 
                 settings(), new Header(columns, Collections.nCopies(columns.size(), Header.Type.TEXT), "", true));
         network.ifPresent(own -> own.requireSame(model));
         return fresh(
-                withDenseRate(model, Math.min(DENSE_RATE, old.dense().learningRate()))
-                        .with(old.ensemble().map(StreamAssignment::withRoomToLearn)),
+                withEnsembleOf(
+                        parent.manifest(),
+                        withDenseRate(model, Math.min(DENSE_RATE, old.dense().learningRate()))),
                 Optional.of(parent),
                 StreamPosition.at(parent.manifest().progress().stream()
                         .map(StreamPosition::places)
@@ -114,6 +116,20 @@ public record StreamAssignment(Settings given, Optional<CustomNetwork> network) 
     private ModelSpec withDenseRate(ModelSpec model, float rate) {
         boolean chooses = given.denseRateIsAuto() && model.dense().optimizer() == Optimizer.ADAM;
         return chooses ? model.with(model.tables(), model.dense().withRate(rate)) : model;
+    }
+
+    /** Only the network's share of a step reaches the score, so its tables take longer ones. An earlier stream's have that already. */
+    private ModelSpec withEnsembleOf(Manifest parent, ModelSpec model) {
+        Optional<Ensemble> ensemble = parent.model().ensemble().map(StreamAssignment::withRoomToLearn);
+        float share = ensemble.filter(_ -> parent.progress().stream().isEmpty())
+                .map(Ensemble::networkShare)
+                .orElse(1f);
+        List<TableSpec> tables = model.tables().stream()
+                .map(table -> given.table(table.name()).learningRate().isEmpty()
+                        ? table.withRates(table.learningRate() / share, table.weightDecay())
+                        : table)
+                .toList();
+        return model.with(tables, model.dense()).with(ensemble);
     }
 
     private static Ensemble withRoomToLearn(Ensemble old) {
