@@ -2,7 +2,6 @@ package dev.sparrow.serve.internal;
 
 import dev.sparrow.config.internal.Wording;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -23,6 +22,7 @@ final class Exchange {
     private final Response response;
     private final Callback done;
     private final BodyBudget.Share share;
+    private final SpareArrays arrays;
     private final IntConsumer onReply;
     private byte[] body = {};
     private int length;
@@ -30,9 +30,16 @@ final class Exchange {
     private boolean isWhole;
 
     /** {@code onReply} gets the status. */
-    Exchange(Request request, Response response, Callback done, BodyBudget budget, IntConsumer onReply) {
+    Exchange(
+            Request request,
+            Response response,
+            Callback done,
+            BodyBudget budget,
+            SpareArrays arrays,
+            IntConsumer onReply) {
         this.request = request;
         this.response = response;
+        this.arrays = arrays;
         this.onReply = onReply;
         EndPoint client = request.getConnectionMetaData().getConnection().getEndPoint();
         BodyBudget.Share own =
@@ -53,6 +60,7 @@ final class Exchange {
 
     /** Sends the reply at once. What is left of the body is then dropped, since many clients read nothing until they have sent it all. */
     void reply(Reply reply) {
+        arrays.giveBack(body);
         body = new byte[0];
         share.replyWith(reply.body().capacity());
         onReply.accept(reply.status());
@@ -94,11 +102,14 @@ final class Exchange {
             throw tooLarge(limit);
         }
         if (needed > body.length) {
-            int room = (int) Math.min(request.getLength() < 0 ? limit : request.getLength(), GROWTH * needed);
+            int room = SpareArrays.lengthFor(
+                    (int) Math.min(request.getLength() < 0 ? limit : request.getLength(), GROWTH * needed));
             if (!share.growTo(room)) {
                 throw Refusal.overloaded();
             }
-            body = Arrays.copyOf(body, room);
+            byte[] larger = arrays.take(room);
+            System.arraycopy(body, 0, larger, 0, length);
+            body = larger;
         }
         more.get(body, length, more.remaining());
         length = (int) needed;

@@ -44,6 +44,7 @@ final class Router extends Handler.Abstract {
     private final Consumer<String> log;
     private final Map<String, Route> routes;
     private final BodyBudget budget = new BodyBudget(ServerLimits.bodiesBytes(), SLOW_CLIENT);
+    private final SpareArrays arrays = new SpareArrays();
 
     Router(
             ServerOptions options,
@@ -72,6 +73,7 @@ final class Router extends Handler.Abstract {
                 response,
                 callback,
                 budget,
+                arrays,
                 status -> meters.replied(route, status, System.nanoTime() - request.getHeadersNanoTime()));
         try {
             if (route.filter(Route::isProbe).isEmpty()) {

@@ -157,6 +157,16 @@ class ModelServerTest {
     }
 
     @Test
+    void aBodyIsNotMixedWithTheLongerOneWhoseArrayItGets() throws Exception {
+        start(EIGHT_BITS, LOCAL);
+        String padded = " ".repeat(40_000) + BODY;
+
+        assertThat(json(post(PREDICT, padded), 200)).isEqualTo(json(post(PREDICT, BODY), 200));
+        assertThat(error(post(PREDICT, padded.substring(0, padded.length() - 2)), 400))
+                .contains("ends in the middle");
+    }
+
+    @Test
     void clientsThatStallHoldNoThread() throws Exception {
         start(EIGHT_BITS, LOCAL);
         List<RawRequest> stalled = new ArrayList<>();
