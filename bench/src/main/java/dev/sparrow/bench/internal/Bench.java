@@ -37,6 +37,8 @@ public final class Bench {
             case "rank" -> Ranking.measure(Path.of(arguments[1]), Path.of(arguments[2]));
             case "rank-shared" -> Ranking.measureShared(Path.of(arguments[1]), Path.of(arguments[2]));
             case "serve" -> Serving.measure(URI.create(arguments[1]), Path.of(arguments[2]), Path.of(arguments[3]));
+            case "produce" ->
+                Producing.send(arguments[1], arguments[2], Path.of(arguments[3]), Integer.parseInt(arguments[4]));
             default -> throw new IllegalArgumentException("There is no workload " + arguments[0]);
         };
         System.out.println(Json.write(result));
