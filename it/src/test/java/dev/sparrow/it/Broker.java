@@ -40,8 +40,6 @@ final class Broker implements AutoCloseable {
             transaction.state.log.replication.factor=1
             transaction.state.log.min.isr=1
             transaction.state.log.num.partitions=1
-            broker.session.timeout.ms=4000
-            broker.heartbeat.interval.ms=500
             """, address, ports[1], folder.resolve("logs")));
         try (Watched format =
                 java("kafka.tools.StorageTool", "format", "--config", settings, "--cluster-id=" + Uuid.randomUuid())) {

@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -227,6 +228,46 @@ class KafkaTest {
         awaitNote("has 0 events so far");
         send("latest", 500, 700);
         assertThat(run.get().examples()).isEqualTo(200);
+    }
+
+    @Test
+    void theCommandsOfTheManualTakeATopicToLiveScores() throws Exception {
+        List<String> page = Files.readAllLines(Sparrow.ROOT.resolve("docs/streams.md"));
+        List<List<String>> commands = page.stream()
+                .filter(line -> line.startsWith("./sparrow "))
+                .map(line -> Stream.of(
+                                line.replace("localhost:9092", broker.address()).split(" ", -1))
+                        .skip(1)
+                        .map(word -> word.matches("model|live|again|incoming")
+                                ? folder.resolve(word).toString()
+                                : word)
+                        .toList())
+                .toList();
+        broker.create("clicks", 2);
+        try (Watched trainer = Watched.sparrow(List.of(), commands.getFirst());
+                Watched server = Watched.sparrow(List.of(), commands.get(1), "--port", 0)) {
+            Clicks.events(0, 300).forEach(event -> producer.send(new ProducerRecord<>("clicks", event)));
+            String curl = page.stream()
+                    .filter(line -> line.startsWith("curl "))
+                    .findFirst()
+                    .orElseThrow()
+                    .replace(
+                            "http://127.0.0.1:8080",
+                            "--noproxy '*' " + server.process().inputReader().readLine());
+            server.await(trainer.await("Published step 3 .* version (\\w+)"));
+            JsonObject before = JsonObject.parse(Sparrow.shell(curl));
+
+            producer.send(new ProducerRecord<>("clicks", page.get(page.indexOf("```json") + 1)));
+            String version = trainer.await("Published step 4 .* version (\\w+)");
+            server.await(version);
+            JsonObject after = JsonObject.parse(Sparrow.shell(curl));
+            assertThat(after.getString("model_version")).isEqualTo(version);
+            assertThat(after.getDoubleList("predictions")).hasSize(1).isNotEqualTo(before.getDoubleList("predictions"));
+
+            trainer.signal("TERM");
+            assertThat(trainer.finish().succeeded().out()).contains(version);
+            assertThat(Sparrow.run(commands.getLast(), "--json").digest()).isEqualTo(version);
+        }
     }
 
     private void awaitNote(String words) throws InterruptedException {

@@ -225,6 +225,27 @@ class FollowingTest {
         refused(() -> following().train(root.resolve("batch")), "--from");
     }
 
+    @Test
+    void aStreamOfTheFirstFormatGoesOnAndReplays() throws IOException {
+        Path fixture = Path.of("src/test/resources/stream-1");
+        try (var files = Files.walk(fixture)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                Path copy = root.resolve(fixture.relativize(file));
+                Files.createDirectories(copy.getParent());
+                Files.copy(file, copy);
+            }
+        }
+        TrainingResult again =
+                following().label("y").replay(root.resolve("model")).train(root.resolve("again"));
+        assertThat(List.of(again.examples(), again.steps())).containsExactly(150L, 2L);
+
+        Clicks.put(in, "c", List.of("{\"y\": 1, \"ad\": \"a1\"}"));
+        JsonObject result = JsonObject.parse(
+                until(1, following().label("y")).train(root.resolve("model")).toJson());
+        assertThat(List.of(result.getInt("examples"), result.getInt("bad_records")))
+                .containsExactly(151, 1);
+    }
+
     private static void refused(Runnable call, String words) {
         assertThatThrownBy(call::run)
                 .isInstanceOf(BadInputException.class)

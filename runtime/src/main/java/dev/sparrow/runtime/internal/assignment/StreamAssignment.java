@@ -59,7 +59,7 @@ public record StreamAssignment(Settings given, Optional<CustomNetwork> network) 
         Settings settings = settings();
         Inference.Result inferred = Inference.infer(first, settings);
         inferred.notes().forEach(note);
-        ModelSpec roomy = StreamTables.withRoomToGrow(inferred.model(), settings);
+        ModelSpec roomy = StreamTables.withRoomToGrow(inferred, first.rows(), settings);
         ModelSpec model = network.map(own -> own.applyTo(roomy, settings))
                 .orElseGet(() -> AutoModel.settle(roomy, settings, Optional.empty()));
         return fresh(
