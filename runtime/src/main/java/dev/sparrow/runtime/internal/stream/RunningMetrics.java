@@ -4,6 +4,7 @@ import dev.sparrow.device.internal.Head;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.metrics.Evaluation;
 import dev.sparrow.model.internal.schema.Targets;
+import dev.sparrow.runtime.internal.assignment.Assignment;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -19,10 +20,10 @@ final class RunningMetrics {
     private final Deque<PriorScores> latest = new ArrayDeque<>();
     private long latestEvents;
 
-    RunningMetrics(Targets targets, double negativeSampleRate) {
-        this.targets = targets;
+    RunningMetrics(Assignment assignment) {
+        targets = assignment.model().schema().targets();
         labels = targets.labels().size();
-        negativeWeight = (float) (1 / negativeSampleRate);
+        negativeWeight = (float) (1 / assignment.settings().data().files().negativeSampleRate());
         sinceStart = Evaluation.ofScores(targets);
     }
 
@@ -35,7 +36,6 @@ final class RunningMetrics {
         }
     }
 
-    /** Of all that this process has seen. */
     Evaluation sinceStart() {
         return sinceStart;
     }

@@ -20,7 +20,6 @@ import dev.sparrow.model.internal.saved.RunFigures;
 import dev.sparrow.model.internal.saved.SegmentWriter;
 import dev.sparrow.model.internal.saved.StreamFolder;
 import dev.sparrow.model.internal.saved.StreamPosition;
-import dev.sparrow.model.internal.schema.Targets;
 import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.internal.assignment.Assignment;
@@ -67,9 +66,9 @@ public final class StreamSupervisor implements RestartableLeader, AutoCloseable 
     private final Meters.Run runMeters;
     private final StreamMeters meters;
     private final StreamSaves saves;
-    private final RunningMetrics metrics;
     private final Consumer<Plan> onPlan;
     private Assignment assignment;
+    private RunningMetrics metrics;
     private Optional<EventFeed> feed = Optional.empty();
     private Optional<Snapshot> snapshot = Optional.empty();
     private Optional<Path> portionFile = Optional.empty();
@@ -90,9 +89,8 @@ public final class StreamSupervisor implements RestartableLeader, AutoCloseable 
         this.setup = setup;
         this.runMeters = runMeters;
         this.onPlan = onPlan;
-        Targets targets = first.model().schema().targets();
-        metrics = new RunningMetrics(targets, first.settings().data().files().negativeSampleRate());
-        meters = new StreamMeters(all, targets.names());
+        metrics = new RunningMetrics(first);
+        meters = new StreamMeters(all, first.model().schema().targets().names());
         saves = new StreamSaves(first, setup.folder(), setup.versions(), meters);
     }
 
@@ -106,6 +104,7 @@ public final class StreamSupervisor implements RestartableLeader, AutoCloseable 
         feed.ifPresent(EventFeed::close);
         feed = Optional.empty();
         snapshot = Optional.empty();
+        metrics = new RunningMetrics(assignment);
         steps = assignment.stepsDone();
         snapshotStep = steps;
         examples = assignment.progress().position().examples();
