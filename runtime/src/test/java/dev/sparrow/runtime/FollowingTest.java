@@ -183,6 +183,29 @@ class FollowingTest {
     }
 
     @Test
+    void aModelThatLearnsEventsByHeartAndFailsOnNewOnesIsHeldBack() {
+        Path model = root.resolve("model");
+        List<String> events = IntStream.range(0, 14_000)
+                .mapToObj(n -> Clicks.event(n)
+                        .replace("}", ", \"visit\": \"v" + n + "\", \"page\": \"p" + n * 7919 % 4001 + "\"}"))
+                .toList();
+        Clicks.put(in, "a", events.subList(0, 4000));
+        String good = until(4000, following().publish(published)).train(model).weightsDigest();
+        Clicks.put(in, "b", events.subList(4000, 14_000));
+        until(
+                        14_000,
+                        following()
+                                .publish(published)
+                                .set("publish.every", "2s")
+                                .set("tables.visit.learning-rate", "4")
+                                .set("tables.page.learning-rate", "2"))
+                .train(model);
+        assertThat(notes).anyMatch(line -> line.contains("is held back") && line.contains("before they were learnt"));
+        assertThat(PublishedFolder.read(published).orElseThrow().weightsDigest())
+                .isEqualTo(good);
+    }
+
+    @Test
     void weightsThatAreNotFiniteAreHeldBackAndALowerRateGoesOnWithNoEventLost() {
         Path model = root.resolve("model");
         Clicks.put(in, "a", Clicks.events(0, 1000));

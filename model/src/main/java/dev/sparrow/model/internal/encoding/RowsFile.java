@@ -36,6 +36,28 @@ public final class RowsFile {
         return batches;
     }
 
+    /** Some floats for each row, such as its outputs. */
+    public static void writeFloats(List<float[]> rows, DataOutput output) throws IOException {
+        output.writeInt(rows.size());
+        for (float[] row : rows) {
+            for (float value : row) {
+                output.writeFloat(value);
+            }
+        }
+    }
+
+    public static List<float[]> readFloats(DataInput input, int width) throws IOException {
+        List<float[]> rows = new ArrayList<>();
+        for (int left = input.readInt(); left > 0; left--) {
+            float[] row = new float[width];
+            for (int at = 0; at < width; at++) {
+                row[at] = input.readFloat();
+            }
+            rows.add(row);
+        }
+        return rows;
+    }
+
     private static void writeRow(EncodedRows rows, int row, BatchFormat format, DataOutput output) throws IOException {
         for (int label = 0; label < format.labels(); label++) {
             output.writeFloat(rows.label(row, label));

@@ -3,7 +3,6 @@ package dev.sparrow.model.internal.published;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.device.internal.kernel.Quantizer;
-import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.model.internal.export.ExportWriter;
 import dev.sparrow.model.internal.export.Layer;
@@ -68,9 +67,9 @@ public final class Publisher implements AutoCloseable {
      * Makes a save the current version, unless it is unfit to serve.
      *
      * @param manifestFile that of a checkpoint or a finished model, whose files stay during the call
-     * @param recent the latest rows that it has learnt, with their labels, as its own model encodes them
+     * @param recent its latest steps, if it follows a stream
      */
-    public Outcome publish(Path manifestFile, List<EncodedRows> recent) {
+    public Outcome publish(Path manifestFile, List<LearntBatch> recent) {
         Manifest saved = Manifest.read(manifestFile);
         saved.model().requireNetwork(manifestFile);
         unlessDamaged(() -> {

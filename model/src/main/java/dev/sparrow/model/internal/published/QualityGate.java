@@ -21,8 +21,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Judges a new version against the served one, by how their losses differ row by row on recent events. The new one has
- * learnt those, so a drift of the traffic speaks for it, and only harm to the model speaks against it.
+ * Judges a new version against the served one, by how their losses differ row by row on recent events. The new one has learnt those,
+ * so a drift of the traffic speaks for it. But so does knowing them by heart, however bad it is on others. So what training scored
+ * them before it learnt them has to pass too, on those that the served version has not learnt either.
  */
 final class QualityGate {
     /** The share of the served version's loss by which a label may be worse. */
@@ -49,11 +50,11 @@ final class QualityGate {
         }
     }
 
-    private final List<EncodedRows> recent;
+    private final List<LearntBatch> recent;
     private final double samplingOffset;
 
     /** The rows are those of training, which had kept this share of the negatives. */
-    QualityGate(List<EncodedRows> recent, double negativeSampleRate) {
+    QualityGate(List<LearntBatch> recent, double negativeSampleRate) {
         this.recent = recent;
         samplingOffset = StrictMath.log(negativeSampleRate);
     }
@@ -77,35 +78,65 @@ final class QualityGate {
                 return Optional.of("it gives a recent event a score that is not finite");
             }
         }
-        return before.flatMap(outputs -> judge(targets, compare(targets, outputs, after), isSuspect));
+        if (before.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Losses> learnt = compare(targets, before.get(), after, Long.MIN_VALUE);
+        if (isSuspect && learnt.stream().allMatch(losses -> losses.rows < FEWEST_ROWS)) {
+            return Optional.of(
+                    "an earlier version was worse, and too few events have come to show that this one is not");
+        }
+        return judge(targets, learnt, isSuspect, "recent events")
+                .or(() -> judge(
+                        targets,
+                        compare(
+                                targets,
+                                before.get(),
+                                priorOutputs(),
+                                served.orElseThrow().step()),
+                        isSuspect,
+                        "recent events, before they were learnt,"));
     }
 
-    private static Optional<String> judge(Targets targets, List<Losses> byLabel, boolean isSuspect) {
+    /** On the scale of an export's. */
+    private float[][] priorOutputs() {
+        return recent.stream()
+                .flatMap(batch -> batch.priorOutputs().stream())
+                .map(prior -> {
+                    float[] outputs = prior.clone();
+                    outputs[0] = (float) (outputs[0] + samplingOffset);
+                    return outputs;
+                })
+                .toArray(float[][]::new);
+    }
+
+    private static Optional<String> judge(Targets targets, List<Losses> byLabel, boolean isSuspect, String events) {
         for (int label = 0; label < byLabel.size(); label++) {
             Losses losses = byLabel.get(label);
             // A suspect has no benefit of the doubt.
             double doubt = isSuspect ? 0 : SURE * losses.difference.standardError();
             if (losses.rows >= FEWEST_ROWS && losses.difference.mean() - doubt > losses.margin()) {
                 return Optional.of(Wording.format(
-                        "on %,d recent events its loss for %s is %.4g, and that of the served version is %.4g",
+                        "on %,d %s its loss for %s is %.4g, and that of the served version is %.4g",
                         losses.rows,
+                        events,
                         Wording.quote(targets.names().get(label)),
                         losses.offered.mean(),
                         losses.served.mean()));
             }
         }
-        return isSuspect && byLabel.stream().allMatch(losses -> losses.rows < FEWEST_ROWS)
-                ? Optional.of("an earlier version was worse, and too few events have come to show that this one is not")
-                : Optional.empty();
+        return Optional.empty();
     }
 
-    private List<Losses> compare(Targets targets, float[][] before, float[][] after) {
+    /** On the rows of the steps after {@code lastLeftOut}. */
+    private List<Losses> compare(Targets targets, float[][] before, float[][] after, long lastLeftOut) {
         List<Head> heads = targets.heads();
         List<Losses> byLabel = Stream.generate(Losses::new).limit(heads.size()).toList();
         int next = 0;
-        for (EncodedRows rows : recent) {
+        for (LearntBatch batch : recent) {
+            EncodedRows rows = batch.rows();
             for (int row = 0; row < rows.size(); row++, next++) {
-                for (int label = 0; label < heads.size(); label++) {
+                for (int label = 0; label < heads.size() && batch.step() > lastLeftOut; label++) {
                     Head head = heads.get(label);
                     double weight = rows.labelWeight(row, label);
                     double offset = label == 0 ? samplingOffset : 0;
@@ -140,7 +171,7 @@ final class QualityGate {
         if (!recent.isEmpty()) {
             try (var kernels = new FrozenKernels();
                     var scorer = new ExportScorer(version, kernels)) {
-                recent.forEach(rows -> scorer.score(rows, (_, found) -> outputs.add(found.clone())));
+                recent.forEach(batch -> scorer.score(batch.rows(), (_, found) -> outputs.add(found.clone())));
             }
         }
         return outputs.toArray(float[][]::new);

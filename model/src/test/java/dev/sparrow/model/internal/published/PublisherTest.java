@@ -94,7 +94,8 @@ class PublisherTest {
             EncodedRows rows = run.events(100, 0.5);
             for (int version = 0; version < 3; version++) {
                 Path checkpoint = run.checkpoint(50);
-                assertThat(isBase(publisher.publish(checkpoint, List.of(rows)))).isEqualTo(version == 0);
+                assertThat(isBase(publisher.publish(checkpoint, Versions.learntLongAgo(rows))))
+                        .isEqualTo(version == 0);
                 assertServes(folder(), checkpoint, 8, rows);
             }
             run.model = run.model.with(Optional.empty());

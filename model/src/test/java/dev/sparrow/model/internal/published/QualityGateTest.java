@@ -17,6 +17,7 @@ import dev.sparrow.model.internal.schema.Label;
 import dev.sparrow.model.internal.schema.Targets;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -80,7 +81,8 @@ class QualityGateTest {
         var random = new Random(1);
         for (int version = 0; version < 30; version++) {
             run.bias = RARE + random.nextFloat(-0.2f, 0.2f);
-            assertThat(publisher.publish(run.checkpoint(100), List.of(run.events(1 + random.nextInt(500), 0.1))))
+            assertThat(publisher.publish(
+                            run.checkpoint(100), Versions.learntLongAgo(run.events(1 + random.nextInt(500), 0.1))))
                     .isInstanceOf(Outcome.Published.class);
         }
         run.bias = 0;
@@ -96,7 +98,7 @@ class QualityGateTest {
         publisher.publish(worse, events(0.1));
         restart();
         assertHeldBack(publisher.publish(worse, List.of()), "too few events");
-        assertHeldBack(publisher.publish(run.checkpoint(10), List.of(run.events(40, 0.1))), "its loss");
+        assertHeldBack(publisher.publish(run.checkpoint(10), Versions.learntLongAgo(run.events(40, 0.1))), "its loss");
         assertThat(publisher.current().orElseThrow().heldBackVersions()).isEqualTo(3);
         try (var other = new SimulatedRun(root.resolve("other"), run.model, 2)) {
             assertThat(isBase(publisher.publish(other.checkpoint(10), List.of())))
@@ -163,6 +165,23 @@ class QualityGateTest {
         assertThat(publisher.current().orElseThrow().heldBackVersions()).isEqualTo(5);
     }
 
+    @Test
+    void aVersionThatOnlyKnowsTheEventsByHeartIsHeldBack() {
+        long served = ((Outcome.Published) offer(0.1)).step();
+        EncodedRows rows = run.events(1000, 0.1);
+        List<float[]> bad = Collections.nCopies(rows.size(), new float[] {0});
+        assertHeldBack(
+                publisher.publish(run.checkpoint(10), List.of(new LearntBatch(served + 1, rows, bad))),
+                "before they were learnt");
+
+        // The served version has learnt the first batch, which makes it no fair test.
+        List<float[]> good = Collections.nCopies(rows.size(), new float[] {RARE});
+        assertThat(publisher.publish(
+                        run.checkpoint(10),
+                        List.of(new LearntBatch(served, rows, bad), new LearntBatch(served + 1, rows, good))))
+                .isInstanceOf(Outcome.Published.class);
+    }
+
     private void restart() {
         publisher.close();
         publisher = new Publisher(folder(), 16, _ -> {});
@@ -172,8 +191,8 @@ class QualityGateTest {
         return publisher.publish(run.checkpoint(50), events(rate));
     }
 
-    private List<EncodedRows> events(double rate) {
-        return List.of(run.events(1000, rate), run.events(2000, rate));
+    private List<LearntBatch> events(double rate) {
+        return Versions.learntLongAgo(run.events(1000, rate), run.events(2000, rate));
     }
 
     private static void assertHeldBack(Outcome outcome, String reason) {

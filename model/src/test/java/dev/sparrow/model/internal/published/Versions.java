@@ -11,9 +11,11 @@ import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.SavedModel;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What the tests of published folders ask of a version. */
 final class Versions {
@@ -61,6 +63,13 @@ final class Versions {
         return IntStream.range(0, 400)
                 .filter(id -> export.hasRowFor(table, id))
                 .boxed()
+                .toList();
+    }
+
+    /** Before any version, so that only the new version's own scores of them count. */
+    static List<LearntBatch> learntLongAgo(EncodedRows... batches) {
+        return Stream.of(batches)
+                .map(rows -> new LearntBatch(0, rows, Collections.nCopies(rows.size(), new float[1])))
                 .toList();
     }
 }

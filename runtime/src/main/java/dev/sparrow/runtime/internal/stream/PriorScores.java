@@ -3,28 +3,37 @@ package dev.sparrow.runtime.internal.stream;
 import dev.sparrow.actors.internal.StepResult;
 import dev.sparrow.config.internal.file.SideChannelFiles;
 import dev.sparrow.device.internal.Head;
+import dev.sparrow.model.internal.encoding.RowsFile;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** What events scored just before they were learnt: for each, its outputs and then its targets. For one thread. */
+/** What the events of some steps scored just before they were learnt. For one thread. */
 final class PriorScores {
-    private float[] floats = {};
-    private int size;
+    private final int labels;
+    /** For each step, each event's outputs and then its targets. */
+    private final List<List<float[]>> steps = new ArrayList<>();
+
     private double loss;
+
+    PriorScores(int labels) {
+        this.labels = labels;
+    }
 
     /** {@code factor} is what the step's rows were weighed by, which the metrics are not to see. */
     void add(StepResult step, float factor) {
         loss += (double) step.loss() / factor * step.examples();
+        List<float[]> events = new ArrayList<>();
         step.forEachExample((outputs, targets) -> {
-            for (float output : outputs) {
-                add(output);
-            }
+            float[] event = Arrays.copyOf(outputs, width());
             for (int at = 0; at < targets.length; at++) {
-                add(at % Head.TARGET_FLOATS == 0 ? targets[at] : targets[at] / factor);
+                event[labels + at] = at % Head.TARGET_FLOATS == 0 ? targets[at] : targets[at] / factor;
             }
+            events.add(event);
         });
+        steps.add(events);
     }
 
     /** The sum over the events. */
@@ -32,47 +41,56 @@ final class PriorScores {
         return loss;
     }
 
-    int events(int labels) {
-        return size / (labels * (1 + Head.TARGET_FLOATS));
+    int events() {
+        return steps.stream().mapToInt(List::size).sum();
     }
 
-    /** The arrays are reused. */
-    void forEach(int labels, BiConsumer<float[], float[]> visitor) {
+    /** In the order of the step's batch. */
+    List<float[]> outputsOf(int step) {
+        return steps.get(step).stream()
+                .map(event -> Arrays.copyOf(event, labels))
+                .toList();
+    }
+
+    /** Hands over each event's outputs and targets, in arrays that are reused. */
+    void forEach(BiConsumer<float[], float[]> visitor) {
         float[] outputs = new float[labels];
-        float[] targets = new float[labels * Head.TARGET_FLOATS];
-        for (int at = 0; at < size; at += outputs.length + targets.length) {
-            System.arraycopy(floats, at, outputs, 0, outputs.length);
-            System.arraycopy(floats, at + outputs.length, targets, 0, targets.length);
-            visitor.accept(outputs, targets);
+        float[] targets = new float[width() - labels];
+        for (List<float[]> events : steps) {
+            for (float[] event : events) {
+                System.arraycopy(event, 0, outputs, 0, labels);
+                System.arraycopy(event, labels, targets, 0, targets.length);
+                visitor.accept(outputs, targets);
+            }
         }
     }
 
     String writeIn(Path folder) {
         return SideChannelFiles.write(folder, ".scores", output -> {
             output.writeDouble(loss);
-            output.writeInt(size);
-            for (int at = 0; at < size; at++) {
-                output.writeFloat(floats[at]);
+            output.writeInt(steps.size());
+            for (List<float[]> events : steps) {
+                RowsFile.writeFloats(events, output);
             }
         });
     }
 
-    /** Joins these files, and deletes them. */
-    static PriorScores take(Path folder, List<String> names) {
-        var all = new PriorScores();
+    /** Joins the files of all workers, which stand by rank as their shares of a batch do, and deletes them. */
+    static PriorScores take(int labels, Path folder, List<String> names) {
+        var all = new PriorScores(labels);
         SideChannelFiles.take(folder, names, input -> {
             all.loss += input.readDouble();
-            for (int left = input.readInt(); left > 0; left--) {
-                all.add(input.readFloat());
+            for (int step = 0, count = input.readInt(); step < count; step++) {
+                if (step == all.steps.size()) {
+                    all.steps.add(new ArrayList<>());
+                }
+                all.steps.get(step).addAll(RowsFile.readFloats(input, all.width()));
             }
         });
         return all;
     }
 
-    private void add(float value) {
-        if (size == floats.length) {
-            floats = Arrays.copyOf(floats, 2 * size + 16);
-        }
-        floats[size++] = value;
+    private int width() {
+        return labels * (1 + Head.TARGET_FLOATS);
     }
 }

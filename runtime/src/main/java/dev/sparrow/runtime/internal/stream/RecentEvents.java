@@ -5,6 +5,7 @@ import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.embedding.internal.batch.BatchFormat;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.encoding.RowsFile;
+import dev.sparrow.model.internal.published.LearntBatch;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -31,7 +32,7 @@ final class RecentEvents {
 
     private final Path file;
     private final BatchFormat format;
-    private final Deque<EncodedRows> batches = new ArrayDeque<>();
+    private final Deque<LearntBatch> batches = new ArrayDeque<>();
     private long events;
     private long ids;
     private long unsaved;
@@ -41,12 +42,21 @@ final class RecentEvents {
         this.format = format;
     }
 
-    void load() {
+    /** Those up to this step. Later ones will be learnt again. */
+    void load(long lastStep) {
+        batches.clear();
+        events = 0;
+        ids = 0;
         try {
             byte[] bytes = Files.readAllBytes(file);
             var input = new DataInputStream(new ByteArrayInputStream(bytes));
             if (input.readInt() == VERSION && input.readInt() == checksum(bytes, 2 * Integer.BYTES)) {
-                RowsFile.read(input, format).forEach(this::add);
+                for (EncodedRows rows : RowsFile.read(input, format)) {
+                    var batch = new LearntBatch(input.readLong(), rows, RowsFile.readFloats(input, format.labels()));
+                    if (batch.step() <= lastStep) {
+                        add(batch);
+                    }
+                }
             }
         } catch (IOException _) {
             // A run writes it only once it has learnt something.
@@ -54,19 +64,19 @@ final class RecentEvents {
         unsaved = 0;
     }
 
-    void add(EncodedRows batch) {
+    void add(LearntBatch batch) {
         batches.add(batch);
-        events += batch.size();
-        ids += batch.idCount();
-        unsaved += batch.size();
+        events += batch.rows().size();
+        ids += batch.rows().idCount();
+        unsaved += batch.rows().size();
         while (batches.size() > 1 && (events > MOST_EVENTS || ids > MOST_IDS)) {
-            EncodedRows oldest = batches.remove();
+            EncodedRows oldest = batches.remove().rows();
             events -= oldest.size();
             ids -= oldest.idCount();
         }
     }
 
-    List<EncodedRows> batches() {
+    List<LearntBatch> batches() {
         return List.copyOf(batches);
     }
 
@@ -78,10 +88,15 @@ final class RecentEvents {
     }
 
     /** For any thread. */
-    void save(List<EncodedRows> taken) {
+    void save(List<LearntBatch> taken) {
         try {
             var rows = new ByteArrayOutputStream();
-            RowsFile.write(taken, format, new DataOutputStream(rows));
+            var output = new DataOutputStream(rows);
+            RowsFile.write(taken.stream().map(LearntBatch::rows).toList(), format, output);
+            for (LearntBatch batch : taken) {
+                output.writeLong(batch.step());
+                RowsFile.writeFloats(batch.priorOutputs(), output);
+            }
             byte[] bytes = rows.toByteArray();
             FileIo.publish(file, channel -> {
                 FileIo.writeFully(

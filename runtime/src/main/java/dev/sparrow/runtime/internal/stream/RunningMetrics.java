@@ -30,9 +30,9 @@ final class RunningMetrics {
     void add(PriorScores scores) {
         addTo(sinceStart, scores);
         latest.add(scores);
-        latestEvents += scores.events(labels);
-        while (latestEvents - latest.element().events(labels) >= LATEST_EVENTS) {
-            latestEvents -= latest.remove().events(labels);
+        latestEvents += scores.events();
+        while (latestEvents - latest.element().events() >= LATEST_EVENTS) {
+            latestEvents -= latest.remove().events();
         }
     }
 
@@ -49,7 +49,7 @@ final class RunningMetrics {
     /** A sampled stream is measured as the traffic that it stands for. */
     private void addTo(Evaluation metrics, PriorScores scores) {
         List<Double> offsets = targets.offsets();
-        scores.forEach(labels, (outputs, row) -> {
+        scores.forEach((outputs, row) -> {
             boolean isNegative = row[0] == 0 && !EncodedRows.isMissing(row[1]);
             for (int label = 0; label < labels; label++) {
                 outputs[label] = (float) (outputs[label] + offsets.get(label));

@@ -1,7 +1,7 @@
 package dev.sparrow.runtime.internal.stream;
 
 import dev.sparrow.device.internal.cpu.Background;
-import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.published.LearntBatch;
 import dev.sparrow.model.internal.published.Outcome;
 import dev.sparrow.model.internal.saved.Checkpoints;
 import dev.sparrow.model.internal.saved.Manifest;
@@ -35,9 +35,6 @@ final class StreamSaves implements AutoCloseable {
         this.meters = meters;
         checkpoints = new Checkpoints(folder);
         recent = new RecentEvents(StreamFolder.in(folder.path()), first.model().rowFormat());
-        if (first.manifest().isPresent()) {
-            recent.load();
-        }
         showServed();
     }
 
@@ -61,20 +58,21 @@ final class StreamSaves implements AutoCloseable {
         checkpoints.close();
         folder.dropLeftovers();
         saved().manifest().ifPresent(checkpoints::goOnFrom);
+        recent.load(assignment.stepsDone());
     }
 
-    void learnt(List<EncodedRows> batches) {
+    void learnt(LearntBatch batch) {
         if (versions.isPresent()) {
-            batches.forEach(recent::add);
+            recent.add(batch);
         }
     }
 
-    List<EncodedRows> recentEvents() {
+    List<LearntBatch> recentEvents() {
         return recent.batches();
     }
 
     /** {@code sync} makes all else durable that the manifest counts on. With events to judge it by, the checkpoint is published too. */
-    void add(Manifest changes, Runnable sync, List<EncodedRows> latest, boolean publishes) {
+    void add(Manifest changes, Runnable sync, List<LearntBatch> latest, boolean publishes) {
         Assignment before = saved();
         boolean savesEvents = recent.takeStaleness();
         start(() -> {
@@ -93,7 +91,7 @@ final class StreamSaves implements AutoCloseable {
     /** Publishes the last checkpoint. */
     void publish() {
         Assignment last = saved();
-        List<EncodedRows> latest = recent.batches();
+        List<LearntBatch> latest = recent.batches();
         start(() -> {
             publish(last.manifest().orElseThrow(), latest, false);
             return last;
@@ -137,7 +135,7 @@ final class StreamSaves implements AutoCloseable {
         underWay = Optional.of(new Background<>("sparrow-publish", task));
     }
 
-    private void publish(Path manifest, List<EncodedRows> latest, boolean eventsAreSaved) {
+    private void publish(Path manifest, List<LearntBatch> latest, boolean eventsAreSaved) {
         if (versions.isEmpty()) {
             return;
         }

@@ -13,6 +13,7 @@ import dev.sparrow.data.internal.stream.Portion;
 import dev.sparrow.data.internal.stream.StreamSource;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.metrics.Evaluation;
+import dev.sparrow.model.internal.published.LearntBatch;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.model.internal.saved.Progress;
@@ -60,7 +61,7 @@ public final class StreamSupervisor implements RestartableLeader, AutoCloseable 
             BooleanSupplier stopWanted) {}
 
     /** Where the run stood when the workers took the snapshot that they are writing. */
-    private record Snapshot(long step, Progress progress, List<EncodedRows> recent, boolean publishes) {}
+    private record Snapshot(long step, Progress progress, List<LearntBatch> recent, boolean publishes) {}
 
     private final Setup setup;
     private final Meters.Run runMeters;
@@ -72,6 +73,7 @@ public final class StreamSupervisor implements RestartableLeader, AutoCloseable 
     private Optional<EventFeed> feed = Optional.empty();
     private Optional<Snapshot> snapshot = Optional.empty();
     private Optional<Path> portionFile = Optional.empty();
+    private List<EncodedRows> underWay = List.of();
     private List<TrainingReport.Effort> efforts = List.of();
     private Places places = new Places(List.of());
     private StreamPosition position = StreamPosition.at(List.of());
@@ -224,7 +226,10 @@ public final class StreamSupervisor implements RestartableLeader, AutoCloseable 
         if (!reports.getFirst().scores().isEmpty()) {
             portionFile.ifPresent(FileIo::deleteTree);
             learnt(sideChannel.take(
-                    reports.stream().map(StreamReport.Ready::scores).toList(), PriorScores.class, PriorScores::take));
+                    reports.stream().map(StreamReport.Ready::scores).toList(),
+                    PriorScores.class,
+                    (folder, names) ->
+                            PriorScores.take(assignment.model().rowFormat().labels(), folder, names)));
         }
         isEnding = isEnding || setup.stopWanted().getAsBoolean();
         if (snapshot.isPresent()) {
@@ -294,7 +299,7 @@ public final class StreamSupervisor implements RestartableLeader, AutoCloseable 
         position = portion.position();
         steps += portion.batches().size();
         examples += portion.batches().stream().mapToLong(EncodedRows::size).sum();
-        saves.learnt(portion.batches());
+        underWay = portion.batches();
         isSaved = false;
         isOffered &= portion.batches().isEmpty();
         isEnding |= portion.isLast();
@@ -309,8 +314,11 @@ public final class StreamSupervisor implements RestartableLeader, AutoCloseable 
                             + " Run the same command with a lower model.learning-rate or tables.default.learning-rate. It goes on from the last checkpoint.");
         }
         metrics.add(scores);
-        int events =
-                scores.events(assignment.model().schema().targets().labels().size());
+        for (int step = 0; step < underWay.size(); step++) {
+            saves.learnt(
+                    new LearntBatch(steps - underWay.size() + step + 1, underWay.get(step), scores.outputsOf(step)));
+        }
+        int events = scores.events();
         runMeters.stepped(steps, events, (float) (scores.loss() / events));
         setup.listener().progress(examples, 0, scores.loss() / events);
     }

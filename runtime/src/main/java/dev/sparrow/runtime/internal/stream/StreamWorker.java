@@ -88,7 +88,7 @@ public final class StreamWorker {
                         SharedBatches.class,
                         (folder, _) -> SharedBatches.read(
                                 folder, portion, assignment.model().rowFormat()));
-        var scores = new PriorScores();
+        var scores = new PriorScores(assignment.model().rowFormat().labels());
         model.train(
                 batches.of(shared.batches()),
                 Long.MAX_VALUE,

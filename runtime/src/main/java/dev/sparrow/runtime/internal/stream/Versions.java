@@ -6,7 +6,7 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.PublishSettings;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.config.internal.file.FileIo;
-import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.published.LearntBatch;
 import dev.sparrow.model.internal.published.Outcome;
 import dev.sparrow.model.internal.published.PublishedManifest;
 import dev.sparrow.model.internal.published.Publisher;
@@ -40,7 +40,7 @@ public final class Versions implements AutoCloseable {
         }));
     }
 
-    public Outcome publish(Path manifest, List<EncodedRows> recent) {
+    public Outcome publish(Path manifest, List<LearntBatch> recent) {
         Outcome outcome = publisher.publish(manifest, recent);
         switch (outcome) {
             case Outcome.Published(long step, String digest, long bytes, boolean isBase) ->
