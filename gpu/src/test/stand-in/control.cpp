@@ -1,5 +1,6 @@
 // How a test sets the stand-in up, and reads what it counted.
 #include <cstdlib>
+#include <ctime>
 #include <map>
 
 #include "stand_in.h"
@@ -23,6 +24,19 @@ std::mt19937_64& dice() {
   static std::mt19937_64 generator(setting("SEED", 1));
   return generator;
 }
+
+static long threadNanos() {
+  timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+Call::Call() : Lock(everything, std::defer_lock), startNanos(threadNanos()) {
+  lock();
+  tally("calls", 1);
+}
+
+Call::~Call() { tally("nanos", threadNanos() - startNanos); }
 
 extern "C" void standInSet(const char* name, long value) {
   Lock lock(everything);

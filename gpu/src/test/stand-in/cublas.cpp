@@ -36,6 +36,7 @@ std::set<Handle*> handles;
 // It rounds otherwise than Sparrow's CPU kernel does, as the real one will.
 Result multiply(const Context* context, Operand a, Operand b, Operand c, float alpha, float beta) {
   REQUIRE(a.liesIn(context) && b.liesIn(context) && c.liesIn(context), ILLEGAL_ADDRESS);
+  REQUIRE(!setting("SKIP_PRODUCTS", 0), SUCCESS);
   for (int column = 0; column < c.columns; column++) {
     for (int row = 0; row < c.rows; row++) {
       float sum = 0;
@@ -52,7 +53,7 @@ Result multiply(const Context* context, Operand a, Operand b, Operand c, float a
 }  // namespace
 
 API cublasCreate_v2(Handle** handle) {
-  Lock lock(everything);
+  Call lock;
   REQUIRE(usable() == SUCCESS, UNINITIALIZED);
   *handle = *handles.insert(new Handle{currentContext()}).first;
   tally("held", 1);
@@ -61,7 +62,7 @@ API cublasCreate_v2(Handle** handle) {
 }
 
 API cublasDestroy_v2(Handle* handle) {
-  Lock lock(everything);
+  Call lock;
   REQUIRE(handles.erase(handle), UNINITIALIZED);
   delete handle;
   tally("held", -1);
@@ -69,7 +70,7 @@ API cublasDestroy_v2(Handle* handle) {
 }
 
 API cublasSetStream_v2(Handle* handle, Stream* stream) {
-  Lock lock(everything);
+  Call lock;
   REQUIRE(handles.count(handle), UNINITIALIZED);
   handle->stream = stream;
   return OK;
@@ -77,7 +78,7 @@ API cublasSetStream_v2(Handle* handle, Stream* stream) {
 
 API cublasSgemm_v2(Handle* handle, int turnA, int turnB, int m, int n, int k, const float* alpha, const float* aValues,
                    int lda, const float* bValues, int ldb, const float* beta, float* cValues, int ldc) {
-  Lock lock(everything);
+  Call lock;
   REQUIRE(handles.count(handle), UNINITIALIZED);
   Operand a{aValues, m, k, lda, turnA != 0};
   Operand b{bValues, k, n, ldb, turnB != 0};

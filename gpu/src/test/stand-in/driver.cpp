@@ -39,8 +39,8 @@ const Function* functionOf(const Function** handle) {
 
 }  // namespace
 
-#define ON_DEVICE        \
-  Lock lock(everything); \
+#define ON_DEVICE \
+  Call lock;      \
   REQUIRE(checkDevice(device) == SUCCESS, checkDevice(device))
 
 Context* currentContext() { return contextStack.empty() ? nullptr : contextStack.back(); }
@@ -51,20 +51,20 @@ Result usable() {
 }
 
 API cuInit(unsigned flags) {
-  Lock lock(everything);
+  Call lock;
   REQUIRE(flags == 0, INVALID_VALUE);
   initialized = setting("GPUS", 2) > 0;
   return initialized ? SUCCESS : NO_DEVICE;
 }
 
 API cuDriverGetVersion(int* version) {
-  Lock lock(everything);
+  Call lock;
   *version = setting("VERSION", 12000);
   return SUCCESS;
 }
 
 API cuDeviceGetCount(int* count) {
-  Lock lock(everything);
+  Call lock;
   REQUIRE(initialized, NOT_INITIALIZED);
   *count = setting("GPUS", 2);
   return SUCCESS;
@@ -120,7 +120,7 @@ API cuDevicePrimaryCtxRelease_v2(int device) {
 }
 
 API cuCtxPushCurrent_v2(Context* context) {
-  Lock lock(everything);
+  Call lock;
   REQUIRE(context && context->holds > 0, INVALID_CONTEXT);
   contextStack.push_back(context);
   return SUCCESS;
@@ -179,7 +179,11 @@ API cuLaunchKernel(const Function** handle, unsigned gridX, unsigned gridY, unsi
   std::string argument(static_cast<const char*>(parameters[0]), function->argumentBytes);
   const Context* context = currentContext();
   tally("launches", 1);
-  enqueue(streamOf(stream),
-          {[=] { return runGrid(context, *function, argument, {gridX, gridY, gridZ}, {blockX, 1, 1}); }, {}, {}});
+  tally("bytes to device", argument.size());
+  auto run = [=] {
+    return setting("SKIP_KERNELS", 0) ? SUCCESS
+                                      : runGrid(context, *function, argument, {gridX, gridY, gridZ}, {blockX, 1, 1});
+  };
+  enqueue(streamOf(stream), {run, {}, {}});
   return SUCCESS;
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <map>
 #include <numeric>
+#include <unordered_set>
 #include <vector>
 
 #include "stand_in.h"
@@ -31,6 +32,7 @@ constexpr int MAX_THREADS = 1024;
 constexpr int STACK_WORDS = 2056;
 constexpr int SAVED_REGISTERS = 6;
 constexpr int ENDED = 0;
+constexpr int SECTOR_BYTES = 32;
 
 alignas(16) void* stacks[MAX_THREADS][STACK_WORDS];
 alignas(16) char argument[4096];
@@ -41,6 +43,9 @@ const Function* running;
 int stoppedAt;
 Result fault;
 Range recent[64];
+// The host memory that the grid has read. Each sector crosses the bus at least once.
+bool countsSectors;
+std::unordered_set<uintptr_t> sectors;
 
 std::map<std::string, const Function*>& functions() {
   static std::map<std::string, const Function*> all;
@@ -80,7 +85,7 @@ std::vector<unsigned> shuffled(unsigned count) {
   return order;
 }
 
-inline void checkAccess(uintptr_t address, size_t bytes, size_t alignment) {
+inline void checkAccess(uintptr_t address, size_t bytes, size_t alignment, bool loads) {
   if (Range{uintptr_t(__ehdr_start), uintptr_t(_end)}.holds(address, bytes) || !running) {
     return;
   }
@@ -91,6 +96,9 @@ inline void checkAccess(uintptr_t address, size_t bytes, size_t alignment) {
   if (!range.holds(address, bytes) || address % alignment != 0) {
     fault = range.holds(address, bytes) ? MISALIGNED_ADDRESS : ILLEGAL_ADDRESS;
     meetAt(ENDED);
+  }
+  if (countsSectors && loads && !isOnDevice(address)) {
+    sectors.insert(address / SECTOR_BYTES);
   }
 }
 
@@ -118,6 +126,7 @@ Result runGrid(const Context* owner, const Function& function, const std::string
   running = &function;
   fault = SUCCESS;
   gridDim = grid;
+  countsSectors = setting("COUNT_SECTORS", 0);
   std::vector<unsigned> threads = shuffled(block.x);
   Result result = SUCCESS;
   for (unsigned index : shuffled(grid.x * grid.y * grid.z)) {
@@ -125,21 +134,23 @@ Result runGrid(const Context* owner, const Function& function, const std::string
     result = result == SUCCESS ? runBlock(threads) : result;
   }
   running = nullptr;
+  tally("bytes to device", sectors.size() * SECTOR_BYTES);
+  sectors.clear();
   if (result != SUCCESS) {
     std::fprintf(stderr, "stand-in: the kernel %s failed with %d\n", function.name, result);
   }
   return result;
 }
 
-#define CHECK_ACCESSES_OF(bytes)                                                                          \
-  extern "C" void __asan_load##bytes##_noabort(uintptr_t address) { checkAccess(address, bytes, bytes); } \
-  extern "C" void __asan_store##bytes##_noabort(uintptr_t address) { checkAccess(address, bytes, bytes); }
+#define CHECK_ACCESSES_OF(bytes)                                                                                \
+  extern "C" void __asan_load##bytes##_noabort(uintptr_t address) { checkAccess(address, bytes, bytes, true); } \
+  extern "C" void __asan_store##bytes##_noabort(uintptr_t address) { checkAccess(address, bytes, bytes, false); }
 CHECK_ACCESSES_OF(1)
 CHECK_ACCESSES_OF(2)
 CHECK_ACCESSES_OF(4)
 CHECK_ACCESSES_OF(8)
 CHECK_ACCESSES_OF(16)
-extern "C" void __asan_loadN_noabort(uintptr_t address, size_t bytes) { checkAccess(address, bytes, 1); }
-extern "C" void __asan_storeN_noabort(uintptr_t address, size_t bytes) { checkAccess(address, bytes, 1); }
+extern "C" void __asan_loadN_noabort(uintptr_t address, size_t bytes) { checkAccess(address, bytes, 1, true); }
+extern "C" void __asan_storeN_noabort(uintptr_t address, size_t bytes) { checkAccess(address, bytes, 1, false); }
 extern "C" void __asan_before_dynamic_init(const char*) {}
 extern "C" void __asan_after_dynamic_init() {}

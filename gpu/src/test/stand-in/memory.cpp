@@ -33,8 +33,7 @@ size_t freeBytes() {
 }
 
 bool isPageable(uintptr_t address) {
-  return !Range{firstAddress, firstAddress + ADDRESS_SPACE}.holds(address, 1) &&
-         !reachable(nullptr, address).holds(address, 1);
+  return !isOnDevice(address) && !reachable(nullptr, address).holds(address, 1);
 }
 
 bool canCopy(uintptr_t address, size_t bytes) {
@@ -64,6 +63,8 @@ Range reachable(const Context* context, uintptr_t address) {
   auto& [from, block] = *std::prev(after);
   return block.owner && block.owner != context ? Range{} : Range{from, from + block.bytes};
 }
+
+bool isOnDevice(uintptr_t address) { return Range{firstAddress, firstAddress + ADDRESS_SPACE}.holds(address, 1); }
 
 void openDeviceMemory(bool open) {
   static bool isOpen;
@@ -122,7 +123,7 @@ API cuMemHostRegister_v2(uintptr_t address, size_t bytes, unsigned flags) {
 
 // A real driver forgets a context's pinned pages along with it. Here, that is done even after a fault.
 API cuMemHostUnregister(uintptr_t address) {
-  Lock lock(everything);
+  Call lock;
   REQUIRE(currentContext(), INVALID_CONTEXT);
   REQUIRE(blocks.count(address) && !blocks[address].owner, HOST_MEMORY_NOT_REGISTERED);
   blocks.erase(address);
@@ -144,7 +145,11 @@ API cuMemcpyAsync(uintptr_t to, uintptr_t from, size_t bytes, Stream* stream) {
   REQUIRE(streamOf(stream), INVALID_HANDLE);
   REQUIRE(canCopy(to, bytes) && canCopy(from, bytes), INVALID_VALUE);
   std::string staged = isPageable(from) ? std::string(static_cast<char*>(at(from)), bytes) : "";
-  auto copy = [=] { return std::memmove(at(to), staged.empty() ? at(from) : staged.data(), bytes), SUCCESS; };
+  auto copy = [=] {
+    tally("bytes to device", isOnDevice(to) && !isOnDevice(from) ? bytes : 0);
+    std::memmove(at(to), staged.empty() ? at(from) : staged.data(), bytes);
+    return SUCCESS;
+  };
   enqueue(streamOf(stream), {copy, {}, {}});
   if (isPageable(to)) {
     finish(lock, streamOf(stream));

@@ -67,6 +67,16 @@ long setting(const std::string& name, long otherwise);
 void tally(const std::string& name, long change);
 std::mt19937_64& dice();
 
+// Holds the lock for one call of the driver or of cuBLAS. It counts the call, and the CPU time of its thread in it.
+class Call : public Lock {
+ public:
+  Call();
+  ~Call();
+
+ private:
+  long startNanos;
+};
+
 // driver.cpp
 Context* currentContext();
 // Whether this thread may work in its context.
@@ -87,6 +97,7 @@ struct Range {
 };
 // The allocation of this context, or the pinned pages, around an address. It is empty if there is neither.
 Range reachable(const Context* context, uintptr_t address);
+bool isOnDevice(uintptr_t address);
 // Device memory is closed to the host except while work runs, so that Java code that touches it crashes.
 void openDeviceMemory(bool open);
 
@@ -98,6 +109,6 @@ Result runGrid(const Context* context, const Function& function, const std::stri
 #define REQUIRE(condition, result) \
   if (!(condition)) return result
 // Starts a call that needs a context.
-#define IN_CONTEXT       \
-  Lock lock(everything); \
+#define IN_CONTEXT \
+  Call lock;       \
   REQUIRE(usable() == SUCCESS, usable())

@@ -114,9 +114,10 @@ API cuStreamDestroy_v2(Stream* stream) {
 }
 
 API cuStreamSynchronize(Stream* stream) {
-  Lock lock(everything);
+  Call lock;
   REQUIRE(currentContext(), INVALID_CONTEXT);
   REQUIRE(streamOf(stream), INVALID_HANDLE);
+  tally("drains", 1);
   finish(lock, streamOf(stream));
   return usable();
 }
@@ -159,7 +160,7 @@ API cuEventRecord(Event* event, Stream* stream) {
 }
 
 API cuEventSynchronize(Event* event) {
-  Lock lock(everything);
+  Call lock;
   REQUIRE(currentContext(), INVALID_CONTEXT);
   REQUIRE(events.count(event), INVALID_HANDLE);
   if (event->latest) {
