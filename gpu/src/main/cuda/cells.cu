@@ -44,7 +44,7 @@ KERNEL(scaleCells, ScaleArguments) {
 struct DropoutArguments {
   Matrix input;
   Matrix result;
-  uint64_t key;
+  const uint64_t* key;
   int firstRow;
   int threshold;
   float rate;
@@ -54,7 +54,7 @@ KERNEL(dropout, DropoutArguments) {
   float factor = 1 / (1 - a.rate);
   forEachCell(a.result, [&](int row, int column) {
     uint64_t cell = (uint64_t(a.firstRow) + row) * a.result.columns + column;
-    bool dropped = int(hashAt(a.key, cell) >> 40) < a.threshold;
+    bool dropped = int(hashAt(*a.key, cell) >> 40) < a.threshold;
     a.result.row(row)[column] = dropped ? 0.0f : a.input.row(row)[column] * factor;
   });
 }

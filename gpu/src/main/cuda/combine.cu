@@ -1,5 +1,5 @@
 // Joins any number of lists in one launch. Every block reads the directory, and the lists are dealt out in pieces.
-#include "kernel.cuh"
+#include "scan.cuh"
 
 enum Bounds : int { LENGTHS, OFFSETS, OFFSETS_WITH_END };
 
@@ -26,41 +26,12 @@ struct CombineArguments {
   int* offsets;
   float* weights;
   int* weighted;
-  uint64_t* fault;
+  Faults faults;
   int64_t room;
   int bags;
   // How many items a thread copies at a time.
   int run;
 };
-
-// The sum over the threads before this one. The sum over all is left in `total`.
-__device__ inline int64_t sumBefore(int64_t own, int64_t& total) {
-  __shared__ int64_t sums[THREADS];
-  __shared__ int64_t stretchSums[16];
-  constexpr int STRETCH = THREADS / 16;
-  sums[threadIdx.x] = own;
-  __syncthreads();
-  int64_t before = 0;
-  for (int other = threadIdx.x / STRETCH * STRETCH; other < int(threadIdx.x); other++) {
-    before += sums[other];
-  }
-  if (threadIdx.x % STRETCH == STRETCH - 1) {
-    stretchSums[threadIdx.x / STRETCH] = before + own;
-  }
-  __syncthreads();
-  total = 0;
-  for (int stretch = 0; stretch < 16; stretch++) {
-    before += stretch < int(threadIdx.x / STRETCH) ? stretchSums[stretch] : 0;
-    total += stretchSums[stretch];
-  }
-  return before;
-}
-
-__device__ inline int64_t sumOverBlock(int64_t own) {
-  int64_t total;
-  sumBefore(own, total);
-  return total;
-}
 
 __device__ inline bool fits(const CombineArguments& a, int64_t at, int64_t count, int itemBytes) {
   return at >= 0 && at % itemBytes == 0 && count >= 0 && at <= a.listBytes - count * itemBytes;
@@ -93,11 +64,11 @@ __device__ inline bool checkTotals(const CombineArguments& a, const List* direct
   outside = sumOverBlock(outside);
   if (firstItem() == 0) {
     if (outside > 0) {
-      report(a.fault, LIST_OUTSIDE_BUFFER, 0);
+      a.faults.report(LIST_OUTSIDE_BUFFER, 0, 0);
     } else if (ids > a.room) {
-      report(a.fault, TOO_MANY_IDS, ids);
+      a.faults.report(TOO_MANY_IDS, ids, a.room);
     } else if (bags != a.bags) {
-      report(a.fault, WRONG_BAG_COUNT, bags);
+      a.faults.report(WRONG_BAG_COUNT, bags, a.bags);
     } else {
       *a.weighted = weighted;
       a.offsets[bags] = int(ids);
@@ -203,7 +174,7 @@ KERNEL(combine, CombineArguments) {
       int* target = a.offsets + firstBags[index];
       if (!(list.bounds == LENGTHS ? addUpLengths(bounds, list, firstIds[index], a.run, target)
                                    : shiftOffsets(bounds, list, firstIds[index], target))) {
-        report(a.fault, UNSOUND_LIST, uint64_t(first + index) << 31 | uint64_t(list.ids));
+        a.faults.report(UNSOUND_LIST, first + index, list.ids);
       }
     }
     piece -= int(pieces);

@@ -78,11 +78,13 @@ struct DenseUpdateArguments {
   const float* gradient;
   float* state;
   int64_t count;
-  Rule rule;
+  const Rates* rates;
+  Learning learning;
 };
 
 KERNEL(updateDense, DenseUpdateArguments) {
+  Rule rule(a.learning, *a.rates);
   for (int64_t item = firstItem(); item < a.count; item += itemsPerRound()) {
-    a.weights[item] = a.rule.decayed(a.weights[item]) - a.rule.step(a.state + item, a.count, a.gradient[item], 0.0f);
+    a.weights[item] = rule.decayed(a.weights[item]) - rule.step(a.state + item, a.count, a.gradient[item], 0.0f);
   }
 }

@@ -1,5 +1,6 @@
 // What all kernels share. Each takes one struct, which the Java class of the same topic lays out field by field.
 // Blocks have THREADS threads, any grid gives the same bits, and threads meet only at barriers: none knows a warp's size.
+// Atomics are on integers alone, and their order changes no weight.
 #pragma once
 
 #include <stdint.h>
@@ -34,6 +35,14 @@ struct RowList {
   float* const* addresses;
 };
 
+// The same, for a kernel that writes it.
+struct WrittenList {
+  int* starts;
+  int* counts;
+  int64_t* rows;
+  char** addresses;
+};
+
 // A block cut into groups of neighbouring threads, one group to a row. It depends on the row's width alone.
 struct Group {
   int lanes;
@@ -60,6 +69,19 @@ struct Group {
 __device__ inline int64_t firstItem() { return int64_t{blockIdx.x} * THREADS + threadIdx.x; }
 __device__ inline int64_t itemsPerRound() { return int64_t{gridDim.x} * THREADS; }
 
+// The first index of a range at which ascending values pass a bound, or else the range's end.
+__device__ inline int firstAbove(const int* values, int from, int to, int bound) {
+  while (from < to) {
+    int middle = from + (to - from) / 2;
+    if (values[middle] > bound) {
+      to = middle;
+    } else {
+      from = middle + 1;
+    }
+  }
+  return from;
+}
+
 // Hashes.at, which is part of the saved format.
 __device__ inline uint64_t hashAt(uint64_t key, uint64_t index) {
   uint64_t z = key + (index + 1) * 0x9e3779b97f4a7c15u;
@@ -69,7 +91,20 @@ __device__ inline uint64_t hashAt(uint64_t key, uint64_t index) {
 }
 
 // Why a kernel refused its input. Faults.java turns it into words.
-enum Fault : uint64_t { TOO_MANY_IDS = 1, WRONG_BAG_COUNT, UNSOUND_LIST, LIST_OUTSIDE_BUFFER, UNFIT_ROW };
+enum Fault : int { TOO_MANY_IDS = 1, WRONG_BAG_COUNT, UNSOUND_LIST, LIST_OUTSIDE_BUFFER, UNFIT_ROW, ID_OUTSIDE_TABLE };
 
-// One store of one word, so that of several threads' reports one arrives whole.
-__device__ inline void report(uint64_t* target, Fault fault, uint64_t detail) { *target = uint64_t{fault} << 60 | detail; }
+// A device keeps its first fault. The claim lies in its own memory, and the words in the host's.
+struct Faults {
+  unsigned* claim;
+  volatile int64_t* words;
+
+  __device__ void report(Fault fault, int64_t first, int64_t second) const {
+    if (atomicCAS(claim, 0u, 1u) == 0) {
+      words[1] = first;
+      words[2] = second;
+      // The host may look at any time.
+      __threadfence_system();
+      words[0] = fault;
+    }
+  }
+};

@@ -12,7 +12,7 @@ struct PackingArguments {
   int64_t floatStride;
   uint8_t* packed;
   int64_t packedStride;
-  uint64_t* fault;
+  Faults faults;
   int rows;
   int dim;
   int bits;
@@ -102,7 +102,7 @@ KERNEL(quantize, PackingArguments) {
       continue;
     }
     if (!(lowest >= -limit && highest <= limit) || (a.bits == 8 && highest - lowest > limit)) {
-      report(a.fault, UNFIT_ROW, row);
+      a.faults.report(UNFIT_ROW, row, 0);
     } else if (a.bits <= 8) {
       packCodes(a, group, row, lowest, highest);
     } else {

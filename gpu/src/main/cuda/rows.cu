@@ -1,4 +1,4 @@
-// Makes, admits and moves whole records. A line of the grid takes one table, and a group one row.
+// Makes, admits and moves whole records, and copies lists of them. A line of the grid takes one table, and a group one row.
 #include "precision.cuh"
 
 struct NewTable {
@@ -57,7 +57,7 @@ struct AdmittingTable {
 struct AdmitArguments {
   RowList rows;
   const int* uses;
-  uint32_t lastTurn;
+  const uint32_t* lastTurn;
   int learns;
   AdmittingTable tables[ITEMS_PER_LAUNCH];
 };
@@ -78,7 +78,7 @@ KERNEL(admitRows, AdmitArguments) {
     int uses = 0;
     if (record != nullptr) {
       uint32_t stamp = __float_as_int(record[usesWord + 1]);
-      bool expired = table.expireAfter > 0 && int(a.lastTurn - stamp) >= table.expireAfter;
+      bool expired = table.expireAfter > 0 && int(*a.lastTurn - stamp) >= table.expireAfter;
       uses = expired ? 0 : __float_as_int(record[usesWord]);
     }
     __syncthreads();
@@ -99,7 +99,7 @@ KERNEL(admitRows, AdmitArguments) {
     if (group.lane == 0) {
       record[usesWord] = __int_as_float(uses);
       if (a.learns) {
-        record[usesWord + 1] = __int_as_float(a.lastTurn + 1);
+        record[usesWord + 1] = __int_as_float(*a.lastTurn + 1);
       }
     }
   }
@@ -126,5 +126,25 @@ KERNEL(moveRows, MoveArguments) {
     for (int column = group.lane; column < recordWords; column += group.lanes) {
       target[column] = source[column];
     }
+  }
+}
+
+struct EntriesArguments {
+  RowList from;
+  WrittenList to;
+  int tables[ITEMS_PER_LAUNCH];
+};
+
+KERNEL(copyEntries, EntriesArguments) {
+  int table = a.tables[blockIdx.y];
+  int start = a.from.starts[table];
+  int count = a.from.counts[table];
+  if (firstItem() == 0) {
+    a.to.starts[table] = start;
+    a.to.counts[table] = count;
+  }
+  for (int64_t entry = start + firstItem(); entry < start + count; entry += itemsPerRound()) {
+    a.to.rows[entry] = a.from.rows[entry];
+    a.to.addresses[entry] = reinterpret_cast<char*>(a.from.addresses[entry]);
   }
 }

@@ -10,6 +10,20 @@ constexpr float EPSILON = 1e-8f;
 
 __device__ inline float unlessNegligible(float value) { return fabsf(value) < 1e-30f ? 0.0f : value; }
 
+// Rates.java.
+struct Rates {
+  int64_t update;
+  float scale;
+  float firstMomentFactor;
+  float secondMomentFactor;
+};
+
+struct Learning {
+  Optimizer optimizer;
+  float learningRate;
+  float weightDecay;
+};
+
 struct Rule {
   Optimizer optimizer;
   float rate;
@@ -17,6 +31,13 @@ struct Rule {
   float kept;
   float firstMomentFactor;
   float secondMomentFactor;
+
+  __device__ Rule(const Learning& learning, const Rates& rates)
+      : optimizer(learning.optimizer),
+        rate(learning.learningRate * rates.scale),
+        kept(1 - rate * learning.weightDecay),
+        firstMomentFactor(rates.firstMomentFactor),
+        secondMomentFactor(rates.secondMomentFactor) {}
 
   // Takes the gradient into the state, and returns what the weight is to lose. Each part of the state lies `stride`
   // floats after the one before. `rowState` is the row-wise optimizer's new sum.

@@ -3,16 +3,19 @@
 #include "precision.cuh"
 #include "rule.cuh"
 
-// A row with more uses than this is summed by the whole block.
-constexpr int MANY_USES = 64;
+// ResolvedBatch.USES_PER_PIECE. A hot row's uses are first summed in pieces of so many, all over the grid.
+constexpr int USES_PER_PIECE = 64;
+// A row with more terms than this is summed by the whole block.
+constexpr int MANY_TERMS = 96;
 
 struct UpdatedTable {
   // Null unless the table is replicated.
   float* replicaSums;
+  // RoundingNoise.tableKey.
   uint64_t noiseKey;
   RowFormat format;
   int firstColumn;
-  Rule rule;
+  Learning learning;
 };
 
 struct UpdateArguments {
@@ -20,16 +23,39 @@ struct UpdateArguments {
   const int* useEnds;
   const float* const* useGradients;
   const float* useFactors;
+  // A whole piece has exactly one use whose index is a multiple of its size, and that gives it its row here.
+  Matrix pieceSums;
+  // Null while the replicas are summed.
+  const Rates* rates;
   UpdatedTable tables[ITEMS_PER_LAUNCH];
 };
 
-__device__ inline void sumStretch(const UpdateArguments& a, Group group, int from, int to, int columns, float* target) {
+// What a row's gradient is the sum of: its whole pieces, and then the uses that are left.
+struct Terms {
+  int firstUse;
+  int pieces;
+  int count;
+
+  __device__ Terms(int from, int to)
+      : firstUse(from), pieces((to - from) / USES_PER_PIECE), count(pieces + (to - from) % USES_PER_PIECE) {}
+};
+
+__device__ inline int firstUseOf(const UpdateArguments& a, int start, int entry) {
+  return entry == start ? start : a.useEnds[entry - 1];
+}
+
+__device__ inline int pieceAt(int use) { return (use + USES_PER_PIECE - 1) / USES_PER_PIECE; }
+
+__device__ inline void sumStretch(const UpdateArguments& a, Group group, Terms terms, int from, int to, int columns,
+                                  float* target) {
   for (int first = group.lane; first < columns; first += COLUMNS_PER_LANE * group.lanes) {
     float sums[COLUMNS_PER_LANE] = {};
 #pragma unroll 4
-    for (int use = from; use < to; use++) {
-      const float* gradient = a.useGradients[use];
-      float factor = a.useFactors[use];
+    for (int term = from; term < to; term++) {
+      bool isPiece = term < terms.pieces;
+      int use = terms.firstUse + terms.pieces * (USES_PER_PIECE - 1) + term;
+      const float* gradient = isPiece ? a.pieceSums.row(pieceAt(terms.firstUse) + term) : a.useGradients[use];
+      float factor = isPiece ? 1.0f : a.useFactors[use];
 #pragma unroll
       for (int k = 0; k < COLUMNS_PER_LANE; k++) {
         int column = first + k * group.lanes;
@@ -46,6 +72,26 @@ __device__ inline void sumStretch(const UpdateArguments& a, Group group, int fro
   }
 }
 
+// It comes before both of the other kernels, each time for the tables that that one sums.
+KERNEL(sumPieces, UpdateArguments) {
+  const UpdatedTable& table = a.tables[blockIdx.y];
+  int start = a.distinct.starts[blockIdx.y];
+  int end = start + a.distinct.counts[blockIdx.y];
+  if (start == end || (table.replicaSums == nullptr) == (a.rates == nullptr)) {
+    return;
+  }
+  Group group(table.format.columns);
+  for (int piece = pieceAt(start) + group.firstRow(); piece < pieceAt(a.useEnds[end - 1]); piece += group.rowsPerRound()) {
+    int use = piece * USES_PER_PIECE;
+    int entry = firstAbove(a.useEnds, start, end, use);
+    int from = use - (use - firstUseOf(a, start, entry)) % USES_PER_PIECE;
+    if (from + USES_PER_PIECE <= a.useEnds[entry]) {
+      // As the uses of a row that has no piece.
+      sumStretch(a, group, Terms(from, from), 0, USES_PER_PIECE, table.format.columns, a.pieceSums.row(piece));
+    }
+  }
+}
+
 // The whole block calls this. Each group gets the gradient of its own entry, if it has one, and each lane writes
 // only the columns that it later reads.
 __device__ inline void sumUses(const UpdateArguments& a, Group group, int start, int entry, bool exists, int columns,
@@ -54,25 +100,26 @@ __device__ inline void sumUses(const UpdateArguments& a, Group group, int start,
   __shared__ float partSums[COLUMNS_PER_LANE * THREADS];
   __shared__ int froms[THREADS];
   __shared__ int tos[THREADS];
-  int from = !exists ? 0 : entry == start ? start : a.useEnds[entry - 1];
+  int from = exists ? firstUseOf(a, start, entry) : 0;
   int to = exists ? a.useEnds[entry] : 0;
-  bool shares = to - from > MANY_USES && group.count > 1;
+  Terms own(from, to);
+  bool shares = own.count > MANY_TERMS && group.count > 1;
   if (group.lane == 0) {
     froms[group.index] = from;
     tos[group.index] = shares ? to : from;
   }
   if (exists && !shares) {
-    sumStretch(a, group, from, to, columns, target);
+    sumStretch(a, group, own, 0, own.count, columns, target);
   }
   __syncthreads();
   for (int owner = 0; owner < group.count; owner++) {
-    int uses = tos[owner] - froms[owner];
-    if (uses == 0) {
+    Terms terms(froms[owner], tos[owner]);
+    if (terms.count == 0) {
       continue;
     }
-    int stretch = (uses + group.count - 1) / group.count;
-    sumStretch(a, group, froms[owner] + min(uses, group.index * stretch),
-               froms[owner] + min(uses, (group.index + 1) * stretch), columns, partSums + group.index * columns);
+    int stretch = (terms.count + group.count - 1) / group.count;
+    sumStretch(a, group, terms, min(terms.count, group.index * stretch), min(terms.count, (group.index + 1) * stretch),
+               columns, partSums + group.index * columns);
     __syncthreads();
     for (int column = group.lane; owner == group.index && column < columns; column += group.lanes) {
       float sum = 0;
@@ -130,6 +177,8 @@ KERNEL(update, UpdateArguments) {
   Group group(columns);
   int start = a.distinct.starts[blockIdx.y];
   int count = a.distinct.counts[blockIdx.y];
+  Rule rule(table.learning, *a.rates);
+  uint64_t noiseKey = hashAt(table.noiseKey, a.rates->update);
   float* gradient = gradients + group.index * columns;
   for (int first = 0; first + int(blockIdx.x) < count; first += group.rowsPerRound()) {
     int index = first + indexInRound(group);
@@ -137,7 +186,6 @@ KERNEL(update, UpdateArguments) {
     float* record = exists ? a.distinct.addresses[start + index] : nullptr;
     float* state = exists ? record + table.format.stateOffset : nullptr;
     Precision precision = table.format.precision;
-    // The row's number lies on the host, so it is asked for well before it is needed.
     int64_t row = exists && precision != FLOAT32 ? a.distinct.rows[start + index] : 0;
     if (table.replicaSums) {
       for (int column = group.lane; exists && column < columns; column += group.lanes) {
@@ -146,14 +194,14 @@ KERNEL(update, UpdateArguments) {
     } else {
       sumUses(a, group, start, start + index, exists, columns, gradient);
     }
-    float rowState = table.rule.optimizer == ROWWISE_ADAGRAD ? addMeanSquare(group, gradient, columns, state) : 0.0f;
-    uint64_t rowNoise = hashAt(table.noiseKey, row);
+    float rowState = rule.optimizer == ROWWISE_ADAGRAD ? addMeanSquare(group, gradient, columns, state) : 0.0f;
+    uint64_t rowNoise = hashAt(noiseKey, row);
     for (int column = group.lane; exists && column < columns; column += group.lanes) {
-      float step = table.rule.step(state + column, columns, gradient[column], rowState);
+      float step = rule.step(state + column, columns, gradient[column], rowState);
       if (precision == FLOAT32) {
-        record[column] = table.rule.decayed(record[column]) - step;
+        record[column] = rule.decayed(record[column]) - step;
       } else {
-        float moved = weightAt(precision, record, column) * table.rule.kept - step;
+        float moved = weightAt(precision, record, column) * rule.kept - step;
         setHalf(record, column, stochasticHalf(precision, moved, noiseAt(rowNoise, table.firstColumn + column)));
       }
     }

@@ -9,7 +9,7 @@ HEADERS = $(wildcard *.h) Makefile
 
 all: $(OUT)/libcublas.so.12
 
-$(OUT)/libcuda.so.1: $(patsubst %,$(OUT)/%.o,control driver grid memory module streams)
+$(OUT)/libcuda.so.1: $(patsubst %,$(OUT)/%.o,control driver graphs grid memory module streams)
 	$(CXX) $(LDFLAGS) -o $@ $^
 
 $(OUT)/libcublas.so.12: $(OUT)/cublas.o $(OUT)/libcuda.so.1

@@ -11,6 +11,7 @@ enum Status { OK = 0, UNINITIALIZED = 1, BAD_VALUE = 7, EXECUTION_FAILED = 13 };
 struct Handle {
   Context* context;
   Stream* stream = nullptr;
+  bool hasWorkspace = false;
 };
 
 // A matrix stored by columns, as the product takes it.
@@ -73,6 +74,16 @@ API cublasSetStream_v2(Handle* handle, Stream* stream) {
   Call lock;
   REQUIRE(handles.count(handle), UNINITIALIZED);
   handle->stream = stream;
+  // As in cuBLAS, this goes back to the library's own pool.
+  handle->hasWorkspace = false;
+  return OK;
+}
+
+API cublasSetWorkspace_v2(Handle* handle, uintptr_t address, size_t bytes) {
+  Call lock;
+  REQUIRE(handles.count(handle), UNINITIALIZED);
+  REQUIRE(address % 256 == 0 && isOnDevice(address) && reachable(handle->context, address).holds(address, bytes), BAD_VALUE);
+  handle->hasWorkspace = true;
   return OK;
 }
 
@@ -86,6 +97,8 @@ API cublasSgemm_v2(Handle* handle, int turnA, int turnB, int m, int n, int k, co
   REQUIRE(std::min({m, n, k, turnA, turnB}) >= 0 && std::max(turnA, turnB) <= 2, BAD_VALUE);
   REQUIRE(a.isValid() && b.isValid() && c.isValid() && alpha && beta, BAD_VALUE);
   REQUIRE(usable() == SUCCESS && handle->context == currentContext() && streamOf(handle->stream), EXECUTION_FAILED);
+  // With no workspace, cuBLAS would add nodes that allocate one in every replay.
+  REQUIRE(handle->hasWorkspace || !streamOf(handle->stream)->capture, EXECUTION_FAILED);
   auto product = [=, context = handle->context, x = *alpha, y = *beta] { return multiply(context, a, b, c, x, y); };
   enqueue(streamOf(handle->stream), {product, {}, {}});
   return OK;

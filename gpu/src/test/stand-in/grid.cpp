@@ -1,4 +1,4 @@
-// Runs a grid: blocks in a seeded order, and a block's threads as coroutines that take turns between barriers.
+// Runs a grid: blocks in a seeded order, and a block's threads as coroutines that take turns at barriers and atomics.
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
@@ -32,6 +32,7 @@ constexpr int MAX_THREADS = 1024;
 constexpr int STACK_WORDS = 2056;
 constexpr int SAVED_REGISTERS = 6;
 constexpr int ENDED = 0;
+constexpr int GAVE_WAY = -1;
 constexpr int SECTOR_BYTES = 32;
 
 alignas(16) void* stacks[MAX_THREADS][STACK_WORDS];
@@ -65,12 +66,18 @@ Result runBlock(const std::vector<unsigned>& threads) {
   }
   while (true) {
     int barrier = -1;
-    for (unsigned thread : threads) {
-      threadIdx = {thread, 0, 0};
-      switchStack(&runnerTop, stackTops[thread]);
-      REQUIRE(fault == SUCCESS, fault);
-      REQUIRE(barrier < 0 || barrier == stoppedAt, LAUNCH_FAILED);
-      barrier = stoppedAt;
+    for (std::vector<unsigned> left = threads, again; !left.empty(); left.swap(again), again.clear()) {
+      for (unsigned thread : left) {
+        threadIdx = {thread, 0, 0};
+        switchStack(&runnerTop, stackTops[thread]);
+        REQUIRE(fault == SUCCESS, fault);
+        if (stoppedAt == GAVE_WAY) {
+          again.push_back(thread);
+          continue;
+        }
+        REQUIRE(barrier < 0 || barrier == stoppedAt, LAUNCH_FAILED);
+        barrier = stoppedAt;
+      }
     }
     if (barrier == ENDED) {
       return SUCCESS;
@@ -117,6 +124,12 @@ const Function* findFunction(const std::string& name) {
 void meetAt(int line) {
   stoppedAt = line;
   switchStack(&stackTops[threadIdx.x], runnerTop);
+}
+
+void giveWay() {
+  if (dice()() % 2 == 0) {
+    meetAt(GAVE_WAY);
+  }
 }
 
 Result runGrid(const Context* owner, const Function& function, const std::string& bytes, Dim grid, Dim block) {

@@ -21,3 +21,5 @@ struct Function {
 
 // Waits for the block's other threads, which have to come to the same line.
 void meetAt(int line);
+// Lets the block's other threads run on for a while.
+void giveWay();

@@ -68,6 +68,8 @@ bool isOnDevice(uintptr_t address) { return Range{firstAddress, firstAddress + A
 
 void openDeviceMemory(bool open) {
   static bool isOpen;
+  // Closing a large table takes long, and a run that skips its kernels checks nothing.
+  open = open || setting("SKIP_KERNELS", 0);
   if (open != isOpen) {
     mprotect(at(firstAddress), nextAddress - firstAddress, open ? PROT_READ | PROT_WRITE : PROT_NONE);
     isOpen = open;
@@ -84,6 +86,7 @@ API cuMemGetInfo_v2(size_t* free, size_t* total) {
 API cuMemAlloc_v2(uintptr_t* address, size_t bytes) {
   IN_CONTEXT;
   REQUIRE(bytes > 0, INVALID_VALUE);
+  CHECK(threadOutsideCapture());
   REQUIRE(bytes <= freeBytes(), OUT_OF_MEMORY);
   *address = nextAddress;
   nextAddress += (bytes / ALIGNMENT + 2) * ALIGNMENT;
@@ -144,6 +147,9 @@ API cuMemcpyAsync(uintptr_t to, uintptr_t from, size_t bytes, Stream* stream) {
   IN_CONTEXT;
   REQUIRE(streamOf(stream), INVALID_HANDLE);
   REQUIRE(canCopy(to, bytes) && canCopy(from, bytes), INVALID_VALUE);
+  if (isPageable(to) || isPageable(from)) {
+    CHECK(outsideCapture(streamOf(stream)));
+  }
   std::string staged = isPageable(from) ? std::string(static_cast<char*>(at(from)), bytes) : "";
   auto copy = [=] {
     tally("bytes to device", isOnDevice(to) && !isOnDevice(from) ? bytes : 0);

@@ -10,6 +10,8 @@
 #include <mutex>
 #include <random>
 #include <string>
+#include <thread>
+#include <vector>
 
 #include "grid.h"
 
@@ -25,6 +27,7 @@ enum Result : int {
   INVALID_PTX = 218,
   UNSUPPORTED_PTX_VERSION = 222,
   INVALID_HANDLE = 400,
+  ILLEGAL_STATE = 401,
   NOT_FOUND = 500,
   NOT_READY = 600,
   ILLEGAL_ADDRESS = 700,
@@ -32,6 +35,9 @@ enum Result : int {
   HOST_MEMORY_NOT_REGISTERED = 713,
   MISALIGNED_ADDRESS = 716,
   LAUNCH_FAILED = 719,
+  CAPTURE_UNSUPPORTED = 900,
+  CAPTURE_INVALIDATED = 901,
+  CAPTURE_WRONG_THREAD = 908,
 };
 
 using Clock = std::chrono::steady_clock;
@@ -56,9 +62,17 @@ struct Work {
   std::shared_ptr<Mark> passes;
 };
 
+// The work that a stream takes down in the place of running it.
+struct Capture {
+  std::thread::id thread;
+  std::vector<Work> nodes;
+  bool valid = true;
+};
+
 struct Stream {
   Context* context;
   std::deque<Work> queue;
+  std::unique_ptr<Capture> capture = nullptr;
 };
 
 // control.cpp. A setting comes from a test, or else from the variable STAND_IN_<NAME>.
@@ -88,6 +102,11 @@ Stream* streamOf(Stream* handle);
 void enqueue(Stream* stream, Work work);
 void finish(Lock& lock, Stream* stream);
 
+// graphs.cpp. Each refuses a call that a capture does not allow, and invalidates that capture.
+Result outsideCapture(Stream* stream);
+// For a call that may allocate or synchronise, which a thread must not make while it captures any stream.
+Result threadOutsideCapture();
+
 // memory.cpp
 struct Range {
   uintptr_t from = 0;
@@ -108,6 +127,8 @@ Result runGrid(const Context* context, const Function& function, const std::stri
 #define API extern "C" int
 #define REQUIRE(condition, result) \
   if (!(condition)) return result
+#define CHECK(call) \
+  if (Result refusal = (call); refusal != SUCCESS) return refusal
 // Starts a call that needs a context.
 #define IN_CONTEXT \
   Call lock;       \

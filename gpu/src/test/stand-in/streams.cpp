@@ -71,6 +71,10 @@ Stream* streamOf(Stream* handle) {
 }
 
 void enqueue(Stream* stream, Work work) {
+  if (stream->capture) {
+    stream->capture->nodes.push_back(std::move(work));
+    return;
+  }
   stream->queue.push_back(std::move(work));
   if (!defaultStreams.count(stream->context) || defaultStreams[stream->context] != stream) {
     lastEnqueue = Clock::now();
@@ -106,6 +110,7 @@ API cuStreamCreateWithPriority(Stream** stream, unsigned flags, int priority) {
 API cuStreamDestroy_v2(Stream* stream) {
   IN_CONTEXT;
   REQUIRE(stream && streamOf(stream), INVALID_HANDLE);
+  CHECK(outsideCapture(stream));
   finish(lock, stream);
   streams.erase(std::find(streams.begin(), streams.end(), stream));
   delete stream;
@@ -117,6 +122,8 @@ API cuStreamSynchronize(Stream* stream) {
   Call lock;
   REQUIRE(currentContext(), INVALID_CONTEXT);
   REQUIRE(streamOf(stream), INVALID_HANDLE);
+  CHECK(outsideCapture(streamOf(stream)));
+  CHECK(threadOutsideCapture());
   tally("drains", 1);
   finish(lock, streamOf(stream));
   return usable();
@@ -127,6 +134,7 @@ API cuStreamWaitEvent(Stream* stream, Event* event, unsigned flags) {
   IN_CONTEXT;
   REQUIRE(streamOf(stream) && events.count(event), INVALID_HANDLE);
   REQUIRE(flags == 0, INVALID_VALUE);
+  CHECK(outsideCapture(streamOf(stream)));
   if (!setting("DROP_WAITS", 0)) {
     enqueue(streamOf(stream), {{}, event->latest, {}});
   }
@@ -154,6 +162,8 @@ API cuEventDestroy_v2(Event* event) {
 API cuEventRecord(Event* event, Stream* stream) {
   IN_CONTEXT;
   REQUIRE(streamOf(stream) && events.count(event) && event->context == currentContext(), INVALID_HANDLE);
+  // A captured event is valid CUDA, but is not modelled.
+  CHECK(outsideCapture(streamOf(stream)));
   event->latest = std::make_shared<Mark>();
   enqueue(streamOf(stream), {{}, {}, event->latest});
   return SUCCESS;
@@ -163,6 +173,7 @@ API cuEventSynchronize(Event* event) {
   Call lock;
   REQUIRE(currentContext(), INVALID_CONTEXT);
   REQUIRE(events.count(event), INVALID_HANDLE);
+  CHECK(threadOutsideCapture());
   if (event->latest) {
     runUntilPassed(lock, event->latest);
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.sparrow.cli.testing.ClassArchive;
 import dev.sparrow.cli.testing.Parity;
 import dev.sparrow.cli.testing.Sparrow;
 import dev.sparrow.cli.testing.StockNetwork;
@@ -178,6 +179,24 @@ class CudaTest {
         assertThat(run("predict", folder.resolve("gpu"), log, gpu).scores())
                 .containsExactly(
                         Sparrow.run("predict", folder.resolve("gpu"), log).scores(), within(1e-5));
+    }
+
+    @Test
+    void aSteadyStepTakesFewCallsDrainsNoStreamAndUploadsItsBatchOnce() throws Exception {
+        Path settings = Files.writeString(
+                folder.resolve("counted.conf"), "data.label = label, model.kind = dlrm, train.batch-size = 200");
+        var builder = new ProcessBuilder(Sparrow.words(
+                Sparrow.JAVA,
+                Sparrow.lightJvmOptions(),
+                List.of("-cp", ClassArchive.CLASS_PATH, StepCounts.class.getName()),
+                List.of(Sparrow.generate(folder, 2000), settings, 20)));
+        builder.environment().putAll(environment);
+        JsonObject counts = Sparrow.finish(builder.start()).json();
+
+        assertThat(counts.getDouble("driver_calls")).isBetween(1.0, 15.0);
+        assertThat(counts.getDouble("stream_drains")).isZero();
+        assertThat(counts.getDouble("bytes_to_device") / counts.getDouble("batch_bytes"))
+                .isBetween(0.99, 1.2);
     }
 
     @Test

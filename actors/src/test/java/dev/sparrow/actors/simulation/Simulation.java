@@ -77,6 +77,10 @@ final class Simulation implements AutoCloseable {
 
     private final Scenario scenario;
     private final boolean inOrder;
+
+    /** If not, the devices get the copies between host and device that a GPU does. */
+    private final boolean sharesHostMemory;
+
     private final Topology topology;
     private final Scheduler scheduler;
     private final List<DeviceParts> devices = new ArrayList<>();
@@ -104,6 +108,7 @@ final class Simulation implements AutoCloseable {
     private Simulation(ActorTestKit kit, Scenario scenario, boolean inOrder, long seed, Sabotage sabotage) {
         this.scenario = scenario;
         this.inOrder = inOrder;
+        sharesHostMemory = seed % 2 == 0;
         topology = scenario.topology();
         scheduler = new Scheduler(seed);
         router = new Router(topology, 1, memory::allocate);
@@ -312,7 +317,7 @@ final class Simulation implements AutoCloseable {
     }
 
     private void addDevice(Supplier<Backing> backing, Sabotage sabotage) {
-        var device = new SteppedDevice();
+        var device = new SteppedDevice(sharesHostMemory);
         blocks.add(new RowBlock(memory::allocate));
         int columns = scenario.features().stream()
                 .mapToInt(feature -> scenario.tables().get(feature.table()).dim())

@@ -10,12 +10,12 @@ import dev.sparrow.device.internal.Rates;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.Feature;
+import dev.sparrow.device.internal.sparse.Gradients;
 import dev.sparrow.device.internal.sparse.InputLists;
 import dev.sparrow.device.internal.sparse.ReplicaSums;
 import dev.sparrow.device.internal.sparse.ShardLayout;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.BatchFormat;
-import dev.sparrow.embedding.internal.batch.Gradients;
 import dev.sparrow.embedding.internal.batch.Topology;
 import dev.sparrow.embedding.internal.cache.Backing;
 import dev.sparrow.embedding.internal.count.Counters;
@@ -68,7 +68,7 @@ public final class Bags {
         tables = new RowResolver(
                 bed.device(),
                 new ShardSetup(topology, 0, 1, noStore, new Counters()),
-                new Gradients(topology.share(0), gradients, gradients),
+                new Gradients(0, gradients, gradients),
                 new ReplicaSums(layout, IDS, bed.allocate(0)));
         pooled = bed.matrix(BAGS, DIM);
         var random = new SplittableRandom(1);

@@ -4,6 +4,7 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
+import dev.sparrow.device.internal.sparse.Gradients;
 import dev.sparrow.device.internal.sparse.InputLists;
 import dev.sparrow.device.internal.sparse.JaggedBatch;
 import dev.sparrow.device.internal.sparse.PackedRows;
@@ -12,8 +13,10 @@ import dev.sparrow.device.internal.sparse.ResolvedBatch;
 import dev.sparrow.device.internal.sparse.RowList;
 import dev.sparrow.device.internal.sparse.RowMoves;
 import dev.sparrow.device.internal.sparse.ShardLayout;
+import dev.sparrow.device.internal.sparse.TableMemory;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -39,6 +42,20 @@ public sealed interface Op {
     /** Starts work outside the device, such as a read from the store. The stream goes on after its event, and no thread waits. */
     record Wait(String name, Supplier<HostEvent> start) implements Op {}
 
+    /** Copies as much of a buffer as its lists take. Only host code may have written them, since that size is read early. */
+    record CopyLists(InputLists from, InputLists to) implements Op {
+        /** Lists that are cut short here are refused by the combine. */
+        public Copy usedPart() {
+            return new Copy(
+                    from.buffer()
+                            .slice(0, Math.min(from.usedBytes(), to.buffer().bytes())),
+                    to.buffer());
+        }
+    }
+
+    /** Copies the ranges of some tables, and the entries in them. */
+    record CopyEntries(RowList from, RowList to, List<Integer> tables) implements Op {}
+
     /** Joins lists, which hold this many bags in all, into one batch. */
     record Combine(InputLists lists, int bags, JaggedBatch result) implements Op {
         public Combine {
@@ -50,7 +67,7 @@ public sealed interface Op {
             return result.ids().bytes() / Long.BYTES;
         }
 
-        public BadInputException wrongBagCount(long found) {
+        public static BadInputException wrongBagCount(long found, long bags) {
             return new BadInputException(
                     "A batch has " + found + " bags, but its features and examples make " + bags + ".");
         }
@@ -59,6 +76,46 @@ public sealed interface Op {
             return new BadInputException("The bags of list " + list + " do not add up to its " + ids + " ids.");
         }
     }
+
+    /**
+     * Maps the ids of a combined batch to rows, lists each table's distinct rows as they first occur, and lists the uses of each. In a
+     * collision-free table, the ids have been replaced with rows already.
+     *
+     * @param inMemory the tables whose rows it gives addresses, by their place in the shard
+     * @param unwritten gets those of their rows that were never written, in any order
+     * @param unmarked gets those that are not marked as changed. It has the starts of the distinct rows, and no addresses
+     * @param uses gets an int for each entry of a table with a min-count: its uses in the whole batch
+     */
+    record Resolve(
+            ShardLayout layout,
+            Map<Integer, TableMemory> inMemory,
+            int examples,
+            Gradients gradients,
+            ResolvedBatch batch,
+            RowList unwritten,
+            RowList unmarked,
+            Buffer uses,
+            Buffer workspace)
+            implements Op {
+        public Resolve {
+            require(workspaceBytes(batch.maxIds()) <= workspace.bytes());
+        }
+
+        public static long workspaceBytes(int maxIds) {
+            return 10L * maxIds * Integer.BYTES;
+        }
+    }
+
+    /** Marks the listed rows of these tables as written, and perhaps as changed. */
+    record MarkRows(Map<Integer, TableMemory> tables, RowList rows, boolean changed) implements Op {}
+
+    /**
+     * Takes all of a table's rows as unchanged. Those that had changed are added to a set, unless its buffers are empty.
+     *
+     * @param words a bit for each row
+     * @param usedWords a bit for each long of those that may have any
+     */
+    record TakeChanges(TableMemory table, Buffer words, Buffer usedWords) implements Op {}
 
     /** Gives rows their first values, and clears their optimizer state. A row of an exact table only becomes unused. */
     record InitRows(ShardLayout layout, long seed, RowList rows) implements Op {}

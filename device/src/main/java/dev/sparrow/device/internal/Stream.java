@@ -13,6 +13,14 @@ public interface Stream {
     /** An event that is done once everything submitted so far has run. */
     Event record();
 
-    /** How long the stream has stood still at events of other streams. Any thread may ask. */
+    /**
+     * Like {@link #record}, for a point that only this stream waits for. The work before it need not start, nor the event be done,
+     * until the next {@link #record}, unless the stream fails.
+     */
+    default Event recordLazily() {
+        return record();
+    }
+
+    /** How long a compute stream has stood still at events of other streams. Any thread may ask. */
     long stalledNanos();
 }

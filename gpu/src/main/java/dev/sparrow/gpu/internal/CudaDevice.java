@@ -1,16 +1,17 @@
 package dev.sparrow.gpu.internal;
 
-import dev.sparrow.config.internal.Wording;
 import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.Stream;
 import dev.sparrow.device.internal.cpu.CpuDevice;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.gpu.internal.driver.Context;
 import dev.sparrow.gpu.internal.driver.Gpu;
+import dev.sparrow.gpu.internal.kernel.Faults;
 import dev.sparrow.gpu.internal.kernel.KernelModule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /** A GPU, with some threads for the work that its streams do on the host. */
 final class CudaDevice implements Device {
@@ -19,6 +20,7 @@ final class CudaDevice implements Device {
     private final CudaMemory memory;
     private final CpuDevice host;
     private final List<CudaStream> streams = new ArrayList<>();
+    private @Nullable Faults faults;
     private boolean closed;
 
     private CudaDevice(Context context, long memoryBudget, int threads) {
@@ -55,8 +57,12 @@ final class CudaDevice implements Device {
 
     @Override
     public synchronized Stream newStream(Priority priority) {
-        var queue = context.call(() -> new GpuQueue(context, priority, kernels, memory.faultWord()));
-        streams.add(new CudaStream(context, queue, host.newStream(priority), Wording.spelling(priority)));
+        if (faults == null) {
+            faults = new Faults(memory::unplannedOnDevice, memory::unplannedPinned);
+        }
+        Faults shared = faults;
+        var queue = context.call(() -> new GpuQueue(context, priority, kernels, memory, shared));
+        streams.add(new CudaStream(context, queue, host.newStream(priority), priority));
         return streams.getLast();
     }
 

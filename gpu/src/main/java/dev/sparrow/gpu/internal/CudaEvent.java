@@ -6,8 +6,10 @@ import java.util.function.Consumer;
 import jcuda.driver.CUevent;
 import org.jspecify.annotations.Nullable;
 
-/** A point in a CUDA stream. It is first issued, when the driver has recorded it, and later done. Thread-safe. */
+/** A point in a CUDA stream. It is first issued, when the driver has recorded it, and later done. A lazy one is both at once. Thread-safe. */
 final class CudaEvent implements Event {
+    final CudaStream stream;
+
     /** Carries the failure of any host work before the event. */
     final HostEvent issued = new HostEvent();
 
@@ -15,6 +17,10 @@ final class CudaEvent implements Event {
 
     /** The driver's event, from when this one is issued until the GPU has passed it. */
     private @Nullable CUevent handle;
+
+    CudaEvent(CudaStream stream) {
+        this.stream = stream;
+    }
 
     @Override
     public boolean isDone() {

@@ -15,6 +15,9 @@ import dev.sparrow.gpu.internal.driver.Context;
 import dev.sparrow.gpu.internal.driver.Pointers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
@@ -33,6 +36,9 @@ final class CudaMemory implements AutoCloseable {
     /** Pages are pinned after the fact because JCuda's own pinned allocation ends at 2 GB. */
     private final HostAllocator host = new HostAllocator(Long.MAX_VALUE, this::pin);
 
+    /** The end of each block and each run of pinned pages, by its start. */
+    private final NavigableMap<Long, Long> ranges = new ConcurrentSkipListMap<>();
+
     private long allocated;
 
     CudaMemory(Context context, long budget) {
@@ -42,6 +48,13 @@ final class CudaMemory implements AutoCloseable {
 
     synchronized Buffer onDevice(long bytes) {
         HostAllocator.requireRoom(budget, allocated, bytes);
+        Buffer buffer = unplannedOnDevice(bytes);
+        allocated += bytes;
+        return buffer;
+    }
+
+    /** For the device's own use. No plan knows of it, so it is outside the budget. */
+    synchronized Buffer unplannedOnDevice(long bytes) {
         if (bytes == 0) {
             return new Buffer(0, 0);
         }
@@ -52,8 +65,9 @@ final class CudaMemory implements AutoCloseable {
             check(cuMemsetD8Async(block, (byte) 0, bytes, SETUP), "clear memory");
             check(cuStreamSynchronize(SETUP), "clear memory");
         });
-        allocated += bytes;
-        return new Buffer(Pointers.addressOf(block), bytes);
+        long address = Pointers.addressOf(block);
+        ranges.put(address, address + bytes);
+        return new Buffer(address, bytes);
     }
 
     synchronized Buffer pinned(long bytes) {
@@ -63,9 +77,14 @@ final class CudaMemory implements AutoCloseable {
         return buffer;
     }
 
-    /** A pinned long for a stream's own use. No plan knows of it, so it is outside the budget. */
-    synchronized Buffer faultWord() {
-        return host.allocate(Long.BYTES);
+    synchronized Buffer unplannedPinned(long bytes) {
+        return host.allocate(bytes);
+    }
+
+    /** Whether it lies in memory that this handed out. */
+    boolean holds(Buffer buffer) {
+        Map.Entry<Long, Long> range = ranges.floorEntry(buffer.address());
+        return range != null && buffer.address() + buffer.bytes() <= range.getValue();
     }
 
     synchronized long allocated() {
@@ -90,5 +109,6 @@ final class CudaMemory implements AutoCloseable {
         }
         check(result, "pin host memory");
         pinnedPages.add(pages);
+        ranges.put(pages.address(), pages.address() + pages.bytes());
     }
 }

@@ -3,12 +3,16 @@ package dev.sparrow.gpu.internal;
 import static jcuda.driver.JCudaDriver.cuEventElapsedTime;
 import static jcuda.driver.JCudaDriver.cuEventSynchronize;
 
+import dev.sparrow.config.internal.Wording;
+import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.Event;
 import dev.sparrow.device.internal.HostEvent;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.Stream;
 import dev.sparrow.gpu.internal.driver.Context;
 import dev.sparrow.gpu.internal.driver.Driver;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -21,9 +25,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The feeder hands the driver kernels, copies, waits and events, and runs ahead of the GPU. At host code, it waits for
  * this stream alone to run dry, runs the code, and goes on. So the GPU never waits for the host, and the driver never
- * calls back. The watcher waits for each recorded event in turn, and completes it.
+ * calls back. The watcher waits for each recorded event in turn, and completes it. A lazy event costs no call: it ends with the next
+ * one that is recorded.
  */
 final class CudaStream implements Stream {
+    /** With more, they could use up the queue's events. */
+    private static final int MOST_OPEN_STALLS = 8;
+
+    /** An event on each side of a wait lets the GPU itself time it. */
+    private record Stall(CUevent before, CUevent after) {}
+
     private final GpuQueue queue;
 
     /** Spreads the parts of host code over the device's threads. */
@@ -33,12 +44,21 @@ final class CudaStream implements Stream {
     private final Mailbox watcher;
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final AtomicLong stalledNanos = new AtomicLong();
+    private final boolean timesStalls;
     private volatile boolean stopping;
+
+    /** The feeder's: what has come since the last recorded event. */
+    private final List<CudaEvent> openEvents = new ArrayList<>();
+
+    private final List<Stall> openStalls = new ArrayList<>();
+    private @Nullable Event lastAwaited;
 
     /** The watcher's: what the GPU reported, as against a failure that the feeder met further on. */
     private @Nullable Throwable gpuFailure;
 
-    CudaStream(Context context, GpuQueue queue, Stream hostParts, String name) {
+    CudaStream(Context context, GpuQueue queue, Stream hostParts, Device.Priority priority) {
+        timesStalls = priority == Device.Priority.COMPUTE;
+        String name = Wording.spelling(priority);
         this.queue = queue;
         this.hostParts = hostParts;
         feeder = new Mailbox(context, "sparrow-cuda-" + name + "-feeder");
@@ -57,8 +77,18 @@ final class CudaStream implements Stream {
 
     @Override
     public Event record() {
-        var event = new CudaEvent();
+        var event = new CudaEvent(this);
         feeder.add(() -> issue(event));
+        return event;
+    }
+
+    @Override
+    public Event recordLazily() {
+        var event = new CudaEvent(this);
+        feeder.add(() -> {
+            openEvents.add(event);
+            endIfFailed();
+        });
         return event;
     }
 
@@ -112,21 +142,32 @@ final class CudaStream implements Stream {
         }
     }
 
-    /** An event on each side of the wait lets the GPU itself time the stall. */
     private void holdBackUntil(Event event) {
-        if (event.isDone()) {
-            block(event);
+        if (event == lastAwaited || (event instanceof CudaEvent own && own.stream == this)) {
+            return;
+        }
+        lastAwaited = event;
+        // Whether the event is done yet must not change which commands go together.
+        queue.flush();
+        if (event.isDone() || !timesStalls) {
+            waitFor(event);
             return;
         }
         CUevent before = queue.record();
-        if (event instanceof CudaEvent other) {
+        waitFor(event);
+        openStalls.add(new Stall(before, queue.record()));
+        if (openStalls.size() == MOST_OPEN_STALLS) {
+            issue(new CudaEvent(this));
+        }
+    }
+
+    private void waitFor(Event event) {
+        if (event instanceof CudaEvent other && !other.isDone()) {
             block(other.issued);
             other.holdBack(queue);
         } else {
             block(event);
         }
-        CUevent after = queue.record();
-        watcher.add(() -> countStall(before, after));
     }
 
     /** Parks the feeder until the event is done, and takes on its failure, or until the stream stops. */
@@ -143,41 +184,63 @@ final class CudaStream implements Stream {
     }
 
     private void issue(CudaEvent event) {
+        openEvents.add(event);
         attempt(() -> {
             CUevent recorded = queue.record();
             event.attach(recorded);
             event.issued.complete(null);
-            watcher.add(() -> complete(event, recorded));
+            List<CudaEvent> events = List.copyOf(openEvents);
+            List<Stall> stalls = List.copyOf(openStalls);
+            openEvents.clear();
+            openStalls.clear();
+            watcher.add(() -> complete(recorded, events, stalls));
         });
+        endIfFailed();
+    }
+
+    private void endIfFailed() {
         Throwable cause = failure.get();
-        if (cause != null && !event.issued.isDone()) {
-            event.issued.complete(cause);
+        if (cause != null && !openEvents.isEmpty()) {
+            List<CudaEvent> events = List.copyOf(openEvents);
+            openEvents.clear();
+            events.forEach(event -> event.issued.complete(cause));
             // Whoever hears of the failure may reuse the buffers.
             queue.settle();
-            watcher.add(() -> event.done.complete(cause));
+            watcher.add(() -> events.forEach(event -> event.done.complete(cause)));
         }
     }
 
-    private void complete(CudaEvent event, CUevent recorded) {
+    /** The driver's event stands for the last of these. */
+    private void complete(CUevent recorded, List<CudaEvent> events, List<Stall> stalls) {
         watch(cuEventSynchronize(recorded));
-        event.detach();
+        queue.fault().ifPresent(this::fail);
+        stalls.forEach(this::count);
+        events.getLast().detach();
         queue.recycle(recorded);
-        event.done.complete(gpuFailure);
+        for (CudaEvent event : events) {
+            event.issued.complete(gpuFailure);
+            event.done.complete(gpuFailure);
+        }
     }
 
-    private void countStall(CUevent before, CUevent after) {
+    private void count(Stall stall) {
         float[] milliseconds = new float[1];
-        watch(cuEventSynchronize(after));
-        watch(cuEventElapsedTime(milliseconds, before, after));
+        watch(cuEventElapsedTime(milliseconds, stall.before(), stall.after()));
         stalledNanos.addAndGet((long) (milliseconds[0] * 1e6));
-        queue.recycle(before);
-        queue.recycle(after);
+        queue.recycle(stall.before());
+        queue.recycle(stall.after());
+    }
+
+    private void fail(Throwable cause) {
+        if (gpuFailure == null) {
+            gpuFailure = cause;
+            failure.compareAndSet(null, cause);
+        }
     }
 
     private void watch(int result) {
-        if (result != CUresult.CUDA_SUCCESS && gpuFailure == null) {
-            gpuFailure = Driver.failure(result, "finish a stream's work");
-            failure.compareAndSet(null, gpuFailure);
+        if (result != CUresult.CUDA_SUCCESS) {
+            fail(Driver.failure(result, "finish a stream's work"));
         }
     }
 }

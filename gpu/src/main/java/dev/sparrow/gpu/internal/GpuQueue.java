@@ -11,13 +11,15 @@ import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
 
 import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.Op;
-import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.gpu.internal.driver.Context;
 import dev.sparrow.gpu.internal.driver.Cublas;
+import dev.sparrow.gpu.internal.kernel.CommandQueue;
+import dev.sparrow.gpu.internal.kernel.Faults;
 import dev.sparrow.gpu.internal.kernel.GpuKernels;
 import dev.sparrow.gpu.internal.kernel.KernelModule;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
@@ -33,7 +35,10 @@ final class GpuQueue implements AutoCloseable {
     private static final int EVENTS = 64;
 
     private final CUstream stream = new CUstream();
+    private final CUstream captureStream = new CUstream();
     private final Cublas cublas;
+    private final CommandQueue commands;
+    private final Faults faults;
     private final GpuKernels kernels;
     private final List<CUevent> events = new ArrayList<>();
     private final Queue<CUevent> unused = new ConcurrentLinkedQueue<>();
@@ -42,18 +47,22 @@ final class GpuQueue implements AutoCloseable {
     /** Whether anything was enqueued since the last {@link #drain}. */
     private boolean busy;
 
-    GpuQueue(Context context, Device.Priority priority, KernelModule module, Buffer faultWord) {
+    GpuQueue(Context context, Device.Priority priority, KernelModule module, CudaMemory memory, Faults faults) {
+        this.faults = faults;
+        cublas = new Cublas(context, memory::unplannedOnDevice);
+        commands = new CommandQueue(context, module, stream, captureStream, cublas);
+        kernels = new GpuKernels(module, commands, faults, memory::unplannedOnDevice, memory::holds);
         int[] least = new int[1];
         int[] greatest = new int[1];
         check(cuCtxGetStreamPriorityRange(least, greatest), "tell the priorities of streams");
-        context.checkTaken(
-                cuStreamCreateWithPriority(
-                        stream,
-                        CUstream_flags.CU_STREAM_NON_BLOCKING,
-                        priority == Device.Priority.COMPUTE ? greatest[0] : least[0]),
-                "a stream");
-        cublas = new Cublas(context, stream);
-        kernels = new GpuKernels(module, stream, cublas, faultWord);
+        for (CUstream each : List.of(stream, captureStream)) {
+            context.checkTaken(
+                    cuStreamCreateWithPriority(
+                            each,
+                            CUstream_flags.CU_STREAM_NON_BLOCKING,
+                            priority == Device.Priority.COMPUTE ? greatest[0] : least[0]),
+                    "a stream");
+        }
         while (events.size() < EVENTS) {
             var event = new CUevent();
             // Without the flag, a thread that waits for the event would spin.
@@ -70,6 +79,7 @@ final class GpuQueue implements AutoCloseable {
 
     /** The event is the caller's until it is given to {@link #recycle}. */
     CUevent record() {
+        kernels.flush();
         available.acquireUninterruptibly();
         CUevent event = unused.remove();
         check(cuEventRecord(event, stream), "record an event");
@@ -84,16 +94,30 @@ final class GpuQueue implements AutoCloseable {
 
     /** Later work waits for the event as it stands now. Recording it again changes nothing for that work. */
     void holdBackUntil(CUevent event) {
+        kernels.flush();
         busy = true;
         check(cuStreamWaitEvent(stream, event, 0), "wait for an event");
     }
 
-    /** Waits for this stream alone. */
+    void flush() {
+        kernels.flush();
+    }
+
+    /** Waits for this stream alone, and throws what any kernel of the device has refused. */
     void drain() {
+        kernels.flush();
         if (busy) {
             busy = false;
             check(cuStreamSynchronize(stream), "finish a stream's work");
         }
+        faults.reported().ifPresent(fault -> {
+            throw fault;
+        });
+    }
+
+    /** For any thread. */
+    Optional<RuntimeException> fault() {
+        return faults.reported();
     }
 
     /** Waits for what is under way, whatever comes of it. */
@@ -104,7 +128,9 @@ final class GpuQueue implements AutoCloseable {
     @Override
     public void close() {
         events.forEach(JCudaDriver::cuEventDestroy);
+        commands.close();
         cublas.close();
+        cuStreamDestroy(captureStream);
         cuStreamDestroy(stream);
     }
 }

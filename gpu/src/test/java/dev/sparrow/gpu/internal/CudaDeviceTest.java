@@ -21,10 +21,13 @@ import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.sparse.Feature;
 import dev.sparrow.device.internal.sparse.InputLists;
 import java.lang.foreign.Arena;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,7 +43,7 @@ class CudaDeviceTest extends StandIn {
         "VERSION, 11080, supports CUDA 11.8",
         "MAJOR, 6, needs compute capability 7.0",
         "MEMORY, 1000000, too little memory for a device of 1.0 GiB",
-        "TAKEN, 8589000000, GPU 1 has too little free memory for another 1.0 MiB: 912.7 KiB of 8.0 GiB",
+        "TAKEN, 8589000000, GPU 1 has too little free memory for another 4.0 MiB: 912.7 KiB of 8.0 GiB",
         "PINNABLE, 0, refused to pin"
     })
     void whatIsMissingIsNamedAndNothingStaysHeld(String setting, long value, String message) {
@@ -83,15 +86,16 @@ class CudaDeviceTest extends StandIn {
         long urgent = tally("urgent streams");
         long patient = tally("patient streams");
         try (Device device = open(0)) {
+            // Each comes with a stream for capturing graphs.
             device.newStream(PREFETCH);
-            assertThat(tally("patient streams")).isEqualTo(patient + 1);
+            assertThat(tally("patient streams")).isEqualTo(patient + 2);
             device.newStream(COMPUTE);
-            assertThat(tally("urgent streams")).isEqualTo(urgent + 1);
+            assertThat(tally("urgent streams")).isEqualTo(urgent + 2);
         }
     }
 
     @Test
-    void aStepAllocatesNothingAndTakesOneLaunchForEachStageOfManyTables() {
+    void aStepOfManyTablesAllocatesNothingAndFromItsThirdTimeIsOnlyReplayed() {
         List<TableSpec> tables = IntStream.range(0, 50)
                 .mapToObj(index -> new TableSpec("t" + index, 100, 8, IdMapping.HASH, Optimizer.ADAM, 0.1f, 0.1f))
                 .toList();
@@ -104,14 +108,36 @@ class CudaDeviceTest extends StandIn {
             InputLists lists =
                     RandomLists.of(rig.device, random, random.ints(50, 4, 5).toArray(), 3, random::nextLong);
             long made = tally("made");
-            long launches = tally("launches");
-            rig.run(shard.tables().prefetch(0, 1, lists, 4));
-            rig.run(shard.tables().rowsOf(0).lookup(4, 0, shard.gradient(), true));
-            rig.run(shard.tables().rowsOf(0).update(Rates.ofUpdate(1, Schedule.CONSTANT)));
+            LongConsumer train = step -> {
+                List<Op> ops = new ArrayList<>(shard.tables().prefetch(step, step + 1, lists, 4));
+                ops.add(shard.tables().rowsOf(step).lookup(4, 0, shard.gradient(), true));
+                ops.addAll(shard.tables().rowsOf(step).update(Rates.ofUpdate(step + 1, Schedule.CONSTANT)));
+                rig.run(ops);
+            };
+            LongStream.of(0, 2).forEach(train);
+            List<String> kinds = List.of("launches", "replays", "drains");
+            List<Long> before = kinds.stream().map(StandIn::tally).toList();
+            train.accept(4);
+
             assertThat(tally("made")).isEqualTo(made);
-            assertThat(tally("launches") - launches)
-                    .as("combine, new rows, lookup, update")
-                    .isEqualTo(4);
+            assertThat(kinds.stream().map(kind -> tally(kind) - before.get(kinds.indexOf(kind))))
+                    .as("one launch sets the rates")
+                    .containsExactly(1L, 1L, 0L);
+        }
+    }
+
+    @Test
+    void onlySoManyGraphsAreKept() {
+        try (var rig = new Rig(open(0))) {
+            set("QUIET_MICROS", 0);
+            Buffer floats = rig.upload(new float[300]);
+            long held = tally("held");
+            for (int turn = 0; turn < 600; turn++) {
+                var clear = new Op.Clear(floats.floats(turn / 2, 1));
+                rig.run(clear, clear);
+            }
+
+            assertThat(tally("held") - held).isEqualTo(128);
         }
     }
 

@@ -180,6 +180,34 @@ interface DenseContract extends Contract {
         });
     }
 
+    /** A GPU replays these, and keeps what differs apart. There are more keys than it holds at a time. */
+    @Test
+    default void repeatedOperationsTakeEachStepsRatesAndKeys() {
+        assertLikeReference(0, rig -> {
+            var random = new Random(6);
+            Matrix source = rig.matrix(random, 1, 20);
+            Matrix gradient = rig.matrix(random, 1, 20);
+            Buffer weights = rig.upload(Rig.random(random, 20));
+            Buffer state = rig.device.allocate(2 * weights.bytes());
+            for (int t = 1; t <= 4; t++) {
+                List<Op> ops = new ArrayList<>();
+                for (int part = 0; part < 70; part++) {
+                    ops.add(new Op.Dropout(source, 0.5f, random.nextLong(), 0, gradient));
+                    ops.add(new Op.DenseUpdate(
+                            weights,
+                            gradient.buffer(),
+                            state,
+                            Optimizer.ADAM,
+                            0.1f,
+                            0.1f,
+                            Rates.ofUpdate(t, Schedule.CONSTANT)));
+                }
+                rig.run(ops);
+            }
+            return rig.floats(weights, state);
+        });
+    }
+
     @Test
     default void movesOfColumnsAndSumsKeepTheirOrder() {
         assertLikeReference(0, rig -> {

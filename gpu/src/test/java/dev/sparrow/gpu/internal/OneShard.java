@@ -7,12 +7,12 @@ import dev.sparrow.device.internal.memory.HostAllocator;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.Feature;
+import dev.sparrow.device.internal.sparse.Gradients;
 import dev.sparrow.device.internal.sparse.Records;
 import dev.sparrow.device.internal.sparse.ReplicaSums;
 import dev.sparrow.device.internal.sparse.ShardLayout;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.BatchFormat;
-import dev.sparrow.embedding.internal.batch.Gradients;
 import dev.sparrow.embedding.internal.batch.RowBlock;
 import dev.sparrow.embedding.internal.batch.Topology;
 import dev.sparrow.embedding.internal.count.Counters;
@@ -45,7 +45,7 @@ record OneShard(ShardLayout layout, RowResolver tables, Matrix gradient) {
         var tables = new RowResolver(
                 rig.device,
                 new ShardSetup(topology, 0, 9, null, new Counters()),
-                new Gradients(topology.share(0), gradient, gradient),
+                new Gradients(0, gradient, gradient),
                 new ReplicaSums(layout, maxIds, sums));
         return new OneShard(layout, tables, gradient);
     }

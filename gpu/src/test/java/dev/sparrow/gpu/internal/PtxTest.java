@@ -29,9 +29,10 @@ class PtxTest {
     }
 
     @Test
-    void itSuitsTheOldestDriverAndGpuAndHasNoAtomicsWarpOperationsOrRoughDivision() throws IOException {
+    void itSuitsTheOldestDriverAndGpuAndHasNoFloatAtomicsWarpOperationsOrRoughDivision() throws IOException {
         assertThat(Files.readAllLines(SHIPPED))
                 .contains(".version 8.0", ".target sm_70")
-                .noneMatch(line -> line.matches(".*\\b(atom|red|shfl|vote|div\\.(approx|full)|sqrt\\.approx)\\..*"));
+                .noneMatch(line -> line.matches(".*\\b(shfl|vote|div\\.(approx|full)|sqrt\\.approx)\\..*"))
+                .noneMatch(line -> line.matches(".*\\b(atom|red)\\.\\S*f(16|32|64).*"));
     }
 }

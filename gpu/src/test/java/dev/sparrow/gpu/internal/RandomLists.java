@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 
 /** Input lists of random forms and contents. */
 final class RandomLists {
@@ -49,5 +50,13 @@ final class RandomLists {
                     entry.bounds().address(), bag, form.bounds() == InputLists.Bounds.LENGTHS ? lengths[bag] : offset);
             offset += bag < lengths.length ? lengths[bag] : 0;
         }
+    }
+
+    /** One list, in which every bag has the same length. */
+    static InputLists ofEqualBags(Device device, int bags, int length, LongSupplier ids) {
+        var lists = new InputLists(device.allocateHost(InputLists.maxBytes(1, bags, (long) bags * length)));
+        var form = new InputLists.Form(bags, bags * length, Long.BYTES, InputLists.Bounds.LENGTHS, false);
+        fill(lists.build(1).add(form), IntStream.range(0, bags).map(_ -> length).toArray(), new Random(0), ids);
+        return lists;
     }
 }

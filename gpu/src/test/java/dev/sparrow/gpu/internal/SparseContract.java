@@ -32,6 +32,7 @@ import dev.sparrow.device.internal.sparse.Usage;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
@@ -46,6 +47,31 @@ interface SparseContract extends Contract {
     @CsvSource({"1, 4, 45, 300", "2, 4, 45, 300", "3, 8, 9, 150", "4, 4, 300, 40", "5, 4, 4096, 12", "6, 200, 20, 3"})
     default void tablesOfAnyWidthAndOptimizerTrainAlike(long seed, int tables, int widest, int examples) {
         assertLikeReference(1e-4, rig -> train(rig, seed, tables, widest, examples, Precision.FLOAT32));
+    }
+
+    /** The rows have no piece, just one, a few, and so many that their sums are shared out again. */
+    @ParameterizedTest
+    @CsvSource({"5, false", "40, true"})
+    default void hotRowsAreSummedAlike(int dim, boolean replicated) {
+        assertLikeReference(1e-4, rig -> {
+            int[] uses = {63, 64, 1, 65, 128, 300, 64 * 100 + 7};
+            var random = new Random(dim);
+            List<Long> ids = new ArrayList<>();
+            IntStream.range(0, uses.length).forEach(row -> ids.addAll(Collections.nCopies(uses[row], (long) row)));
+            Collections.shuffle(ids, random);
+            var table = new TableSpec("t", uses.length, dim, IdMapping.IDENTITY, Optimizer.SGD, 0.1f, 0.5f);
+            var shard = OneShard.of(
+                    rig, List.of(table), List.of(new Feature(0, Pooling.SUM)), _ -> replicated, ids.size(), ids.size());
+            rig.run(shard.tables()
+                    .prefetch(
+                            0,
+                            1,
+                            RandomLists.ofEqualBags(rig.device, ids.size(), 1, ids::removeLast),
+                            IntStream.of(uses).sum()));
+            rig.run(shard.tables().rowsOf(0).sumReplicas());
+            rig.run(shard.tables().rowsOf(0).update(Rates.ofUpdate(1, Schedule.CONSTANT)));
+            return shard.records(rig);
+        });
     }
 
     /** Where sums differ in their last bit, a weight may be rounded the other way. Noise of its own would round a third so. */

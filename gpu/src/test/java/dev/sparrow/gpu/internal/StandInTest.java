@@ -15,18 +15,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sparrow.gpu.internal.driver.Context;
 import dev.sparrow.gpu.internal.driver.Gpu;
+import dev.sparrow.gpu.internal.driver.Pointers;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUfunction;
+import jcuda.driver.CUgraph;
 import jcuda.driver.CUmodule;
 import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
+import jcuda.driver.CUstreamCaptureMode;
 import jcuda.driver.CUstream_flags;
+import jcuda.driver.JCudaDriver;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The stand-in refuses what the driver's documentation says that the driver refuses. */
 class StandInTest extends StandIn {
@@ -74,6 +80,36 @@ class StandInTest extends StandIn {
                         .isEqualTo(valid ? CUresult.CUDA_SUCCESS : CUresult.CUDA_ERROR_INVALID_VALUE);
                 assertThat(cuStreamSynchronize(new CUstream())).isZero();
                 assertThat(cuModuleUnload(module)).isZero();
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"synchronise", "allocate", "copy pageable memory"})
+    void aCaptureIsSpoiltByACallThatItCannotHold(String call) {
+        var stream = new CUstream();
+        var block = new CUdeviceptr();
+        try (var context = new Context(Gpu.find(0));
+                var arena = Arena.ofConfined()) {
+            context.run(() -> {
+                assertThat(cuStreamCreateWithPriority(stream, CUstream_flags.CU_STREAM_NON_BLOCKING, 0))
+                        .isZero();
+                assertThat(cuMemAlloc(block, 8)).isZero();
+                assertThat(JCudaDriver.cuStreamBeginCapture(
+                                stream, CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_THREAD_LOCAL))
+                        .isZero();
+                int result = switch (call) {
+                    case "synchronise" -> cuStreamSynchronize(stream);
+                    case "allocate" -> cuMemAlloc(new CUdeviceptr(), 8);
+                    default ->
+                        cuMemcpyAsync(block, Pointers.onDevice(arena.allocate(8).address()), 8, stream);
+                };
+
+                assertThat(result).isEqualTo(CUresult.CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+                assertThat(JCudaDriver.cuStreamEndCapture(stream, new CUgraph()))
+                        .isEqualTo(CUresult.CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
+                assertThat(cuMemFree(block)).isZero();
+                assertThat(cuStreamDestroy(stream)).isZero();
             });
         }
     }

@@ -117,6 +117,24 @@ interface StreamContract extends Contract {
     }
 
     @Test
+    default void aLazyEventEndsWithTheNextOneOrWithAFailure() {
+        var cause = new IllegalStateException("pretend");
+        try (var rig = rig()) {
+            Event lazy = rig.stream.recordLazily();
+            rig.stream.await(lazy);
+            rig.run();
+
+            assertThat(lazy.isDone()).isTrue();
+
+            rig.stream.submit(new Op.Host("fail", () -> {
+                throw cause;
+            }));
+
+            assertThat(Rig.outcome(rig.stream.recordLazily())).containsSame(cause);
+        }
+    }
+
+    @Test
     default void aFailureSkipsLaterWorkAndReachesTheStreamsThatWait() {
         var cause = new OutOfMemoryError("pretend");
         try (var rig = rig()) {

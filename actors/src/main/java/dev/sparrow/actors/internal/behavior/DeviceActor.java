@@ -47,7 +47,7 @@ public final class DeviceActor extends Actor<DeviceCommand> {
         }
         after.forEach(stream::await);
         stage.ops().forEach(stream::submit);
-        Event event = stream.record();
+        Event event = stage.isAwaitedElsewhere() ? stream.record() : stream.recordLazily();
         // This runs on one of the device's threads.
         event.whenDone(failure -> {
             if (failure == null) {

@@ -126,8 +126,8 @@ public final class Shard extends Actor<ShardCommand> {
     }
 
     private void release(OrderedWork release, StepRows rows, CompletableFuture<Void> done) {
-        end(release.work().step());
-        peers.device().tell(new DeviceCommand.Enqueue(release.with(rows.release(), done)));
+        boolean learns = end(release.work().step()).turn() > 0;
+        peers.device().tell(new DeviceCommand.Enqueue(release.with(rows.release(learns), done)));
     }
 
     private void withRows(OrderedWork stage, Consumer<StepRows> submit) {

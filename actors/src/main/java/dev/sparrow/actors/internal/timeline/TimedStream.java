@@ -42,7 +42,7 @@ public final class TimedStream implements Stream {
         if (!inStage) {
             inStage = true;
             Queue<Span> spans = stopwatch.spans();
-            open = spans == null ? null : new OpenSpan(spans, mark());
+            open = spans == null ? null : new OpenSpan(spans, arrival());
         }
         if (op instanceof Op.Wait) {
             endSpan(activity);
@@ -60,10 +60,14 @@ public final class TimedStream implements Stream {
 
     @Override
     public Event record() {
-        endSpan(activity);
-        open = null;
-        inStage = false;
+        endStage();
         return stream.record();
+    }
+
+    @Override
+    public Event recordLazily() {
+        endStage();
+        return stream.recordLazily();
     }
 
     @Override
@@ -71,11 +75,17 @@ public final class TimedStream implements Stream {
         return stream.stalledNanos();
     }
 
+    private void endStage() {
+        endSpan(activity);
+        open = null;
+        inStage = false;
+    }
+
     private void endSpan(Activity spent) {
         OpenSpan ending = open;
         if (ending != null) {
             long ofStep = step;
-            CompletableFuture<Long> end = mark();
+            CompletableFuture<Long> end = arrival();
             var _ = ending.start()
                     .thenAcceptBoth(end, (from, to) -> ending.spans().add(new Span(device, spent, ofStep, from, to)));
             open = new OpenSpan(ending.spans(), end);
@@ -83,7 +93,7 @@ public final class TimedStream implements Stream {
     }
 
     /** The time at which the stream gets here. */
-    private CompletableFuture<Long> mark() {
+    private CompletableFuture<Long> arrival() {
         var reached = new CompletableFuture<Long>();
         stream.record().whenDone(_ -> reached.complete(System.nanoTime()));
         return reached;

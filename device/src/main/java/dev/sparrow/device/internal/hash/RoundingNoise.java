@@ -9,9 +9,13 @@ import dev.sparrow.config.internal.TableSpec;
  * independent between any two columns, for one addition a cell.
  */
 public record RoundingNoise(long key) {
-    /** The complement keeps the noise apart from the hashes of the first values. */
     public static RoundingNoise of(long seed, TableSpec table, long update) {
-        return new RoundingNoise(Hashes.at(~InitialValues.of(seed, table).key(), update));
+        return new RoundingNoise(Hashes.at(tableKey(seed, table), update));
+    }
+
+    /** The complement keeps the noise apart from the hashes of the first values. */
+    public static long tableKey(long seed, TableSpec table) {
+        return ~InitialValues.of(seed, table).key();
     }
 
     public long ofRow(long row) {

@@ -28,10 +28,14 @@ public final class Rows {
             return Hashes.rowOf(id, table.rows());
         }
         if (id < 0 || id >= table.rows()) {
-            throw new BadInputException("Id " + id + " is outside the identity table " + Wording.quote(table.name())
-                    + ", which has " + Wording.count(table.rows()) + " rows.");
+            throw outside(table, id);
         }
         return id;
+    }
+
+    public static BadInputException outside(TableSpec table, long id) {
+        return new BadInputException("Id " + id + " is outside the identity table " + Wording.quote(table.name())
+                + ", which has " + Wording.count(table.rows()) + " rows.");
     }
 
     /** Ids from 0 to 2^62 - 1 map one to one. The two upper bits of any other are folded into the rest. */

@@ -35,7 +35,7 @@ final class CombineKernel {
             throw JaggedBatch.tooManyIds("A batch", ids, op.room());
         }
         if (bags != op.bags()) {
-            throw op.wrongBagCount(bags);
+            throw Op.Combine.wrongBagCount(bags, op.bags());
         }
         items = ids + bags;
         weighted = Arrays.stream(lists).anyMatch(list -> list.form().weighted());

@@ -31,6 +31,11 @@ public final class Kernels {
             case Op.Wait op -> throw new IllegalArgumentException("Only a stream can wait for " + op.name());
             case Op.Host op ->
                 List.of(new Task(op.parts(), (part, _) -> op.part().accept(part)));
+            case Op.CopyLists op -> tasksOf(op.usedPart());
+            case Op.CopyEntries op -> once(() -> RowKernels.copyEntries(op));
+            case Op.Resolve op -> new ResolveKernel(op).tasks();
+            case Op.MarkRows op -> List.of(TableBits.mark(op));
+            case Op.TakeChanges op -> once(() -> TableBits.takeChanges(op));
             case Op.Combine op -> List.of(new CombineKernel(op).task());
             case Op.AdmitRows op -> List.of(AdmitKernel.task(op));
             case Op.InitRows op -> List.of(RowKernels.init(op));

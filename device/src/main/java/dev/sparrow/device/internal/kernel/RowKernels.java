@@ -48,6 +48,16 @@ final class RowKernels {
         });
     }
 
+    static void copyEntries(Op.CopyEntries op) {
+        RowList from = op.from();
+        for (int table : op.tables()) {
+            op.to().setRange(table, from.start(table), from.end(table));
+            for (int entry = from.start(table); entry < from.end(table); entry++) {
+                op.to().set(entry, from.row(entry), from.address(entry));
+            }
+        }
+    }
+
     /** Brings rows of so many words into the cache. So tight a loop has many misses under way at once. */
     static int touch(long addresses, int from, int to, int words) {
         long last = (words - 1L) * RowFormat.WORD_BYTES;

@@ -88,6 +88,17 @@ public record InputLists(Buffer buffer) {
                 buffer.slice(Memory.longAt(at, 4), form.weighted() ? (long) form.ids() * Float.BYTES : 0));
     }
 
+    /** How much of the buffer the lists take, and no more than it has, whatever the directory says. */
+    public long usedBytes() {
+        long end = HEADER_BYTES + (long) count() * ENTRY_BYTES;
+        if (end > HEADER_BYTES && end <= buffer.bytes()) {
+            long last = directoryEntry(count() - 1);
+            boolean weighted = (Memory.intAt(last, 2) & 2) != 0;
+            end = Memory.longAt(last, 4) + (weighted ? (long) Memory.intAt(last, 1) * Float.BYTES : 0);
+        }
+        return Math.clamp(end, HEADER_BYTES, buffer.bytes());
+    }
+
     /** Starts to lay out this many lists, over whatever the buffer held. */
     public Builder build(int lists) {
         Memory.setInt(buffer.slice(0, HEADER_BYTES).address(), 0, lists);

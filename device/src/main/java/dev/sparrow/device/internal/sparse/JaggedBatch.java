@@ -4,6 +4,7 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
+import java.util.List;
 import java.util.function.LongFunction;
 
 /**
@@ -26,6 +27,15 @@ public record JaggedBatch(Buffer ids, Buffer offsets, Buffer weights, Buffer wei
 
     public int offset(int bag) {
         return Memory.intAt(offsets.address(), bag);
+    }
+
+    /** How many ids some features have. */
+    public int idsOf(List<Integer> features, int examples) {
+        int count = 0;
+        for (int feature : features) {
+            count += offset((feature + 1) * examples) - offset(feature * examples);
+        }
+        return count;
     }
 
     public boolean hasWeights() {

@@ -26,10 +26,12 @@ public final class ShardLayout {
     private final List<Piece> features = new ArrayList<>();
     private final List<Piece> featuresView = Collections.unmodifiableList(features);
     private final List<List<Integer>> featuresByTable = new ArrayList<>();
+    private final int widestDim;
     private int sentColumns;
 
     public ShardLayout(List<TableSlice> slices, List<TableSpec> modelTables, List<Feature> modelFeatures) {
         tables = List.copyOf(slices);
+        widestDim = modelTables.stream().mapToInt(TableSpec::dim).max().orElse(0);
         Map<Integer, Integer> places = new HashMap<>();
         for (TableSlice slice : tables) {
             places.put(slice.index(), places.size());
@@ -62,6 +64,11 @@ public final class ShardLayout {
 
     public TableSlice sliceOf(Piece feature) {
         return tables.get(feature.table());
+    }
+
+    /** Among all tables of the model, so it is the same under any plan. */
+    public int widestDim() {
+        return widestDim;
     }
 
     /** The width of what the shard pools for another device. That device has replicated tables itself. */

@@ -1,10 +1,11 @@
 package dev.sparrow.embedding.internal.batch;
 
+import dev.sparrow.device.internal.sparse.ResolvedBatch;
 import dev.sparrow.device.internal.sparse.TableSlice;
 
 /** Rows that a shard fetches when a batch first uses them, in the place of their first values. Thread-safe. */
 public interface RowSource {
-    long NO_ROW = -1;
+    long NO_ROW = ResolvedBatch.NO_ROW;
 
     /** The row that an id has in the collision-free table with this place in the model, or {@link #NO_ROW}. */
     long rowOf(int table, long id);

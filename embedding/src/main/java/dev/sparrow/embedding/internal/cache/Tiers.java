@@ -62,9 +62,11 @@ public final class Tiers {
         below = new HostTier(device, layout, backing, maxIds, counters);
     }
 
-    /** In P: locks the table's hits, and looks for its other rows in the pad of the step before. */
-    public void resolve(long step, int table, RowList distinct) {
-        cache(table).resolve((int) step, (int) (step + 1 - unlocked), distinct, pad(step), pad(step - 1));
+    /** In P: locks each table's hits, and looks for its other rows in the pad of the step before. */
+    public Op resolve(long step, RowList distinct) {
+        return forEachCache(
+                "resolve",
+                cache -> cache.resolve((int) step, (int) (step + 1 - unlocked), distinct, pad(step), pad(step - 1)));
     }
 
     /** The rest of P: evicted rows go down, wanted ones come up, and those never written join {@code unwritten}. A step that only scores has the turn 0. */

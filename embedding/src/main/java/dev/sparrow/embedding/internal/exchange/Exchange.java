@@ -4,9 +4,9 @@ import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
+import dev.sparrow.device.internal.sparse.Gradients;
 import dev.sparrow.device.internal.sparse.ReplicaSums;
 import dev.sparrow.device.internal.sparse.ShardLayout;
-import dev.sparrow.embedding.internal.batch.Gradients;
 import dev.sparrow.embedding.internal.batch.Share;
 import dev.sparrow.embedding.internal.batch.Topology;
 import dev.sparrow.embedding.internal.pipeline.DenseStage;
@@ -71,7 +71,7 @@ public final class Exchange {
     }
 
     public Gradients gradients() {
-        return new Gradients(share(), dense.pooledGradient(share().size()), outbound);
+        return new Gradients(share().first(), dense.pooledGradient(share().size()), outbound);
     }
 
     public ReplicaSums replicaSums() {

@@ -14,4 +14,9 @@ public record Submission(OrderedWork order, List<Op> ops, Optional<CompletableFu
     public Work work() {
         return order.work();
     }
+
+    /** Whether the caller or the other stream waits for it. Of a step's stages, {@link StepOrder} lets that one wait only for P and the end. */
+    public boolean isAwaitedElsewhere() {
+        return done.isPresent() || work().stage() == Work.Stage.PREFETCH || work().stage() == Work.Stage.END;
+    }
 }

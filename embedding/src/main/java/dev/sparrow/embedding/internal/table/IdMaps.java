@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.hash.Rows;
+import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.JaggedBatch;
-import dev.sparrow.device.internal.sparse.ResolvedBatch;
 import dev.sparrow.device.internal.sparse.RowList;
 import dev.sparrow.device.internal.sparse.ShardLayout;
 import dev.sparrow.device.internal.sparse.TableSlice;
@@ -22,8 +22,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntConsumer;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 
-/** Turns the ids of a shard's batch into rows. Only collision-free tables keep state for that. Tables may be done in parallel. */
+/** Turns the ids of a shard's collision-free tables into rows. Tables may be done in parallel. */
 final class IdMaps {
     private final ShardLayout layout;
     private final Map<Integer, IdMap> maps = new HashMap<>();
@@ -54,8 +55,9 @@ final class IdMaps {
         }
     }
 
-    boolean isEmpty() {
-        return maps.isEmpty();
+    /** Their places in the shard. */
+    List<Integer> tables() {
+        return List.copyOf(changedRows.keySet());
     }
 
     /** The maps of the source's tables stay empty. */
@@ -72,27 +74,24 @@ final class IdMaps {
      * Replaces the table's ids with their rows, or with {@link IdMap#NO_ROW}.
      *
      * @param turn the number of the training step, from 1; with 0, no id gets a new row
+     * @param scratch has an int for each id
      */
-    void map(long step, long turn, int table, ResolvedBatch batch, int examples) {
-        IdMap map = maps.get(table);
-        JaggedBatch bags = batch.bags();
+    void map(long step, long turn, int table, JaggedBatch bags, Buffer scratch, int examples) {
+        IdMap map = requireNonNull(maps.get(table));
         long ids = bags.ids().address();
-        if (map == null) {
-            TableSpec spec = layout.tables().get(table).table();
-            for (int feature : layout.featuresOf(table)) {
-                toHomeRows(spec, ids, bags.offset(feature * examples), bags.offset((feature + 1) * examples));
-            }
-            return;
-        }
         IdMap.Changes own = changesOf(step);
-        map.begin(own, batch.distinct().start(table));
+        map.begin(
+                own,
+                IntStream.range(0, table)
+                        .map(earlier -> bags.idsOf(layout.featuresOf(earlier), examples))
+                        .sum());
         if (turn == 0) {
             LongUnaryOperator finder = requireNonNull(finders.get(table));
             forEachId(table, bags, examples, id -> Memory.setLong(ids, id, finder.applyAsLong(Memory.longAt(ids, id))));
             return;
         }
         // All known ids come first, so that no new one evicts an id that stands later in the batch.
-        long unknown = batch.entryOfId().address();
+        long unknown = scratch.address();
         forEachId(table, bags, examples, id -> {
             long row = map.use(Memory.longAt(ids, id), turn, own);
             Memory.setInt(unknown, id, row == IdMap.NO_ROW ? 1 : 0);
@@ -108,24 +107,17 @@ final class IdMaps {
     }
 
     /** Once the step's rows have their addresses, gives those to the evicted ones. */
-    void resolveEvicted(long step, int table, ResolvedBatch batch) {
-        if (maps.containsKey(table)) {
+    void resolveEvicted(long step, RowList distinct, Buffer entryOfId) {
+        for (int table : maps.keySet()) {
             RowList evicted = evicted(step);
             for (int entry = evicted.start(table); entry < evicted.end(table); entry++) {
-                evicted.setAddress(
-                        entry,
-                        batch.distinct().address(Memory.intAt(batch.entryOfId().address(), evicted.address(entry))));
+                evicted.setAddress(entry, distinct.address(Memory.intAt(entryOfId.address(), evicted.address(entry))));
             }
         }
     }
 
     RowList evicted(long step) {
         return changesOf(step).evicted();
-    }
-
-    /** Whether the step changed who has the table's rows, or how they were used. */
-    boolean changed(long step, int table) {
-        return maps.containsKey(table) && changesOf(step).touched().count(table) > 0;
     }
 
     /** The id's row as things stand, or {@link IdMap#NO_ROW}. */
@@ -165,12 +157,6 @@ final class IdMaps {
         IdMap map = maps.get(table);
         for (int i = 0; map != null && i < block.count(); i++) {
             Memory.copy(block.owner(i), map.ownerOf(block.row(i)), RowBlock.OWNER_BYTES);
-        }
-    }
-
-    private static void toHomeRows(TableSpec table, long ids, int from, int to) {
-        for (int id = from; id < to; id++) {
-            Memory.setLong(ids, id, Rows.home(table, Memory.longAt(ids, id)));
         }
     }
 

@@ -2,10 +2,12 @@ package dev.sparrow.embedding.internal.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.sparse.RowList;
 import dev.sparrow.device.internal.sparse.ShardLayout;
+import dev.sparrow.device.internal.sparse.TableMemory;
 import dev.sparrow.embedding.internal.batch.RowBlock;
 import dev.sparrow.embedding.internal.batch.RowSink;
 import java.util.ArrayList;
@@ -20,7 +22,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class MemorySnapshot {
     private final ShardLayout layout;
-    private final @Nullable MemoryTable[] tables;
+    private final Map<Integer, TableMemory> inMemory;
+
+    /** For each table in memory, the rows of the last snapshot that have not been copied yet. */
+    private final @Nullable RowBits[] owed;
+
     private final Staging staging;
 
     /** Steps are described on another thread than the one that runs them. */
@@ -30,34 +36,37 @@ final class MemorySnapshot {
     private int table;
     private long row;
 
-    MemorySnapshot(ShardLayout layout, Map<Integer, MemoryTable> inMemory, Staging staging) {
+    MemorySnapshot(Device device, ShardLayout layout, Map<Integer, TableMemory> inMemory, Staging staging) {
         this.layout = layout;
         this.staging = staging;
-        tables = new MemoryTable[layout.tables().size()];
-        inMemory.forEach((place, memory) -> tables[place] = memory);
+        this.inMemory = inMemory;
+        owed = new RowBits[layout.tables().size()];
+        inMemory.forEach((place, memory) -> owed[place] = new RowBits(memory.slice(), device));
     }
 
-    /** These are the distinct rows of the steps that have been prefetched. */
-    List<Op> take(RowSink sink, boolean withReplicas, Collection<RowList> prefetched) {
-        List<Op> ops = new ArrayList<>(List.of(new Op.Host("take snapshot", () -> {
-            for (int place = 0; place < tables.length; place++) {
-                if (tables[place] != null) {
-                    tableAt(place)
-                            .beginSnapshot(
-                                    withReplicas || !layout.tables().get(place).replicated());
-                    open = true;
-                }
-            }
+    /** These are the steps that have been prefetched. */
+    List<Op> take(RowSink sink, boolean withReplicas, Collection<StepLists> prefetched) {
+        List<Op> ops = new ArrayList<>();
+        var none = new Buffer(0, 0);
+        inMemory.forEach((place, memory) -> ops.add(
+                withReplicas || !memory.slice().replicated()
+                        ? owedBy(place).takeChangesOf(memory)
+                        : new Op.TakeChanges(memory, none, none)));
+        ops.add(new Op.Host("take snapshot", () -> {
+            open = !inMemory.isEmpty();
             aside = sink;
             table = 0;
             row = 0;
-        })));
-        prefetched.forEach(distinct -> ops.addAll(putAside(distinct)));
+        }));
+        for (StepLists step : prefetched) {
+            ops.addAll(step.unmarkAll());
+            ops.addAll(putAside(step.distinct()));
+        }
         return ops;
     }
 
     /** For the P of a step that learns. */
-    List<Op> protect(RowList distinct) {
+    List<Op> protect(MirroredRows distinct) {
         return open ? putAside(distinct) : List.of();
     }
 
@@ -66,17 +75,20 @@ final class MemorySnapshot {
         return List.of(new Op.Host("list rows", () -> list(block)), staging.move());
     }
 
-    private List<Op> putAside(RowList distinct) {
-        return staging.inRounds(
-                distinct,
-                place -> open && tables[place] != null,
-                (place, entry) -> tableAt(place).owed().remove(distinct.row(entry)),
-                List.of(staging.move(), new Op.Host("put aside", this::handOver)));
+    private List<Op> putAside(MirroredRows distinct) {
+        RowList rows = distinct.onHost();
+        List<Op> ops = new ArrayList<>(distinct.download(inMemory.keySet()));
+        ops.addAll(staging.inRounds(
+                rows,
+                place -> open && owed[place] != null,
+                (place, entry) -> owedBy(place).remove(rows.row(entry)),
+                List.of(staging.move(), new Op.Host("put aside", this::handOver))));
+        return ops;
     }
 
     private void handOver() {
         RowList moved = staging.moves().moved();
-        for (int place = 0; place < tables.length; place++) {
+        for (int place = 0; place < owed.length; place++) {
             long count = moved.count(place);
             if (count > 0) {
                 aside.add(
@@ -92,11 +104,11 @@ final class MemorySnapshot {
     private void list(RowBlock block) {
         staging.moves().from().clear();
         block.reset(layout.tables().getFirst());
-        for (; table < tables.length; table++, row = 0) {
-            MemoryTable memory = tables[table];
+        for (; table < owed.length; table++, row = 0) {
+            TableMemory memory = inMemory.get(table);
             block.reset(layout.tables().get(table));
             for (long next;
-                    memory != null && !block.isFull() && (next = memory.owed().removeFirst(row)) != RowBits.NONE; ) {
+                    memory != null && !block.isFull() && (next = owedBy(table).removeFirst(row)) != RowBits.NONE; ) {
                 row = next;
                 int index = block.add(row);
                 staging.moves().set(index, row, memory.addressOf(row), block.record(index));
@@ -109,7 +121,7 @@ final class MemorySnapshot {
         open = false;
     }
 
-    private MemoryTable tableAt(int place) {
-        return requireNonNull(tables[place]);
+    private RowBits owedBy(int place) {
+        return requireNonNull(owed[place]);
     }
 }

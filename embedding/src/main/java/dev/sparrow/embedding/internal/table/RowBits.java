@@ -1,7 +1,10 @@
 package dev.sparrow.embedding.internal.table;
 
 import dev.sparrow.device.internal.Device;
+import dev.sparrow.device.internal.Op;
+import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
+import dev.sparrow.device.internal.sparse.TableMemory;
 import dev.sparrow.device.internal.sparse.TableSlice;
 
 /** A set of a slice's rows: a bit for each, and one for each word that may have any, so that finding a few takes no scan. */
@@ -22,13 +25,17 @@ final class RowBits {
     }
 
     void add(long row) {
-        addWord((row - firstRow) >>> 6, 1L << (row - firstRow));
+        long word = (row - firstRow) >>> 6;
+        Memory.setLong(bits, word, Memory.longAt(bits, word) | 1L << (row - firstRow));
+        Memory.setLong(usedWords, word >>> 6, Memory.longAt(usedWords, word >>> 6) | 1L << word);
     }
 
-    /** Adds some of the slice's 64 rows that have this number. */
-    void addWord(long word, long rows) {
-        Memory.setLong(bits, word, Memory.longAt(bits, word) | rows);
-        Memory.setLong(usedWords, word >>> 6, Memory.longAt(usedWords, word >>> 6) | 1L << word);
+    /** Adds the rows that have changed in the slice's memory, and takes those as unchanged. */
+    Op takeChangesOf(TableMemory table) {
+        return new Op.TakeChanges(
+                table,
+                new Buffer(bits, words * Long.BYTES),
+                new Buffer(usedWords, table.changedWords().bytes()));
     }
 
     /** Returns whether it had the row. */
@@ -58,7 +65,7 @@ final class RowBits {
     }
 
     /** The first bit from this one on that is set in an array of longs, or else the end. */
-    static long nextSet(long array, long from, long end) {
+    private static long nextSet(long array, long from, long end) {
         for (long bit = from; bit < end; bit = (bit | 63) + 1) {
             long found = Memory.longAt(array, bit >>> 6) >>> bit;
             if (found != 0) {

@@ -4,46 +4,52 @@ import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.memory.Buffer;
+import dev.sparrow.device.internal.sparse.Gradients;
 import dev.sparrow.device.internal.sparse.InputLists;
 import dev.sparrow.device.internal.sparse.ReplicaSums;
 import dev.sparrow.device.internal.sparse.ResolvedBatch;
 import dev.sparrow.device.internal.sparse.RowList;
 import dev.sparrow.device.internal.sparse.ShardLayout;
+import dev.sparrow.device.internal.sparse.TableMemory;
 import dev.sparrow.device.internal.sparse.TableSlice;
-import dev.sparrow.embedding.internal.batch.Gradients;
 import dev.sparrow.embedding.internal.cache.Tiers;
 import dev.sparrow.embedding.internal.pipeline.StepOrder;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Knows where each row of one shard is: its id maps, its tables in memory, and its caches and pads. Its methods only describe
  * work, which is safe in the order that {@link StepOrder} gives. For one thread.
  */
 public final class RowResolver {
-    private record Buffers(
-            ResolvedBatch batch,
-            DeviceBatch onDevice,
-            RowList unwritten,
-            Buffer uses,
-            AtomicBoolean learns,
-            AtomicReferenceArray<MemoryTable.Unmarked> unmarked) {}
 
     private final ShardLayout layout;
     private final long seed;
     private final boolean hasExact;
     private final Gradients gradients;
     private final ReplicaSums replicaSums;
-    private final Map<Integer, MemoryTable> inMemory = new HashMap<>();
+
+    /** Tables are known by their place in the shard. */
+    private final Map<Integer, TableMemory> inMemory = new TreeMap<>();
+
+    private final List<Integer> onSsd;
+
+    /** Those whose rows the host has to see in every step: the tables on SSD, and the collision-free ones. */
+    private final List<Integer> seenByHost;
+
+    /** Those that save an id map or an id's usage with their rows. A step that learns changes them even with no update. */
+    private final List<Integer> withIdState;
+
     private final Optional<Tiers> tiers;
     private final IdMaps ids;
-    private final List<Buffers> steps = new ArrayList<>();
-    private final Deduplicator.Workspace workspace;
+    private final List<StepLists> steps = new ArrayList<>();
+    private final BatchIntake intake;
+    private final Buffer workspace;
     private final RowTransfers transfers;
 
     public RowResolver(Device device, ShardSetup setup, Gradients gradients, ReplicaSums replicaSums) {
@@ -53,39 +59,27 @@ public final class RowResolver {
         seed = setup.seed();
         int maxIds = setup.maxIds();
         List<TableSlice> slices = layout.tables();
-        long maxBags = (long) setup.topology().format().maxExamples()
-                * layout.features().size();
         Buffer zeros = device.allocate((long) TableSpec.MAX_DIM * Float.BYTES);
+        Buffer pieceSums = device.allocate(
+                device.sharesHostMemory() ? 0 : ResolvedBatch.pieceSumBytes(maxIds, layout.widestDim()));
         hasExact = slices.stream().anyMatch(slice -> slice.table().isExact());
-        boolean countsUses =
-                slices.stream().anyMatch(slice -> slice.table().retention().minCount() > 1);
         for (int i = 0; i < StepOrder.LIVE_STEPS; i++) {
-            var batch = ResolvedBatch.allocate(device::allocateHost, slices.size(), maxBags, maxIds, zeros);
-            steps.add(new Buffers(
-                    batch,
-                    DeviceBatch.of(batch, device),
-                    RowList.allocate(device::allocateHost, slices.size(), maxIds),
-                    device.allocateHost(countsUses ? (long) maxIds * Integer.BYTES : 0),
-                    new AtomicBoolean(),
-                    new AtomicReferenceArray<>(slices.size())));
+            steps.add(StepLists.allocate(device, setup, zeros, pieceSums));
         }
-        workspace = Deduplicator.Workspace.allocate(device::allocateHost, maxIds);
-        for (int table = 0; table < slices.size(); table++) {
-            if (!slices.get(table).isCached()) {
-                inMemory.put(table, new MemoryTable(slices.get(table), device));
-            }
+        workspace = device.allocate(Op.Resolve.workspaceBytes(maxIds));
+        for (int table : placesOf(slices, slice -> !slice.isCached())) {
+            inMemory.put(table, TableMemory.allocate(device::allocate, slices.get(table)));
         }
-        tiers = inMemory.size() == slices.size()
+        onSsd = placesOf(slices, TableSlice::isCached);
+        seenByHost = placesOf(slices, slice -> slice.isCached() || slice.table().isCollisionFree());
+        withIdState = placesOf(
+                slices, slice -> slice.table().isExact() || slice.table().isCollisionFree());
+        tiers = onSsd.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Tiers(device, layout, setup.backing().get(), maxIds, setup.counters()));
         ids = new IdMaps(device, layout, setup.device() == 0, maxIds, setup.counters());
-        transfers = new RowTransfers(
-                device,
-                setup,
-                inMemory,
-                tiers,
-                ids,
-                step -> buffersOf(step).batch().distinct());
+        intake = new BatchIntake(device, setup, ids);
+        transfers = new RowTransfers(device, setup, inMemory, tiers, ids, this::listsOf);
     }
 
     public Optional<Tiers> tiers() {
@@ -103,26 +97,27 @@ public final class RowResolver {
      * @param turn the number of the training step, from 1, or 0 if the step only scores
      */
     public List<Op> prefetch(long step, long turn, InputLists lists, int examples) {
-        Buffers rows = buffersOf(step);
-        var deduplicator = new Deduplicator(layout, gradients.share(), rows.batch(), examples, workspace);
-        List<Op> ops = new ArrayList<>();
-        ops.add(new Op.Combine(
-                lists, examples * layout.features().size(), rows.batch().bags()));
-        ops.add(new Op.Host("partition", () -> {
-            rows.learns().set(turn > 0);
-            deduplicator.partition();
-        }));
-        ops.add(new Op.Host("resolve", layout.tables().size(), table -> {
-            ids.map(step, turn, table, rows.batch(), examples);
-            deduplicator.run(table, rows.uses());
-            resolve(step, table);
-            ids.resolveEvicted(step, table, rows.batch());
-        }));
-        ops.add(new UseLister(layout, gradients, rows.batch(), examples, workspace).op());
-        tiers.ifPresent(cached -> ops.addAll(cached.fetch(rows.unwritten(), turn)));
-        ops.add(new Op.InitRows(layout, seed, rows.unwritten()));
-        ops.addAll(transfers.afterResolving(rows.batch().distinct(), rows.unwritten(), turn > 0));
-        ops.addAll(rows.onDevice().upload());
+        StepLists rows = listsOf(step);
+        RowList distinct = rows.distinct().onHost();
+        List<Op> ops = new ArrayList<>(intake.combine(step, turn, lists, examples, rows.batch()));
+        ops.add(new Op.Resolve(
+                layout,
+                inMemory,
+                examples,
+                gradients,
+                rows.batch(),
+                rows.unwritten().onDevice(),
+                rows.unmarked(),
+                rows.uses(),
+                workspace));
+        ops.addAll(rows.distinct().download(seenByHost));
+        tiers.ifPresent(cached -> ops.add(cached.resolve(step, distinct)));
+        ops.addAll(intake.resolveEvicted(step, rows.batch(), distinct));
+        tiers.ifPresent(cached -> ops.addAll(cached.fetch(rows.unwritten().onHost(), turn)));
+        ops.addAll(rows.distinct().upload(onSsd));
+        ops.addAll(rows.unwritten().upload(onSsd));
+        ops.add(new Op.InitRows(layout, seed, rows.unwritten().onDevice()));
+        ops.addAll(transfers.afterResolving(rows, turn > 0));
         return ops;
     }
 
@@ -139,20 +134,17 @@ public final class RowResolver {
 
     /** The step's rows, as they will be once its P has run. */
     public StepRows rowsOf(long step) {
-        DeviceBatch onDevice = buffersOf(step).onDevice();
-        List<Op> beforeUpdate = handOver(step);
-        if (tiers.isPresent()) {
-            beforeUpdate.addAll(onDevice.uploadAddresses());
-        }
+        Map<Integer, TableMemory> mappedInMemory = new TreeMap<>(inMemory);
+        mappedInMemory.keySet().retainAll(withIdState);
         return new StepRows(
                 layout,
-                onDevice.batch(),
+                listsOf(step).batch(),
                 replicaSums,
                 seed,
                 (lastTurn, learns) -> beforeLookup(step, lastTurn, learns),
-                beforeUpdate,
-                new Op.Host("mark written", layout.tables().size(), table -> markWritten(step, table)),
-                release(step));
+                handOver(step),
+                markWritten(step, inMemory, seenByHost),
+                markWritten(step, mappedInMemory, withIdState));
     }
 
     public List<Op> writeBack(long step) {
@@ -161,63 +153,45 @@ public final class RowResolver {
 
     /** It reads only what never changes, so any thread may call it. */
     private List<Op> beforeLookup(long step, long lastTurn, boolean learns) {
-        Buffers rows = buffersOf(step);
+        StepLists rows = listsOf(step);
         List<Op> ops = new ArrayList<>();
-        if (!ids.isEmpty()) {
+        if (!ids.tables().isEmpty()) {
             ops.add(new Op.InitRows(layout, seed, ids.evicted(step)));
         }
         if (hasExact) {
-            ops.add(new Op.AdmitRows(layout, seed, rows.onDevice().batch().distinct(), rows.uses(), lastTurn, learns));
-        }
-        return ops;
-    }
-
-    /** An id map and an id's usage are saved with the rows, so where they changed, those count as written. */
-    private List<Op> release(long step) {
-        List<Op> ops = handOver(step);
-        if (!ids.isEmpty() || hasExact) {
-            ops.add(new Op.Host("mark written", layout.tables().size(), table -> {
-                if (layout.tables().get(table).table().isExact()
-                        ? buffersOf(step).learns().get()
-                        : ids.changed(step, table)) {
-                    markWritten(step, table);
-                }
-            }));
+            ops.add(new Op.AdmitRows(layout, seed, rows.batch().distinct(), rows.uses(), lastTurn, learns));
         }
         return ops;
     }
 
     private List<Op> handOver(long step) {
+        MirroredRows distinct = listsOf(step).distinct();
         List<Op> ops = new ArrayList<>();
         tiers.ifPresent(cached -> {
             ops.add(cached.unlock(step));
-            ops.addAll(cached.handOver(step, buffersOf(step).batch().distinct()));
+            ops.addAll(cached.handOver(step, distinct.onHost()));
+            ops.addAll(distinct.upload(onSsd));
         });
         return ops;
     }
 
-    private void resolve(long step, int table) {
-        Buffers rows = buffersOf(step);
-        MemoryTable memory = inMemory.get(table);
-        if (memory == null) {
-            tiers.orElseThrow().resolve(step, table, rows.batch().distinct());
-        } else {
-            rows.unmarked().set(table, memory.resolve(table, rows.batch().distinct(), rows.unwritten()));
+    /** The device marks the rows in its memory, and the host the lines of its caches and the owners in its maps. */
+    private List<Op> markWritten(long step, Map<Integer, TableMemory> byDevice, List<Integer> byHost) {
+        List<Op> ops = new ArrayList<>();
+        if (!byHost.isEmpty()) {
+            ops.add(new Op.Host("mark written", byHost.size(), part -> markOnHost(step, byHost.get(part))));
         }
+        if (!byDevice.isEmpty()) {
+            ops.add(new Op.MarkRows(byDevice, listsOf(step).unmarked(), true));
+        }
+        return ops;
     }
 
-    private void markWritten(long step, int table) {
-        RowList distinct = buffersOf(step).batch().distinct();
+    private void markOnHost(long step, int table) {
+        RowList distinct = listsOf(step).distinct().onHost();
         ids.markChanged(table, distinct.rows().address(), distinct.start(table), distinct.end(table));
-        MemoryTable memory = inMemory.get(table);
-        if (memory == null) {
+        if (layout.tables().get(table).isCached()) {
             tiers.orElseThrow().markDirty(step, table, distinct);
-        } else {
-            memory.markWritten(
-                    buffersOf(step).unmarked().get(table),
-                    distinct.rows().address(),
-                    distinct.start(table),
-                    distinct.end(table));
         }
     }
 
@@ -231,7 +205,14 @@ public final class RowResolver {
         }
     }
 
-    private Buffers buffersOf(long step) {
+    private static List<Integer> placesOf(List<TableSlice> slices, Predicate<TableSlice> wanted) {
+        return IntStream.range(0, slices.size())
+                .filter(table -> wanted.test(slices.get(table)))
+                .boxed()
+                .toList();
+    }
+
+    private StepLists listsOf(long step) {
         return steps.get(Math.floorMod(step, StepOrder.LIVE_STEPS));
     }
 }

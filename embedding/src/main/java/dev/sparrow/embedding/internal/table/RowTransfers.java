@@ -4,6 +4,7 @@ import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.sparse.RowList;
 import dev.sparrow.device.internal.sparse.ShardLayout;
+import dev.sparrow.device.internal.sparse.TableMemory;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.RowBlock;
 import dev.sparrow.embedding.internal.cache.RowStore;
@@ -20,10 +21,10 @@ import java.util.function.LongFunction;
 /** The operations of each {@link RowTransfer}, and what those add to later steps. All are for the prefetch stream. */
 public final class RowTransfers {
     private final ShardLayout layout;
-    private final Map<Integer, MemoryTable> inMemory;
+    private final Map<Integer, TableMemory> inMemory;
     private final Optional<Tiers> tiers;
     private final IdMaps ids;
-    private final LongFunction<RowList> distinctOf;
+    private final LongFunction<StepLists> listsOf;
     private final Staging staging;
     private final MemorySnapshot snapshot;
 
@@ -32,21 +33,21 @@ public final class RowTransfers {
 
     private Optional<SourcedRows> sourced = Optional.empty();
 
-    /** {@code distinctOf} gives the distinct rows of a step. */
+    /** {@code listsOf} gives those of a step. */
     RowTransfers(
             Device device,
             ShardSetup setup,
-            Map<Integer, MemoryTable> inMemory,
+            Map<Integer, TableMemory> inMemory,
             Optional<Tiers> tiers,
             IdMaps ids,
-            LongFunction<RowList> distinctOf) {
+            LongFunction<StepLists> listsOf) {
         layout = setup.layout();
         this.inMemory = inMemory;
         this.tiers = tiers;
         this.ids = ids;
-        this.distinctOf = distinctOf;
+        this.listsOf = listsOf;
         staging = new Staging(device, layout, setup.maxIds());
-        snapshot = new MemorySnapshot(layout, inMemory, staging);
+        snapshot = new MemorySnapshot(device, layout, inMemory, staging);
         reachesCallers = device.sharesHostMemory();
     }
 
@@ -71,16 +72,20 @@ public final class RowTransfers {
     }
 
     /** For the end of a P, once the unwritten rows have their first values. */
-    List<Op> afterResolving(RowList distinct, RowList unwritten, boolean learns) {
+    List<Op> afterResolving(StepLists step, boolean learns) {
         return learns
-                ? snapshot.protect(distinct)
-                : sourced.map(rows -> rows.fetch(unwritten)).orElse(List.of());
+                ? snapshot.protect(step.distinct())
+                : sourced.map(rows -> rows.fetch(step.unwritten())).orElse(List.of());
     }
 
     private List<Op> takeSnapshot(RowTransfer.TakeSnapshot take, List<Long> prefetched) {
         Map<Long, RowList> distinct = new TreeMap<>();
-        prefetched.forEach(step -> distinct.put(step, distinctOf.apply(step)));
-        List<Op> ops = new ArrayList<>(snapshot.take(take.aside(), take.withReplicas(), distinct.values()));
+        prefetched.forEach(
+                step -> distinct.put(step, listsOf.apply(step).distinct().onHost()));
+        List<Op> ops = new ArrayList<>(snapshot.take(
+                take.aside(),
+                take.withReplicas(),
+                prefetched.stream().map(listsOf::apply).toList()));
         tiers.ifPresent(cached -> ops.addAll(cached.beginSnapshot(distinct)));
         ops.add(new Op.Host("copy owners", () -> {
             prefetched.reversed().forEach(ids::swap);
@@ -106,15 +111,16 @@ public final class RowTransfers {
             }
             list(table, block, saved);
         });
-        return List.of(
-                list,
-                inMemory.containsKey(table)
-                        ? staging.move()
-                        : tiers.orElseThrow().write(table, block, saved));
+        return inMemory.containsKey(table)
+                ? List.of(
+                        list,
+                        staging.move(),
+                        new Op.MarkRows(inMemory, staging.moves().from(), !saved))
+                : List.of(list, tiers.orElseThrow().write(table, block, saved));
     }
 
     private void list(int table, RowBlock block, boolean saved) {
-        MemoryTable memory = inMemory.get(table);
+        TableMemory memory = inMemory.get(table);
         TableSlice slice = layout.tables().get(table);
         staging.moves().from().clear();
         for (int i = 0; i < block.count(); i++) {
@@ -124,16 +130,12 @@ public final class RowTransfers {
                 tiers.orElseThrow().drop(table, row);
             } else {
                 staging.moves().set(i, row, block.record(i), memory.addressOf(row));
-                memory.markSaved(row);
             }
         }
         staging.moves().from().setRange(table, 0, block.count());
         ids.writeOwners(table, block);
         if (!saved) {
             ids.markChanged(table, block.rows().address(), 0, block.count());
-            if (memory != null) {
-                memory.markWritten(block.rows().address(), 0, block.count());
-            }
         }
     }
 }

@@ -19,4 +19,8 @@ public record ShardSetup(Topology topology, int device, long seed, Supplier<Back
     int maxIds() {
         return topology.format().maxIds();
     }
+
+    long maxBags() {
+        return (long) topology.format().maxExamples() * layout().features().size();
+    }
 }

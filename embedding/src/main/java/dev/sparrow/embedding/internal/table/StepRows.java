@@ -13,7 +13,7 @@ import java.util.List;
  * The rows of one step, at the addresses that its P gives them. It is immutable, and says nothing of where a row is kept.
  *
  * @param beforeLookup comes before F. Rows are reset or admitted only then, so that a checkpoint of the step before finds them as they were
- * @param release ends the step with no update
+ * @param afterRelease is for a step that learns, and yet has no update
  */
 public record StepRows(
         ShardLayout layout,
@@ -22,8 +22,8 @@ public record StepRows(
         long seed,
         BeforeLookup beforeLookup,
         List<Op> beforeUpdate,
-        Op afterUpdate,
-        List<Op> release) {
+        List<Op> afterUpdate,
+        List<Op> afterRelease) {
 
     /** The operations depend on the training steps so far, and on whether this is the next. */
     @FunctionalInterface
@@ -47,7 +47,14 @@ public record StepRows(
     public List<Op> update(Rates rates) {
         List<Op> ops = new ArrayList<>(beforeUpdate);
         ops.add(new Op.Update(layout, batch, replicaSums, seed, rates));
-        ops.add(afterUpdate);
+        ops.addAll(afterUpdate);
+        return ops;
+    }
+
+    /** Ends the step with no update. */
+    public List<Op> release(boolean learns) {
+        List<Op> ops = new ArrayList<>(beforeUpdate);
+        ops.addAll(learns ? afterRelease : List.of());
         return ops;
     }
 }

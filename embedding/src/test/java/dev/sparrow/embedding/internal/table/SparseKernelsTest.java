@@ -15,13 +15,13 @@ import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.Feature;
+import dev.sparrow.device.internal.sparse.Gradients;
 import dev.sparrow.device.internal.sparse.InputLists;
 import dev.sparrow.device.internal.sparse.JaggedBatch;
 import dev.sparrow.device.internal.sparse.ReplicaSums;
 import dev.sparrow.device.internal.sparse.ShardLayout;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.BatchFormat;
-import dev.sparrow.embedding.internal.batch.Gradients;
 import dev.sparrow.embedding.internal.batch.RowBlock;
 import dev.sparrow.embedding.internal.batch.Topology;
 import dev.sparrow.embedding.internal.count.Counters;
@@ -176,7 +176,7 @@ class SparseKernelsTest {
             var tables = new RowResolver(
                     rig.device,
                     new ShardSetup(topology, 0, 9, null, new Counters()),
-                    new Gradients(topology.share(0), gradients, gradients),
+                    new Gradients(0, gradients, gradients),
                     new ReplicaSums(layout, MAX_IDS, rig.device.allocate(0)));
             for (int step = 0; step <= STEPS; step++) {
                 Use[][][] bags = batches.get();

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -15,10 +16,11 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
+import java.util.function.LongFunction;
 import jcuda.driver.CUstream;
 
 /**
- * Matrix products on one stream, for one thread at a time with the context current. The calls go straight to the
+ * The matrix products of one stream, for one thread at a time with the context current. The calls go straight to the
  * library, because JCublas is linked to cuBLAS 12 and fails where only CUDA 13 is installed.
  */
 public final class Cublas implements AutoCloseable {
@@ -49,10 +51,16 @@ public final class Cublas implements AutoCloseable {
             ADDRESS,
             JAVA_LONG,
             JAVA_INT);
+    private final MethodHandle setStream = function("cublasSetStream_v2", JAVA_LONG, JAVA_LONG);
+    private final MethodHandle setWorkspace = function("cublasSetWorkspace_v2", JAVA_LONG, JAVA_LONG, JAVA_LONG);
+    private final Buffer workspace;
     private final long handle;
+    private long boundStream;
 
-    /** A handle of its own gives the stream a workspace of its own, which cuBLAS needs to repeat its bits. */
-    public Cublas(Context context, CUstream stream) {
+    /** cuBLAS needs a workspace for each stream to repeat its bits, and one that it was given to allocate nothing in a graph. */
+    public Cublas(Context context, LongFunction<Buffer> onDevice) {
+        // These are the sizes that its manual recommends.
+        workspace = onDevice.apply(context.gpu().major() >= 9 ? 32 << 20 : 4 << 20);
         try (var arena = Arena.ofConfined()) {
             MemorySegment created = arena.allocate(JAVA_LONG);
             int status = call(function("cublasCreate_v2", ADDRESS), created);
@@ -66,7 +74,6 @@ public final class Cublas implements AutoCloseable {
             }
             handle = created.get(JAVA_LONG, 0);
         }
-        requireSuccess(call(function("cublasSetStream_v2", JAVA_LONG, JAVA_LONG), handle, Pointers.addressOf(stream)));
     }
 
     public static String libraryName() {
@@ -78,7 +85,13 @@ public final class Cublas implements AutoCloseable {
     }
 
     /** cuBLAS stores by columns, so it sees each matrix turned, and is asked for the turned product: b first, then a. */
-    public void multiply(Matrix a, Matrix b, Matrix result) {
+    public void multiply(CUstream stream, Matrix a, Matrix b, Matrix result) {
+        if (boundStream != Pointers.addressOf(stream)) {
+            boundStream = Pointers.addressOf(stream);
+            // Setting the stream drops the workspace.
+            requireSuccess(call(setStream, handle, boundStream));
+            requireSuccess(call(setWorkspace, handle, workspace.address(), workspace.bytes()));
+        }
         requireSuccess(call(
                 sgemm,
                 handle,

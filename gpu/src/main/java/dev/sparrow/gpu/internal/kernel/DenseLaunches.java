@@ -7,10 +7,10 @@ import dev.sparrow.device.internal.Head;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
-import dev.sparrow.gpu.internal.driver.Cublas;
+import java.util.function.Consumer;
 
 /** The launches that work on matrices and arrays. */
-record DenseLaunches(Launch launch, Cublas cublas) {
+record DenseLaunches(Launch launch, Variables variables, Consumer<Command> commands) {
     /** These are the kernels' constants of the same names. */
     private static final int MOVED_ROWS_PER_BLOCK = 16;
 
@@ -20,13 +20,13 @@ record DenseLaunches(Launch launch, Cublas cublas) {
 
     void multiply(Op.MatMul op) {
         Matrix result = op.result();
-        cublas.multiply(op.a(), op.b(), result);
+        commands.accept(new Command.Product(op.a(), op.b(), result));
         switch (op.epilogue()) {
             case Op.Epilogue.None _ -> {}
             case Op.Epilogue.Bias(Buffer bias, boolean relu) ->
                 launch.matrix(result).address(bias).flag(relu).run(Kernel.ADD_BIAS, Launch.blocksFor(result));
             case Op.Epilogue.ReluGradient(Matrix output) ->
-                new LayerLaunches(launch)
+                new LayerLaunches(launch, variables)
                         .activateBackward(new Op.ActivateBackward(Activation.RELU, output, result, result));
         }
     }
@@ -77,7 +77,8 @@ record DenseLaunches(Launch launch, Cublas cublas) {
                 .address(op.gradient())
                 .address(op.state())
                 .word(count)
-                .rule(op.optimizer(), op.learningRate(), op.weightDecay(), op.rates())
+                .word(variables.add(op.rates()))
+                .learning(op.optimizer(), op.learningRate(), op.weightDecay())
                 .run(Kernel.UPDATE_DENSE, Launch.blocksForItems(count));
     }
 

@@ -1,51 +1,72 @@
 package dev.sparrow.gpu.internal.kernel;
 
-import static dev.sparrow.gpu.internal.driver.Driver.check;
-import static jcuda.driver.JCudaDriver.cuMemcpyAsync;
-import static jcuda.driver.JCudaDriver.cuMemsetD8Async;
-import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
-
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.memory.Buffer;
-import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.JaggedBatch;
 import dev.sparrow.device.internal.sparse.PackedRows;
-import dev.sparrow.gpu.internal.driver.Cublas;
-import dev.sparrow.gpu.internal.driver.Pointers;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.LongFunction;
-import jcuda.driver.CUstream;
+import java.util.function.Predicate;
 
-/** Enqueues operations on one CUDA stream. For one thread, with the context current. It allocates no CUDA memory. */
+/**
+ * Turns the operations of one CUDA stream into commands, and holds those back until {@link #flush}, so that they can be replayed
+ * together. For one thread, with the context current.
+ */
 public final class GpuKernels {
     /** Every block of the combine reads the whole directory, so it gets few. */
     private static final int COMBINE_BLOCKS_PER_MULTIPROCESSOR = 2;
 
     private final KernelModule module;
-    private final CUstream stream;
-    private final Buffer fault;
+    private final CommandQueue queue;
+    private final Faults faults;
+    private final Predicate<Buffer> reachable;
+    private final Buffer resolveScratch;
+    private final Variables variables;
+    private final List<Command> held = new ArrayList<>();
     private final Launch launch;
+    private final Launch launchAtOnce;
     private final SparseLaunches sparse;
     private final DenseLaunches dense;
     private final LayerLaunches layers;
 
-    /** {@code fault} is a zeroed long in pinned memory. */
-    public GpuKernels(KernelModule module, CUstream stream, Cublas cublas, Buffer fault) {
+    /**
+     * @param onDevice gives zeroed memory
+     * @param reachable says whether a buffer is the GPU's own or pinned
+     */
+    public GpuKernels(
+            KernelModule module,
+            CommandQueue queue,
+            Faults faults,
+            LongFunction<Buffer> onDevice,
+            Predicate<Buffer> reachable) {
         this.module = module;
-        this.stream = stream;
-        this.fault = fault;
-        launch = new Launch(module, stream);
-        sparse = new SparseLaunches(launch);
-        dense = new DenseLaunches(launch, cublas);
-        layers = new LayerLaunches(launch);
+        this.queue = queue;
+        this.faults = faults;
+        this.reachable = reachable;
+        resolveScratch = onDevice.apply(ResolveLaunches.BYTES);
+        variables = new Variables(onDevice.apply(Variables.BYTES));
+        launch = new Launch(module, held::add);
+        launchAtOnce = new Launch(module, queue::run);
+        sparse = new SparseLaunches(launch, variables);
+        dense = new DenseLaunches(launch, variables, held::add);
+        layers = new LayerLaunches(launch, variables);
     }
 
-    /** Only an operation that may refuse its input is waited for, since nothing may run after a refusal. */
     public void enqueue(Op operation) {
+        if (variables.isFull()) {
+            flush();
+        }
         switch (operation) {
             case Op.Host _, Op.Wait _ -> throw new IllegalArgumentException("Only a stream can run host code");
-            case Op.Copy op -> copy(op.from(), op.to());
+            case Op.Copy op -> copy(op, reachable.test(op.from()) && reachable.test(op.to()));
+            case Op.CopyLists op -> copy(op.usedPart(), false);
+            case Op.CopyEntries op -> sparse.copy(op);
             case Op.Clear op -> clear(op.buffer());
             case Op.Combine op -> combine(op);
+            case Op.Resolve op -> new ResolveLaunches(launch, faults, resolveScratch, op).run();
+            case Op.MarkRows op -> sparse.mark(op);
+            case Op.TakeChanges op -> sparse.takeChanges(op);
             case Op.AdmitRows op -> sparse.admit(op);
             case Op.InitRows op -> sparse.init(op);
             case Op.MoveRows op -> sparse.move(op);
@@ -75,27 +96,34 @@ public final class GpuKernels {
             case Op.Loss op -> dense.loss(op);
             case Op.DenseUpdate op -> dense.update(op);
             case Op.Dequantize op -> packing(Kernel.DEQUANTIZE, op.floats(), op.packed(), op.rows());
-            case Op.Quantize op -> {
-                packing(Kernel.QUANTIZE, op.floats(), op.packed(), op.rows());
-                requireNoFault(Faults::ofQuantize);
-            }
+            case Op.Quantize op -> packing(Kernel.QUANTIZE, op.floats(), op.packed(), op.rows());
         }
     }
 
-    private void copy(Buffer from, Buffer to) {
-        if (from.bytes() > 0) {
-            check(
-                    cuMemcpyAsync(
-                            Pointers.onDevice(to.address()), Pointers.onDevice(from.address()), from.bytes(), stream),
-                    "copy");
+    /** Hands the driver all that was enqueued. */
+    public void flush() {
+        variables.take(launchAtOnce);
+        queue.run(List.copyOf(held));
+        held.clear();
+    }
+
+    /** A graph can hold no copy of pageable memory, and is not worth making for one whose size changes. */
+    private void copy(Op.Copy op, boolean replayable) {
+        if (op.from().bytes() == 0) {
+            return;
+        }
+        var copy = new Command.Copy(op.from(), op.to());
+        if (replayable) {
+            held.add(copy);
+        } else {
+            flush();
+            queue.run(copy);
         }
     }
 
     private void clear(Buffer buffer) {
         if (buffer.bytes() > 0) {
-            check(
-                    cuMemsetD8Async(Pointers.onDevice(buffer.address()), (byte) 0, buffer.bytes(), stream),
-                    "clear memory");
+            held.add(new Command.Clear(buffer));
         }
     }
 
@@ -106,32 +134,23 @@ public final class GpuKernels {
                 .address(result.ids())
                 .address(result.offsets())
                 .address(result.weights())
-                .address(result.weighted())
-                .address(fault)
+                .address(result.weighted());
+        faults.addTo(launch)
                 .word(op.room())
                 .integer(op.bags())
                 .integer(module.combineRun())
                 .run(Kernel.COMBINE, (long) module.multiprocessors() * COMBINE_BLOCKS_PER_MULTIPROCESSOR);
-        requireNoFault(word -> Faults.ofCombine(word, op));
     }
 
     private void packing(Kernel kernel, PackedRows floats, PackedRows packed, int rows) {
         launch.word(floats.address())
                 .word(floats.stride())
                 .word(packed.address())
-                .word(packed.stride())
-                .address(fault)
+                .word(packed.stride());
+        faults.addTo(launch)
                 .integer(rows)
                 .integer(packed.dim())
                 .integer(packed.bits())
                 .run(kernel, Launch.blocksForRows(rows, packed.dim()));
-    }
-
-    private void requireNoFault(LongFunction<RuntimeException> meaning) {
-        check(cuStreamSynchronize(stream), "finish a stream's work");
-        long word = Memory.longAt(fault.address(), 0);
-        if (word != 0) {
-            throw meaning.apply(word);
-        }
     }
 }

@@ -1,40 +1,33 @@
 package dev.sparrow.gpu.internal.kernel;
 
-import static dev.sparrow.gpu.internal.driver.Driver.check;
-import static jcuda.driver.JCudaDriver.cuLaunchKernel;
-
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.RowFormat;
-import dev.sparrow.device.internal.Rates;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.sparse.RowList;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
-import jcuda.Pointer;
-import jcuda.driver.CUstream;
 
 /**
- * Lays out a kernel's one argument as C lays out its struct, and launches it. The driver copies the argument, so one
- * of these serves all launches of a stream.
+ * Lays out a kernel's one argument as C lays out its struct, and makes a command of it. One of these serves all launches of a stream.
  */
 final class Launch {
     /** These two are those of {@code kernel.cuh}. */
     static final int THREADS = 256;
 
     private static final int ITEMS_PER_LAUNCH = 64;
-    private static final int MAX_BYTES = 4096;
 
     private final KernelModule module;
-    private final CUstream stream;
-    private final ByteBuffer bytes = ByteBuffer.allocateDirect(MAX_BYTES).order(ByteOrder.nativeOrder());
-    private final Pointer parameters = Pointer.to(Pointer.to(bytes));
+    private final Consumer<Command> commands;
+    private final ByteBuffer bytes =
+            ByteBuffer.allocate(Command.Argument.MAX_BYTES).order(ByteOrder.nativeOrder());
 
-    Launch(KernelModule module, CUstream stream) {
+    Launch(KernelModule module, Consumer<Command> commands) {
         this.module = module;
-        this.stream = stream;
+        this.commands = commands;
     }
 
     /** Hands over as many items at a time as one launch can describe, each time with the index of the first. */
@@ -57,9 +50,12 @@ final class Launch {
         return Math.ceilDiv(items, THREADS);
     }
 
-    /** A pointer or a 64-bit number. Every struct within an argument starts with one, but for a rule. */
+    /** A pointer or a 64-bit number. Every struct within an argument starts with one, but for a format and a learning rule. */
     Launch word(long value) {
-        bytes.position((bytes.position() + Long.BYTES - 1) & -Long.BYTES).putLong(value);
+        if (bytes.position() % Long.BYTES != 0) {
+            bytes.putInt(0);
+        }
+        bytes.putLong(value);
         return this;
     }
 
@@ -74,6 +70,15 @@ final class Launch {
 
     Launch flag(boolean value) {
         return integer(value ? 1 : 0);
+    }
+
+    /** One int, with the first in its lowest bit. */
+    Launch bits(boolean... values) {
+        int bits = 0;
+        for (int bit = 0; bit < values.length; bit++) {
+            bits |= values[bit] ? 1 << bit : 0;
+        }
+        return integer(bits);
     }
 
     /** The kernels list the same constants, in the same order. */
@@ -113,28 +118,30 @@ final class Launch {
                 .integer(format.recordWords());
     }
 
-    Launch rule(Optimizer optimizer, float learningRate, float weightDecay, Rates rates) {
-        float rate = learningRate * rates.scale();
-        return choice(optimizer)
-                .real(rate)
-                .real(1 - rate * weightDecay)
-                .real(rates.firstMomentFactor())
-                .real(rates.secondMomentFactor());
+    Launch learning(Optimizer optimizer, float learningRate, float weightDecay) {
+        return choice(optimizer).real(learningRate).real(weightDecay);
+    }
+
+    /** The argument so far. The next one starts afresh. */
+    Command.Argument take() {
+        var argument = new Command.Argument(bytes.array(), bytes.position());
+        bytes.clear();
+        return argument;
     }
 
     void run(Kernel kernel, long blocks) {
         run(kernel, blocks, 1);
     }
 
-    /** Kernels go round until their work is done, so a line of the grid may get fewer blocks than it could use. */
     void run(Kernel kernel, long blocksPerLine, int lines) {
-        bytes.clear();
+        run(kernel, blocksPerLine, lines, take());
+    }
+
+    /** Kernels go round until their work is done, so a line of the grid may get fewer blocks than it could use. */
+    void run(Kernel kernel, long blocksPerLine, int lines, Command.Argument argument) {
         if (blocksPerLine > 0) {
             int width = (int) Math.min(blocksPerLine, Math.ceilDiv(module.mostBlocks(), lines));
-            check(
-                    cuLaunchKernel(
-                            module.function(kernel), width, lines, 1, THREADS, 1, 1, 0, stream, parameters, null),
-                    "launch a kernel");
+            commands.accept(new Command.Run(kernel, width, lines, argument));
         }
     }
 }

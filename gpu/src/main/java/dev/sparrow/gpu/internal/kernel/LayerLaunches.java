@@ -5,7 +5,7 @@ import dev.sparrow.device.internal.Vectors;
 import dev.sparrow.device.internal.memory.Matrix;
 
 /** The launches of {@code cells.cu}, {@code vectors.cu} and {@code sampled_softmax.cu}. */
-record LayerLaunches(Launch launch) {
+record LayerLaunches(Launch launch, Variables variables) {
     void multiply(Op.MultiplyCells op) {
         launch.matrix(op.a())
                 .matrix(op.b())
@@ -26,7 +26,7 @@ record LayerLaunches(Launch launch) {
     void dropout(Op.Dropout op) {
         launch.matrix(op.input())
                 .matrix(op.result())
-                .word(op.key())
+                .word(variables.add(op.key()))
                 .integer(op.firstRow())
                 .integer(op.threshold())
                 .real(op.rate())

@@ -4,19 +4,21 @@ import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.Retention;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.Op;
-import dev.sparrow.device.internal.Rates;
 import dev.sparrow.device.internal.hash.InitialValues;
 import dev.sparrow.device.internal.hash.RoundingNoise;
+import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.sparse.JaggedBatch;
 import dev.sparrow.device.internal.sparse.ReplicaSums;
 import dev.sparrow.device.internal.sparse.ResolvedBatch;
 import dev.sparrow.device.internal.sparse.RowList;
 import dev.sparrow.device.internal.sparse.ShardLayout;
+import dev.sparrow.device.internal.sparse.TableMemory;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import java.util.List;
+import java.util.Map;
 
 /** The launches that work on tables. Their row counts are not known yet, so grids are sized for the most there can be. */
-record SparseLaunches(Launch launch) {
+record SparseLaunches(Launch launch, Variables variables) {
     void init(Op.InitRows op) {
         Launch.inParts(op.layout().tables(), (tables, first) -> {
             launch.rows(op.rows(), first);
@@ -26,11 +28,9 @@ record SparseLaunches(Launch launch) {
     }
 
     void admit(Op.AdmitRows op) {
+        long lastTurn = variables.add(op.lastTurn());
         Launch.inParts(op.layout().tables(), (tables, first) -> {
-            launch.rows(op.rows(), first)
-                    .address(op.uses())
-                    .integer((int) op.lastTurn())
-                    .flag(op.learns());
+            launch.rows(op.rows(), first).address(op.uses()).word(lastTurn).flag(op.learns());
             for (TableSlice slice : tables) {
                 Retention retention = slice.table().retention();
                 newTable(op.seed(), slice)
@@ -47,6 +47,38 @@ record SparseLaunches(Launch launch) {
             tables.forEach(slice -> launch.word(slice.format().recordWords()));
             launch.run(Kernel.MOVE_ROWS, blocksFor(op.moves().from(), tables), tables.size());
         });
+    }
+
+    void copy(Op.CopyEntries op) {
+        Launch.inParts(op.tables(), (tables, _) -> {
+            launch.rows(op.from(), 0).rows(op.to(), 0);
+            tables.forEach(launch::integer);
+            launch.run(Kernel.COPY_ENTRIES, Math.max(1, blocksForEntries(op.from())), tables.size());
+        });
+    }
+
+    void mark(Op.MarkRows op) {
+        Launch.inParts(List.copyOf(op.tables().entrySet()), (tables, _) -> {
+            launch.rows(op.rows(), 0).flag(op.changed());
+            for (Map.Entry<Integer, TableMemory> table : tables) {
+                TableMemory memory = table.getValue();
+                launch.address(memory.bits())
+                        .address(memory.changedWords())
+                        .word(memory.slice().rowOffset())
+                        .word(table.getKey());
+            }
+            launch.run(Kernel.MARK_ROWS, blocksForEntries(op.rows()), tables.size());
+        });
+    }
+
+    void takeChanges(Op.TakeChanges op) {
+        long count = op.table().changedWords().bytes() / Long.BYTES;
+        launch.address(op.table().bits())
+                .address(op.table().changedWords())
+                .word(count)
+                .word(op.words().bytes() == 0 ? 0 : op.words().address())
+                .address(op.usedWords())
+                .run(Kernel.TAKE_CHANGES, Launch.blocksForItems(count));
     }
 
     void lookup(Op.Lookup op) {
@@ -73,32 +105,38 @@ record SparseLaunches(Launch launch) {
         });
     }
 
-    /** The kernel that only sums takes the same argument as the update, and leaves its rules unread. */
+    /** The kernel that only sums takes the same argument as the update, with no rates. */
     void sumUses(Op.SumUses op) {
-        backward(Kernel.SUM_REPLICAS, op.layout(), op.batch(), op.sums(), 0, new Rates(0, 0, 0, 0));
+        backward(Kernel.SUM_REPLICAS, op.layout(), op.batch(), op.sums(), 0, 0);
     }
 
     void update(Op.Update op) {
-        backward(Kernel.UPDATE, op.layout(), op.batch(), op.sums(), op.seed(), op.rates());
+        backward(Kernel.UPDATE, op.layout(), op.batch(), op.sums(), op.seed(), variables.add(op.rates()));
     }
 
     private void backward(
-            Kernel kernel, ShardLayout layout, ResolvedBatch batch, ReplicaSums sums, long seed, Rates rates) {
+            Kernel kernel, ShardLayout layout, ResolvedBatch batch, ReplicaSums sums, long seed, long rates) {
+        int pieces = Math.ceilDiv(batch.maxIds(), ResolvedBatch.USES_PER_PIECE);
+        Matrix pieceSums = Matrix.of(batch.pieceSums(), pieces, layout.widestDim());
         Launch.inParts(layout.tables(), (tables, first) -> {
             launch.rows(batch.distinct(), first)
                     .address(batch.useEnds())
                     .address(batch.useGradients())
-                    .address(batch.useFactors());
+                    .address(batch.useFactors())
+                    .matrix(pieceSums)
+                    .word(rates);
             for (int index = 0; index < tables.size(); index++) {
                 TableSlice slice = tables.get(index);
                 TableSpec table = slice.table();
                 launch.word(slice.replicated() ? sums.address(first + index) : 0)
-                        .word(RoundingNoise.of(seed, table, rates.update()).key())
+                        .word(RoundingNoise.tableKey(seed, table))
                         .format(slice.format())
                         .integer(slice.columnOffset())
-                        .rule(table.optimizer(), table.learningRate(), table.weightDecay(), rates);
+                        .learning(table.optimizer(), table.learningRate(), table.weightDecay());
             }
-            launch.run(kernel, blocksFor(batch.distinct(), tables), tables.size());
+            Command.Argument argument = launch.take();
+            launch.run(Kernel.SUM_PIECES, Launch.blocksForRows(pieces, layout.widestDim()), tables.size(), argument);
+            launch.run(kernel, blocksFor(batch.distinct(), tables), tables.size(), argument);
         });
     }
 
@@ -108,6 +146,10 @@ record SparseLaunches(Launch launch) {
                 .real(values.range())
                 .integer(slice.columnOffset())
                 .format(slice.format());
+    }
+
+    private static long blocksForEntries(RowList rows) {
+        return Launch.blocksForItems(rows.rows().bytes() / Long.BYTES);
     }
 
     private static long blocksFor(RowList rows, List<TableSlice> tables) {

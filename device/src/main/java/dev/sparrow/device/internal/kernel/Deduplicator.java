@@ -1,13 +1,12 @@
-package dev.sparrow.embedding.internal.table;
+package dev.sparrow.device.internal.kernel;
 
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
+import dev.sparrow.device.internal.sparse.Gradients;
 import dev.sparrow.device.internal.sparse.JaggedBatch;
 import dev.sparrow.device.internal.sparse.ResolvedBatch;
 import dev.sparrow.device.internal.sparse.RowList;
 import dev.sparrow.device.internal.sparse.ShardLayout;
-import dev.sparrow.embedding.internal.batch.Share;
-import java.util.function.LongFunction;
 
 /** Finds the distinct rows of a batch, and counts the uses of each in batch order. Tables may be done in parallel. */
 final class Deduplicator {
@@ -18,9 +17,10 @@ final class Deduplicator {
      * @param useStarts an int for each entry: where its uses start
      */
     record Workspace(Buffer slots, Buffer earlierUses, Buffer useStarts) {
-        static Workspace allocate(LongFunction<Buffer> allocator, int maxIds) {
+        static Workspace in(Buffer room, int maxIds) {
             long ints = (long) maxIds * Integer.BYTES;
-            return new Workspace(allocator.apply(ints * SLOTS_PER_ID), allocator.apply(ints), allocator.apply(ints));
+            return new Workspace(
+                    room.slice(2 * ints, ints * SLOTS_PER_ID), room.slice(0, ints), room.slice(ints, ints));
         }
     }
 
@@ -33,7 +33,7 @@ final class Deduplicator {
     private static final int IDS_AT_ONCE = 256;
 
     private final ShardLayout layout;
-    private final Share share;
+    private final Gradients gradients;
     private final int examples;
     private final JaggedBatch bags;
     private final RowList distinct;
@@ -44,9 +44,9 @@ final class Deduplicator {
     private final long earlierUses;
     private final long allSlots;
 
-    Deduplicator(ShardLayout layout, Share share, ResolvedBatch batch, int examples, Workspace workspace) {
+    Deduplicator(ShardLayout layout, Gradients gradients, ResolvedBatch batch, int examples, Workspace workspace) {
         this.layout = layout;
-        this.share = share;
+        this.gradients = gradients;
         this.examples = examples;
         bags = batch.bags();
         distinct = batch.distinct();
@@ -119,11 +119,7 @@ final class Deduplicator {
     }
 
     private int idsOf(int table) {
-        int ids = 0;
-        for (int feature : layout.featuresOf(table)) {
-            ids += bags.offset((feature + 1) * examples) - bags.offset(feature * examples);
-        }
-        return ids;
+        return bags.idsOf(layout.featuresOf(table), examples);
     }
 
     /**
@@ -136,7 +132,7 @@ final class Deduplicator {
         int free = firstFree;
         for (int id = from; id < to; id++) {
             long row = Memory.longAt(rowOfId, id);
-            if (row == IdMap.NO_ROW) {
+            if (row == ResolvedBatch.NO_ROW) {
                 Memory.setInt(entryOfId, id, zeroEntry);
                 continue;
             }
@@ -178,8 +174,8 @@ final class Deduplicator {
         Memory.clear(
                 useEnds + (long) distinct.start(table) * Integer.BYTES, (long) distinct.count(table) * Integer.BYTES);
         for (int feature : layout.featuresOf(table)) {
-            int to = bags.offset(feature * examples + share.to(examples));
-            for (int id = bags.offset(feature * examples + share.from(examples)); id < to; id++) {
+            int to = bags.offset(feature * examples + gradients.ownTo(examples));
+            for (int id = bags.offset(feature * examples + gradients.ownFrom(examples)); id < to; id++) {
                 int entry = Memory.intAt(entryOfId, id);
                 if (entry != zeroEntry) {
                     countUse(id, entry);

@@ -1,13 +1,12 @@
-package dev.sparrow.embedding.internal.table;
+package dev.sparrow.device.internal.kernel;
 
 import dev.sparrow.config.internal.Pooling;
-import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
+import dev.sparrow.device.internal.sparse.Gradients;
 import dev.sparrow.device.internal.sparse.JaggedBatch;
 import dev.sparrow.device.internal.sparse.ResolvedBatch;
 import dev.sparrow.device.internal.sparse.ShardLayout;
-import dev.sparrow.embedding.internal.batch.Gradients;
 
 /** Lists the uses of each row in batch order. The {@link Deduplicator} has fixed the place of each, so threads can share a table. */
 final class UseLister {
@@ -42,9 +41,9 @@ final class UseLister {
         useFactors = batch.useFactors().address();
     }
 
-    Op.Host op() {
+    Task task() {
         int parts = Math.ceilDiv(examples, EXAMPLES_PER_PART);
-        return new Op.Host("list uses", parts * layout.features().size(), part -> {
+        return new Task(parts * layout.features().size(), (part, _) -> {
             int from = part % parts * EXAMPLES_PER_PART;
             list(part / parts, from, Math.min(examples, from + EXAMPLES_PER_PART));
         });
@@ -53,10 +52,10 @@ final class UseLister {
     /** A replica sums the gradients of its own share alone. */
     private void list(int feature, int from, int to) {
         ShardLayout.Piece piece = layout.features().get(feature);
-        int ownFrom = Math.clamp(gradients.share().from(examples), from, to);
-        int ownTo = Math.clamp(gradients.share().to(examples), from, to);
+        int ownFrom = Math.clamp(gradients.ownFrom(examples), from, to);
+        int ownTo = Math.clamp(gradients.ownTo(examples), from, to);
         Matrix local = gradients.local();
-        int inShare = ownFrom - gradients.share().from(examples);
+        int inShare = ownFrom - gradients.ownFrom(examples);
         list(feature, ownFrom, ownTo, local.address(inShare, piece.modelColumn()), local.stride());
         if (!layout.sliceOf(piece).replicated()) {
             Matrix remote = gradients.remote();

@@ -1,4 +1,4 @@
-package dev.sparrow.embedding.internal.table;
+package dev.sparrow.device.internal.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,12 +11,11 @@ import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.Feature;
+import dev.sparrow.device.internal.sparse.Gradients;
 import dev.sparrow.device.internal.sparse.JaggedBatch;
 import dev.sparrow.device.internal.sparse.ResolvedBatch;
 import dev.sparrow.device.internal.sparse.ShardLayout;
 import dev.sparrow.device.internal.sparse.TableSlice;
-import dev.sparrow.embedding.internal.batch.Gradients;
-import dev.sparrow.embedding.internal.batch.Share;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -57,19 +56,20 @@ class UseListerTest {
         try (var arena = Arena.ofConfined()) {
             LongFunction<Buffer> allocator = bytes -> Buffer.of(arena.allocate(bytes, 8));
             var gradients = new Gradients(
-                    new Share(first, size),
+                    first,
                     Matrix.allocate(allocator, size, FEATURES * DIM),
                     Matrix.allocate(allocator, EXAMPLES, FEATURES * DIM));
-            var batch = ResolvedBatch.allocate(allocator, 1, EXAMPLES * FEATURES, MAX_IDS, allocator.apply(8));
+            var batch = ResolvedBatch.allocate(
+                    allocator, 1, EXAMPLES * FEATURES, MAX_IDS, allocator.apply(8), allocator.apply(0));
             drawBags(batch.bags(), new Random(first));
-            var workspace = Deduplicator.Workspace.allocate(allocator, MAX_IDS);
-            var deduplicator = new Deduplicator(layout, gradients.share(), batch, EXAMPLES, workspace);
+            var workspace = Deduplicator.Workspace.in(allocator.apply(Op.Resolve.workspaceBytes(MAX_IDS)), MAX_IDS);
+            var deduplicator = new Deduplicator(layout, gradients, batch, EXAMPLES, workspace);
 
             deduplicator.partition();
             deduplicator.run(0, new Buffer(0, 0));
-            Op.Host listing = new UseLister(layout, gradients, batch, EXAMPLES, workspace).op();
+            Task listing = new UseLister(layout, gradients, batch, EXAMPLES, workspace).task();
             for (int part = listing.parts() - 1; part >= 0; part--) {
-                listing.part().accept(part);
+                listing.body().run(part, new Scratch(arena));
             }
 
             assertThat(listing.parts()).isGreaterThan(2 * FEATURES);
@@ -82,7 +82,9 @@ class UseListerTest {
         for (int bag = 0; bag < EXAMPLES * FEATURES; bag++) {
             for (int left = random.nextInt(LONGEST_BAG + 1); left > 0; left--) {
                 Memory.setLong(
-                        bags.ids().address(), id++, random.nextInt(20) == 0 ? IdMap.NO_ROW : random.nextInt(ROWS));
+                        bags.ids().address(),
+                        id++,
+                        random.nextInt(20) == 0 ? ResolvedBatch.NO_ROW : random.nextInt(ROWS));
             }
             Memory.setInt(bags.offsets().address(), bag + 1, id);
         }
@@ -93,8 +95,8 @@ class UseListerTest {
         for (int bag = 0; bag < EXAMPLES * FEATURES; bag++) {
             int example = bag % EXAMPLES;
             int column = bag / EXAMPLES * DIM;
-            int inShare = example - gradients.share().first();
-            boolean own = inShare >= 0 && inShare < gradients.share().size();
+            int inShare = example - gradients.firstOwn();
+            boolean own = inShare >= 0 && inShare < gradients.local().rows();
             var use = new Use(
                     own
                             ? gradients.local().address(inShare, column)
@@ -102,7 +104,7 @@ class UseListerTest {
                     column == 0 ? 1 : 1f / (bags.offset(bag + 1) - bags.offset(bag)));
             for (int id = bags.offset(bag); id < bags.offset(bag + 1); id++) {
                 long row = Memory.longAt(bags.ids().address(), id);
-                if (row != IdMap.NO_ROW && (own || !replicated)) {
+                if (row != ResolvedBatch.NO_ROW && (own || !replicated)) {
                     uses.computeIfAbsent(row, _ -> new ArrayList<>()).add(use);
                 }
             }
