@@ -43,15 +43,8 @@ class DcnTest {
         Map<String, float[]> first = Tensors.read(FIRST);
         Map<String, float[]> expected = Tensors.read(FIXTURES.resolve("dcn.safetensors"));
         Map<String, float[]> actual = Tensors.of(model);
-        assertThat(actual.keySet()).isEqualTo(expected.keySet()).contains("cross.2.weight");
-        expected.forEach((tensor, values) -> {
-            assertThat(Tensors.largestDifference(actual.get(tensor), values))
-                    .as(tensor)
-                    .isLessThan(TOLERANCE);
-            assertThat(Tensors.largestDifference(first.get(tensor), values))
-                    .as("how far %s moved", tensor)
-                    .isGreaterThan(10 * TOLERANCE);
-        });
+        assertThat(actual).containsKey("cross.2.weight");
+        Parity.assertMatches(actual, expected, first, _ -> 10);
     }
 
     @Test

@@ -1,10 +1,10 @@
 package dev.sparrow.cli;
 
 import static dev.sparrow.cli.testing.Parity.FIXTURES;
-import static dev.sparrow.cli.testing.Parity.TOLERANCE;
 import static dev.sparrow.cli.testing.Parity.train;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sparrow.cli.testing.Parity;
 import dev.sparrow.cli.testing.Tensors;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,15 +34,7 @@ class PyTorchParityTest {
         Map<String, float[]> first = Tensors.read(FIXTURES.resolve("first.safetensors"));
         Map<String, float[]> expected = Tensors.read(FIXTURES.resolve(name + ".safetensors"));
         Map<String, float[]> actual = Tensors.of(model);
-        assertThat(actual.keySet()).isEqualTo(expected.keySet());
-        expected.forEach((tensor, values) -> {
-            assertThat(Tensors.largestDifference(actual.get(tensor), values))
-                    .as(tensor)
-                    .isLessThan(TOLERANCE);
-            assertThat(Tensors.largestDifference(first.get(tensor), values))
-                    .as("how far %s moved", tensor)
-                    .isGreaterThan((tensor.startsWith("tables.") ? 100 : 10) * TOLERANCE);
-        });
+        Parity.assertMatches(actual, expected, first, tensor -> tensor.startsWith("tables.") ? 100 : 10);
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.sparrow.cli.testing.Parity;
 import dev.sparrow.cli.testing.Sparrow;
 import dev.sparrow.cli.testing.Tensors;
 import dev.sparrow.model.internal.saved.Manifest;
@@ -74,15 +75,7 @@ class TwoTowersTest {
                 .forEach(step -> assertThat(losses.get(step)).isCloseTo(expectedLosses[step], within(TOLERANCE)));
         Map<String, float[]> first = Tensors.read(FIXTURES.resolve("first.safetensors"));
         Map<String, float[]> actual = Tensors.of(folder.resolve("model"));
-        assertThat(actual.keySet()).isEqualTo(expected.keySet());
-        expected.forEach((tensor, values) -> {
-            assertThat(Tensors.largestDifference(actual.get(tensor), values))
-                    .as(tensor)
-                    .isLessThan(TOLERANCE);
-            assertThat(Tensors.largestDifference(first.get(tensor), values))
-                    .as("how far %s moved", tensor)
-                    .isGreaterThan(10 * TOLERANCE);
-        });
+        Parity.assertMatches(actual, expected, first, _ -> 10);
     }
 
     @Test

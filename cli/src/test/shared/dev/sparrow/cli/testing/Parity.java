@@ -1,6 +1,10 @@
 package dev.sparrow.cli.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.ToIntFunction;
 
 /** Runs to hold against PyTorch's. The fixtures come from {@code cli/src/test/python/make_parity_fixtures.py}. */
 public final class Parity {
@@ -23,5 +27,22 @@ public final class Parity {
                 model,
                 "--json",
                 Sparrow.set(settings));
+    }
+
+    /** Each tensor has to be PyTorch's, and to have moved from its first values by so many tolerances, or the match would show little. */
+    public static void assertMatches(
+            Map<String, float[]> actual,
+            Map<String, float[]> expected,
+            Map<String, float[]> first,
+            ToIntFunction<String> leastMove) {
+        assertThat(actual.keySet()).isEqualTo(expected.keySet());
+        expected.forEach((tensor, values) -> {
+            assertThat(Tensors.largestDifference(actual.get(tensor), values))
+                    .as(tensor)
+                    .isLessThan(TOLERANCE);
+            assertThat(Tensors.largestDifference(first.get(tensor), values))
+                    .as("how far %s moved", tensor)
+                    .isGreaterThan(leastMove.applyAsInt(tensor) * TOLERANCE);
+        });
     }
 }

@@ -1,5 +1,6 @@
 package dev.sparrow.config.internal;
 
+import dev.sparrow.config.BadInputException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -54,6 +55,14 @@ public record TableSettings(
         return tables.stream().map(TableSpec::dim).distinct().count() == 1
                 ? tables.getFirst().dim()
                 : dim;
+    }
+
+    /** For a table that a log is about to size. */
+    public void requireSizeIfIdentity(String name) {
+        if (ids == IdMapping.IDENTITY && rows.isEmpty()) {
+            throw new BadInputException("An identity table needs a row for each id. Set "
+                    + Wording.key("tables", name, "rows") + " to the largest id plus one.");
+        }
     }
 
     /** The table as it is set. If its rows are not, it has the estimated ones, rounded up to whole buckets. In an exact table they only choose the optimizer. */

@@ -1,6 +1,5 @@
 package dev.sparrow.data.internal.events;
 
-import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.input.Dataset;
 import dev.sparrow.data.internal.input.Projection;
@@ -43,7 +42,9 @@ final class EventTimes {
             return MISSING;
         }
         Spelling spelling = spellingByFile.get(block.piece().part().index());
-        double time = cells.isPlain(row, spelling) ? timeOf(cells, row) : timeOf(respelt(block, row, spelling), 0);
+        double time = cells.isPlain(row, spelling)
+                ? timeOf(cells, row)
+                : timeOf(block.respelt(place, column, row, spelling), 0);
         if (Double.isNaN(time)) {
             throw new BadRowException(
                     block.place(row, column) + Wording.quote(cells.string(row)) + " is neither a date nor a number.");
@@ -72,12 +73,5 @@ final class EventTimes {
         double seconds =
                 cells.isText(row) ? TimeText.seconds(cells.text(), cells.from(row), cells.to(row)) : Double.NaN;
         return Double.isNaN(seconds) ? cells.number(row) : seconds;
-    }
-
-    private Cells respelt(CellBlock block, int row, Spelling spelling) {
-        String cell = block.column(place).string(row);
-        return Cells.of(spelling.toPlain(cell)
-                .orElseThrow(() -> new BadInputException(
-                        block.place(row, column) + Wording.quote(cell) + " " + spelling.doubt())));
     }
 }

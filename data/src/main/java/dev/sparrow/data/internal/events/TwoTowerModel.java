@@ -72,7 +72,8 @@ public record TwoTowerModel(ModelSpec model, Map<String, TableLoad> loads) {
     /** An identity table knows an item by its id as a number, and not by its hash. The events have to be writable. */
     public void setKeys(Events events) {
         TableSpec table = model.tables().getFirst();
-        for (int item = 0; table.ids() == IdMapping.IDENTITY && item < events.seenItems(); item++) {
+        int items = table.ids() == IdMapping.IDENTITY ? events.seenItems() : 0;
+        for (int item = 0; item < items; item++) {
             Memory.setLong(
                     events.keys().address(),
                     item,
@@ -82,10 +83,7 @@ public record TwoTowerModel(ModelSpec model, Map<String, TableLoad> loads) {
 
     private static TableSpec itemTable(Events events, String name, Settings settings) {
         TableSettings table = settings.table(name);
-        if (table.ids() == IdMapping.IDENTITY && table.rows().isEmpty()) {
-            throw new BadInputException("An identity table needs a row for each id. Set "
-                    + Wording.key("tables", name, "rows") + " to the largest id plus one.");
-        }
+        table.requireSizeIfIdentity(name);
         return table.toSpec(
                         name,
                         () -> table.ids() == IdMapping.EXACT

@@ -94,7 +94,9 @@ final class HoldoutKeys {
             return NONE;
         }
         Spelling spelling = spellingByFile.get(block.piece().part().index());
-        double time = cells.isPlain(row, spelling) ? time(cells, row) : time(respelt(row, spelling), 0);
+        double time = cells.isPlain(row, spelling)
+                ? time(cells, row)
+                : time(block.respelt(0, column.name(), row, spelling), 0);
         if (Double.isNaN(time)) {
             return bad(row, column instanceof HoldoutColumn.Dates ? "is not a date or a date-time" : "is not a number");
         }
@@ -112,13 +114,6 @@ final class HoldoutKeys {
         double seconds =
                 cells.isText(row) ? TimeText.seconds(cells.text(), cells.from(row), cells.to(row)) : Double.NaN;
         return Double.isNaN(seconds) ? TimeText.secondsOfUnixTime(cells.number(row)) : seconds;
-    }
-
-    private Cells respelt(int row, Spelling spelling) {
-        String cell = block.column(0).string(row);
-        return Cells.of(spelling.toPlain(cell)
-                .orElseThrow(() -> new BadInputException(
-                        block.place(row, column.name()) + Wording.quote(cell) + " " + spelling.doubt())));
     }
 
     private long bad(int row, String fault) {

@@ -54,10 +54,7 @@ record TableRules(DatasetProfile profile, Settings settings) {
         if (users.getFirst() instanceof Column.Numeric) {
             return table.toSpec(name, rowsFor(ids, IdMapping.HASH), IdMapping.HASH);
         }
-        if (table.ids() == IdMapping.IDENTITY && table.rows().isEmpty()) {
-            throw new BadInputException("An identity table needs a row for each id. Set "
-                    + Wording.key("tables", name, "rows") + " to the largest id plus one.");
-        }
+        table.requireSizeIfIdentity(name);
         return table.toSpec(name, () -> rowsFor(ids, table.ids()));
     }
 

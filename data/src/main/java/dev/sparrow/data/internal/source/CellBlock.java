@@ -2,8 +2,10 @@ package dev.sparrow.data.internal.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.encoding.Cells;
+import dev.sparrow.model.internal.encoding.Spelling;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,14 @@ public final class CellBlock {
     /** The start of a message about a cell. */
     public String place(int row, String column) {
         return place(row) + ", column " + Wording.quote(column) + ": ";
+    }
+
+    /** A cell of the column with this place and name, in its plain form. Refuses one that could mean two things. */
+    public Cells respelt(int column, String name, int row, Spelling spelling) {
+        String cell = columns[column].string(row);
+        return Cells.of(spelling.toPlain(cell)
+                .orElseThrow(
+                        () -> new BadInputException(place(row, name) + Wording.quote(cell) + " " + spelling.doubt())));
     }
 
     /** The block as its file has it. The cells may borrow from it. */

@@ -4,8 +4,6 @@ import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes the rows of a call by the very rules of training, and the columns that they share only once. For one thread. */
@@ -29,14 +27,7 @@ public final class ValueEncoder {
         var plain = new RowEncoder(ColumnEncoder.of(model), model.ensemble());
         needsWholeRows = model.ensemble().isPresent();
         List<String> names = plain.columns();
-        IntFunction<Spelling> known = column -> {
-            KnownSpelling spelling = model.schema().spellings().get(names.get(column));
-            return spelling == null ? NumberSpelling.PLAIN : new LoneSpelling(spelling);
-        };
-        Map<String, String> units = model.schema().units();
-        encoder = plain.spelt(
-                column -> new UnitSpelling(known.apply(column), () -> units.getOrDefault(names.get(column), "")),
-                known);
+        encoder = plain.speltAlone(model.schema());
         sharedRow = new EncodedRows(model.rowFormat(), 1);
         List<Column> parts = model.schema().columns().stream()
                 .filter(column -> !(column instanceof Column.Ignored))

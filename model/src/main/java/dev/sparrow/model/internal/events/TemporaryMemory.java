@@ -16,15 +16,12 @@ public final class TemporaryMemory implements AutoCloseable {
 
     /** The zeros are written out, so that a full disk is named now, and does not end the process later. */
     public Buffer allocate(long bytes) {
-        try (FileChannel channel = FileIo.anonymous()) {
+        return mapped(FileChannel.MapMode.READ_WRITE, channel -> {
             var zeros = ByteBuffer.allocate((int) Math.min(bytes, ZEROS_AT_ONCE));
             for (long left = bytes; left > 0; left -= zeros.limit()) {
                 FileIo.writeFully(channel, zeros.clear().limit((int) Math.min(left, ZEROS_AT_ONCE)));
             }
-            return Buffer.of(channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena));
-        } catch (IOException e) {
-            throw Wording.cannot("write a temporary file in", FileIo.temporaryFolder(), e);
-        }
+        });
     }
 
     public Buffer ints(long count) {
@@ -37,9 +34,13 @@ public final class TemporaryMemory implements AutoCloseable {
 
     /** What has been written so, to read. */
     public Buffer written(FileIo.Content content) {
+        return mapped(FileChannel.MapMode.READ_ONLY, content);
+    }
+
+    private Buffer mapped(FileChannel.MapMode mode, FileIo.Content content) {
         try (FileChannel channel = FileIo.anonymous()) {
             content.writeTo(channel);
-            return Buffer.of(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
+            return Buffer.of(channel.map(mode, 0, channel.size(), arena));
         } catch (IOException e) {
             throw Wording.cannot("write a temporary file in", FileIo.temporaryFolder(), e);
         }

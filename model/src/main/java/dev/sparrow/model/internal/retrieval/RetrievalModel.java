@@ -56,7 +56,7 @@ public final class RetrievalModel implements AutoCloseable {
             if (attached.size() <= VECTORS) {
                 try (var tower =
                         new Tower(export, TwoTowers.itemTower(export.model().network()), events, kernels)) {
-                    tower.embedItems(0, vectors);
+                    tower.embedItems(vectors);
                 }
             }
         } catch (RuntimeException | Error e) {

@@ -40,10 +40,10 @@ public final class Tower implements AutoCloseable {
     }
 
     /** For the item's tower: fills the rows with the items from this one on. An id that no event has would only add noise. */
-    void embedItems(int first, Matrix target) {
+    void embedItems(Matrix target) {
         run(target, row -> {
             inputs.addHistory(rows, keys, 0);
-            inputs.addCandidate(rows, first + row, events.count(first + row) > 0, 0);
+            inputs.addCandidate(rows, row, events.count(row) > 0, 0);
             inputs.endRow(rows, 1);
         });
     }

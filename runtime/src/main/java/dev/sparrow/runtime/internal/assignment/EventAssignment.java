@@ -103,7 +103,7 @@ public record EventAssignment(
 
     public static List<Progress.Input> identities(Dataset dataset) {
         return dataset.files().stream()
-                .map(file -> new Progress.Input(file.path().toString(), file.rows(), file.checksum()))
+                .map(file -> RunDatasets.identity(file, file.checksum()))
                 .toList();
     }
 

@@ -278,7 +278,7 @@ public final class RunDatasets implements RunInput {
         return Stream.of(training, validation).flatMap(dataset -> dataset.files().stream());
     }
 
-    private static Progress.Input identity(DatasetPart file, long checksum) {
+    static Progress.Input identity(DatasetPart file, long checksum) {
         return new Progress.Input(file.path().toString(), file.rows(), checksum);
     }
 
