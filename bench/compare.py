@@ -8,9 +8,11 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import billion
+import commands
 import disk
 import distinct
 import events
@@ -18,8 +20,8 @@ import formats
 import history
 import steps
 from results import Limits, Pair, Reach, Within, table
-from sides import DATA, hold_to_avx2, java, log_of, one_core, peer, server_of, settings_of, sparrow, train
-from workloads import BAG_DIM, BAG_IDS, BAGS, SCORED_BATCHES, SCORED_ROWS, WORKLOADS, Workload
+from sides import DATA, hold_to_avx2, java, log_of, one_core, onnx_runtime, peer, server_of, settings_of, sparrow, train
+from workloads import BAG_DIM, BAG_IDS, BAGS, SCORED_ROWS, WORKLOADS, Workload
 
 RATE = "examples_per_second"
 TIERED = WORKLOADS["tiered"]
@@ -29,7 +31,6 @@ CORES = len(os.sched_getaffinity(0))
 class Request(NamedTuple):
     workloads: list[str]
     runs: int
-    vector_bits: int
 
 
 def note(text: str) -> None:
@@ -84,12 +85,12 @@ def kaggle_and_nodes(request: Request) -> Iterator[Pair]:
         theirs = peer("peer.py", "kaggle", log_of(workload)) if "kaggle" in request.workloads else None
         ours = train(workload)
         if theirs:
-            yield trained("`kaggle`", "PyTorch", ours, theirs, Reach(2 if request.vector_bits >= 512 else 1.3))
+            yield trained("`kaggle`", "PyTorch", ours, theirs, Reach(2.2))
         if "nodes" in request.workloads:
             spread = train(workload, "--nodes", "2", "--set", f"train.threads={max(1, CORES // 2)}")
             sent = {name: n / spread["steps"] for name, n in spread["counters"].items() if name.endswith("_sent")}
             note(f"In a step, both nodes together: {sent}")
-            yield trained("`nodes`", "one process", spread, ours, Reach(0.7))
+            yield trained("`nodes`", "one process", spread, ours, Reach(0.85))
 
 
 def step_of_bags(ids_file: str, precision: str) -> dict[str, float]:
@@ -107,8 +108,8 @@ def lookup_and_bags(request: Request) -> Iterator[Pair]:
         rows, others = theirs["distinct_rows"] * BAG_DIM * 4, BAGS * BAG_DIM * 4 + ids * 8
         lookup, step = theirs["lookup"], theirs["lookup"] + theirs["update"]
         for row, seconds, against, reach, moved in (
-            ("`lookup`", ours["lookup"], lookup, Reach(0.9), rows + others),
-            ("`lookup`, with the prefetch", ours["prefetch"] + ours["lookup"], lookup, None, rows + others),
+            ("`lookup`", ours["prefetch"] + ours["lookup"], lookup, Reach(0.9), rows + others),
+            ("`lookup`, without the prefetch", ours["lookup"], lookup, None, rows + others),
             ("`bags`", sum(ours.values()), step, Reach(2.5), 3 * rows + 2 * others),
         ):
             rates = ids / 1e6 / seconds, ids / 1e6 / against
@@ -200,6 +201,33 @@ def quantise(request: Request) -> Iterator[Pair]:
             yield Pair(row, "PyTorch", "M values/s", *rates, Reach(1), traffic=traffic)
 
 
+def score(ours: dict, default: dict, log: Path) -> Iterator[Pair]:
+    peers = {"PyTorch": peer("peer_scoring.py", "score", log), "ONNX Runtime": onnx_runtime(log)}
+    note(f"Seconds of a call: {peers}")
+    for row, batch, seconds, reach in (
+        ("batches of 1", 1, ours["1"], Reach(15)),
+        ("batches of 1, the default model", 1, default["1"], None),
+        ("batches of 256, typed columns", 256, ours["typed"], Reach(2)),
+        ("batches of 256, maps", 256, ours["256"], None),
+    ):
+        against, theirs = min(((name, times[str(batch)]) for name, times in peers.items()), key=lambda side: side[1])
+        yield Pair(f"`score`, {row}", against, "examples/s", batch / seconds, batch / theirs, reach)
+
+
+def command(request: Request) -> Iterator[Pair]:
+    log = log_of(WORKLOADS["small"])
+    for _ in range(request.runs):
+        ours, theirs = commands.train(log), commands.train_vowpal_wabbit(log)
+        note(f"The AUC is {ours.auc:.4f}, and that of Vowpal Wabbit's linear model {theirs.auc:.4f}.")
+        yield Pair("`command`", "Vowpal Wabbit", "s", ours.seconds, theirs.seconds, Reach(2.5, ceiling=math.inf))
+
+
+def predict(request: Request) -> Iterator[Pair]:
+    for export, folder, epoch in commands.predict(log_of(WORKLOADS["small"]), request.runs):
+        for source, seconds in (("an export", export), ("the folder", folder)):
+            yield Pair(f"`predict`, from {source}", "one epoch", "s", seconds, epoch, Reach(0.45, ceiling=math.inf))
+
+
 def score_and_rank(request: Request) -> Iterator[Pair]:
     workload = WORKLOADS["small"]
     # A service scores other rows than the model was trained on, and some of their ids are new.
@@ -216,13 +244,7 @@ def score_and_rank(request: Request) -> Iterator[Pair]:
             sparrow("export", model, "--bits", 8, "--out", default)
         with one_core():
             for _ in range(request.runs if "score" in request.workloads else 0):
-                ours, theirs = java("score", export, log), peer("peer_scoring.py", "score", log)
-                for batch, reach in zip(SCORED_BATCHES, (Reach(5), Reach(2)), strict=True):
-                    rates = [batch / side[str(batch)] for side in (ours, theirs)]
-                    flops = workload.forward_flops() * rates[0] * CORES
-                    yield Pair(f"`score`, batches of {batch}", "PyTorch", "examples/s", *rates, reach, flops=flops)
-                rates = [1 / side["1"] for side in (java("score", default, log), theirs)]
-                yield Pair("`score`, batches of 1, the default model", "PyTorch", "examples/s", *rates, Reach(5))
+                yield from score(java("score", export, log), java("score", default, log), log)
             for _ in range(request.runs if "rank" in request.workloads else 0):
                 ranked = java("rank", export, log)
                 for rank in ("p50", "p99"):
@@ -320,6 +342,8 @@ def parquet_memory(request: Request) -> Iterator[Pair]:
 
 Measurement = Callable[[Request], Iterator[Pair]]
 USUAL: dict[str, Measurement] = {
+    "command": command,
+    "predict": predict,
     "small": small,
     "attention": attention,
     "retrieve": retrieve,
@@ -374,7 +398,7 @@ def main() -> None:
     if arguments.avx2:
         hold_to_avx2()
     machine = java("machine")
-    request = Request(arguments.workloads, arguments.runs, machine["vector_bits"])
+    request = Request(arguments.workloads, arguments.runs)
     pairs = []
     for measurement in dict.fromkeys(MEASUREMENTS[name] for name in request.workloads):
         for pair in measurement(request):
@@ -383,7 +407,7 @@ def main() -> None:
     # A shared machine's speed drifts, so its limits are the better of before and after.
     after = java("machine")
     limits = Limits(*(max(machine[limit], after[limit]) for limit in Limits._fields))
-    print(f"{CORES} cores, {request.vector_bits}-bit vectors, {limits}; medians of {request.runs} runs\n")
+    print(f"{CORES} cores, {machine['vector_bits']}-bit vectors, {limits}; medians of {request.runs} runs\n")
     print(table(pairs, limits))
 
 

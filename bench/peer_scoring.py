@@ -5,10 +5,7 @@ Usage: peer_scoring.py quantise, or peer_scoring.py score LOG.csv. Prints the se
 
 import itertools
 import json
-import statistics
 import sys
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -16,24 +13,11 @@ import torch
 from torch import Tensor, nn
 
 from peer import layers, load_batches, pairs_of, set_up_torch
+from timing import seconds_per_call
 from workloads import DIM, NUMBERS, QUANTISED_SHAPES, SCORED_BATCHES, SCORED_ROWS, TABLE_ROWS, TABLES, WORKLOADS
 
 WIDTHS = {8: "byte", 4: "4bit", 2: "2bit"}
 UPPER, _ = pairs_of(1 + TABLES)
-
-
-def mean_over(call: Callable[[], object], span: float) -> float:
-    start = time.perf_counter()
-    for calls in itertools.count(1):
-        call()
-        if (seconds := time.perf_counter() - start) >= span:
-            return seconds / calls
-    raise AssertionError
-
-
-def seconds_per_call(call: Callable[[], object], warm_up: float, span: float) -> float:
-    mean_over(call, warm_up)
-    return statistics.median(mean_over(call, span) for _ in range(9))
 
 
 def quantise() -> dict[str, float]:

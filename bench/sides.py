@@ -55,6 +55,10 @@ def peer(script: str, *arguments: object) -> dict:
     return run_json(sys.executable, BENCH / script, *arguments, environment=PEER_MALLOC)
 
 
+def onnx_runtime(log: Path) -> dict:
+    return run_json(BENCH / "python", "--peer", "onnxruntime", BENCH / "peer_onnx.py", log, environment=PEER_MALLOC)
+
+
 def log_of(workload: Workload) -> Path:
     options = workload.generate_options()
     log = DATA / f"log-{'-'.join(options[1::2])}.csv"

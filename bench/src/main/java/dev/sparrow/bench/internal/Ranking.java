@@ -56,7 +56,7 @@ final class Ranking {
                 .toList();
     }
 
-    private static ColumnBatch batchOf(List<Map<String, Long>> rows) {
+    static ColumnBatch batchOf(List<Map<String, Long>> rows) {
         ColumnBatch.Builder batch = ColumnBatch.builder(rows.size());
         rows.getFirst()
                 .keySet()
@@ -68,7 +68,7 @@ final class Ranking {
         return batch.build();
     }
 
-    private static void check(double[] scores) {
+    static void check(double[] scores) {
         if (!(scores[0] > 0)) {
             throw new IllegalStateException("A score is no probability");
         }

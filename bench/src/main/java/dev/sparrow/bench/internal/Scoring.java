@@ -2,6 +2,7 @@ package dev.sparrow.bench.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sparrow.model.ColumnBatch;
 import dev.sparrow.model.Scorer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,8 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
-/** Scores the first rows of a generated log, given as maps from column names to longs. The names are interned, as constants in a service are. */
+/** Scores the first rows of a generated log, given as maps from column names to longs, and as typed columns. The names are interned, as constants in a service are. */
 final class Scoring {
     private static final int ROWS = 65_536;
 
@@ -27,14 +29,18 @@ final class Scoring {
                 var next = new AtomicInteger();
                 Runnable call = () -> {
                     int first = next.getAndUpdate(at -> (at + batch) % ROWS);
-                    if (!(scorer.score(rows.subList(first, first + batch))[0] > 0)) {
-                        throw new IllegalStateException("A score is no probability");
-                    }
+                    Ranking.check(scorer.score(rows.subList(first, first + batch)));
                 };
                 seconds.put(
                         String.valueOf(batch),
                         Timing.secondsPerCall(call, Duration.ofSeconds(batch == 1 ? 6 : 3), Duration.ofMillis(200)));
             }
+            List<ColumnBatch> typed = IntStream.range(0, ROWS / 256)
+                    .mapToObj(at -> Ranking.batchOf(rows.subList(256 * at, 256 * at + 256)))
+                    .toList();
+            var next = new AtomicInteger();
+            Runnable call = () -> Ranking.check(scorer.score(typed.get(next.getAndIncrement() % typed.size())));
+            seconds.put("typed", Timing.secondsPerCall(call, Duration.ofSeconds(3), Duration.ofMillis(200)));
         }
         return seconds;
     }

@@ -4,6 +4,7 @@ import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.TrainSettings;
 import dev.sparrow.data.internal.input.Dataset;
+import dev.sparrow.data.internal.input.ParallelScan;
 import dev.sparrow.data.internal.input.Projection;
 import dev.sparrow.data.internal.source.CellBlock;
 import dev.sparrow.model.internal.encoding.CellText;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sparrow.config.internal.FeatureSettings;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.data.internal.input.Dataset;
+import dev.sparrow.data.internal.input.ParallelScan;
 import dev.sparrow.data.internal.input.Projection;
 import dev.sparrow.model.internal.schema.Label;
 import dev.sparrow.model.internal.schema.LeadClock;

@@ -3,6 +3,7 @@ package dev.sparrow.data.internal.infer;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.data.internal.input.Dataset;
+import dev.sparrow.data.internal.input.ParallelScan;
 import dev.sparrow.data.internal.input.Projection;
 import dev.sparrow.data.internal.input.RowMask;
 import dev.sparrow.data.internal.source.BadRowException;

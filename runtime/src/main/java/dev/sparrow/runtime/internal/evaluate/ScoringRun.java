@@ -18,9 +18,7 @@ import dev.sparrow.data.internal.input.Screening;
 import dev.sparrow.data.internal.input.Split;
 import dev.sparrow.data.internal.source.DatasetPart;
 import dev.sparrow.data.internal.source.ReadOptions;
-import dev.sparrow.device.internal.kernel.FrozenKernels;
 import dev.sparrow.model.internal.encoding.CellText;
-import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.explain.Explainer;
 import dev.sparrow.model.internal.explain.Explanation;
 import dev.sparrow.model.internal.explain.FeatureRows;
@@ -28,7 +26,6 @@ import dev.sparrow.model.internal.explain.Importance;
 import dev.sparrow.model.internal.explain.PermutationImportance;
 import dev.sparrow.model.internal.explain.ScorerPool;
 import dev.sparrow.model.internal.export.ExportFile;
-import dev.sparrow.model.internal.export.ExportScorer;
 import dev.sparrow.model.internal.metrics.Evaluation;
 import dev.sparrow.model.internal.metrics.GroupedAuc;
 import dev.sparrow.model.internal.metrics.Scores;
@@ -61,7 +58,7 @@ import java.util.stream.Stream;
 
 /** Scores files with a saved model, through the actors and kernels that trained it, or with an export, as a scorer does. */
 public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, TrainingListener listener) {
-    /** The opened files,  and a way to get the outputs and targets of the rows of them that are not skipped, in order. */
+    /** The opened files, and a way to get the outputs and targets of the rows of them that are not skipped, in order. */
     private record Pass(
             Dataset dataset,
             ModelSpec model,
@@ -270,22 +267,9 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Tra
     private <R> R openExport(boolean withLabel, Function<Pass, R> use) {
         DataSettings data = overrides.settings().data();
         try (var export = Exports.openModel(model);
-                var kernels = new FrozenKernels();
-                var scorer = new ExportScorer(export, kernels);
                 var dataset = openDataset(export.model(), data, withLabel)) {
-
-            var rows = new EncodedRows(export.model().rowFormat(), Dataset.BLOCK_ROWS);
-            float[] targets = new float[export.model().rowFormat().targetFloats()];
-            return use.apply(new Pass(dataset, export.model(), export::hasRowFor, (encoder, scores) -> {
-                for (long block = 0; block < dataset.blocks(); block++) {
-                    encoder.encode(block, rows);
-                    scorer.score(rows, (row, outputs) -> {
-                        rows.copyTargets(row, targets);
-                        scores.accept(outputs, targets);
-                    });
-                    dataset.report("scoring", block + 1, dataset.blocks());
-                }
-            }));
+            return use.apply(
+                    new Pass(dataset, export.model(), export::hasRowFor, new ExportPass(export, threads())::run));
         }
     }
 

@@ -1,6 +1,5 @@
-package dev.sparrow.data.internal.infer;
+package dev.sparrow.data.internal.input;
 
-import dev.sparrow.data.internal.input.Dataset;
 import dev.sparrow.device.internal.cpu.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -12,17 +11,17 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Reads a log on several threads. Results and faults come back in the order of the rows, whatever the threads. */
-final class ParallelScan {
+public final class ParallelScan {
     private static final int CELLS_PER_TASK = 1 << 16;
     private static final int TASKS_PER_THREAD = 4;
 
     /** The blocks from {@code first} up to {@code end}, which all belong to one of the log's paths. */
-    record Blocks(int path, long first, long end) {}
+    public record Blocks(int path, long first, long end) {}
 
     private ParallelScan() {}
 
     /** Each thread gets a scanner of its own. The calling thread takes the results. */
-    static <R> void run(
+    public static <R> void run(
             Dataset dataset, String pass, int threads, Supplier<Function<Blocks, R>> newScanner, Consumer<R> onResult) {
         int blocksPerTask = Math.max(
                 1,
