@@ -6,6 +6,7 @@ import dev.sparrow.config.internal.Names;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.encoding.Cells;
 import dev.sparrow.model.internal.encoding.InputColumns;
+import dev.sparrow.model.internal.encoding.JsonCells;
 import dev.sparrow.model.internal.encoding.UnscorableRowException;
 import java.io.IOException;
 import java.util.HashSet;
@@ -135,24 +136,15 @@ final class InstanceReader {
 
     private void readValue(JsonParser parser, Cells cells, int column, int row) throws IOException {
         if (!parser.isExpectedStartArrayToken()) {
-            readSingle(parser, cells);
+            JsonCells.addSingle(parser, cells);
             return;
         }
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             if (parser.currentToken().isStructStart()) {
                 throw UnscorableRowException.at(row, columns.name(column), "a list may hold only single values.");
             }
-            readSingle(parser, cells.items());
+            JsonCells.addSingle(parser, cells.items());
         }
         cells.endList();
-    }
-
-    /** A number keeps its digits, so no id passes through floating point. */
-    private static void readSingle(JsonParser parser, Cells cells) throws IOException {
-        switch (parser.currentToken()) {
-            case VALUE_NULL -> cells.addMissing();
-            case VALUE_STRING -> cells.addText(Cells.TEXT, parser.getText());
-            default -> cells.addText(Cells.PLAIN_TEXT, parser.getText());
-        }
     }
 }

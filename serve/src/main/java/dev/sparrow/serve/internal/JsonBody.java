@@ -7,9 +7,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.io.JsonEOFException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.model.internal.encoding.JsonCells;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
@@ -21,11 +20,8 @@ final class JsonBody {
     /** The body's object and its list of instances stand around a row. */
     private static final int AROUND_A_ROW = 2;
 
-    static final JsonFactory FACTORY = JsonFactory.builder()
-            // Python writes NaN for a missing number.
-            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+    static final JsonFactory FACTORY = JsonCells.factory()
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(ServerLimits.NESTING + AROUND_A_ROW)
@@ -70,23 +66,9 @@ final class JsonBody {
             JsonLocation place = e.getLocation();
             throw Refusal.badRequest("The body is not JSON that Sparrow can read"
                     + (place == null ? "" : ", at line " + place.getLineNr() + ", character " + place.getColumnNr())
-                    + ": " + Wording.printable(reason(e)) + ".");
+                    + ": " + JsonCells.reason(e) + ".");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    /** The library's words, without those that name its own classes and options. */
-    private static String reason(JsonProcessingException fault) {
-        String text = String.valueOf(fault.getOriginalMessage());
-        if (fault instanceof JsonEOFException) {
-            return "it ends in the middle of a value";
-        }
-        if (text.startsWith("Document nesting depth")) {
-            return "its objects and lists are nested over " + ServerLimits.NESTING + " deep";
-        }
-        return text.replaceFirst(", from `[^`]*`", "")
-                .replaceFirst(
-                        "(?s)(: enable `| \\(for | \\(start marker| \\(not recognized as| \\(consider enabling).*", "");
     }
 }

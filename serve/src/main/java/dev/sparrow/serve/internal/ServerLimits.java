@@ -2,6 +2,7 @@ package dev.sparrow.serve.internal;
 
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.model.internal.encoding.JsonCells;
 import java.time.Duration;
 
 /**
@@ -20,7 +21,7 @@ public record ServerLimits(int bodyBytes, int rows, int threads, int waiting) {
     public static final int WAITING = 64;
 
     /** As in a JSON Lines file, counted from a row's own object. */
-    static final int NESTING = 64;
+    static final int NESTING = JsonCells.NESTING;
 
     static final int CONNECTIONS = 1024;
 

@@ -3,12 +3,12 @@ package dev.sparrow.data.internal.json;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.source.BadRowException;
 import dev.sparrow.data.internal.source.Limits;
 import dev.sparrow.data.internal.source.TypedColumns;
 import dev.sparrow.model.internal.encoding.Cells;
+import dev.sparrow.model.internal.encoding.JsonCells;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -106,11 +106,8 @@ public final class JsonRecord {
             if (parser.nextToken() != null) {
                 throw new BadRowException("it goes on after its object.");
             }
-        } catch (JsonEOFException _) {
-            throw new BadRowException("it ends in the middle of its object.");
         } catch (JsonProcessingException e) {
-            throw new BadRowException(
-                    "this is not JSON that Sparrow can read: " + Wording.printable(JsonRows.reason(e)) + ".");
+            throw new BadRowException("this is not JSON that Sparrow can read: " + JsonCells.reason(e) + ".");
         }
     }
 }
