@@ -12,7 +12,6 @@ import dev.sparrow.runtime.testing.JsonObject;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -20,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -91,7 +91,7 @@ class KafkaTest {
                     broker.start();
                     trainer.await("can be read now");
                 }
-                producer.send(new ProducerRecord<>("killed", "not json"));
+                send(producer, "killed", List.of("not json"));
                 send("killed", sent, sent += BURST);
                 // The kill comes while a checkpoint is being written, or just after a version, with more events under
                 // way.
@@ -172,9 +172,7 @@ class KafkaTest {
             transactional.initTransactions();
             for (int batch = 0; batch < 4; batch++) {
                 transactional.beginTransaction();
-                Clicks.events(300 * batch, 300 * batch + 300)
-                        .forEach(event -> transactional.send(new ProducerRecord<>("gaps", event)));
-                transactional.flush();
+                send(transactional, "gaps", Clicks.events(300 * batch, 300 * batch + 300));
                 if (batch % 2 == 0) {
                     transactional.commitTransaction();
                 } else {
@@ -213,7 +211,7 @@ class KafkaTest {
         }
         broker.create("late", 1);
         try (var fresh = broker.producer(Map.of())) {
-            Clicks.events(300, 1000).forEach(event -> fresh.send(new ProducerRecord<>("late", event)));
+            send(fresh, "late", Clicks.events(300, 1000));
         }
         assertThat(until(1000, broker.source("late")).train(model).examples()).isEqualTo(1000);
         assertThat(notes).anyMatch(line -> line.contains("another topic than before"));
@@ -246,7 +244,7 @@ class KafkaTest {
         broker.create("clicks", 2);
         try (Watched trainer = Watched.sparrow(List.of(), commands.getFirst());
                 Watched server = Watched.sparrow(List.of(), commands.get(1), "--port", 0)) {
-            Clicks.events(0, 300).forEach(event -> producer.send(new ProducerRecord<>("clicks", event)));
+            send(producer, "clicks", Clicks.events(0, 300));
             String curl = page.stream()
                     .filter(line -> line.startsWith("curl "))
                     .findFirst()
@@ -257,7 +255,7 @@ class KafkaTest {
             server.await(trainer.await("Published step 3 .* version (\\w+)"));
             JsonObject before = JsonObject.parse(Sparrow.shell(curl));
 
-            producer.send(new ProducerRecord<>("clicks", page.get(page.indexOf("```json") + 1)));
+            send(producer, "clicks", List.of(page.get(page.indexOf("```json") + 1)));
             String version = trainer.await("Published step 4 .* version (\\w+)");
             server.await(version);
             JsonObject after = JsonObject.parse(Sparrow.shell(curl));
@@ -302,14 +300,21 @@ class KafkaTest {
     }
 
     private static void send(String topic, int from, int to) throws Exception {
-        List<Future<?>> sent = new ArrayList<>();
-        for (int number = from; number < to; number++) {
-            String event = Clicks.event(number)
-                    .replace("}", Wording.format(", \"once\": \"e%1$d\", \"twice\": \"e%1$d\"}", number));
-            sent.add(producer.send(new ProducerRecord<>(topic, "k" + number, event)));
-        }
-        for (Future<?> each : sent) {
-            each.get();
+        send(
+                producer,
+                topic,
+                IntStream.range(from, to)
+                        .mapToObj(number -> Clicks.event(number)
+                                .replace("}", Wording.format(", \"once\": \"e%1$d\", \"twice\": \"e%1$d\"}", number)))
+                        .toList());
+    }
+
+    /** Returns once the broker has them. Their keys spread them over the partitions. */
+    private static void send(KafkaProducer<String, String> by, String topic, List<String> events) throws Exception {
+        for (Future<?> sent : events.stream()
+                .map(event -> by.send(new ProducerRecord<>(topic, event, event)))
+                .toList()) {
+            sent.get();
         }
     }
 }

@@ -26,7 +26,6 @@ public final class ValueEncoder {
     public ValueEncoder(ModelSpec model) {
         var plain = new RowEncoder(ColumnEncoder.of(model), model.ensemble());
         needsWholeRows = model.ensemble().isPresent();
-        List<String> names = plain.columns();
         encoder = plain.speltAlone(model.schema());
         sharedRow = new EncodedRows(model.rowFormat(), 1);
         List<Column> parts = model.schema().columns().stream()
