@@ -146,7 +146,15 @@ final class ParsedCells {
     }
 
     private void readSpelt(int row, Cells cells, int cell, Spelling spelling) {
-        if (cells.isEmpty(cell)) {
+        long count = readsNumbers ? CellText.plainCount(cells.text(), cells.from(cell), cells.to(cell)) : -1;
+        if (count >= 0) {
+            // Most cells of most logs are such, and the tests for all else would each be mispredicted at their ends.
+            addNumber(row, (double) count);
+            if (readsIds) {
+                addId(CellText.idOfCount(count));
+            }
+            addHex(cells.text(), cells.from(cell), cells.to(cell));
+        } else if (cells.isEmpty(cell)) {
             counts.blanks++;
             counts.emptyBags++;
             numbers[row] = Double.NaN;

@@ -1,6 +1,7 @@
 package dev.sparrow.data.internal.spelling;
 
 import dev.sparrow.model.internal.encoding.Spelling;
+import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,17 +25,22 @@ final class LazySpelling implements Spelling {
 
     @Override
     public Optional<String> toPlain(String cell) {
-        return decided().toPlain(cell);
+        return needsNoDecision(cell) ? Optional.of(cell) : decided().toPlain(cell);
     }
 
     @Override
     public String guess(String cell) {
-        return decided().guess(cell);
+        return needsNoDecision(cell) ? cell : decided().guess(cell);
     }
 
     @Override
     public String doubt() {
         return decided().doubt();
+    }
+
+    private boolean needsNoDecision(String cell) {
+        byte[] text = cell.getBytes(StandardCharsets.UTF_8);
+        return screen.isSurelyPlain(text, 0, text.length);
     }
 
     private Spelling decided() {

@@ -134,6 +134,16 @@ public final class CellText {
         return count >= 0 ? (double) count : anyNumber(text, from, to);
     }
 
+    /** The value of up to eight digits with no zero in front, or else -1. Such a cell means the same in every spelling. */
+    public static long plainCount(byte[] text, int from, int to) {
+        return to - from > 1 && text[from] == '0' ? -1 : shortCount(text, from, to);
+    }
+
+    /** As {@link #id}, for the cell of a {@link #plainCount}. */
+    public static long idOfCount(long count) {
+        return WholeIds.hash(count);
+    }
+
     /** The value of one to eight digits, or -1. A loop would be mispredicted at nearly every cell's end. */
     private static long shortCount(byte[] text, int from, int to) {
         if (from == to || to - from > Long.BYTES || from + Long.BYTES > text.length) {

@@ -14,6 +14,7 @@ import dev.sparrow.model.internal.saved.Checkpoints;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.ModelFolder;
 import dev.sparrow.model.internal.saved.Progress;
+import dev.sparrow.model.internal.saved.RunFigures;
 import dev.sparrow.model.internal.schema.Targets;
 import dev.sparrow.planner.internal.Plan;
 import dev.sparrow.planner.internal.PlanText;
@@ -292,6 +293,9 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
                 assignment = ending.await();
             }
             meters.checkpointed(assignment.stepsDone());
+            if (assignment.task() == Assignment.Task.EVALUATE) {
+                finished = assignment.manifest().map(Manifest::read);
+            }
         }
     }
 
@@ -476,9 +480,13 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
         }
     }
 
+    /** The model is read back while the workers score the test rows. */
     private void finish(Manifest changes) {
-        Manifest manifest = checkpoints.finish(changes, stats.orElseThrow().figures());
-        finished = Optional.of(manifest);
-        assignment = assignment.from(folder.files().finished(), manifest, Assignment.Task.EVALUATE);
+        Assignment before = assignment;
+        RunFigures measured = stats.orElseThrow().figures();
+        publishing = Optional.of(new Background<>(
+                "sparrow-publish",
+                () -> before.from(
+                        folder.files().finished(), checkpoints.finish(changes, measured), Assignment.Task.EVALUATE)));
     }
 }
