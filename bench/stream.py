@@ -129,13 +129,15 @@ def measure(stack: ExitStack, folder: Path, log: Path, minutes: float, rate: int
     with log.open() as lines:
         names = next(lines).strip().split(",")
         rows = [dict(zip(names, next(lines).strip().split(","), strict=True)) for _ in range(100)]
+    # The log comes round again and again, so the model knows its rows by heart, and scores them 0 or 1 whatever the id.
+    blank = dict.fromkeys(names)
     loader, prober, done = Caller(url), Caller(url), threading.Event()
     load = threading.Thread(target=loader.load, args=(rows, done), daemon=True)
     load.start()
     delays, sizes = [], []
     began = time.monotonic()
     while time.monotonic() - began < 60 * minutes:
-        delays.append(freshness(prober, producer, rows[0], f"probe-{len(delays)}"))
+        delays.append(freshness(prober, producer, blank, f"probe-{len(delays)}"))
         sizes.append((anonymous_mib(trainer), anonymous_mib(server), folder_mib(model), folder_mib(live)))
         time.sleep(max(0, began + PROBE_SECONDS * len(delays) - time.monotonic()))
     if not load.is_alive():

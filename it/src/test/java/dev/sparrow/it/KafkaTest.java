@@ -205,6 +205,13 @@ class KafkaTest {
         broker.create("late", 2);
         send("late", 0, 300);
         assertThat(run.get().examples()).isEqualTo(300);
+        // It stops with offsets still to read, which must not be taken from the new topic.
+        send("late", 300, 3000);
+        long before = until(301, broker.source("late"))
+                .set("train.checkpoint-every", "1")
+                .train(model)
+                .examples();
+        assertThat(before).isLessThan(3000);
 
         try (Admin admin = broker.admin()) {
             admin.deleteTopics(List.of("late")).all().get();
@@ -213,7 +220,9 @@ class KafkaTest {
         try (var fresh = broker.producer(Map.of())) {
             send(fresh, "late", Clicks.events(300, 1000));
         }
-        assertThat(until(1000, broker.source("late")).train(model).examples()).isEqualTo(1000);
+        assertThat(until(before + 700, broker.source("late")).train(model).examples())
+                .isEqualTo(before + 700);
+        assertThat(notes).noneMatch(line -> line.contains("dropped"));
         assertThat(notes).anyMatch(line -> line.contains("another topic than before"));
     }
 

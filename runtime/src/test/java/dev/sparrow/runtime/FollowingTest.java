@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.model.Scorer;
 import dev.sparrow.model.internal.published.PublishedFolder;
 import dev.sparrow.model.internal.published.PublishedManifest;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -44,10 +46,8 @@ class FollowingTest {
     @Test
     void stopsAndTiersChangeNoWeightAndTheLastVersionIsTheModel() {
         Clicks.put(in, "a", Clicks.events(0, 20_000));
-        Clicks.put(in, "b", Clicks.events(20_000, 30_050));
-        TrainingResult whole = until(30_050, following()).train(root.resolve("whole"));
-        assertThat(whole.auc().orElseThrow()).isGreaterThan(0.75);
-
+        // It ends with a whole batch, so no lull cuts one.
+        Clicks.put(in, "b", Clicks.events(20_000, 25_600));
         Path stopped = root.resolve("stopped");
         assertThat(until(1, following().publish(published)).train(stopped).examples())
                 .isLessThan(20_000);
@@ -58,8 +58,11 @@ class FollowingTest {
                                 .set("tables.user.storage", "ssd")
                                 .set("tables.user.cache-rows", "256"))
                 .train(stopped);
+        Clicks.put(in, "c", Clicks.events(25_600, 30_050));
         TrainingResult last = until(30_050, following().publish(published).set("prefetch.depth", "0"))
                 .train(stopped);
+        TrainingResult whole = until(30_050, following()).train(root.resolve("whole"));
+        assertThat(whole.auc().orElseThrow()).isGreaterThan(0.75);
 
         assertThat(last.examples()).isEqualTo(30_050);
         assertThat(last.weightsDigest())
@@ -86,6 +89,11 @@ class FollowingTest {
         TrainingResult again = following().replay(root.resolve("live")).train(root.resolve("again"));
         assertThat(again.examples()).isEqualTo(1200);
         assertThat(again.weightsDigest()).isEqualTo(first.weightsDigest());
+
+        FileIo.deleteTree(in.resolve("600.jsonl"));
+        refused(
+                () -> following().replay(root.resolve("live")).train(root.resolve("short")),
+                "but its run learnt 1,200");
     }
 
     @Test
@@ -132,6 +140,16 @@ class FollowingTest {
     }
 
     @Test
+    void aStopLearnsTheShortBatchOfAStreamThatHasCaughtUp() {
+        Clicks.put(in, "a", Clicks.events(0, 20_010));
+        var looks = new AtomicInteger();
+        // The supervisor asks every 50 ms while nothing comes.
+        Trainer trainer =
+                following().set("publish.every", "1d").stopWhen(() -> learnt >= 19_968 && looks.incrementAndGet() > 60);
+        assertThat(trainer.train(root.resolve("model")).examples()).isEqualTo(20_010);
+    }
+
+    @Test
     void aChildReadsOnFromWhereItsParentStopped() {
         Clicks.put(in, "a", Clicks.events(0, 500));
         until(500, following()).train(root.resolve("parent"));
@@ -156,7 +174,7 @@ class FollowingTest {
         TrainingResult result = until(1000, following()).train(root.resolve("model"));
         JsonObject json = JsonObject.parse(result.toJson());
         assertThat(List.of(json.getInt("examples"), json.getInt("bad_records"), json.getInt("bad_files")))
-                .containsExactly(1000, 3, 1);
+                .containsExactly(1000, 4, 0);
         assertThat(Files.readString(root.resolve("model/sparrow-stream/set-aside.jsonl")))
                 .contains("0-stray.jsonl", "a.jsonl, line 1:", "line 2, column", "dear");
     }

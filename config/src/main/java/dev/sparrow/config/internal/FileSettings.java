@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
  * @param columnMarks by column, for files that do not show one
  * @param columnOrders likewise
  * @param columnUnits by column, the only unit that its numbers may have
- * @param skipsBrokenLines whether a line of JSON that cannot be parsed is only a bad row, and not the end of its file
+ * @param skipsBrokenLines whether a line of JSON that cannot be parsed, or one of CSV with a stray quote, is only a bad row, and not the end of its file
  */
 public record FileSettings(
         Optional<String> separator,

@@ -31,7 +31,7 @@ public final class Parts {
     }
 
     /** Spark's rule. Markers, checksums and unfinished copies do not count, but a partition such as {@code _c0=1} does. */
-    static boolean counts(String name) {
+    public static boolean counts(String name) {
         return !(name.startsWith(".") || (name.startsWith("_") && !name.contains("=")) || name.endsWith("._COPYING_"));
     }
 

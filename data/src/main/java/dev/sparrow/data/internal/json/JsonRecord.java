@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -45,6 +46,11 @@ public final class JsonRecord {
 
     /** Why a file could not have it as a row. */
     public Optional<String> fault() {
+        return fault(Set.of(), List.of());
+    }
+
+    /** The same for a file with these columns, of which the {@code singles} hold no lists. */
+    Optional<String> fault(Set<String> columns, List<String> singles) {
         Set<String> names = new HashSet<>();
         try (JsonParser parser = parser()) {
             walk(parser, name -> {
@@ -54,10 +60,12 @@ public final class JsonRecord {
                 if (name.length() > TypedColumns.LONGEST_NAME) {
                     throw new BadRowException("the name " + Wording.quote(name) + " is too long.");
                 }
-                // A parser checks only the strings that it is asked for.
-                for (int depth = parser.currentToken().isStructStart() ? 1 : 0; depth > 0; parser.finishToken()) {
-                    JsonToken token = parser.nextToken();
-                    depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+                boolean isList = parser.isExpectedStartArrayToken();
+                if (isList && JsonRows.skipList(parser) && columns.contains(name)) {
+                    throw JsonRows.nested(name);
+                }
+                if (isList && singles.contains(name)) {
+                    throw new BadRowException(Wording.quote(name) + " is a list, where the other rows have a number.");
                 }
                 parser.finishToken();
             });
@@ -78,8 +86,12 @@ public final class JsonRecord {
         }
     }
 
-    public void writeTo(OutputStream output) throws IOException {
-        output.write(text, from, to - from);
+    /** Call it only if it has no fault. Its line ends then lie between values, and can go. */
+    public void writeAsLine(OutputStream output) throws IOException {
+        for (int at = from; at < to; at++) {
+            output.write(text[at] == '\n' || text[at] == '\r' ? ' ' : text[at]);
+        }
+        output.write('\n');
     }
 
     public static BadRowException twice(String column) {

@@ -61,8 +61,7 @@ final class JsonRows {
             String name = parser.currentName();
             while (parser.nextToken() != JsonToken.END_ARRAY) {
                 if (parser.currentToken().isStructStart()) {
-                    throw new BadRowException("the list " + Wording.quote(name)
-                            + " holds lists or objects, which no feature is made of.");
+                    throw nested(name);
                 }
                 JsonCells.addSingle(parser, cells.items());
             }
@@ -70,5 +69,22 @@ final class JsonRows {
         } else {
             JsonCells.addSingle(parser, cells);
         }
+    }
+
+    /** Reads to the end of the list that the parser stands at, and returns whether it holds lists or objects. */
+    static boolean skipList(JsonParser parser) throws IOException {
+        boolean isNested = false;
+        // A parser checks only the strings that it is asked for.
+        for (int depth = 1; depth > 0; parser.finishToken()) {
+            JsonToken token = parser.nextToken();
+            isNested |= token.isStructStart();
+            depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+        }
+        return isNested;
+    }
+
+    static BadRowException nested(String column) {
+        return new BadRowException(
+                "the list " + Wording.quote(column) + " holds lists or objects, which no feature is made of.");
     }
 }

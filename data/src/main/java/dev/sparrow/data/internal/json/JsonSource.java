@@ -15,8 +15,11 @@ import dev.sparrow.data.internal.source.Source;
 import dev.sparrow.model.internal.encoding.Cells;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** JSON objects, one after another or in one array. A number keeps its digits, so no id passes through floating point. */
@@ -34,7 +37,9 @@ public record JsonSource(Content content, BlockIndex index, Shape description) i
         LINES
     }
 
-    public record Shape(Header header, Layout layout, BlockIndex.Range blocks, long rows, long checksum)
+    /** A row is bad if it has a list in one of the {@code singles}. */
+    public record Shape(
+            Header header, Layout layout, List<String> singles, BlockIndex.Range blocks, long rows, long checksum)
             implements Source.Description {
         @Override
         public Source attach(Content content, BlockIndex index) {
@@ -52,15 +57,28 @@ public record JsonSource(Content content, BlockIndex index, Shape description) i
 
     public static JsonSource open(Content content, int from, Indexing indexing) throws IOException {
         long checksum = content.checksum(0, content.size());
-        var survey = new JsonSurvey(content, from, indexing);
-        try {
-            return new JsonSource(content, indexing.index(), survey.ofObjects(checksum));
-        } catch (BadInputException e) {
-            if (!indexing.options().files().skipsBrokenLines() || survey.spansLines()) {
-                throw e;
+        return new JsonSource(content, indexing.index(), survey(content, from, indexing, checksum));
+    }
+
+    /** Most files have no bad line, and are read in one piece, which is quicker. */
+    private static Shape survey(Content content, int from, Indexing indexing, long checksum) throws IOException {
+        if (indexing.options().files().skipsBrokenLines()) {
+            List<String> notes = new ArrayList<>();
+            var first = new JsonSurvey(content, from, indexing.with(notes::add), true);
+            try {
+                Shape shape = first.ofObjects(checksum);
+                if (!first.hasOddRows()) {
+                    notes.forEach(indexing.note());
+                    return shape;
+                }
+            } catch (BadInputException _) {
+                // Either way below meets the fault again.
             }
-            return new JsonSource(content, indexing.index(), new JsonSurvey(content, from, indexing).ofLines(checksum));
+            if (!first.spansLines()) {
+                return new JsonSurvey(content, from, indexing, true).ofLines(checksum);
+            }
         }
+        return new JsonSurvey(content, from, indexing, false).ofObjects(checksum);
     }
 
     @Override
@@ -114,9 +132,10 @@ public record JsonSource(Content content, BlockIndex index, Shape description) i
         }
     }
 
-    private static void readLines(BlockIndex.Span span, int rows, Map<String, Cells> wanted, CellBlock target) {
+    private void readLines(BlockIndex.Span span, int rows, Map<String, Cells> wanted, CellBlock target) {
         byte[] text = target.text();
         long line = span.firstLine();
+        Set<String> columns = Set.copyOf(header().columns());
         for (int row = 0, from = BlockIndex.Span.START, to = from; row < rows; from = ++to, line++) {
             while (to < span.end() && text[to] != '\n') {
                 to++;
@@ -125,7 +144,8 @@ public record JsonSource(Content content, BlockIndex index, Shape description) i
             if (!record.isBlank()) {
                 int at = row++;
                 target.setLine(at, line);
-                record.fault().ifPresentOrElse(fault -> target.setFault(at, fault), () -> record.read(wanted::get));
+                record.fault(columns, description.singles())
+                        .ifPresentOrElse(fault -> target.setFault(at, fault), () -> record.read(wanted::get));
                 fillUp(target, at);
             }
         }

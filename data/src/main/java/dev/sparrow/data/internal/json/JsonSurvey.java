@@ -10,30 +10,27 @@ import dev.sparrow.data.internal.source.Content;
 import dev.sparrow.data.internal.source.Header;
 import dev.sparrow.data.internal.source.Indexing;
 import dev.sparrow.data.internal.source.Limits;
-import dev.sparrow.data.internal.source.TypedColumns;
 import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.util.BitSet;
 
 /** The first pass through a JSON file. It finds the columns, the blocks and every fault of the syntax. */
 final class JsonSurvey {
     private final Content content;
     private final int from;
     private final Indexing indexing;
-    private final TypedColumns columns;
-    private final BitSet seen = new BitSet();
+    private final JsonColumns columns;
     private boolean isArray;
     private boolean isIndented;
     private long rows;
     private long rowStart;
     private long rowLine;
 
-    /** The text starts at {@code from}. */
-    JsonSurvey(Content content, int from, Indexing indexing) {
+    /** The text starts at {@code from}. If it {@code forgives}, a few odd rows do not decide a column. */
+    JsonSurvey(Content content, int from, Indexing indexing, boolean forgives) {
         this.content = content;
         this.from = from;
         this.indexing = indexing;
-        columns = new TypedColumns(content.path());
+        columns = new JsonColumns(content.path(), forgives);
     }
 
     JsonSource.Shape ofObjects(long checksum) throws IOException {
@@ -49,6 +46,11 @@ final class JsonSurvey {
     /** Whether what {@link #ofObjects} has read is laid out otherwise than with one object on each line. */
     boolean spansLines() {
         return isIndented || (isArray && rows > 0);
+    }
+
+    /** Whether a column would be another if it did not have to suit every row. */
+    boolean hasOddRows() {
+        return columns.hasOddRows();
     }
 
     /** Takes each line that is not blank for a row, sound or not. */
@@ -83,21 +85,16 @@ final class JsonSurvey {
         if (record.fault().isEmpty()) {
             try (JsonParser parser = record.parser()) {
                 parser.nextToken();
-                noteRow(parser);
+                columns.addRow(parser, this::place);
             }
         }
-    }
-
-    private void noteRow(JsonParser parser) throws IOException {
-        seen.clear();
-        JsonRows.walk(parser, "", name -> note(parser, name));
     }
 
     private JsonSource.Shape shape(BlockIndex.Writer index, JsonSource.Layout layout, long checksum)
             throws IOException {
         index.add(content.size(), rowLine);
-        columns.note().ifPresent(indexing.note());
-        return new JsonSource.Shape(columns.header(false), layout, index.finish(), rows, checksum);
+        Header header = columns.header(rows, indexing.options().keysMayLack(), indexing.note());
+        return new JsonSource.Shape(header, layout, columns.singles(), index.finish(), rows, checksum);
     }
 
     private JsonSource.Shape ofObjects(JsonParser parser, long checksum) throws IOException {
@@ -114,7 +111,7 @@ final class JsonSurvey {
             if (index.startsBlock(rows)) {
                 index.add(from + rowStart, rowLine);
             }
-            noteRow(parser);
+            columns.addRow(parser, this::place);
             requireWithinLimit(parser);
             isIndented |= rows == 0 && parser.currentTokenLocation().getLineNr() > rowLine;
         }
@@ -124,36 +121,6 @@ final class JsonSurvey {
                             + ": the file goes on after its array. Write one array, or one object on each line.");
         }
         return shape(index, isArray ? JsonSource.Layout.ARRAY : JsonSource.Layout.OBJECTS, checksum);
-    }
-
-    private void note(JsonParser parser, String name) throws IOException {
-        int column = columns.position(name);
-        if (seen.get(column)) {
-            throw TypedColumns.twice(place(), name);
-        }
-        seen.set(column);
-        switch (parser.currentToken()) {
-            case VALUE_NUMBER_FLOAT -> columns.setType(column, Header.Type.FRACTIONS);
-            case VALUE_STRING -> {
-                parser.finishToken();
-                if (columns.type(column) != Header.Type.FRACTIONS) {
-                    columns.setType(column, Header.Type.TEXT);
-                }
-            }
-            case START_ARRAY -> noteItems(parser, name);
-            default -> {}
-        }
-    }
-
-    private void noteItems(JsonParser parser, String name) throws IOException {
-        while (parser.nextToken() != JsonToken.END_ARRAY) {
-            if (parser.currentToken().isStructStart()) {
-                columns.leaveOut(name);
-                parser.skipChildren();
-            } else {
-                parser.finishToken();
-            }
-        }
     }
 
     private void requireWithinLimit(JsonParser parser) {

@@ -14,9 +14,19 @@ import java.util.stream.Stream;
  * @param label the name of the first, or its position from 0
  * @param otherColumns all but the label, in the order of training; empty while they are not known
  * @param labelled whether each row needs a label, so that one with nothing but separators can be no example
+ * @param keysMayLack whether a JSON file may lack a column altogether, as a small part of a stream may by chance
  */
-public record ReadOptions(FileSettings files, Optional<String> label, List<String> otherColumns, boolean labelled) {
+public record ReadOptions(
+        FileSettings files, Optional<String> label, List<String> otherColumns, boolean labelled, boolean keysMayLack) {
     public static final ReadOptions NONE = new ReadOptions(FileSettings.AUTO, Optional.empty(), List.of(), false);
+
+    public ReadOptions(FileSettings files, Optional<String> label, List<String> otherColumns, boolean labelled) {
+        this(files, label, otherColumns, labelled, false);
+    }
+
+    public ReadOptions forStream() {
+        return new ReadOptions(files, label, otherColumns, labelled, true);
+    }
 
     public static ReadOptions forTraining(DataSettings data) {
         return new ReadOptions(data.files(), data.label(), List.of(), true);
@@ -37,7 +47,7 @@ public record ReadOptions(FileSettings files, Optional<String> label, List<Strin
         List<String> others = first.columns().stream()
                 .filter(column -> !column.equals(name.get()))
                 .toList();
-        return new ReadOptions(files, name, others, labelled);
+        return new ReadOptions(files, name, others, labelled, keysMayLack);
     }
 
     /** Whether it is the label or one of the other columns. */

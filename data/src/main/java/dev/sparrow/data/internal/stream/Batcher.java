@@ -49,6 +49,8 @@ final class Batcher {
     private long badFiles;
     private int told;
     private long toldAt;
+    private volatile boolean holdsBack;
+    private volatile boolean isHurried;
 
     Batcher(
             EventStream stream,
@@ -105,9 +107,17 @@ final class Batcher {
         return portion(true);
     }
 
+    /** If it has caught up and holds a short batch back, it now ends that. Returns whether it has ever been made to. For any thread. */
+    boolean hurry() {
+        if (holdsBack) {
+            isHurried = true;
+        }
+        return isHurried;
+    }
+
     /** Returns false at the end of a replay. Only the time spent waiting for events counts toward a lull, so a backlog has none. */
     private boolean moveOn() {
-        Journal.Move move = journal.next(stream, batch.size() > 0 && waited.compareTo(patience) > 0);
+        Journal.Move move = journal.next(stream, batch.size() > 0 && (isHurried || waited.compareTo(patience) > 0));
         if (move instanceof Journal.Entry(List<Place> found)) {
             if (found.isEmpty()) {
                 endBatch();
@@ -117,6 +127,7 @@ final class Batcher {
         } else if (batch.size() > 0) {
             waited = waited.plus(journal.nap());
         }
+        holdsBack = move == Journal.Pause.WAIT && batch.size() > 0;
         return move != Journal.Pause.END;
     }
 

@@ -23,7 +23,10 @@ public final class EventFeed implements AutoCloseable {
     private final AppendLog setAside;
     private final BlockingQueue<Portion> portions = new ArrayBlockingQueue<>(1);
     private final Background<Boolean> reader;
+    private final Batcher batcher;
+    private final int batchSize;
     private volatile long lag;
+    private boolean isDrained;
 
     /** It goes on from {@code start}, and keeps its lists in {@code folder}. {@code note} is called on its own thread. */
     public EventFeed(
@@ -47,8 +50,9 @@ public final class EventFeed implements AutoCloseable {
             stream.close();
             throw e;
         }
-        var batcher = new Batcher(stream, journal, setAside, model, settings, start, note);
-        reader = new Background<>("sparrow-stream", () -> read(batcher));
+        batcher = new Batcher(stream, journal, setAside, model, settings, start, note);
+        batchSize = settings.train().batchSize();
+        reader = new Background<>("sparrow-stream", () -> read());
     }
 
     /** Empty if none comes within this time. It throws what has stopped the reading. */
@@ -64,6 +68,16 @@ public final class EventFeed implements AutoCloseable {
             Thread.currentThread().interrupt();
             throw Threads.interrupted();
         }
+    }
+
+    /** For a run that stops: the portions up to the short batch that it has held back, if it has caught up. It reads no backlog. */
+    public Optional<Portion> drain() {
+        Optional<Portion> next = isDrained || !batcher.hurry()
+                ? Optional.empty()
+                : next(journal.nap().plus(KafkaClients.TIMEOUT));
+        isDrained = next.filter(portion -> portion.batches().stream().allMatch(batch -> batch.size() == batchSize))
+                .isEmpty();
+        return next;
     }
 
     /** The events that were known to wait when the last portion was read. For any thread. */
@@ -86,7 +100,7 @@ public final class EventFeed implements AutoCloseable {
         }
     }
 
-    private boolean read(Batcher batcher) throws InterruptedException {
+    private boolean read() throws InterruptedException {
         Portion portion;
         do {
             portion = batcher.next();

@@ -11,16 +11,12 @@ import dev.sparrow.device.internal.cpu.Threads;
 import dev.sparrow.model.internal.saved.StreamPosition.Place;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Opens the files that a folder gains, one at a time, in any format that training reads. For one thread. */
 final class FolderFiles implements Lookout {
-    /** A writer that fills a buffer pauses in the middle of a line. */
-    private static final Duration OPEN_LINE_PATIENCE = Duration.ofSeconds(5);
-
     private final Path folder;
     private final ReadOptions options;
     private final Places places;
@@ -29,6 +25,7 @@ final class FolderFiles implements Lookout {
     private Optional<Place> opened = Optional.empty();
     private Optional<String> fault = Optional.empty();
     private boolean endsInOpenLine;
+    private boolean isPlainText;
     private boolean isRetry;
 
     FolderFiles(Path folder, ReadOptions options, PublishSettings publish, Places places, Consumer<String> note) {
@@ -42,11 +39,19 @@ final class FolderFiles implements Lookout {
     public List<Place> look() {
         for (Optional<Place> next = lookout.next(); next.isPresent(); next = lookout.next()) {
             Place file = next.get();
+            long start = System.nanoTime();
             open(file);
-            if (!lookout.hasChanged(file) && !(endsInOpenLine && lookout.postpone(file, OPEN_LINE_PATIENCE))) {
-                return List.of(file.between(
-                        file.next(),
-                        Math.max(file.next(), dataset.map(Dataset::rows).orElse(0L))));
+            long rows = dataset.map(Dataset::rows).orElse(0L);
+            if (lookout.settle(file, endsInOpenLine)) {
+                return List.of(file.between(file.next(), Math.max(file.next(), rows)));
+            }
+            long wholeRows = !isPlainText ? 0 : endsInOpenLine ? rows - 1 : rows;
+            if (lookout.takeIfOverdue(file, System.nanoTime() - start) && wholeRows > file.next()) {
+                // With no time, it is not taken for read.
+                var part = new Place(file.name(), file.identity(), file.next(), wholeRows, file.bytes(), 0);
+                opened = Optional.of(part.between(0, 0));
+                endsInOpenLine = false;
+                return List.of(part);
             }
         }
         close();
@@ -58,7 +63,8 @@ final class FolderFiles implements Lookout {
         if (!opened.equals(Optional.of(found.between(0, 0)))) {
             open(found);
         }
-        isRetry = places.get(found.name()).equals(opened);
+        isRetry =
+                places.get(found.name()).filter(FileStamp.of(found)::hasFailed).isPresent();
         return places.begin(found);
     }
 
@@ -99,14 +105,15 @@ final class FolderFiles implements Lookout {
         close();
         opened = Optional.of(file.between(0, 0));
         fault = Optional.empty();
+        isPlainText = false;
         endsInOpenLine = false;
         Path path = folder.resolve(file.name());
         try {
             dataset = Optional.of(Dataset.open(List.of(path), options));
             InputFile last = dataset.get().files().getLast().file();
-            endsInOpenLine = last.source() instanceof Source.ByRow
-                    && last.content().copyStart().isEmpty()
-                    && last.content().bytes(last.content().size() - 1, 1)[0] != '\n';
+            isPlainText = last.source() instanceof Source.ByRow
+                    && last.content().copyStart().isEmpty();
+            endsInOpenLine = isPlainText && last.content().bytes(last.content().size() - 1, 1)[0] != '\n';
         } catch (IOException e) {
             fault = Optional.ofNullable(Wording.cannot("read", path, e).getMessage());
         } catch (BadInputException e) {

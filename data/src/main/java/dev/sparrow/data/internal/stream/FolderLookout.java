@@ -10,59 +10,71 @@ import dev.sparrow.model.internal.saved.StreamPosition.Place;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HexFormat;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import java.util.zip.CRC32C;
+import java.util.stream.StreamSupport;
 
-/**
- * Finds the files of a folder that have rows still to read. A file is known by its name and its first bytes, so one that grows or
- * is renamed is not read twice, and one that is replaced is read anew. For one thread.
- */
+/** Finds the files of a folder that have rows still to read, and says when each is fit to be read. For one thread. */
 final class FolderLookout {
-    static final int MOST_FILES = 100_000;
+    private static final int MOST_FILES = 100_000;
 
     /** A file that is being written changes more often than this. */
     private static final long STILL_NANOS = TimeUnit.SECONDS.toNanos(1);
-
-    private static final int HEAD_BYTES = 1 << 16;
-    /** So many files that have left are remembered, in case they come back. */
-    private static final int MOST_GONE = 10_000;
-    /** A log that is rotated may have grown just before. Only so many of the latest files are tried for that. */
-    private static final int MOST_ROTATED = 16;
+    /** A writer that fills a buffer pauses in the middle of a line. */
+    private static final long OPEN_LINE_NANOS = TimeUnit.SECONDS.toNanos(5);
+    /** A log that is never still is read as far as it goes, after so long. */
+    private static final long RESTLESS_NANOS = TimeUnit.SECONDS.toNanos(3);
 
     private static final Pattern UNFINISHED = Pattern.compile("(?i).*\\.(tmp|temp|part|partial|inprogress|crdownload)");
 
-    private record Stamp(long bytes, long modified) {
-        static Stamp of(Place place) {
-            return new Stamp(place.bytes(), place.modified());
+    /** A file that waits to be read. Times are those of {@link System#nanoTime}. */
+    private static final class Waiting {
+        FileStamp stamp;
+        long stillSince = System.nanoTime();
+        long patience = STILL_NANOS;
+        /** When it is read even if it is not still. */
+        long overdueAt = System.nanoTime() + RESTLESS_NANOS;
+
+        Waiting(FileStamp stamp) {
+            this.stamp = stamp;
+        }
+
+        void see(FileStamp now) {
+            if (!now.equals(stamp)) {
+                stamp = now;
+                stillSince = System.nanoTime();
+                patience = STILL_NANOS;
+            }
+        }
+
+        /** A file server's clock may be ahead of this one. */
+        boolean isStill() {
+            long age = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - stamp.modified();
+            return Math.max(age, System.nanoTime() - stillSince) >= patience;
+        }
+
+        boolean isOverdue() {
+            return System.nanoTime() - overdueAt >= 0;
         }
     }
 
-    /** Since when a file has been as it is, and how long it has to stay so. */
-    private record Sighting(Stamp stamp, long since, long patience) {}
-
     private final Path folder;
     private final Places places;
+    private final KnownFiles known;
     private final Consumer<String> note;
     private final long napNanos;
     private final Deque<String> due = new ArrayDeque<>();
-    private final Map<String, Sighting> sightings = new HashMap<>();
-    /** The places whose names now lead to no file, or to a changed one. */
-    private final Deque<Place> displaced = new ArrayDeque<>();
-
+    private final Map<String, Waiting> waiting = new HashMap<>();
+    private final Set<String> tried = new HashSet<>();
     private long nextListing = System.nanoTime();
     private String trouble = "";
 
@@ -70,10 +82,11 @@ final class FolderLookout {
         this.folder = folder;
         this.places = places;
         this.note = note;
+        known = new KnownFiles(folder, places, note);
         napNanos = Journal.napFor(publish).toNanos();
     }
 
-    /** The next file as it is now, with the row to go on from. Its end is left to whoever opens it. */
+    /** The next file as it is now, with the row to go on from. */
     Optional<Place> next() {
         if (due.isEmpty() && System.nanoTime() - nextListing >= 0) {
             long start = System.nanoTime();
@@ -83,26 +96,39 @@ final class FolderLookout {
         }
         while (!due.isEmpty()) {
             String name = due.remove();
-            Optional<Place> found = stampOf(name)
-                    .filter(requireNonNull(sightings.get(name)).stamp()::equals)
-                    .map(stamp -> identify(name, stamp));
-            if (found.isPresent()) {
-                return found;
+            Optional<FileStamp> stamp = FileStamp.of(folder.resolve(name));
+            if (stamp.isPresent()) {
+                requireNonNull(waiting.get(name)).see(stamp.get());
+                return Optional.of(known.identify(name, stamp.get()));
             }
         }
         return Optional.empty();
     }
 
-    /** Has the file wait until it has been still for so long. Returns false if it has been already. */
-    boolean postpone(Place file, Duration patience) {
-        Sighting seen = requireNonNull(sightings.get(file.name()));
-        var longer = new Sighting(seen.stamp(), seen.since(), patience.toNanos());
-        sightings.put(file.name(), longer);
-        return !isStill(longer);
+    /** Whether the file that {@link #next} gave seems to be whole. If so, it no longer waits. */
+    boolean settle(Place file, boolean endsInOpenLine) {
+        Waiting own = requireNonNull(waiting.get(file.name()));
+        own.patience = endsInOpenLine ? OPEN_LINE_NANOS : STILL_NANOS;
+        boolean isWhole = own.isStill() && !hasChanged(file);
+        if (isWhole) {
+            waiting.remove(file.name());
+            tried.add(file.name());
+        }
+        return isWhole;
+    }
+
+    /** Whether a file that is not whole is to be read all the same. Opening it took so long, and takes at most a tenth of the time. */
+    boolean takeIfOverdue(Place file, long openingNanos) {
+        Waiting own = requireNonNull(waiting.get(file.name()));
+        boolean isOverdue = own.isOverdue();
+        if (isOverdue) {
+            own.overdueAt = System.nanoTime() + Math.max(RESTLESS_NANOS, 10 * openingNanos);
+        }
+        return isOverdue;
     }
 
     boolean hasChanged(Place file) {
-        return !stampOf(file.name()).equals(Optional.of(Stamp.of(file)));
+        return !FileStamp.of(folder.resolve(file.name())).equals(Optional.of(FileStamp.of(file)));
     }
 
     int waitingFiles() {
@@ -110,15 +136,15 @@ final class FolderLookout {
     }
 
     private void list() {
-        Map<String, Stamp> present = new LinkedHashMap<>();
+        Map<String, FileStamp> present = new LinkedHashMap<>();
         try {
             if (!Files.isDirectory(folder)) {
                 throw new BadInputException(folder + " is gone.");
             }
             for (Path file : Parts.of(folder)) {
                 String name = folder.relativize(file).toString();
-                if (!UNFINISHED.matcher(name).matches()) {
-                    stampOf(name).filter(stamp -> stamp.bytes() > 0).ifPresent(stamp -> present.put(name, stamp));
+                if (!UNFINISHED.matcher(name).matches() && !isSecondName(file)) {
+                    FileStamp.of(file).filter(stamp -> stamp.bytes() > 0).ifPresent(stamp -> present.put(name, stamp));
                 }
             }
             trouble = "";
@@ -133,102 +159,40 @@ final class FolderLookout {
             throw new BadInputException(folder + " holds over " + Wording.count(MOST_FILES)
                     + " files, which is the limit for --follow. Move the old ones out of it, and start the run again.");
         }
-        forgetOldest(present);
-        sightings.keySet().retainAll(present.keySet());
+        known.compare(present);
+        waiting.keySet().retainAll(present.keySet());
+        tried.retainAll(present.keySet());
         present.forEach(this::consider);
     }
 
-    private void forgetOldest(Map<String, Stamp> present) {
-        List<Place> gone = places.all().stream()
-                .filter(place -> !present.containsKey(place.name()))
-                .toList();
-        gone.subList(0, Math.max(0, gone.size() - MOST_GONE)).forEach(place -> places.forget(place.name()));
-        displaced.clear();
-        places.all().stream()
-                .filter(place -> !Stamp.of(place).equals(present.get(place.name())))
-                .forEach(displaced::addFirst);
+    /** A link such as {@code latest.csv} to another file of the folder. */
+    private boolean isSecondName(Path file) {
+        try {
+            Path target = Files.isSymbolicLink(file) ? file.toRealPath() : file;
+            Path root = target.equals(file) ? folder : folder.toRealPath();
+            return !target.equals(file)
+                    && target.startsWith(root)
+                    && StreamSupport.stream(root.relativize(target).spliterator(), false)
+                            .allMatch(part -> Parts.counts(part.toString()));
+        } catch (IOException _) {
+            return true;
+        }
     }
 
-    private void consider(String name, Stamp stamp) {
-        Optional<Place> known = places.get(name).filter(place -> Stamp.of(place).equals(stamp));
-        // One that could not be read gets one more try after each start.
-        if (known.filter(place -> place.unread() == 0 && (place.end() > 0 || sightings.containsKey(name)))
-                .isPresent()) {
+    private void consider(String name, FileStamp stamp) {
+        Optional<Place> place = places.get(name);
+        Optional<Place> same = place.filter(before -> FileStamp.of(before).equals(stamp));
+        // One that was set aside gets one more try after each start.
+        if (same.filter(before -> before.unread() == 0).isPresent()
+                || (tried.contains(name) && place.filter(stamp::hasFailed).isPresent())) {
             return;
         }
-        Sighting seen = sightings.compute(
-                name,
-                (_, before) -> before != null && before.stamp().equals(stamp)
-                        ? before
-                        : new Sighting(stamp, System.nanoTime(), STILL_NANOS));
-        if (known.filter(place -> place.unread() > 0).isPresent()) {
+        Waiting own = waiting.computeIfAbsent(name, _ -> new Waiting(stamp));
+        own.see(stamp);
+        if (same.isPresent()) {
             due.addFirst(name);
-        } else if (isStill(seen)) {
+        } else if (own.isStill() || own.isOverdue()) {
             due.add(name);
-        }
-    }
-
-    /** A file server's clock may be ahead of this one. */
-    private static boolean isStill(Sighting seen) {
-        long age = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis())
-                - seen.stamp().modified();
-        return Math.max(age, System.nanoTime() - seen.since()) >= seen.patience();
-    }
-
-    private Place identify(String name, Stamp stamp) {
-        byte[] head = headOf(name, stamp);
-        Predicate<Place> isSame =
-                place -> place.bytes() <= stamp.bytes() && place.identity().equals(checksum(head, place.bytes()));
-        Optional<Place> named = places.get(name);
-        Optional<Place> earlier = named.filter(isSame)
-                .or(() -> Stream.concat(
-                                displaced.stream()
-                                        .filter(place -> Stamp.of(place).equals(stamp)),
-                                displaced.stream().limit(MOST_ROTATED).filter(place -> place.bytes() < stamp.bytes()))
-                        .filter(isSame)
-                        .findFirst());
-        if (named.isPresent() && !named.equals(earlier)) {
-            // It may turn up under another name. No path has two slashes in a row.
-            Place old = named.get();
-            var retired = new Place(
-                    name + "//" + old.identity(), old.identity(), old.next(), old.next(), old.bytes(), old.modified());
-            places.forget(name);
-            places.put(retired);
-            displaced.remove(old);
-            displaced.addFirst(retired);
-        }
-        long next = earlier.map(Place::next).orElse(0L);
-        earlier.filter(old -> !old.name().equals(name)).ifPresent(old -> {
-            places.forget(old.name());
-            displaced.remove(old);
-            places.put(new Place(name, old.identity(), next, next, old.bytes(), 0));
-        });
-        return new Place(name, checksum(head, stamp.bytes()), next, next, stamp.bytes(), stamp.modified());
-    }
-
-    /** Empty if it cannot be read, which opening the file will explain. */
-    private byte[] headOf(String name, Stamp stamp) {
-        try (var input = Files.newInputStream(folder.resolve(name))) {
-            return input.readNBytes((int) Math.min(stamp.bytes(), HEAD_BYTES));
-        } catch (IOException _) {
-            return new byte[0];
-        }
-    }
-
-    private static String checksum(byte[] head, long fileBytes) {
-        var checksum = new CRC32C();
-        checksum.update(head, 0, (int) Math.min(head.length, fileBytes));
-        return HexFormat.of().toHexDigits((int) checksum.getValue());
-    }
-
-    /** Empty for what has just gone, and for a pipe. */
-    private Optional<Stamp> stampOf(String name) {
-        try {
-            return Optional.of(Files.readAttributes(folder.resolve(name), BasicFileAttributes.class))
-                    .filter(BasicFileAttributes::isRegularFile)
-                    .map(file -> new Stamp(file.size(), file.lastModifiedTime().to(TimeUnit.NANOSECONDS)));
-        } catch (IOException _) {
-            return Optional.empty();
         }
     }
 }

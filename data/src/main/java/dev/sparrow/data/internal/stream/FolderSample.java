@@ -35,7 +35,7 @@ final class FolderSample implements Sample {
     FolderSample(Path folder, Settings settings, Consumer<String> note) {
         this.folder = folder;
         this.note = note;
-        options = ReadOptions.forTraining(settings.data());
+        options = ReadOptions.forTraining(settings.data()).forStream();
         files = new FolderFiles(folder, options, settings.publish(), places, note);
     }
 

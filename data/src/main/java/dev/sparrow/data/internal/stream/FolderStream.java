@@ -39,7 +39,8 @@ final class FolderStream implements EventStream {
     FolderStream(Path folder, ModelSpec model, Settings settings, Places places, Consumer<String> note) {
         files = new FolderFiles(
                 folder,
-                ReadOptions.forScoring(settings.data().files(), model.schema(), true),
+                ReadOptions.forScoring(settings.data().files(), model.schema(), true)
+                        .forStream(),
                 settings.publish(),
                 places,
                 note);
@@ -116,10 +117,9 @@ final class FolderStream implements EventStream {
 
     /** A file that is being written again is not counted: it comes up once it is still. */
     private Met giveUp(String reason) {
-        file = file.between(next, next);
-        return files.isRetry() || files.lookout().hasChanged(file)
-                ? State.END
-                : new SetAside(reason, true, Optional.empty());
+        boolean isCounted = !files.isRetry() && !files.lookout().hasChanged(file);
+        file = FileStamp.failed(file.between(next, next));
+        return isCounted ? new SetAside(reason, true, Optional.empty()) : State.END;
     }
 
     private void readBlock() {

@@ -36,12 +36,18 @@ final class KafkaClients implements AutoCloseable {
     private final Consumer<String> note;
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Admin admin;
+    /** The innermost cause is not shown, since it may quote a password. */
+    private final String hint;
+
     private String trouble = "";
 
     KafkaClients(StreamSource.Topic topic, KafkaSettings settings, Consumer<String> note) {
         this.topic = topic;
         this.note = note;
         Properties properties = propertiesOf(topic, settings);
+        hint = properties.containsKey("sasl.jaas.config")
+                ? "Check the address, and the file that kafka.config names, above all its sasl.jaas.config: the module's name, the quotes and the last semicolon."
+                : "Check the address, and the file that kafka.config names.";
         admin = refusing(() -> Admin.create(properties));
         try {
             consumer = refusing(
@@ -113,7 +119,7 @@ final class KafkaClients implements AutoCloseable {
                                     + (e.getCause() == null
                                             ? ""
                                             : ": " + e.getCause().getMessage()))
-                            + ". Check the address, and the file that kafka.config names.",
+                            + ". " + hint,
                     e);
         }
     }
@@ -132,6 +138,9 @@ final class KafkaClients implements AutoCloseable {
                 properties.load(reader);
             } catch (IOException e) {
                 throw Wording.cannot("read", file, e);
+            } catch (IllegalArgumentException e) {
+                throw new BadInputException(
+                        file + " is not a file of properties. Write each backslash in it twice.", e);
             }
         });
         // The place in the topic is the checkpoint's alone, whatever the file says.

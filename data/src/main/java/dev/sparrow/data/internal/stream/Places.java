@@ -28,7 +28,7 @@ public final class Places {
         change.place().ifPresentOrElse(place -> byName.put(change.name(), place), () -> byName.remove(change.name()));
     }
 
-    Optional<Place> get(String name) {
+    public Optional<Place> get(String name) {
         return Optional.ofNullable(byName.get(name));
     }
 

@@ -78,9 +78,21 @@ final class RecordEncoder {
         Optional<Cells> exact = byName.get(name);
         Cells column =
                 (exact != null ? exact : byFoldedName.getOrDefault(Names.fold(name), Optional.empty())).orElse(null);
+        if (exact == null && column == null) {
+            requireNoColumnAround(name);
+        }
         if (column != null && column.size() > 0) {
             throw JsonRecord.twice(name);
         }
         return column;
+    }
+
+    private void requireNoColumnAround(String name) {
+        for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
+            if (byName.getOrDefault(name.substring(0, dot), Optional.empty()).isPresent()) {
+                throw new BadRowException(
+                        "column " + Wording.quote(name.substring(0, dot)) + ": an object is no value of a column.");
+            }
+        }
     }
 }

@@ -32,9 +32,8 @@ final class TopicLookout {
     }
 
     List<Place> look() {
-        List<Place> unfinished = own().filter(place -> place.unread() > 0).toList();
-        if (!unfinished.isEmpty() || System.nanoTime() - lookedAt < napNanos) {
-            return unfinished;
+        if (System.nanoTime() - lookedAt < napNanos) {
+            return List.of();
         }
         lookedAt = System.nanoTime();
         return clients.describe().flatMap(this::find).orElse(List.of());
@@ -61,6 +60,10 @@ final class TopicLookout {
         if (!gone.isEmpty()) {
             note.accept(topic + " is another topic than before, under the same name. It is read from its start.");
             gone.forEach(place -> places.forget(place.name()));
+        }
+        List<Place> unfinished = own().filter(place -> place.unread() > 0).toList();
+        if (!unfinished.isEmpty()) {
+            return Optional.of(unfinished);
         }
         List<TopicPartition> all = described.partitions().stream()
                 .map(each -> new TopicPartition(topic.name(), each.partition()))

@@ -53,8 +53,7 @@ final class TopicSample implements Sample {
             for (ConsumerRecord<byte[], byte[]> record; events < wanted && (record = records.next()) != null; ) {
                 JsonRecord json = TopicStream.jsonOf(record);
                 if (json.fault().isEmpty()) {
-                    json.writeTo(output);
-                    output.write('\n');
+                    json.writeAsLine(output);
                     events++;
                 }
             }

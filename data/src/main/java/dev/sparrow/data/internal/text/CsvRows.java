@@ -21,6 +21,7 @@ final class CsvRows {
     private int start;
     private int cells;
     private int misquotedCell;
+    private boolean hasStrayQuote;
     private long line;
     private long nextLine;
 
@@ -46,6 +47,7 @@ final class CsvRows {
         start = at;
         cells = 0;
         misquotedCell = 0;
+        hasStrayQuote = false;
         int end;
         do {
             readPlainCells();
@@ -93,6 +95,9 @@ final class CsvRows {
     /** Null for a row whose cells may be read. */
     @Nullable
     String fault(int columns, boolean checksUtf8) {
+        if (hasStrayQuote) {
+            return "a quote is opened and not closed. Inside quotes, a quote is written twice.";
+        }
         if (misquotedCell > 0) {
             return "cell " + misquotedCell
                     + " goes on after its closing quote. Inside quotes, a quote is written twice.";
@@ -144,6 +149,12 @@ final class CsvRows {
 
     /** Undoes doubled quotes in place. */
     private int readQuoted(int from) {
+        int stray = syntax.endOfStray(text, from, Math.min(limit, start + Limits.ROW_BYTES));
+        if (stray >= 0) {
+            addCell(from, stray);
+            hasStrayQuote = true;
+            return stray;
+        }
         int read = from;
         int written = from;
         while (read < limit

@@ -9,10 +9,11 @@ import java.util.Arrays;
  * @param separator one ASCII sign, or one twice; empty for lines that have neither cells nor quotes, and may be comments
  * @param dropsEmptyRows whether a line of nothing but separators, as spreadsheets write, counts as blank
  * @param header the header line as {@link #bare} gives it, or empty. It counts as blank where files were joined
+ * @param endsStrayQuotes whether a quote that is never properly closed spoils only its own line
  */
-public record CsvSyntax(String separator, boolean dropsEmptyRows, String header) {
+public record CsvSyntax(String separator, boolean dropsEmptyRows, String header, boolean endsStrayQuotes) {
     static final byte QUOTE = '"';
-    static final CsvSyntax WHOLE_LINES = new CsvSyntax("", false, "");
+    static final CsvSyntax WHOLE_LINES = new CsvSyntax("", false, "", false);
 
     private static final byte[] UTF_8_MARK = "\ufeff".getBytes(StandardCharsets.UTF_8);
 
@@ -77,6 +78,29 @@ public record CsvSyntax(String separator, boolean dropsEmptyRows, String header)
         return !separator.isEmpty()
                 && (before == recordStart
                         || (start >= recordStart && text[start] == sign() && text[before - 1] == sign()));
+    }
+
+    /**
+     * For a quoted cell whose text starts at {@code from}: the end of its first line, if its quote is a stray one; else -1. A real
+     * cell of several lines ends at its closing quote.
+     */
+    int endOfStray(byte[] text, int from, int to) {
+        int lineEnd = -1;
+        for (int at = from; endsStrayQuotes; at++) {
+            at = Bytes.findOrLineEnd(QUOTE, text, at, to);
+            if (at >= to) {
+                return lineEnd < 0 ? to : lineEnd;
+            }
+            if (text[at] == '\n') {
+                lineEnd = lineEnd < 0 ? at : lineEnd;
+            } else if (at + 1 < to && text[at + 1] == QUOTE) {
+                at++;
+            } else {
+                int next = skipPadding(text, at + 1, to);
+                return next == to || endsCell(text, next, to) ? -1 : lineEnd;
+            }
+        }
+        return -1;
     }
 
     private int endOfHeader(byte[] text, int from, int to) {

@@ -30,7 +30,7 @@ record FirstRecords(CsvSyntax syntax, List<Line> lines) {
 
     /** Unless {@code text} is the whole file, its last record is cut off, and is left out if there is another. */
     static FirstRecords read(byte[] text, int from, boolean isWhole, String separator) {
-        var syntax = new CsvSyntax(separator, true, "");
+        var syntax = new CsvSyntax(separator, true, "", false);
         var cursor = new CsvRows(syntax, Arrays.copyOf(text, text.length + Bytes.PADDING), from, text.length, 1);
         List<Line> lines = new ArrayList<>();
         while (lines.size() < LINES && cursor.next() && (isWhole || lines.isEmpty() || cursor.end() < text.length)) {

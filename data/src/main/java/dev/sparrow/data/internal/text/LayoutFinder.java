@@ -129,14 +129,15 @@ final class LayoutFinder {
                     ? head.syntax().bare(text, first.start(), first.end())
                     : "";
             return new Layout(
-                    new CsvSyntax(separator, options.labelled(), line),
+                    new CsvSyntax(
+                            separator, options.labelled(), line, options.files().skipsBrokenLines()),
                     header(first, below),
                     first.end(),
                     first.nextNumber());
         }
         note.accept(path + " is read as having no header, so its columns are named by position, from 0.");
         return new Layout(
-                new CsvSyntax(separator, options.labelled(), ""),
+                new CsvSyntax(separator, options.labelled(), "", options.files().skipsBrokenLines()),
                 positions(first.width()),
                 first.start(),
                 first.number());

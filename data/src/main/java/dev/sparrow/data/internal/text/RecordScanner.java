@@ -151,6 +151,10 @@ final class RecordScanner {
     }
 
     private int afterQuoted(int from, int to) {
+        int stray = syntax.endOfStray(text, from, to);
+        if (stray >= 0) {
+            return stray;
+        }
         long opened = nextLine;
         for (int at = from; (at = Bytes.findOrLineEnd(CsvSyntax.QUOTE, text, at, to)) < to; at++) {
             if (text[at] == '\n') {

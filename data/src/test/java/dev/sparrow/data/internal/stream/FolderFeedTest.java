@@ -9,6 +9,7 @@ import dev.sparrow.data.internal.infer.BatchRoom;
 import dev.sparrow.data.internal.infer.Inference;
 import dev.sparrow.data.internal.input.Dataset;
 import dev.sparrow.data.internal.source.ReadOptions;
+import dev.sparrow.device.internal.cpu.Background;
 import dev.sparrow.model.internal.encoding.CellText;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.saved.Progress;
@@ -182,6 +183,63 @@ class FolderFeedTest {
         assertThat(read(7)).isEqualTo(numbers(0, 7));
         long room = BatchRoom.streamLoads(model, SETTINGS.train()).get("tags").idsPerBatch();
         assertThat(batchSizes).hasSizeGreaterThan(1).allMatch(size -> (long) size * CellText.LONGEST_LIST <= room);
+    }
+
+    @Test
+    void anOddRowCostsOnlyItself() throws IOException {
+        put(
+                "a.csv",
+                HEADER + rows(0, 100) + "1,\"7,a\n" + rows(100, 400) + "1,7,\"b\n" + "0,400,\"a|\nb\"\n" + "1,\"7\n"
+                        + rows(401, 410));
+        put("b.jsonl", json(410, 420) + "{\"y\": 1, \"n\": 7, \"tags\": [{\"id\": 1}]}\n" + json(420, 430));
+        put("c.jsonl", "{\"y\": 1, \"n\": 430}\n");
+        restart();
+        assertThat(read(431)).isEqualTo(numbers(0, 431));
+        assertThat(setAside()).hasSize(4).noneMatch(line -> line.contains("\"whole_file\":true"));
+    }
+
+    @Test
+    void aFileThatGetsShorterOrASecondNameIsNotReadAgain() throws IOException {
+        put("a.csv", HEADER + rows(0, 8000));
+        restart();
+        assertThat(read(8000)).hasSize(8000);
+        put("a.csv", HEADER + rows(0, 7999));
+        Files.createSymbolicLink(folder.resolve("latest.csv"), Path.of("a.csv"));
+        put("z.csv", HEADER + rows(8000, 8001));
+        assertThat(read(1)).containsExactly(8000L);
+    }
+
+    @Test
+    void aLogThatIsNeverStillIsReadUpToItsLastWholeLine() throws Exception {
+        Path log = Files.writeString(folder.resolve("log.csv"), HEADER + rows(0, 16) + "1,1");
+        restart();
+        try (var _ = new Background<>("writer", () -> {
+            while (!Thread.currentThread().isInterrupted()) {
+                Files.setLastModifiedTime(log, FileTime.from(Instant.now()));
+            }
+            return true;
+        })) {
+            assertThat(read(16)).isEqualTo(numbers(0, 16));
+        }
+        put("log.csv", HEADER + rows(0, 16) + "1,16,a\n");
+        assertThat(read(1)).containsExactly(16L);
+    }
+
+    @Test
+    void aFileThatLeavesHalfReadIsNamed() throws IOException {
+        put("a.csv", HEADER + rows(0, 200));
+        restart();
+        int first = read(1).size();
+        feed.close();
+        Files.move(folder.resolve("a.csv"), root.resolve("away.csv"));
+        put("b.csv", HEADER + rows(200, 201));
+        restart();
+        assertThat(read(1)).containsExactly(200L);
+        assertThat(notes)
+                .anyMatch(line -> line.contains("a.csv has left") && line.contains(" " + (200 - first) + " rows"));
+        Files.move(root.resolve("away.csv"), folder.resolve("a.csv"));
+        restart();
+        assertThat(read(200 - first)).isEqualTo(numbers(first, 200));
     }
 
     private void restart() {

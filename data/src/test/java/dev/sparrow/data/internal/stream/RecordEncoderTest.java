@@ -17,6 +17,7 @@ import dev.sparrow.data.internal.source.BadRowException;
 import dev.sparrow.data.internal.source.ReadOptions;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.encoding.RowsFile;
+import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
@@ -25,6 +26,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -82,6 +85,9 @@ class RecordEncoderTest {
 
     static Stream<Arguments> badRecords() {
         return Stream.of(
+                Arguments.of("{\"y\": [[true]], \"w\": 1, \"user\": 1}", "\"y\" holds lists"),
+                Arguments.of("{\"y\": true, \"w\": 1, \"tags\": [{\"id\": 1}]}", "\"tags\" holds lists"),
+                Arguments.of("{\"y\": true, \"w\": 1, \"price\": [1, 2]}", "column \"price\""),
                 Arguments.of("hello", "not JSON"),
                 Arguments.of("[1, 2]", "not a JSON object"),
                 Arguments.of("{\"y\": true, \"w\": 1, \"user\":", "middle"),
@@ -101,15 +107,34 @@ class RecordEncoderTest {
             List<String> lines = new ArrayList<>(SOUND);
             lines.add(at, bad);
             assertThat(bytesOf(encodeFile(lines))).isEqualTo(bytesOf(encodeFile(SOUND)));
+            try (Dataset dataset = open(lines)) {
+                assertThat(kindsOf(Inference.infer(dataset, SETTINGS).model())).containsAllEntriesOf(kindsOf(model));
+            }
         }
     }
 
     @Test
     void aRecordThatNoModelCouldLearnFromIsBad() {
         assertRefused("", "not a JSON object");
+        assertRefused("{\"y\": true, \"w\": 1, \"price\": 1, \"user\": {\"id\": 1}}", "an object is no value");
         assertRefused("{\"y\": true, \"w\": 1}", "none of the model's columns");
         assertRefused("{\"y\": true, \"w\": 1, \"tags\": [[\"a\"]]}", "\"tags\" holds lists");
         assertRefused("{\"y\": true, \"w\": 1e11, \"user\": 1}", "so large");
+    }
+
+    @Test
+    void theKeysOfAMapOfIdsAreNoColumns() throws IOException {
+        List<String> lines = IntStream.range(0, 20_000)
+                .mapToObj(n -> "{\"y\": " + n % 2 + ", \"ad\": 1, \"seen\": {\"r" + n + "\": 1}}")
+                .toList();
+        try (Dataset dataset = open(lines)) {
+            assertThat(dataset.header().columns()).containsExactly("y", "ad");
+        }
+    }
+
+    private static Map<String, Object> kindsOf(ModelSpec model) {
+        return model.schema().columns().stream()
+                .collect(Collectors.toMap(Column::name, Object::getClass, (first, _) -> first));
     }
 
     private void assertRefused(String bad, String reason) {

@@ -27,7 +27,7 @@ final class PublisherFolder implements AutoCloseable {
             for (Path entry : FileIo.list(folder)) {
                 String name = FileIo.nameOf(entry);
                 if (!name.equals(ManifestFile.NAME)
-                        && !ModelFolder.HARMLESS.contains(name)
+                        && !ModelFolder.isHarmless(name)
                         && !MANIFEST_DRAFT.matcher(name).matches()
                         && !LayerName.FILES.matcher(name).matches()) {
                     throw new BadInputException(folder + " holds " + Wording.quote(name)

@@ -54,8 +54,7 @@ public final class ModelFolder implements Segments, AutoCloseable {
     private static final Pattern OWN_FOLDER = Pattern.compile(
             STORE + "|" + StreamFolder.NAME + "|" + Generations.FOLDER + "|sparrow-(store|starting)-[-0-9a-f]+");
 
-    /** What may lie in any folder that Sparrow claims. */
-    public static final Set<String> HARMLESS = Set.of(FolderLock.FILE_NAME, ".DS_Store", "lost+found");
+    private static final Set<String> HARMLESS = Set.of(FolderLock.FILE_NAME, ".DS_Store", "lost+found");
 
     private final Path folder;
     private final ModelFiles files;
@@ -82,7 +81,7 @@ public final class ModelFolder implements Segments, AutoCloseable {
             for (Path entry : FileIo.list(folder)) {
                 String name = FileIo.nameOf(entry);
                 if (!OWN_FILE.matcher(name).matches()
-                        && !HARMLESS.contains(name)
+                        && !isHarmless(name)
                         && !(used && REPORT_FILE.matcher(name).matches())
                         && !(used && SEARCH_FILE.matcher(name).matches())
                         && !(OWN_FOLDER.matcher(name).matches() && Files.isDirectory(entry))) {
@@ -97,6 +96,11 @@ public final class ModelFolder implements Segments, AutoCloseable {
         } catch (IOException e) {
             throw Wording.cannot("write to", folder, e);
         }
+    }
+
+    /** Whether a folder with this entry may still be taken over. NFS leaves such a file while a deleted one is open. */
+    public static boolean isHarmless(String name) {
+        return HARMLESS.contains(name) || name.startsWith(".nfs");
     }
 
     /** Refuses to write some other file into a model's folder, where it could replace a part of the model. */

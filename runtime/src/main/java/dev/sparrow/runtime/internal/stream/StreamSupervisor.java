@@ -82,6 +82,7 @@ public final class StreamSupervisor implements RestartableLeader, AutoCloseable 
     private long snapshotStep;
     private long dueAt;
     private boolean isSaved;
+    private boolean isUrgent;
     private boolean isOffered;
     private boolean isEnding;
     private boolean halted;
@@ -232,6 +233,12 @@ public final class StreamSupervisor implements RestartableLeader, AutoCloseable 
                             PriorScores.take(assignment.model().rowFormat().labels(), folder, names)));
         }
         isEnding = isEnding || setup.stopWanted().getAsBoolean();
+        for (Optional<Portion> last; isEnding && (last = feed.orElseThrow().drain()).isPresent(); ) {
+            Optional<StreamVerdict> verdict = handOut(last, sideChannel);
+            if (verdict.isPresent()) {
+                return verdict.get();
+            }
+        }
         if (snapshot.isPresent()) {
             boolean isWritten = reports.stream().allMatch(StreamReport.Ready::written);
             return isWritten || isEnding
@@ -255,7 +262,7 @@ public final class StreamSupervisor implements RestartableLeader, AutoCloseable 
         boolean isTime = isEnding || System.nanoTime() - dueAt >= 0;
         boolean offers = !isOffered && steps > 0 && (isTime || (snapshotStep == 0 && saves.lacksFirstVersion()));
         long every = assignment.settings().train().checkpointEvery().orElse(0);
-        boolean takes = !isSaved && (isTime || offers || (every > 0 && steps - snapshotStep >= every));
+        boolean takes = !isSaved && (isTime || offers || isUrgent || (every > 0 && steps - snapshotStep >= every));
         if (offers || (takes && isTime)) {
             dueAt = System.nanoTime() + assignment.settings().publish().every().toNanos();
             isOffered |= offers;
@@ -277,11 +284,16 @@ public final class StreamSupervisor implements RestartableLeader, AutoCloseable 
                 new Snapshot(steps, assignment.progress().at(examples, whole), saves.recentEvents(), offers));
         snapshotStep = steps;
         isSaved = true;
+        isUrgent = false;
         return Optional.of(new StreamVerdict.Snapshot());
     }
 
     private Optional<StreamVerdict> nextPortion(Duration most, SideChannel sideChannel) {
-        Optional<Portion> next = feed.orElseThrow().next(most);
+        return handOut(feed.orElseThrow().next(most), sideChannel);
+    }
+
+    /** Empty if there is nothing to learn. */
+    private Optional<StreamVerdict> handOut(Optional<Portion> next, SideChannel sideChannel) {
         next.ifPresent(this::take);
         return next.map(Portion::batches)
                 .filter(batches -> !batches.isEmpty())
@@ -295,6 +307,10 @@ public final class StreamSupervisor implements RestartableLeader, AutoCloseable 
 
     /** The workers learn it before they report again, so the position may move at once. */
     private void take(Portion portion) {
+        // A restart would find another end, and skip what lies between.
+        isUrgent |= assignment.settings().kafka().startsAtEnd()
+                && portion.changes().stream()
+                        .anyMatch(change -> places.get(change.name()).isEmpty());
         portion.changes().forEach(places::apply);
         position = portion.position();
         steps += portion.batches().size();

@@ -79,7 +79,7 @@ public record StreamRun(
                         .map(wanted -> new ElasticCluster(
                                 wanted, LaunchedNode.class, first.settings(), folder, run.listener()::note, progress))
                         .orElse(null)) {
-                    return lead(
+                    TrainingResult result = lead(
                             first,
                             setup,
                             new RunSession(
@@ -90,6 +90,8 @@ public record StreamRun(
                                     meters,
                                     progress,
                                     startNanos));
+                    original.ifPresent(saved -> requireReplayed(saved, result));
+                    return result;
                 }
             } finally {
                 if (!folder.files().hasSave()) {
@@ -97,6 +99,26 @@ public record StreamRun(
                 }
             }
         }
+    }
+
+    private void requireReplayed(Manifest original, TrainingResult result) {
+        long events = original.progress().position().examples();
+        boolean isStopped = run.stopWanted().getAsBoolean();
+        if (result.examples() != events && !isStopped) {
+            throw new BadInputException("The replay has learnt " + Wording.count(result.examples())
+                    + " events, but its run learnt " + Wording.count(events)
+                    + ". The source no longer has them all under the same names, or the run's journal was full.");
+        }
+        original.weightsDigest()
+                .filter(_ -> !isStopped)
+                .ifPresent(
+                        digest -> run.listener()
+                                .note(
+                                        digest.equals(result.weightsDigest())
+                                                ? "The replay has the very weights of its run."
+                                                : "Warning: the replay has other weights than its run, whose digest is "
+                                                        + digest
+                                                        + ". The settings, the devices or --from differ, or a file has changed since."));
     }
 
     private void requireNoOtherFiles() {
@@ -147,7 +169,9 @@ public record StreamRun(
                         source, settings, StreamFolder.in(folder.path()), replay, run.listener()::note);
                 Dataset events = first.await(this::stopIfWanted)) {
             run.listener().note("The first " + Wording.count(events.rows()) + " events give the schema.");
-            return factory.fromEvents(events, first.start(), run.listener()::note);
+            Assignment fresh = factory.fromEvents(events, first.start(), run.listener()::note);
+            events.notes(fresh.model().schema()).forEach(run.listener()::note);
+            return fresh;
         }
     }
 
