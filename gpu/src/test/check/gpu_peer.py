@@ -1,7 +1,7 @@
 """PyTorch's side of the GPU timings. It prints a line for each: its name and its milliseconds.
 
 Usage: gpu_peer.py DEVICE SHRINK LOG.csv. The workloads are those of Timings.java, and a step of `kaggle`.
-Every input is on the device before the clock starts.
+As in training, raw ids start in pinned host memory, but for `pool-even`.
 """
 
 import itertools
@@ -35,10 +35,17 @@ def report(name: str, work: Callable[[], object]) -> None:
     print(name, statistics.median(round_of_many() for _ in range(5)), flush=True)
 
 
+def on_host(values: Tensor) -> Tensor:
+    return values.cpu().pin_memory() if torch.get_default_device().type == "cuda" else values
+
+
+def upload(values: Tensor) -> Tensor:
+    return values.to(torch.get_default_device(), non_blocking=True)
+
+
 @torch.no_grad()
-def update(weights: Tensor, state: Tensor, rows: Tensor, entries: Tensor, gradients: Tensor) -> None:
-    """Row-wise Adagrad on the distinct rows. Each gradient belongs to the row with its entry."""
-    summed = torch.zeros(len(rows), weights.shape[1]).index_add_(0, entries, gradients)
+def update(weights: Tensor, state: Tensor, rows: Tensor, summed: Tensor) -> None:
+    """Row-wise Adagrad on distinct rows."""
     sums = state[rows] + summed.square().mean(1)
     state[rows] = sums
     weights.index_add_(0, rows, summed.div_(sums.sqrt_().add_(1e-8).unsqueeze(1)), alpha=-TABLE_RATE)
@@ -48,13 +55,20 @@ def time_tables(shrink: int) -> None:
     rows, bags = 4_000_000 // shrink, 16_384 // shrink
     weights, state = torch.rand(rows, WIDE), torch.zeros(rows)
     even = torch.randint(rows, (bags, IDS_PER_BAG))
-    report("lookup-even", lambda: functional.embedding_bag(even, weights, mode="sum"))
+    report("pool-even", lambda: functional.embedding_bag(even, weights, mode="sum"))
     skewed = (1 - torch.rand(bags, IDS_PER_BAG, dtype=torch.float64) * (1 - rows**-0.05)).pow(-20).long() - 1
-    report("lookup", lambda: functional.embedding_bag(skewed, weights, mode="sum"))
-    # Sparrow finds the distinct rows in its prefetch, so neither side is timed for that here.
-    distinct, entries = skewed.flatten().unique(return_inverse=True)
-    gradient = torch.rand(bags, WIDE)
-    report("update", lambda: update(weights, state, distinct, entries, gradient.repeat_interleave(IDS_PER_BAG, 0)))
+    raw, gradient = on_host(skewed), torch.rand(bags, WIDE)
+
+    def train() -> None:
+        ids = upload(raw)
+        functional.embedding_bag(ids, weights, mode="sum")
+        ordered, places = ids.flatten().sort()
+        distinct, uses = ordered.unique_consecutive(return_counts=True)
+        summed = functional.embedding_bag(places // IDS_PER_BAG, gradient, uses.cumsum(0) - uses, mode="sum")
+        update(weights, state, distinct, summed)
+
+    report("bags", train)
+    report("lookup", lambda: functional.embedding_bag(upload(raw), weights, mode="sum"))
 
 
 def time_combine(shrink: int) -> None:
@@ -62,20 +76,22 @@ def time_combine(shrink: int) -> None:
     lengths = [torch.randint(2 * IDS_PER_BAG + 1, (bags,), dtype=torch.int32) for bags in bag_counts]
     kinds = itertools.cycle([torch.int32, torch.int64])
     ids = [torch.randint(2**31 - 1, (int(own.sum()),), dtype=next(kinds)) for own in lengths]
-    report("combine", lambda: (torch.cat(ids), torch.cat(lengths).cumsum(0)))
+    # Joined on the host beforehand, they take two copies.
+    joined, all_lengths = on_host(torch.cat(ids)), on_host(torch.cat(lengths))
+    report("combine", lambda: (upload(joined), upload(all_lengths).cumsum(0)))
 
 
-def time_step(batches: list[list[Tensor]], shrink: int) -> None:
+def time_step(batches: list[tuple[Tensor, Tensor, Tensor]], shrink: int) -> None:
     workload = WORKLOADS["kaggle"]
     rows = TABLES * TABLE_ROWS // shrink
     weights, state = torch.empty(rows, DIM).uniform_(-INIT_RANGE, INIT_RANGE), torch.zeros(rows)
     bottom = nn.Sequential(*peer.layers([NUMBERS, *workload.bottom, DIM]))
-    top = nn.Sequential(*peer.layers([DIM + len(peer.UPPER), *workload.top, 1])[:-1])
+    top = nn.Sequential(*peer.layers([DIM + len(peer.pairs_of(TABLES + 1)[0]), *workload.top, 1])[:-1])
     optimizer = torch.optim.Adam([*bottom.parameters(), *top.parameters()], lr=DENSE_RATE, fused=True)
-    turns = itertools.cycle([(labels, numbers, ids % rows) for labels, numbers, ids in batches])
+    turns = itertools.cycle([[*map(on_host, (labels, numbers, ids % rows))] for labels, numbers, ids in batches])
 
     def step() -> None:
-        labels, numbers, ids = next(turns)
+        labels, numbers, ids = map(upload, next(turns))
         pooled = weights.index_select(0, ids).requires_grad_()
         x = bottom(numbers)
         vectors = torch.cat([x.unsqueeze(1), pooled.view(-1, TABLES, DIM)], 1)
@@ -83,15 +99,15 @@ def time_step(batches: list[list[Tensor]], shrink: int) -> None:
         optimizer.zero_grad()
         functional.binary_cross_entropy_with_logits(logits, labels).backward()
         optimizer.step()
-        update(weights, state, *ids.unique(return_inverse=True), pooled.grad)
+        distinct, entries = ids.unique(return_inverse=True)
+        update(weights, state, distinct, torch.zeros(len(distinct), DIM).index_add_(0, entries, pooled.grad))
 
     report("step", step)
 
 
 def main(device: str, shrink: int, log: Path) -> None:
     batch_size = max(2, WORKLOADS["kaggle"].batch // shrink)
-    batches = [[part.to(device) for part in batch] for batch in peer.load_batches(log, batch_size)]
-    peer.UPPER, peer.MIRROR = peer.UPPER.to(device), peer.MIRROR.to(device)
+    batches = peer.load_batches(log, batch_size)
     torch.set_default_device(device)
     torch.manual_seed(1)
     time_tables(shrink)

@@ -1,12 +1,13 @@
 // The cuBLAS calls that Sparrow makes, as a library of their own on top of the stand-in driver.
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "stand_in.h"
 
 namespace {
 
-enum Status { OK = 0, UNINITIALIZED = 1, BAD_VALUE = 7, EXECUTION_FAILED = 13 };
+enum Status { OK = 0, UNINITIALIZED = 1, BAD_VALUE = 7, EXECUTION_FAILED = 13, UNSUPPORTED = 15 };
 
 struct Handle {
   Context* context;
@@ -34,15 +35,23 @@ struct Operand {
 
 std::set<Handle*> handles;
 
+// The bits of a factor's fraction that each compute type drops: 32F, 32F_FAST_16BF and 32F_FAST_TF32.
+const std::map<int, int> DROPPED_BITS = {{68, 0}, {75, 16}, {77, 13}};
+
+float rounded(float value, int dropped) {
+  uint32_t unit = 1u << dropped;
+  return value != value ? value : __builtin_bit_cast(float, (__builtin_bit_cast(uint32_t, value) + unit / 2) & -unit);
+}
+
 // It rounds otherwise than Sparrow's CPU kernel does, as the real one will.
-Result multiply(const Context* context, Operand a, Operand b, Operand c, float alpha, float beta) {
+Result multiply(const Context* context, Operand a, Operand b, Operand c, float alpha, float beta, int dropped) {
   REQUIRE(a.liesIn(context) && b.liesIn(context) && c.liesIn(context), ILLEGAL_ADDRESS);
   REQUIRE(!setting("SKIP_PRODUCTS", 0), SUCCESS);
   for (int column = 0; column < c.columns; column++) {
     for (int row = 0; row < c.rows; row++) {
       float sum = 0;
       for (int k = a.columns - 1; k >= 0; k--) {
-        sum += a.values[a.index(row, k)] * b.values[b.index(k, column)];
+        sum += rounded(a.values[a.index(row, k)], dropped) * rounded(b.values[b.index(k, column)], dropped);
       }
       float& cell = const_cast<float*>(c.values)[c.index(row, column)];
       cell = alpha * sum + (beta == 0 ? 0 : beta * cell);
@@ -87,10 +96,13 @@ API cublasSetWorkspace_v2(Handle* handle, uintptr_t address, size_t bytes) {
   return OK;
 }
 
-API cublasSgemm_v2(Handle* handle, int turnA, int turnB, int m, int n, int k, const float* alpha, const float* aValues,
-                   int lda, const float* bValues, int ldb, const float* beta, float* cValues, int ldc) {
+// Other types than float32 and other algorithms than the default are valid cuBLAS, but are not modelled.
+API cublasGemmEx(Handle* handle, int turnA, int turnB, int m, int n, int k, const float* alpha, const float* aValues,
+                 int aType, int lda, const float* bValues, int bType, int ldb, const float* beta, float* cValues,
+                 int cType, int ldc, int computeType, int algorithm) {
   Call lock;
   REQUIRE(handles.count(handle), UNINITIALIZED);
+  REQUIRE((aType | bType | cType) == 0 && DROPPED_BITS.count(computeType) && algorithm == -1, UNSUPPORTED);
   Operand a{aValues, m, k, lda, turnA != 0};
   Operand b{bValues, k, n, ldb, turnB != 0};
   Operand c{cValues, m, n, ldc, false};
@@ -99,7 +111,9 @@ API cublasSgemm_v2(Handle* handle, int turnA, int turnB, int m, int n, int k, co
   REQUIRE(usable() == SUCCESS && handle->context == currentContext() && streamOf(handle->stream), EXECUTION_FAILED);
   // With no workspace, cuBLAS would add nodes that allocate one in every replay.
   REQUIRE(handle->hasWorkspace || !streamOf(handle->stream)->capture, EXECUTION_FAILED);
-  auto product = [=, context = handle->context, x = *alpha, y = *beta] { return multiply(context, a, b, c, x, y); };
+  auto product = [=, context = handle->context, x = *alpha, y = *beta] {
+    return multiply(context, a, b, c, x, y, DROPPED_BITS.at(computeType));
+  };
   enqueue(streamOf(handle->stream), {product, {}, {}});
   return OK;
 }

@@ -133,8 +133,17 @@ API cuCtxPopCurrent_v2(Context** context) {
   return SUCCESS;
 }
 
-API cuModuleLoadData(Module** module, const char* ptx) {
+API cuModuleLoadDataEx(Module** module, const char* ptx, unsigned count, const int* options, void** values) {
   IN_CONTEXT;
+  enum { ERROR_LOG = 5, ERROR_LOG_BYTES = 6 };
+  std::map<int, void*> given;
+  for (unsigned option = 0; option < count; option++) {
+    given[options[option]] = values[option];
+  }
+  if (setting("REFUSE_PTX", 0)) {
+    std::snprintf(static_cast<char*>(given[ERROR_LOG]), unsigned(uintptr_t(given[ERROR_LOG_BYTES])), "ptxas fatal: the stand-in refuses");
+    return INVALID_PTX;
+  }
   const char* line = std::strstr(ptx, "\n.version ");
   int major, minor;
   REQUIRE(line && std::sscanf(line, "\n.version %d.%d", &major, &minor) == 2, INVALID_PTX);
@@ -144,6 +153,8 @@ API cuModuleLoadData(Module** module, const char* ptx) {
   tally("held", 1);
   return SUCCESS;
 }
+
+API cuModuleLoadData(Module** module, const char* ptx) { return cuModuleLoadDataEx(module, ptx, 0, nullptr, nullptr); }
 
 API cuModuleUnload(Module* module) {
   IN_CONTEXT;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.sparrow.cli.internal.Main;
 import dev.sparrow.cli.testing.ClassArchive;
 import dev.sparrow.cli.testing.Parity;
 import dev.sparrow.cli.testing.Sparrow;
@@ -185,18 +186,18 @@ class CudaTest {
     void aSteadyStepTakesFewCallsDrainsNoStreamAndUploadsItsBatchOnce() throws Exception {
         Path settings = Files.writeString(
                 folder.resolve("counted.conf"), "data.label = label, model.kind = dlrm, train.batch-size = 200");
-        var builder = new ProcessBuilder(Sparrow.words(
-                Sparrow.JAVA,
-                Sparrow.lightJvmOptions(),
-                List.of("-cp", ClassArchive.CLASS_PATH, StepCounts.class.getName()),
-                List.of(Sparrow.generate(folder, 2000), settings, 20)));
-        builder.environment().putAll(environment);
-        JsonObject counts = Sparrow.finish(builder.start()).json();
+        JsonObject counts = runMain(StepCounts.class, Sparrow.generate(folder, 2000), settings, 20)
+                .json();
 
         assertThat(counts.getDouble("driver_calls")).isBetween(1.0, 15.0);
         assertThat(counts.getDouble("stream_drains")).isZero();
         assertThat(counts.getDouble("bytes_to_device") / counts.getDouble("batch_bytes"))
                 .isBetween(0.99, 1.2);
+    }
+
+    @Test
+    void anEmbeddingRuntimeMatchesTheCpuWithTheSameBitsOnAnyTier() throws Exception {
+        assertThat(runMain(EmbeddedOnGpu.class, folder).succeeded().out()).contains("the same bits");
     }
 
     @Test
@@ -289,7 +290,17 @@ class CudaTest {
     }
 
     private Sparrow.Outcome run(Object... arguments) throws Exception {
-        var builder = new ProcessBuilder(Sparrow.command(Sparrow.lightJvmOptions(), arguments));
+        return runMain(Main.class, arguments);
+    }
+
+    private Sparrow.Outcome runMain(Class<?> program, Object... arguments) throws Exception {
+        var builder = new ProcessBuilder(Sparrow.words(
+                Sparrow.JAVA,
+                Sparrow.lightJvmOptions(),
+                "-cp",
+                ClassArchive.CLASS_PATH,
+                program.getName(),
+                List.of(arguments)));
         builder.environment().putAll(environment);
         return Sparrow.finish(builder.start());
     }

@@ -15,8 +15,10 @@ import java.util.OptionalLong;
  * @param ordinal which of its machine's GPUs it is; negative for CPU cores
  * @param host which of the run's machines has it, from 0
  * @param node which of the run's processes has it, from 0
+ * @param matMulPrecision is float32 on CPU cores, whatever was set
  */
-public record DeviceSettings(long memory, boolean chosen, int ordinal, int host, int node) {
+public record DeviceSettings(
+        long memory, boolean chosen, int ordinal, int host, int node, MatMulPrecision matMulPrecision) {
     static final int MAX_DEVICES = 1024;
 
     private static final int CPU = -1;
@@ -27,11 +29,15 @@ public record DeviceSettings(long memory, boolean chosen, int ordinal, int host,
     }
 
     public DeviceSettings(long memory, boolean chosen, int ordinal) {
-        this(memory, chosen, ordinal, 0, 0);
+        this(memory, chosen, ordinal, 0, 0, MatMulPrecision.FLOAT32);
     }
 
     public DeviceSettings at(int otherHost, int otherNode) {
-        return new DeviceSettings(memory, chosen, ordinal, otherHost, otherNode);
+        return new DeviceSettings(memory, chosen, ordinal, otherHost, otherNode, matMulPrecision);
+    }
+
+    public DeviceSettings withMemory(long bytes) {
+        return new DeviceSettings(bytes, chosen, ordinal, host, node, matMulPrecision);
     }
 
     static List<DeviceSettings> readAll(Section root) {
@@ -50,7 +56,10 @@ public record DeviceSettings(long memory, boolean chosen, int ordinal, int host,
         int gpus = 0;
         for (Section device : sections) {
             device.allowing(Defaults.keysOf("device"));
-            devices.add(isCuda(device) ? readGpu(device, gpus++) : readCpu(device, cpuShare));
+            // Older models have none.
+            MatMulPrecision precision = device.optionalChoice("matmul-precision", MatMulPrecision.class)
+                    .orElse(MatMulPrecision.FLOAT32);
+            devices.add(isCuda(device) ? readGpu(device, gpus++, precision) : readCpu(device, cpuShare));
         }
         return List.copyOf(devices);
     }
@@ -77,9 +86,9 @@ public record DeviceSettings(long memory, boolean chosen, int ordinal, int host,
         return new DeviceSettings(memory.orElse(share), memory.isPresent(), CPU);
     }
 
-    private static DeviceSettings readGpu(Section device, int gpusBefore) {
+    private static DeviceSettings readGpu(Section device, int gpusBefore, MatMulPrecision precision) {
         OptionalLong memory = device.bytesOrAuto("memory");
         int ordinal = device.integerOrAuto("ordinal", 0, MAX_DEVICES - 1).orElse(gpusBefore);
-        return new DeviceSettings(memory.orElse(0), memory.isPresent(), ordinal);
+        return new DeviceSettings(memory.orElse(0), memory.isPresent(), ordinal, 0, 0, precision);
     }
 }

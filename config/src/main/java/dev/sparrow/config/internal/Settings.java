@@ -69,7 +69,10 @@ public record Settings(
 
     /** With the batch size chosen for a log of so many rows, if it was left open. The tree has it too, so a saved model keeps it. */
     public Settings forRows(long rows) {
-        return withAutoBatchSize(TrainSettings.batchSizeFor(rows));
+        return withAutoBatchSize(
+                devices.stream().allMatch(DeviceSettings::isGpu)
+                        ? TrainSettings.gpuBatchSizeFor(rows)
+                        : TrainSettings.batchSizeFor(rows));
     }
 
     /** With this batch size, if it was left open. */

@@ -32,10 +32,17 @@ public record TrainSettings(
     private static final int USUAL_BATCH = 256;
     private static final int SMALLEST_BATCH = 16;
     private static final int STEPS_IN_A_SMALL_EPOCH = 100;
+    private static final int LARGEST_GPU_BATCH = 4096;
+    private static final int STEPS_IN_A_LARGE_EPOCH = 4000;
 
     /** A small log gets smaller batches, or an epoch would have too few updates to learn from. */
     public static int batchSizeFor(long rows) {
         return Integer.highestOneBit(Math.clamp(rows / STEPS_IN_A_SMALL_EPOCH, SMALLEST_BATCH, USUAL_BATCH));
+    }
+
+    /** The usual batch would leave most of a GPU idle, so it grows where the log still has many steps for it. */
+    static int gpuBatchSizeFor(long rows) {
+        return Integer.highestOneBit(Math.clamp(rows / STEPS_IN_A_LARGE_EPOCH, batchSizeFor(rows), LARGEST_GPU_BATCH));
     }
 
     static TrainSettings read(Section train) {

@@ -142,4 +142,22 @@ class SettingsTest {
                     .hasMessageContaining(file.toString());
         }
     }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'[{kind = cuda}]', 5000, 32",
+        "'[{kind = cuda}]', 2000000, 256",
+        "'[{kind = cuda}]', 10000000, 2048",
+        "'[{kind = cuda}, {kind = cuda}]', 4000000000, 4096",
+        "'[{kind = cuda}, {kind = cpu}]', 4000000000, 256"
+    })
+    void onlyALargeLogOnGpusGetsALargerBatch(String devices, long rows, int size) {
+        assertThat(Overrides.NONE
+                        .with("devices", devices)
+                        .settings()
+                        .forRows(rows)
+                        .train()
+                        .batchSize())
+                .isEqualTo(size);
+    }
 }

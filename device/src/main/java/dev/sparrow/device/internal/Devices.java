@@ -19,7 +19,7 @@ public final class Devices {
         if (!settings.isGpu()) {
             return new CpuDevice(threads, settings.memory());
         }
-        return gpus().open(settings.ordinal(), settings.memory(), threads);
+        return gpus().open(settings, threads);
     }
 
     /**
@@ -55,6 +55,6 @@ public final class Devices {
             throw new BadInputException("Other devices take " + Wording.bytes(taken) + " of GPU " + ordinal
                     + ", which leaves too little memory for one more. Lower their memory.");
         }
-        return new DeviceSettings(share, false, ordinal);
+        return device.withMemory(share);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sparrow.device.internal;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.DeviceSettings;
 import java.util.List;
 
 /** The way to the GPUs, as a service. Each method throws {@link BadInputException} with what is missing, and the remedy. */
@@ -12,5 +13,5 @@ public interface GpuProvider {
     long totalMemory(int ordinal);
 
     /** {@code threads} do the device's work on the host. */
-    Device open(int ordinal, long memoryBudget, int threads);
+    Device open(DeviceSettings settings, int threads);
 }

@@ -1,5 +1,7 @@
 package dev.sparrow.gpu.internal;
 
+import dev.sparrow.config.internal.DeviceSettings;
+import dev.sparrow.config.internal.MatMulPrecision;
 import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.Stream;
 import dev.sparrow.device.internal.cpu.CpuDevice;
@@ -18,22 +20,24 @@ final class CudaDevice implements Device {
     private final Context context;
     private final KernelModule kernels;
     private final CudaMemory memory;
+    private final MatMulPrecision precision;
     private final CpuDevice host;
     private final List<CudaStream> streams = new ArrayList<>();
     private @Nullable Faults faults;
     private boolean closed;
 
-    private CudaDevice(Context context, long memoryBudget, int threads) {
+    private CudaDevice(Context context, DeviceSettings settings, int threads) {
         this.context = context;
         kernels = context.call(() -> new KernelModule(context));
-        memory = new CudaMemory(context, memoryBudget);
+        memory = new CudaMemory(context, settings.memory());
+        precision = settings.matMulPrecision();
         host = new CpuDevice(threads, 0);
     }
 
-    static CudaDevice open(Gpu gpu, long memoryBudget, int threads) {
+    static CudaDevice open(Gpu gpu, DeviceSettings settings, int threads) {
         var context = new Context(gpu);
         try {
-            return new CudaDevice(context, memoryBudget, threads);
+            return new CudaDevice(context, settings, threads);
         } catch (RuntimeException | Error e) {
             context.close();
             throw e;
@@ -61,7 +65,7 @@ final class CudaDevice implements Device {
             faults = new Faults(memory::unplannedOnDevice, memory::unplannedPinned);
         }
         Faults shared = faults;
-        var queue = context.call(() -> new GpuQueue(context, priority, kernels, memory, shared));
+        var queue = context.call(() -> new GpuQueue(context, priority, kernels, memory, shared, precision));
         streams.add(new CudaStream(context, queue, host.newStream(priority), priority));
         return streams.getLast();
     }

@@ -1,5 +1,6 @@
 package dev.sparrow.gpu.internal;
 
+import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.GpuProvider;
 import dev.sparrow.gpu.internal.driver.Cublas;
@@ -26,11 +27,11 @@ public final class CudaProvider implements GpuProvider {
     }
 
     @Override
-    public Device open(int ordinal, long memoryBudget, int threads) {
-        Gpu gpu = Gpu.find(ordinal);
-        gpu.requireFit(memoryBudget);
+    public Device open(DeviceSettings settings, int threads) {
+        Gpu gpu = Gpu.find(settings.ordinal());
+        gpu.requireFit(settings.memory());
         // A missing library is named before the GPU is opened.
         var _ = Cublas.libraryName();
-        return CudaDevice.open(gpu, memoryBudget, threads);
+        return CudaDevice.open(gpu, settings, threads);
     }
 }

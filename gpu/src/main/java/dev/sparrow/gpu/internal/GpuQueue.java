@@ -9,6 +9,7 @@ import static jcuda.driver.JCudaDriver.cuStreamDestroy;
 import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
 import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
 
+import dev.sparrow.config.internal.MatMulPrecision;
 import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.gpu.internal.driver.Context;
@@ -47,9 +48,15 @@ final class GpuQueue implements AutoCloseable {
     /** Whether anything was enqueued since the last {@link #drain}. */
     private boolean busy;
 
-    GpuQueue(Context context, Device.Priority priority, KernelModule module, CudaMemory memory, Faults faults) {
+    GpuQueue(
+            Context context,
+            Device.Priority priority,
+            KernelModule module,
+            CudaMemory memory,
+            Faults faults,
+            MatMulPrecision precision) {
         this.faults = faults;
-        cublas = new Cublas(context, memory::unplannedOnDevice);
+        cublas = new Cublas(context, precision, memory::unplannedOnDevice);
         commands = new CommandQueue(context, module, stream, captureStream, cublas);
         kernels = new GpuKernels(module, commands, faults, memory::unplannedOnDevice, memory::holds);
         int[] least = new int[1];

@@ -8,7 +8,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
-/** Runs the contract on the system's GPU, with no Maven. A contract that was skipped has not passed. */
+/** Runs the contract on the system's GPU, with no Maven. A contract that was skipped has not passed. The argument is the time that a test may take. */
 final class ContractRunner {
     private ContractRunner() {}
 
@@ -18,7 +18,7 @@ final class ContractRunner {
                 .execute(
                         LauncherDiscoveryRequestBuilder.request()
                                 .selectors(DiscoverySelectors.selectClass(GpuContractTest.class))
-                                .configurationParameter("junit.jupiter.execution.timeout.default", "1m")
+                                .configurationParameter("junit.jupiter.execution.timeout.default", arguments[0])
                                 .build(),
                         listener);
         TestExecutionSummary summary = listener.getSummary();

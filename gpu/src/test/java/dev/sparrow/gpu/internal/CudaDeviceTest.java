@@ -18,6 +18,7 @@ import dev.sparrow.device.internal.Devices;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.Rates;
 import dev.sparrow.device.internal.memory.Buffer;
+import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.sparse.Feature;
 import dev.sparrow.device.internal.sparse.InputLists;
 import java.lang.foreign.Arena;
@@ -126,6 +127,44 @@ class CudaDeviceTest extends StandIn {
         }
     }
 
+    /** The factor has one bit that TF32 keeps and bfloat16 drops, and one that both drop. */
+    @ParameterizedTest
+    @CsvSource({"float32, 0x1.004004p0", "tf32, 0x1.004p0", "bfloat16, 1"})
+    void theSettingSaysWhatTheFactorsOfAProductAreRoundedTo(String precision, String product) {
+        try (var rig = new Rig(Devices.open(
+                Devices.sized(devices("[{kind = cuda, matmul-precision = " + precision + "}]"))
+                        .getFirst(),
+                1))) {
+            Matrix result = Matrix.of(rig.upload(0), 1, 1);
+            rig.run(new Op.MatMul(
+                    Matrix.of(rig.upload(0x1.004004p0f), 1, 1),
+                    Matrix.of(rig.upload(1), 1, 1),
+                    result,
+                    new Op.Epilogue.None()));
+
+            assertThat(rig.floats(result.buffer())).containsExactly(Float.parseFloat(product));
+        }
+    }
+
+    @Test
+    void aGpuWithoutSuchTensorCoresIsRefused() {
+        set("MAJOR", 7);
+        try (Device device = Devices.open(
+                devices("[{kind = cuda, memory = 1G, matmul-precision = tf32}]").getFirst(), 1)) {
+            assertThatThrownBy(() -> device.newStream(COMPUTE))
+                    .isInstanceOf(BadInputException.class)
+                    .hasMessageContaining("device.matmul-precision = float32");
+        }
+    }
+
+    @Test
+    void kernelsThatDoNotCompileComeWithTheDriversLog() {
+        set("REFUSE_PTX", 1);
+
+        assertThatThrownBy(() -> open(0))
+                .hasMessageContainingAll("CUDA_ERROR_INVALID_PTX", "ptxas fatal: the stand-in refuses");
+    }
+
     @Test
     void onlySoManyGraphsAreKept() {
         try (var rig = new Rig(open(0))) {
@@ -161,7 +200,7 @@ class CudaDeviceTest extends StandIn {
     }
 
     private static Device open(int ordinal) {
-        return new CudaProvider().open(ordinal, GIB, 1);
+        return new CudaProvider().open(new DeviceSettings(GIB, true, ordinal), 1);
     }
 
     private static List<DeviceSettings> devices(String list) {

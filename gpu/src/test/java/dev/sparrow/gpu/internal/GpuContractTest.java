@@ -3,6 +3,7 @@ package dev.sparrow.gpu.internal;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.device.internal.Device;
 import org.junit.jupiter.api.BeforeAll;
 
@@ -19,6 +20,6 @@ class GpuContractTest implements DeviceContract {
 
     @Override
     public Device open(long budget) {
-        return new CudaProvider().open(0, budget, 2);
+        return new CudaProvider().open(new DeviceSettings(budget, true, 0), 2);
     }
 }

@@ -3,6 +3,7 @@ package dev.sparrow.gpu.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.device.internal.Device;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -17,7 +18,7 @@ class StandInContractTest extends StandIn implements DeviceContract {
     public Device open(long budget) {
         set("SEED", ++opened);
         set("MULTIPROCESSORS", opened % 3 + 1);
-        return new CudaProvider().open(0, budget, 2);
+        return new CudaProvider().open(new DeviceSettings(budget, true, 0), 2);
     }
 
     @BeforeEach

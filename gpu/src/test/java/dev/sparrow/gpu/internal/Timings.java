@@ -1,5 +1,6 @@
 package dev.sparrow.gpu.internal;
 
+import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Pooling;
@@ -8,20 +9,18 @@ import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.Rates;
 import dev.sparrow.device.internal.memory.Matrix;
-import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.Feature;
 import dev.sparrow.device.internal.sparse.InputLists;
 import dev.sparrow.device.internal.sparse.JaggedBatch;
 import dev.sparrow.embedding.internal.table.RowResolver;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.LongSupplier;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Times kernels on the system's GPU. It prints a line for each: its name, its milliseconds, and the bytes that it has
+ * Times the tables' work on the system's GPU, from raw ids in host memory unless a line's name starts with "pool". It prints a line for each: its name, its milliseconds, and the bytes that it has
  * to move. {@code gpu_peer.py} has the same workloads. The one argument divides their sizes.
  */
 final class Timings {
@@ -39,7 +38,7 @@ final class Timings {
     }
 
     public static void main(String[] arguments) {
-        try (var rig = new Rig(new CudaProvider().open(0, 6L << 30, 2))) {
+        try (var rig = new Rig(new CudaProvider().open(new DeviceSettings(6L << 30, true, 0), 2))) {
             var timings = new Timings(rig, Integer.parseInt(arguments[0]));
             timings.copy();
             timings.tables();
@@ -49,7 +48,7 @@ final class Timings {
 
     private void copy() {
         long bytes = (1L << 30) / shrink;
-        time("copy", 2 * bytes, new Op.Copy(rig.device.allocate(bytes), rig.device.allocate(bytes)));
+        time("copy", 2 * bytes, List.of(new Op.Copy(rig.device.allocate(bytes), rig.device.allocate(bytes))));
     }
 
     /** Skewed ids find many rows in the GPU's cache. Only even ones show how near the lookup is to memory's own speed. */
@@ -63,45 +62,47 @@ final class Timings {
                 .tables();
         Matrix pooled = Matrix.allocate(rig.device::allocate, bags, DIM);
         long bytes = (long) (ids + bags) * DIM * Float.BYTES;
-        rig.run(tables.prefetch(0, 1, list(bags, () -> random.nextInt(rows)), bags));
-        time("lookup-even", bytes, tables.rowsOf(0).lookup(bags, 0, pooled, true));
+        Op lookup = tables.rowsOf(0).lookup(bags, 0, pooled, true);
+        List<Op> update = tables.rowsOf(0).update(Rates.ofUpdate(1, Schedule.CONSTANT));
         double tail = Math.pow(rows, -0.05);
         LongSupplier skewed = () -> (long) Math.pow(1 - random.nextDouble() * (1 - tail), -20) - 1;
-        rig.run(tables.prefetch(1, 2, list(bags, skewed), bags));
-        time("lookup", bytes, tables.rowsOf(1).lookup(bags, 0, pooled, true));
+        List<Op> even = tables.prefetch(
+                0, 1, RandomLists.ofEqualBags(rig.device, bags, IDS_PER_BAG, () -> random.nextInt(rows)), bags);
+        List<Op> prefetch = tables.prefetch(0, 1, RandomLists.ofEqualBags(rig.device, bags, IDS_PER_BAG, skewed), bags);
+        rig.run(even);
+        time("pool-even", bytes, List.of(lookup));
+        // Until a row has been updated, each prefetch makes it anew.
         time(
-                "update",
+                "bags",
                 0,
-                tables.rowsOf(1).update(Rates.ofUpdate(1, Schedule.CONSTANT)).getFirst());
+                Stream.of(prefetch, List.of(lookup), update)
+                        .flatMap(List::stream)
+                        .toList());
+        time("lookup", 0, Stream.concat(prefetch.stream(), Stream.of(lookup)).toList());
     }
 
     private void combine() {
         int[] bags = random.ints(Math.max(2, 1000 / shrink), 0, 1001).toArray();
         InputLists lists = RandomLists.of(rig.device, random, bags, 2 * IDS_PER_BAG + 1, random::nextLong);
         var onDevice = new InputLists(rig.device.allocate(lists.buffer().bytes()));
-        rig.run(new Op.Copy(lists.buffer(), onDevice.buffer()));
         int allBags = Arrays.stream(bags).sum();
         JaggedBatch result = JaggedBatch.allocate(rig.device::allocate, allBags, 2L * IDS_PER_BAG * allBags);
-        time("combine", 0, new Op.Combine(onDevice, allBags, result));
+        time("combine", 0, List.of(new Op.CopyLists(lists, onDevice), new Op.Combine(onDevice, allBags, result)));
     }
 
-    private InputLists list(int bags, LongSupplier ids) {
-        int count = bags * IDS_PER_BAG;
-        var lists = new InputLists(rig.device.allocateHost(InputLists.maxBytes(1, bags, count)));
-        InputLists.Entry entry =
-                lists.build(1).add(new InputLists.Form(bags, count, Long.BYTES, InputLists.Bounds.LENGTHS, false));
-        IntStream.range(0, count).forEach(id -> Memory.setLong(entry.ids().address(), id, ids.getAsLong()));
-        IntStream.range(0, bags).forEach(bag -> Memory.setInt(entry.bounds().address(), bag, IDS_PER_BAG));
-        return lists;
-    }
-
-    /** The median of five rounds, each of many launches back to back. */
-    private void time(String name, long bytes, Op op) {
+    /** The median of five rounds, each of many repeats back to back. */
+    private void time(String name, long bytes, List<Op> ops) {
         double[] milliseconds = new double[5];
-        rig.run(op);
+        // The second time makes the graph.
+        rig.run(ops);
+        rig.run(ops);
         for (int round = 0; round < milliseconds.length; round++) {
             long start = System.nanoTime();
-            rig.run(Collections.nCopies(REPEATS, op));
+            for (int repeat = 0; repeat < REPEATS; repeat++) {
+                ops.forEach(rig.stream::submit);
+                rig.stream.record();
+            }
+            rig.run();
             milliseconds[round] = (double) (System.nanoTime() - start) / 1e6 / REPEATS;
         }
         Arrays.sort(milliseconds);

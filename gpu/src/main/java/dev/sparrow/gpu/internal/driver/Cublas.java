@@ -6,6 +6,8 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.MatMulPrecision;
+import dev.sparrow.config.internal.Wording;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
 import java.lang.foreign.Arena;
@@ -31,12 +33,17 @@ public final class Cublas implements AutoCloseable {
     private static final int ALLOC_FAILED = 3;
     private static final int AS_STORED = 0;
     private static final int TRANSPOSED = 1;
+    private static final int REAL_32F = 0;
+    private static final int COMPUTE_32F = 68;
+    private static final int COMPUTE_32F_FAST_16BF = 75;
+    private static final int COMPUTE_32F_FAST_TF32 = 77;
+    private static final int DEFAULT_ALGORITHM = -1;
     private static final MemorySegment ONE = Arena.global().allocateFrom(JAVA_FLOAT, 1);
     private static final MemorySegment ZERO = Arena.global().allocateFrom(JAVA_FLOAT, 0);
 
     private final SymbolLookup library = Libraries.find(libraryName()).orElseThrow();
-    private final MethodHandle sgemm = function(
-            "cublasSgemm_v2",
+    private final MethodHandle gemm = function(
+            "cublasGemmEx",
             JAVA_LONG,
             JAVA_INT,
             JAVA_INT,
@@ -46,19 +53,35 @@ public final class Cublas implements AutoCloseable {
             ADDRESS,
             JAVA_LONG,
             JAVA_INT,
+            JAVA_INT,
             JAVA_LONG,
+            JAVA_INT,
             JAVA_INT,
             ADDRESS,
             JAVA_LONG,
+            JAVA_INT,
+            JAVA_INT,
+            JAVA_INT,
             JAVA_INT);
     private final MethodHandle setStream = function("cublasSetStream_v2", JAVA_LONG, JAVA_LONG);
     private final MethodHandle setWorkspace = function("cublasSetWorkspace_v2", JAVA_LONG, JAVA_LONG, JAVA_LONG);
+    private final int computeType;
     private final Buffer workspace;
     private final long handle;
     private long boundStream;
 
     /** cuBLAS needs a workspace for each stream to repeat its bits, and one that it was given to allocate nothing in a graph. */
-    public Cublas(Context context, LongFunction<Buffer> onDevice) {
+    public Cublas(Context context, MatMulPrecision precision, LongFunction<Buffer> onDevice) {
+        if (precision != MatMulPrecision.FLOAT32 && context.gpu().major() < 8) {
+            throw new BadInputException(
+                    "GPU " + context.gpu().ordinal() + " has no tensor cores for " + Wording.spelling(precision)
+                            + ", which needs compute capability 8.0 or later. Set device.matmul-precision = float32.");
+        }
+        computeType = switch (precision) {
+            case FLOAT32 -> COMPUTE_32F;
+            case TF32 -> COMPUTE_32F_FAST_TF32;
+            case BFLOAT16 -> COMPUTE_32F_FAST_16BF;
+        };
         // These are the sizes that its manual recommends.
         workspace = onDevice.apply(context.gpu().major() >= 9 ? 32 << 20 : 4 << 20);
         try (var arena = Arena.ofConfined()) {
@@ -93,7 +116,7 @@ public final class Cublas implements AutoCloseable {
             requireSuccess(call(setWorkspace, handle, workspace.address(), workspace.bytes()));
         }
         requireSuccess(call(
-                sgemm,
+                gemm,
                 handle,
                 b.transposed() ? TRANSPOSED : AS_STORED,
                 a.transposed() ? TRANSPOSED : AS_STORED,
@@ -102,12 +125,17 @@ public final class Cublas implements AutoCloseable {
                 a.columns(),
                 ONE,
                 b.buffer().address(),
+                REAL_32F,
                 Math.max(1, b.stride()),
                 a.buffer().address(),
+                REAL_32F,
                 Math.max(1, a.stride()),
                 ZERO,
                 result.buffer().address(),
-                Math.max(1, result.stride())));
+                REAL_32F,
+                Math.max(1, result.stride()),
+                computeType,
+                DEFAULT_ALGORITHM));
     }
 
     @Override

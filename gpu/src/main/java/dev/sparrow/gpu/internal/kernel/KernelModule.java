@@ -12,13 +12,20 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
+import jcuda.Pointer;
 import jcuda.driver.CUfunction;
+import jcuda.driver.CUjit_option;
 import jcuda.driver.CUmodule;
+import jcuda.driver.CUresult;
+import jcuda.driver.JCudaDriver;
+import jcuda.driver.JITOptions;
 
 /** The kernels, loaded on one GPU, and how they are sized for it. It is made and closed with the context current. */
 public final class KernelModule implements AutoCloseable {
     /** More than are resident at once, so that blocks that end early are replaced. */
     private static final int BLOCKS_PER_MULTIPROCESSOR = 16;
+
+    private static final int LOG_BYTES = 8192;
 
     private final CUmodule module = new CUmodule();
     private final Map<Kernel, CUfunction> functions = new EnumMap<>(Kernel.class);
@@ -29,7 +36,12 @@ public final class KernelModule implements AutoCloseable {
         multiprocessors = context.gpu().multiprocessors();
         // From Ampere on, memory is fast enough to need more loads under way for each thread.
         combineRun = context.gpu().major() >= 8 ? 16 : 8;
-        context.checkTaken(cuModuleLoadData(module, ptx()), "the kernels");
+        int loaded = cuModuleLoadData(module, ptx());
+        if (loaded != CUresult.CUDA_SUCCESS && loaded != CUresult.CUDA_ERROR_OUT_OF_MEMORY) {
+            throw new IllegalStateException(
+                    "CUDA could not load the kernels: " + CUresult.stringFor(loaded) + ". " + compilerLog());
+        }
+        context.checkTaken(loaded, "the kernels");
         for (Kernel kernel : Kernel.values()) {
             var function = new CUfunction();
             context.checkTaken(cuModuleGetFunction(function, module, kernel.symbol), "the kernel " + kernel.symbol);
@@ -57,6 +69,15 @@ public final class KernelModule implements AutoCloseable {
     @Override
     public void close() {
         cuModuleUnload(module);
+    }
+
+    /** What the driver's compiler says when it is tried once more. */
+    private String compilerLog() {
+        var options = new JITOptions();
+        options.putInt(CUjit_option.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, LOG_BYTES);
+        options.putBytes(CUjit_option.CU_JIT_ERROR_LOG_BUFFER, new byte[LOG_BYTES]);
+        JCudaDriver.cuModuleLoadDataJIT(module, Pointer.to(ptx()), options);
+        return options.getString(CUjit_option.CU_JIT_ERROR_LOG_BUFFER);
     }
 
     /** The driver reads up to a zero byte. */

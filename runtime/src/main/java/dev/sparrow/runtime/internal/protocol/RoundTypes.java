@@ -4,6 +4,7 @@ import dev.sparrow.actors.internal.transport.Endpoint;
 import dev.sparrow.actors.internal.transport.PacketKey;
 import dev.sparrow.actors.internal.transport.Sent;
 import dev.sparrow.config.internal.DeviceSettings;
+import dev.sparrow.config.internal.MatMulPrecision;
 import dev.sparrow.data.internal.input.InputOrder;
 import dev.sparrow.embedding.internal.count.Count;
 import dev.sparrow.model.internal.saved.Segment;
@@ -51,7 +52,8 @@ public final class RoundTypes {
             Segment.class,
             InputOrder.Cursor.class,
             Count.class,
-            Sent.class);
+            Sent.class,
+            MatMulPrecision.class);
 
     private RoundTypes() {}
 }
