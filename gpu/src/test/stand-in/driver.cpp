@@ -114,8 +114,29 @@ API cuDevicePrimaryCtxRelease_v2(int device) {
   REQUIRE(contexts[device].holds > 0, INVALID_CONTEXT);
   if (--contexts[device].holds == 0) {
     contexts[device] = Context{};
+    for (Context& other : contexts) {
+      other.peers.erase(&contexts[device]);
+    }
   }
   tally("held", -1);
+  return SUCCESS;
+}
+
+API cuDeviceCanAccessPeer(int* can, int device, int peer) {
+  ON_DEVICE;
+  CHECK(checkDevice(peer));
+  *can = device != peer && setting("PEERS", 1);
+  return SUCCESS;
+}
+
+// Only copies get to the peer's memory here. On a GPU, kernels would too.
+API cuCtxEnablePeerAccess(Context* peer, unsigned flags) {
+  IN_CONTEXT;
+  REQUIRE(peer && peer->holds > 0 && peer != currentContext(), INVALID_CONTEXT);
+  REQUIRE(flags == 0, INVALID_VALUE);
+  REQUIRE(setting("PEERS", 1), PEER_ACCESS_UNSUPPORTED);
+  REQUIRE(currentContext()->peers.insert(peer).second, PEER_ACCESS_ALREADY_ENABLED);
+  tally("peers", 1);
   return SUCCESS;
 }
 

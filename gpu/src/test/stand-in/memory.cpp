@@ -36,8 +36,11 @@ bool isPageable(uintptr_t address) {
   return !isOnDevice(address) && !reachable(nullptr, address).holds(address, 1);
 }
 
+// Addresses are unified, so a copy may name the memory of any context, with or without peer access.
 bool canCopy(uintptr_t address, size_t bytes) {
-  return address != 0 && (isPageable(address) || reachable(currentContext(), address).holds(address, bytes));
+  auto after = blocks.upper_bound(address);
+  const Context* owner = after == blocks.begin() ? nullptr : std::prev(after)->second.owner;
+  return address != 0 && (isPageable(address) || reachable(owner, address).holds(address, bytes));
 }
 
 // Whole pages are given back, which reads as zeros and keeps a large table cheap.

@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <random>
+#include <set>
 #include <string>
 #include <thread>
 #include <vector>
@@ -24,6 +25,7 @@ enum Result : int {
   NO_DEVICE = 100,
   INVALID_DEVICE = 101,
   INVALID_CONTEXT = 201,
+  PEER_ACCESS_UNSUPPORTED = 217,
   INVALID_PTX = 218,
   UNSUPPORTED_PTX_VERSION = 222,
   INVALID_HANDLE = 400,
@@ -31,6 +33,7 @@ enum Result : int {
   NOT_FOUND = 500,
   NOT_READY = 600,
   ILLEGAL_ADDRESS = 700,
+  PEER_ACCESS_ALREADY_ENABLED = 704,
   HOST_MEMORY_ALREADY_REGISTERED = 712,
   HOST_MEMORY_NOT_REGISTERED = 713,
   MISALIGNED_ADDRESS = 716,
@@ -48,6 +51,7 @@ struct Context {
   // As on a GPU, the first fault of a kernel fails every later call.
   Result fault = SUCCESS;
   size_t allocated = 0;
+  std::set<const Context*> peers;
 };
 
 // One recording of an event.

@@ -79,6 +79,11 @@ class CudaTest {
     }
 
     @Test
+    void gpusOfOneProcessExchangeWithoutTheHost() throws Exception {
+        assertThat(count("devices = 2").getDouble("stream_drains")).isZero();
+    }
+
+    @Test
     void halfRowsHaveTheSameBitsOnAnyTierOfAGpu() throws Exception {
         List<String> half =
                 Sparrow.set("device.kind=cuda", "tables.default.precision=float16", "tables.item.precision=bfloat16");
@@ -184,10 +189,7 @@ class CudaTest {
 
     @Test
     void aSteadyStepTakesFewCallsDrainsNoStreamAndUploadsItsBatchOnce() throws Exception {
-        Path settings = Files.writeString(
-                folder.resolve("counted.conf"), "data.label = label, model.kind = dlrm, train.batch-size = 200");
-        JsonObject counts = runMain(StepCounts.class, Sparrow.generate(folder, 2000), settings, 20)
-                .json();
+        JsonObject counts = count("devices = 1");
 
         assertThat(counts.getDouble("driver_calls")).isBetween(1.0, 15.0);
         assertThat(counts.getDouble("stream_drains")).isZero();
@@ -245,6 +247,14 @@ class CudaTest {
     void tooLittleFreeMemoryIsNamed() throws Exception {
         environment.put("STAND_IN_TAKEN", String.valueOf((8L << 30) - 10_000));
         assertRefusedByBoth("GPU 0 has too little free memory", "device.memory=1G");
+    }
+
+    private JsonObject count(String setting) throws Exception {
+        Path settings = Files.writeString(
+                folder.resolve("counted.conf"),
+                "data.label = label, model.kind = dlrm, train.batch-size = 200, " + setting);
+        return runMain(StepCounts.class, Sparrow.generate(folder, 2000), settings, 20)
+                .json();
     }
 
     private void assertRefusedByBoth(String reason, String... more) throws Exception {

@@ -128,7 +128,8 @@ class TiersTest {
                     1,
                     () -> backings.open(topology.shards().getFirst(), device.allocateHost(1 << 20)),
                     counters);
-            DeviceParts parts = DeviceParts.allocate(device, setup, new NoDense(device, 16, 16), settings.model(), 1);
+            DeviceParts parts = DeviceParts.allocate(
+                    device, setup, new NoDense(device, 16, 16), settings.model(), 1, Optional.empty());
             Buffer staging = device.allocateHost(spec.format().maxBytes());
             long allocated = device.allocatedBytes();
             try (var actors = new ActorRuntime(

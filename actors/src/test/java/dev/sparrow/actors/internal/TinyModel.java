@@ -78,7 +78,8 @@ final class TinyModel {
                 new ShardSetup(TOPOLOGY, 0, 1, null, new Counters()),
                 wrapper.apply(new Squares(device)),
                 LEARNING,
-                1);
+                1,
+                Optional.empty());
     }
 
     static ActorRuntime start(DeviceParts parts) {

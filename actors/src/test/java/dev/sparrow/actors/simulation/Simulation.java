@@ -33,6 +33,7 @@ import dev.sparrow.embedding.internal.cache.Backing;
 import dev.sparrow.embedding.internal.count.Count;
 import dev.sparrow.embedding.internal.count.Counters;
 import dev.sparrow.embedding.internal.exchange.Payload;
+import dev.sparrow.embedding.internal.exchange.PeerCopies;
 import dev.sparrow.embedding.internal.exchange.Router;
 import dev.sparrow.embedding.internal.exchange.Spread;
 import dev.sparrow.embedding.internal.pipeline.DenseStage;
@@ -81,6 +82,7 @@ final class Simulation implements AutoCloseable {
     /** If not, the devices get the copies between host and device that a GPU does. */
     private final boolean sharesHostMemory;
 
+    private final Optional<PeerCopies> peers;
     private final Topology topology;
     private final Scheduler scheduler;
     private final List<DeviceParts> devices = new ArrayList<>();
@@ -110,6 +112,7 @@ final class Simulation implements AutoCloseable {
         this.inOrder = inOrder;
         sharesHostMemory = seed % 2 == 0;
         topology = scenario.topology();
+        peers = seed % 4 == 1 ? Optional.of(new PeerCopies(topology.devices())) : Optional.empty();
         scheduler = new Scheduler(seed);
         router = new Router(topology, 1, memory::allocate);
         staging = memory.allocate(topology.format().maxBytes());
@@ -328,7 +331,8 @@ final class Simulation implements AutoCloseable {
                 setup,
                 new Witness(new NoDense(device, topology.share(0).size(), columns)),
                 new ModelSettings(List.of(), List.of(), Optimizer.SGD, 0, 0),
-                scenario.depth());
+                scenario.depth(),
+                peers);
         devices.add(new DeviceParts(
                 device,
                 sabotage.on(real.compute(), real.resolver()),

@@ -18,12 +18,14 @@ import dev.sparrow.device.internal.sparse.TableSlice;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /** All that a device can do. Models only compose these, so they run on any device. Contents are read at run time. */
 public sealed interface Op {
 
+    /** Either end may be the memory of another device of the same kind in this process. */
     record Copy(Buffer from, Buffer to) implements Op {
         public Copy {
             require(from.bytes() <= to.bytes());
@@ -41,6 +43,21 @@ public sealed interface Op {
 
     /** Starts work outside the device, such as a read from the store. The stream goes on after its event, and no thread waits. */
     record Wait(String name, Supplier<HostEvent> start) implements Op {}
+
+    /** Gives {@code point} an event for this place in the stream, perhaps before the stream is there. A stream that has failed gives none. */
+    record Signal(CompletableFuture<Event> point) implements Op {}
+
+    /** Holds the stream back until that of another device has passed its {@link Signal}, which may be submitted later. */
+    record Await(CompletableFuture<Event> point) implements Op {
+        /** The same, by way of the host. */
+        public Wait onHost() {
+            return new Wait("await", () -> {
+                var passed = new HostEvent();
+                var _ = point.thenAccept(event -> event.whenDone(passed::complete));
+                return passed;
+            });
+        }
+    }
 
     /** Copies as much of a buffer as its lists take. Only host code may have written them, since that size is read early. */
     record CopyLists(InputLists from, InputLists to) implements Op {

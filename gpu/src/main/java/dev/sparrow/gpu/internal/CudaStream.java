@@ -138,6 +138,20 @@ final class CudaStream implements Stream {
                 hostParts.submit(host);
                 block(hostParts.record());
             }
+            case Op.Signal signal -> {
+                var event = new CudaEvent(this);
+                signal.point().complete(event);
+                issue(event);
+            }
+            case Op.Await await -> {
+                queue.flush();
+                var signalled = new HostEvent();
+                var _ = await.point().thenRun(() -> signalled.complete(null));
+                block(signalled);
+                if (signalled.isDone()) {
+                    waitFor(await.point().resultNow());
+                }
+            }
             default -> queue.enqueue(op);
         }
     }

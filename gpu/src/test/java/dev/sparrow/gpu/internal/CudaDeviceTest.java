@@ -25,6 +25,7 @@ import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
@@ -163,6 +164,20 @@ class CudaDeviceTest extends StandIn {
 
         assertThatThrownBy(() -> open(0))
                 .hasMessageContainingAll("CUDA_ERROR_INVALID_PTX", "ptxas fatal: the stand-in refuses");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 2", "0, 0"})
+    void gpusAreConnectedOnceWhereTheyCanBe(int possible, int connections) {
+        set("PEERS", possible);
+        long before = tally("peers");
+        try (Device _ = open(0);
+                Device _ = open(1)) {
+            new CudaProvider().connect(Set.of(0, 1));
+            new CudaProvider().connect(Set.of(0, 1));
+        }
+
+        assertThat(tally("peers") - before).isEqualTo(connections);
     }
 
     @Test

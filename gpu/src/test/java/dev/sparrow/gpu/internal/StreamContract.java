@@ -117,6 +117,28 @@ interface StreamContract extends Contract {
     }
 
     @Test
+    default void twoDevicesHandAValueBackAndForthByCopiesAndSignals() {
+        try (var first = rig();
+                var second = rig()) {
+            List<Rig> rigs = List.of(first, second);
+            List<Buffer> ones = List.of(first.upload(1), second.upload(1));
+            List<Buffer> counts = List.of(first.upload(0), second.upload(0));
+            for (int turn = 0; turn < 100; turn++) {
+                int from = turn % 2;
+                var point = new CompletableFuture<Event>();
+                rigs.get(1 - from).stream.submit(new Op.Await(point));
+                List.of(
+                                new Op.Sum(List.of(counts.get(from), ones.get(from)), counts.get(from)),
+                                new Op.Copy(counts.get(from), counts.get(1 - from)),
+                                new Op.Signal(point))
+                        .forEach(rigs.get(from).stream::submit);
+            }
+
+            assertThat(first.floats(counts.getFirst())).containsExactly(100);
+        }
+    }
+
+    @Test
     default void aLazyEventEndsWithTheNextOneOrWithAFailure() {
         var cause = new IllegalStateException("pretend");
         try (var rig = rig()) {

@@ -44,7 +44,7 @@ public final class TimedStream implements Stream {
             Queue<Span> spans = stopwatch.spans();
             open = spans == null ? null : new OpenSpan(spans, arrival());
         }
-        if (op instanceof Op.Wait) {
+        if (op instanceof Op.Wait || op instanceof Op.Await) {
             endSpan(activity);
             stream.submit(op);
             endSpan(activity.waiting());

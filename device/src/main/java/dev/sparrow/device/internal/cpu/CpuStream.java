@@ -86,7 +86,8 @@ final class CpuStream implements Stream {
     }
 
     @Override
-    public void submit(Op op) {
+    public void submit(Op given) {
+        Op op = given instanceof Op.Await await ? await.onHost() : given;
         if (op instanceof Op.Wait) {
             queuedWaits.incrementAndGet();
         }

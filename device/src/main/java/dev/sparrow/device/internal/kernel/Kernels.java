@@ -1,5 +1,6 @@
 package dev.sparrow.device.internal.kernel;
 
+import dev.sparrow.device.internal.HostEvent;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.memory.Memory;
 import java.lang.foreign.Arena;
@@ -29,6 +30,13 @@ public final class Kernels {
             case Op.Clear op ->
                 once(() -> Memory.clear(op.buffer().address(), op.buffer().bytes()));
             case Op.Wait op -> throw new IllegalArgumentException("Only a stream can wait for " + op.name());
+            case Op.Await _ -> throw new IllegalArgumentException("Only a stream can wait for another");
+            case Op.Signal op ->
+                once(() -> {
+                    var passed = new HostEvent();
+                    passed.complete(null);
+                    op.point().complete(passed);
+                });
             case Op.Host op ->
                 List.of(new Task(op.parts(), (part, _) -> op.part().accept(part)));
             case Op.CopyLists op -> tasksOf(op.usedPart());

@@ -14,12 +14,15 @@ import dev.sparrow.embedding.internal.table.StepRows;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 
 /**
- * One device's part in the traffic of a step, as operations for its compute stream. With one device there are none.
+ * One device's part in the traffic of a step, as operations for its compute stream. With one device there are none. Payloads go
+ * through host memory and a {@link Link}, or else by {@link PeerCopies}.
  *
  * <p>Every device sends to every other in each round, if only an empty payload. So a device that sends in one round
  * knows that all others have finished the round before, and which of their buffers are free. Only pooled vectors need
@@ -35,6 +38,7 @@ public final class Exchange {
     private final DenseStage dense;
 
     private final Arrivals arrivals;
+    private final Optional<PeerCopies> peers;
 
     /** What this shard pooled for the other devices, by example, and later its gradient. */
     private final Matrix outbound;
@@ -48,7 +52,9 @@ public final class Exchange {
     private final long stretchFloats;
     private final ReplicaSums replicaSums;
 
-    public Exchange(Device memory, Topology topology, int device, DenseStage dense) {
+    private Exchange(
+            LongFunction<Buffer> memory, Topology topology, int device, DenseStage dense, Optional<PeerCopies> peers) {
+        this.peers = peers;
         this.topology = topology;
         this.device = device;
         this.dense = dense;
@@ -58,16 +64,25 @@ public final class Exchange {
                 .toArray();
         arrivals = new Arrivals(others.length);
         ShardLayout layout = topology.shards().get(device);
-        outbound = hostMatrix(memory, others.length == 0 ? 0 : topology.format().maxExamples(), layout.sentColumns());
+        outbound = matrix(memory, others.length == 0 ? 0 : topology.format().maxExamples(), layout.sentColumns());
         for (int set = 0; set < 2; set++) {
             inbound.add(inbound(memory));
         }
         long denseBytes = others.length == 0 ? 0 : dense.weightGradient().bytes();
-        summed = memory.allocateHost(
+        summed = memory.apply(
                 denseBytes + ReplicaSums.floatsFor(layout, topology.format().maxIds()) * Float.BYTES);
         replicaSums = new ReplicaSums(layout, topology.format().maxIds(), summed.from(denseBytes));
         stretchFloats = Math.ceilDiv(summed.bytes() / Float.BYTES, topology.devices());
-        terms = memory.allocateHost(others.length == 0 ? 0 : stretchFloats * topology.devices() * Float.BYTES);
+        terms = memory.apply(others.length == 0 ? 0 : stretchFloats * topology.devices() * Float.BYTES);
+    }
+
+    /** Only what a link carries has to lie in host memory. */
+    public static Exchange allocate(
+            Device memory, Topology topology, int device, DenseStage dense, Optional<PeerCopies> peers) {
+        boolean linked = topology.devices() > 1 && peers.isEmpty();
+        var exchange = new Exchange(linked ? memory::allocateHost : memory::allocate, topology, device, dense, peers);
+        peers.ifPresent(all -> all.join(device, exchange));
+        return exchange;
     }
 
     public Gradients gradients() {
@@ -86,13 +101,14 @@ public final class Exchange {
         if (others.length == 0) {
             return List.of(own);
         }
-        return List.of(
-                rows.lookup(examples, 0, outbound.firstRows(from), false),
-                rows.lookup(examples, to, outbound.rowRange(to, examples - to), false),
-                send(link, Payload.POOLED, step, other -> rowsOf(other, examples)),
-                own,
-                receive(Payload.POOLED, step),
-                new Op.MoveColumns(inboundOf(step).gather(), to - from));
+        List<Op> ops = new ArrayList<>();
+        ops.add(rows.lookup(examples, 0, outbound.firstRows(from), false));
+        ops.add(rows.lookup(examples, to, outbound.rowRange(to, examples - to), false));
+        ops.addAll(send(link, Payload.POOLED, step, other -> rowsOf(other, examples)));
+        ops.add(own);
+        ops.addAll(receive(Payload.POOLED, step));
+        ops.add(new Op.MoveColumns(inboundOf(step).gather(), to - from));
+        return ops;
     }
 
     /** After the dense backward: pooled gradients go back to their shards, and all else is summed over the devices, in their order. */
@@ -105,21 +121,22 @@ public final class Exchange {
         List<Buffer> allTerms = IntStream.range(0, topology.devices())
                 .mapToObj(source -> source == device ? stretchOf(device) : termOf(source))
                 .toList();
-        return List.of(
-                new Op.Copy(dense.weightGradient(), summed),
-                send(link, Payload.TERM, step, this::stretchOf),
-                new Op.MoveColumns(returning.scatter(), own),
-                send(
-                        link,
-                        Payload.GRADIENT,
-                        step,
-                        other -> returning.bySource().get(other).firstRows(own).bytes()),
-                receive(Payload.TERM, step),
-                new Op.Sum(allTerms, stretchOf(device)),
-                send(link, Payload.SUM, step, _ -> stretchOf(device)),
-                receive(Payload.GRADIENT, step),
-                receive(Payload.SUM, step),
-                new Op.Copy(summed.slice(0, dense.weightGradient().bytes()), dense.weightGradient()));
+        List<Op> ops = new ArrayList<>();
+        ops.add(new Op.Copy(dense.weightGradient(), summed));
+        ops.addAll(send(link, Payload.TERM, step, this::stretchOf));
+        ops.add(new Op.MoveColumns(returning.scatter(), own));
+        ops.addAll(send(
+                link,
+                Payload.GRADIENT,
+                step,
+                other -> returning.bySource().get(other).firstRows(own).bytes()));
+        ops.addAll(receive(Payload.TERM, step));
+        ops.add(new Op.Sum(allTerms, stretchOf(device)));
+        ops.addAll(send(link, Payload.SUM, step, _ -> stretchOf(device)));
+        ops.addAll(receive(Payload.GRADIENT, step));
+        ops.addAll(receive(Payload.SUM, step));
+        ops.add(new Op.Copy(summed.slice(0, dense.weightGradient().bytes()), dense.weightGradient()));
+        return ops;
     }
 
     /** Where a payload from another device goes. Any thread may ask. */
@@ -137,24 +154,30 @@ public final class Exchange {
         arrivals.count(kind, step);
     }
 
-    private Op send(Link link, Payload kind, long step, IntFunction<Buffer> payloadFor) {
-        return new Op.Host(
-                "send", others.length, i -> link.send(kind, device, others[i], step, payloadFor.apply(others[i])));
+    private List<Op> send(Link link, Payload kind, long step, IntFunction<Buffer> payloadFor) {
+        return peers.isPresent()
+                ? peers.get().send(kind, device, others, step, payloadFor)
+                : List.of(new Op.Host(
+                        "send",
+                        others.length,
+                        i -> link.send(kind, device, others[i], step, payloadFor.apply(others[i]))));
     }
 
-    private Op receive(Payload kind, long step) {
-        return new Op.Wait("receive", () -> arrivals.count(kind, step));
+    private List<Op> receive(Payload kind, long step) {
+        return peers.isPresent()
+                ? peers.get().receive(kind, others, step)
+                : List.of(new Op.Wait("receive", () -> arrivals.count(kind, step)));
     }
 
     /** Where several shards pool the same columns, this one's own sum comes first, and the others add to it in order. */
-    private Inbound inbound(Device memory) {
+    private Inbound inbound(LongFunction<Buffer> memory) {
         int size = share().size();
         var set = new Inbound(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         Set<Integer> filled = new HashSet<>();
         topology.shards().get(device).features().forEach(feature -> filled.add(feature.modelColumn()));
         for (int source = 0; source < topology.devices(); source++) {
             ShardLayout layout = topology.shards().get(source);
-            Matrix received = hostMatrix(memory, size, source == device ? 0 : layout.sentColumns());
+            Matrix received = matrix(memory, size, source == device ? 0 : layout.sentColumns());
             set.bySource().add(received);
             for (ShardLayout.Piece feature : layout.features()) {
                 int columns = layout.sliceOf(feature).columns();
@@ -194,7 +217,7 @@ public final class Exchange {
         return topology.share(device);
     }
 
-    private static Matrix hostMatrix(Device memory, int rows, int columns) {
-        return Matrix.of(memory.allocateHost((long) rows * columns * Float.BYTES), rows, columns);
+    private static Matrix matrix(LongFunction<Buffer> memory, int rows, int columns) {
+        return Matrix.of(memory.apply((long) rows * columns * Float.BYTES), rows, columns);
     }
 }

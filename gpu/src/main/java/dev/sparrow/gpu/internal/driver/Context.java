@@ -12,6 +12,7 @@ import dev.sparrow.config.internal.Wording;
 import java.util.function.Supplier;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUresult;
+import jcuda.driver.JCudaDriver;
 
 /** A hold on a GPU's primary context, which cuBLAS uses too. Thread-safe. */
 public final class Context implements AutoCloseable {
@@ -49,6 +50,21 @@ public final class Context implements AutoCloseable {
             work.run();
             return handle;
         });
+    }
+
+    /** It lasts until either GPU is closed. One that is out of reach, or one peer too many, is left as it is. */
+    public void enablePeer(Gpu other) {
+        int[] reaches = new int[1];
+        check(JCudaDriver.cuDeviceCanAccessPeer(reaches, gpu.handle(), other.handle()), "tell a GPU's peers");
+        if (reaches[0] != 0) {
+            try (var peer = new Context(other)) {
+                int result = call(() -> JCudaDriver.cuCtxEnablePeerAccess(peer.handle, 0));
+                if (result != CUresult.CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED
+                        && result != CUresult.CUDA_ERROR_TOO_MANY_PEERS) {
+                    check(result, "connect two GPUs");
+                }
+            }
+        }
     }
 
     /** Checks a call that takes some of the GPU's memory. The context is current. */

@@ -58,7 +58,8 @@ public final class GpuKernels {
             flush();
         }
         switch (operation) {
-            case Op.Host _, Op.Wait _ -> throw new IllegalArgumentException("Only a stream can run host code");
+            case Op.Host _, Op.Wait _, Op.Signal _, Op.Await _ ->
+                throw new IllegalArgumentException("Only a stream can run host code, signal or wait");
             case Op.Copy op -> copy(op, reachable.test(op.from()) && reachable.test(op.to()));
             case Op.CopyLists op -> copy(op.usedPart(), false);
             case Op.CopyEntries op -> sparse.copy(op);
@@ -107,7 +108,7 @@ public final class GpuKernels {
         held.clear();
     }
 
-    /** A graph can hold no copy of pageable memory, and is not worth making for one whose size changes. */
+    /** A graph can hold no copy of pageable memory. Nor is it given one to another device, or one whose size changes. */
     private void copy(Op.Copy op, boolean replayable) {
         if (op.from().bytes() == 0) {
             return;

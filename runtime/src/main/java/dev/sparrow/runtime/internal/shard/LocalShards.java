@@ -19,6 +19,7 @@ import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.Topology;
 import dev.sparrow.embedding.internal.cache.Backing;
 import dev.sparrow.embedding.internal.count.Counters;
+import dev.sparrow.embedding.internal.exchange.PeerCopies;
 import dev.sparrow.embedding.internal.exchange.Spread;
 import dev.sparrow.embedding.internal.pipeline.DenseStage;
 import dev.sparrow.embedding.internal.table.ShardSetup;
@@ -69,6 +70,7 @@ public final class LocalShards implements AutoCloseable {
     private final Stopwatch stopwatch = new Stopwatch();
     private final List<Device> devices = new ArrayList<>();
     private final List<DeviceParts> parts = new ArrayList<>();
+    private final Optional<PeerCopies> peers;
     private final Backings backings;
     private final ActorRuntime actors;
 
@@ -77,6 +79,10 @@ public final class LocalShards implements AutoCloseable {
         plan = start.plan().orElseGet(() -> runtimeSpec.plan(settings));
         topology = Topologies.of(plan, runtimeSpec.features(), runtimeSpec.format());
         spread = start.network().map(PeerNetwork::spread).orElse(Spread.alone(topology.devices()));
+        boolean arePeers = spread.nodes() == 1
+                && topology.devices() > 1
+                && settings.devices().stream().allMatch(DeviceSettings::isGpu);
+        peers = arePeers ? Optional.of(new PeerCopies(topology.devices())) : Optional.empty();
         long tiered = ownShards().stream()
                 .filter(shard -> shard.tables().stream().anyMatch(TableSlice::isCached))
                 .count();
@@ -86,6 +92,12 @@ public final class LocalShards implements AutoCloseable {
             for (int index = 0; index < ownShards().size(); index++) {
                 parts.add(timed(
                         addDevice(index, runtimeSpec, settings, start.instruments()), spread.firstDevice() + index));
+            }
+            if (arePeers) {
+                Devices.gpus()
+                        .connect(settings.devices().stream()
+                                .map(DeviceSettings::ordinal)
+                                .collect(Collectors.toSet()));
             }
             actors = new ActorRuntime(
                     new ActorSetup(topology, spread, parts, start.schedule(), start.clock()),
@@ -165,7 +177,8 @@ public final class LocalShards implements AutoCloseable {
         return runtimeSpec.allocate(
                 device,
                 new ShardSetup(topology, spread.firstDevice() + index, runtimeSpec.seed(), backing, counters),
-                settings);
+                settings,
+                peers);
     }
 
     private DeviceParts timed(DeviceParts plain, int device) {

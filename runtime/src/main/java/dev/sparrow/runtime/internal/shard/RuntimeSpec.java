@@ -22,6 +22,7 @@ import dev.sparrow.embedding.internal.batch.BatchFormat;
 import dev.sparrow.embedding.internal.batch.Topology;
 import dev.sparrow.embedding.internal.cache.Backing;
 import dev.sparrow.embedding.internal.count.Counters;
+import dev.sparrow.embedding.internal.exchange.PeerCopies;
 import dev.sparrow.embedding.internal.pipeline.DenseStage;
 import dev.sparrow.embedding.internal.pipeline.NoDense;
 import dev.sparrow.embedding.internal.table.ShardSetup;
@@ -39,6 +40,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -146,13 +148,14 @@ public record RuntimeSpec(
         return PredictedPlan.of(plan, pipeline, SpeedsFile::ofThisMachine);
     }
 
-    public DeviceParts allocate(Device device, ShardSetup shard, Settings settings) {
+    public DeviceParts allocate(Device device, ShardSetup shard, Settings settings, Optional<PeerCopies> peers) {
         return DeviceParts.allocate(
                 device,
                 shard,
                 dense.apply(device, shard.topology().deviceFormat()),
                 learning,
-                settings.prefetchDepth());
+                settings.prefetchDepth(),
+                peers);
     }
 
     /** Builds a device that has no table, in memory that is never touched, and counts it. */
@@ -164,7 +167,7 @@ public record RuntimeSpec(
             Supplier<Backing> none = () -> {
                 throw new IllegalStateException("A shard with no table has no store");
             };
-            allocate(device, new ShardSetup(empty, 0, seed, none, new Counters()), settings);
+            allocate(device, new ShardSetup(empty, 0, seed, none, new Counters()), settings, Optional.empty());
             return device.allocatedBytes();
         }
     }
