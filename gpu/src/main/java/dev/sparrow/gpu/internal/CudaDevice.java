@@ -28,10 +28,21 @@ final class CudaDevice implements Device {
 
     private CudaDevice(Context context, DeviceSettings settings, int threads) {
         this.context = context;
-        kernels = context.call(() -> new KernelModule(context));
+        kernels = context.call(() -> load(context));
         memory = new CudaMemory(context, settings.memory());
         precision = settings.matMulPrecision();
         host = new CpuDevice(threads, 0);
+    }
+
+    private static KernelModule load(Context context) {
+        var module = new KernelModule(context);
+        try {
+            CombineTuner.tune(context, module);
+            return module;
+        } catch (RuntimeException | Error e) {
+            module.close();
+            throw e;
+        }
     }
 
     static CudaDevice open(Gpu gpu, DeviceSettings settings, int threads) {
@@ -42,6 +53,11 @@ final class CudaDevice implements Device {
             context.close();
             throw e;
         }
+    }
+
+    /** Replaces what was measured, for a test. */
+    void setCombineRun(int items) {
+        kernels.setCombineRun(items);
     }
 
     @Override

@@ -157,7 +157,7 @@ final class CudaStream implements Stream {
     }
 
     private void holdBackUntil(Event event) {
-        if (event == lastAwaited || (event instanceof CudaEvent own && own.stream == this)) {
+        if (event.equals(lastAwaited) || (event instanceof CudaEvent own && own.stream == this)) {
             return;
         }
         lastAwaited = event;

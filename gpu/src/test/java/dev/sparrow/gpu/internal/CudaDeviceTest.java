@@ -85,9 +85,9 @@ class CudaDeviceTest extends StandIn {
 
     @Test
     void thePrefetchStreamHasTheLowerPriority() {
-        long urgent = tally("urgent streams");
-        long patient = tally("patient streams");
         try (Device device = open(0)) {
+            long urgent = tally("urgent streams");
+            long patient = tally("patient streams");
             // Each comes with a stream for capturing graphs.
             device.newStream(PREFETCH);
             assertThat(tally("patient streams")).isEqualTo(patient + 2);

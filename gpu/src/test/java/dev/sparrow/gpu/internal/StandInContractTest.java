@@ -8,17 +8,22 @@ import dev.sparrow.device.internal.Device;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StandInContractTest extends StandIn implements DeviceContract {
     private long held;
     private int opened;
+    private int combineRun = 8;
 
-    /** Each device of a test has another order and another size of grid. */
+    /** Each device of a test has another order and another size of grid. Nothing is left to timing. */
     @Override
     public Device open(long budget) {
         set("SEED", ++opened);
         set("MULTIPROCESSORS", opened % 3 + 1);
-        return new CudaProvider().open(new DeviceSettings(budget, true, 0), 2);
+        var device = (CudaDevice) new CudaProvider().open(new DeviceSettings(budget, true, 0), 2);
+        device.setCombineRun(combineRun);
+        return device;
     }
 
     @BeforeEach
@@ -41,9 +46,10 @@ class StandInContractTest extends StandIn implements DeviceContract {
                 .hasMessageContaining("200");
     }
 
-    @Test
-    void theShorterRunOfAnOlderGpuCombinesAlike() {
-        set("MAJOR", 7);
+    @ParameterizedTest
+    @ValueSource(ints = {4, 8, 16, 32})
+    void everyRunThatAGpuMayChooseCombinesAlike(int run) {
+        combineRun = run;
         assertCombinesAlike(2, 5, 9000, 4);
     }
 }

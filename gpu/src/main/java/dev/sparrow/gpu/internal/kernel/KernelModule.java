@@ -30,12 +30,10 @@ public final class KernelModule implements AutoCloseable {
     private final CUmodule module = new CUmodule();
     private final Map<Kernel, CUfunction> functions = new EnumMap<>(Kernel.class);
     private final int multiprocessors;
-    private final int combineRun;
+    private volatile int combineRun = 1;
 
     public KernelModule(Context context) {
         multiprocessors = context.gpu().multiprocessors();
-        // From Ampere on, memory is fast enough to need more loads under way for each thread.
-        combineRun = context.gpu().major() >= 8 ? 16 : 8;
         int loaded = cuModuleLoadData(module, ptx());
         if (loaded != CUresult.CUDA_SUCCESS && loaded != CUresult.CUDA_ERROR_OUT_OF_MEMORY) {
             throw new IllegalStateException(
@@ -64,6 +62,10 @@ public final class KernelModule implements AutoCloseable {
     /** How many items a thread of the combine copies at a time. */
     int combineRun() {
         return combineRun;
+    }
+
+    public void setCombineRun(int items) {
+        combineRun = items;
     }
 
     @Override
