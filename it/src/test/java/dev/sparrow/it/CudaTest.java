@@ -133,12 +133,11 @@ class CudaTest {
                         .isLessThan(Parity.TOLERANCE));
     }
 
-    /** With no prefetch ahead, every lookup has to wait. One that does not finds old rows, or no address at all. */
+    /** With tables in memory and no prefetch ahead, only events order the streams. A lookup that does not wait finds old rows, or no address at all. */
     @Test
     void trainingGoesWrongWhenTheDriverDropsStreamWaits() throws Exception {
-        environment.putAll(Map.of("STAND_IN_DROP_WAITS", "1", "STAND_IN_QUIET_MICROS", "5000"));
-        Sparrow.Outcome outcome =
-                train("sgd", "gpu", Sparrow.set(ON_SSD), Sparrow.set("device.kind=cuda", "prefetch.depth=0"));
+        environment.putAll(Map.of("STAND_IN_DROP_WAITS", "1", "STAND_IN_QUIET_MICROS", "50000"));
+        Sparrow.Outcome outcome = train("sgd", "gpu", Sparrow.set("device.kind=cuda", "prefetch.depth=0"));
         if (outcome.status() == 0) {
             assertThat(distanceFromCpu("sgd", outcome)).isGreaterThan(Parity.TOLERANCE);
         } else {
