@@ -88,7 +88,7 @@ final class RequestRows extends CallRows {
                     firstRow == UnscorableRowException.SHARED || lastRows[column] == UnscorableRowException.SHARED;
             if (shared[column]) {
                 requireOnlyShared(column);
-                places[column] = count - 1;
+                sharedPlaces[column] = count - 1;
             }
         }
     }
@@ -113,17 +113,16 @@ final class RequestRows extends CallRows {
     }
 
     @Override
-    protected void moveTo(int row) {
+    protected void moveTo(int first, int count) {
         for (int column = 0; column < places.length; column++) {
             if (!shared[column]) {
                 int[] rows = rowsOf[column];
                 int end = cells[column].size();
                 int after = next[column];
-                int place = 0;
-                while (after < end && rows[after] == row) {
-                    place = after++;
+                Arrays.fill(places[column], 0, count, 0);
+                for (; after < end && rows[after] < first + count; after++) {
+                    places[column][rows[after] - first] = after;
                 }
-                places[column] = place;
                 next[column] = after;
             }
         }

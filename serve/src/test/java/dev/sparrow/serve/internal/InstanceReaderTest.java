@@ -12,6 +12,7 @@ import dev.sparrow.config.internal.Transform;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.encoding.InputColumns;
 import dev.sparrow.model.internal.encoding.UnscorableRowException;
+import dev.sparrow.model.internal.encoding.UsualCells;
 import dev.sparrow.model.internal.encoding.ValueEncoder;
 import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.Label;
@@ -201,8 +202,8 @@ class InstanceReaderTest {
             if (!encoder.sharedBags().isEmpty()) {
                 encoded.append(shared, 0);
             }
-            for (int row = 0; row < rows.size(); row++) {
-                encoder.encode(rows, row, encoded);
+            for (int row = 0; row < rows.size(); row += UsualCells.ROWS) {
+                encoder.encode(rows, row, Math.min(UsualCells.ROWS, rows.size() - row), encoded);
             }
             return Optional.of(
                     IntStream.range(0, encoded.size()).mapToObj(encoded::number).toList()

@@ -107,7 +107,7 @@ final class ParsedCells {
     }
 
     private void readValues(Cells cells, RowChunk chunk, Spelling spelling) {
-        for (int row = 0; row < chunk.size(); row++) {
+        for (int row = 0; (row = readCounts(cells, chunk, row)) < chunk.size(); row++) {
             int cell = chunk.cell(row);
             level = chunk.level(row);
             if (cells.isText(cell)) {
@@ -116,6 +116,25 @@ final class ParsedCells {
                 readTyped(row, cells, cell);
             }
         }
+    }
+
+    /** Most cells of most logs are plain counts. Reads those from this row on, and returns the first row that has something else. */
+    private int readCounts(Cells cells, RowChunk chunk, int first) {
+        byte[] text = cells.text();
+        int row = first;
+        for (int end = readsNumbers ? chunk.size() : 0; row < end; row++) {
+            int cell = chunk.cell(row);
+            long count = cells.isText(cell) ? CellText.plainCount(text, cells.from(cell), cells.to(cell)) : -1;
+            if (count < 0) {
+                break;
+            }
+            addNumber(row, (double) count);
+            if (readsIds) {
+                addId(CellText.idOfCount(count, text, cells.from(cell), cells.to(cell)));
+            }
+            addHex(text, cells.from(cell), cells.to(cell));
+        }
+        return row;
     }
 
     /** Replaces each time by its distance from the lead's in the same row. The ids stay those of the cells. */
@@ -146,15 +165,7 @@ final class ParsedCells {
     }
 
     private void readSpelt(int row, Cells cells, int cell, Spelling spelling) {
-        long count = readsNumbers ? CellText.plainCount(cells.text(), cells.from(cell), cells.to(cell)) : -1;
-        if (count >= 0) {
-            // Most cells of most logs are such, and the tests for all else would each be mispredicted at their ends.
-            addNumber(row, (double) count);
-            if (readsIds) {
-                addId(CellText.idOfCount(count));
-            }
-            addHex(cells.text(), cells.from(cell), cells.to(cell));
-        } else if (cells.isEmpty(cell)) {
+        if (cells.isEmpty(cell)) {
             counts.blanks++;
             counts.emptyBags++;
             numbers[row] = Double.NaN;

@@ -161,18 +161,10 @@ public final class BlockEncoder implements ExampleBlocks {
         CellBlock cells = CELLS.get();
         List<KeptRows.Row> keptRows = new ArrayList<>();
         encoder.projection().read(block, ahead, cells, () -> {
+            encoder.encode(cells, checked, taken, rows);
             int offset = cells.piece().offset();
-            for (int row = 0, end = cells.piece().rows(); row < end; row++) {
-                if (taken.has(offset + row)) {
-                    encoder.encode(cells, row, rows);
-                    rows.endRow();
-                } else if (checked.has(offset + row)) {
-                    encoder.encode(cells, row, rows);
-                    rows.dropRow();
-                }
-                if (kept.isPresent()) {
-                    keptRows.add(new KeptRows.Row(encoder.extraCells(cells, row), !taken.has(offset + row)));
-                }
+            for (int row = 0, end = cells.piece().rows(); row < end && kept.isPresent(); row++) {
+                keptRows.add(new KeptRows.Row(encoder.extraCells(cells, row), !taken.has(offset + row)));
             }
         });
         kept.ifPresent(all -> all.add(block, keptRows, rows));

@@ -9,6 +9,7 @@ import dev.sparrow.model.internal.encoding.Cells;
 import dev.sparrow.model.internal.encoding.ColumnEncoder;
 import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.encoding.RowEncoder;
+import dev.sparrow.model.internal.encoding.UsualCells;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +17,8 @@ import java.util.List;
 
 /** A model's columns, bound to the cells and spellings of each file of a log. Thread-safe. */
 public final class DatasetEncoder {
+    private static final ThreadLocal<UsualCells> USUAL = ThreadLocal.withInitial(UsualCells::new);
+
     private final RowEncoder plain;
     private final Projection projection;
     private final List<RowEncoder> byFile;
@@ -68,15 +71,52 @@ public final class DatasetEncoder {
         return cells.column(extraPlaces[index]);
     }
 
+    /** Adds the rows in {@code checked}, and drops those that are not {@code taken}. Throws {@link BadRowException} at a bad one. */
+    void encode(CellBlock cells, RowMask checked, RowMask taken, EncodedRows rows) {
+        RowEncoder encoder = encoderOf(cells);
+        UsualCells usual = USUAL.get();
+        int[] some = new int[UsualCells.ROWS];
+        int offset = cells.piece().offset();
+        for (int row = 0, end = cells.piece().rows(); row < end; ) {
+            int count = 0;
+            for (; row < end && count < some.length; row++) {
+                some[count] = row;
+                count += checked.has(offset + row) ? 1 : 0;
+            }
+            encoder.findUsual(cells.columns(), some, count, usual);
+            for (int index = 0; index < count; index++) {
+                cells.requireWellFormed(some[index]);
+                try {
+                    encoder.encode(cells.columns(), some[index], usual, index, rows);
+                } catch (RowEncoder.Fault fault) {
+                    throw refusal(cells, some[index], fault);
+                }
+                if (taken.has(offset + some[index])) {
+                    rows.endRow();
+                } else {
+                    rows.dropRow();
+                }
+            }
+        }
+    }
+
     /** Adds the row without ending it, or throws {@link BadRowException}. */
     public void encode(CellBlock cells, int row, EncodedRows rows) {
         cells.requireWellFormed(row);
         try {
-            byFile.get(cells.piece().part().index()).encode(cells.columns(), row, rows);
+            encoderOf(cells).encode(cells.columns(), row, rows);
         } catch (RowEncoder.Fault fault) {
-            String message = cells.place(row, fault.column()) + fault.getMessage();
-            throw fault.isDoubt() ? new BadInputException(message, fault) : new BadRowException(message);
+            throw refusal(cells, row, fault);
         }
+    }
+
+    private RowEncoder encoderOf(CellBlock cells) {
+        return byFile.get(cells.piece().part().index());
+    }
+
+    private static RuntimeException refusal(CellBlock cells, int row, RowEncoder.Fault fault) {
+        String message = cells.place(row, fault.column()) + fault.getMessage();
+        return fault.isDoubt() ? new BadInputException(message, fault) : new BadRowException(message);
     }
 
     /** Adds the column unless it is there, perhaps in another letter case. */

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Some columns of the rows that one file has in one block. One thread reads block after block into it. */
 public final class CellBlock {
-    /** Lets a parser read a word at a time up to the text's end. */
-    public static final int PADDING = Long.BYTES;
+    /** Lets a parser read 64 bytes at a time up to the text's end. */
+    public static final int PADDING = Long.SIZE;
 
     private final @Nullable String[] faults = new String[Source.BLOCK_ROWS];
     private final long[] lines = new long[Source.BLOCK_ROWS];

@@ -16,6 +16,9 @@ final class Bytes {
     private static final long LOW_BITS = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
 
+    /** A product with it has the high bits of all bytes in its last. */
+    private static final long GATHER = 0x0002040810204081L;
+
     private Bytes() {}
 
     /** The index of the first {@code wanted} byte or line feed, or {@code to}. */
@@ -31,18 +34,18 @@ final class Bytes {
         return to;
     }
 
-    /** The index of the first byte that is {@code wanted} or no greater than a quote, as all white space is; or {@code to}. */
-    static int findOrUpToQuote(byte wanted, byte[] text, int from, int to) {
-        long pattern = (wanted & 0xff) * LOW_BITS;
-        long word;
-        long hits;
-        int at = from - Long.BYTES;
-        do {
-            at += Long.BYTES;
-            word = (long) WORDS.get(text, at);
-            hits = zeroBytes(word ^ pattern) | ((word - (CsvSyntax.QUOTE + 1) * LOW_BITS) & ~word & HIGH_BITS);
-        } while (hits == 0 && at + Long.BYTES < to);
-        return Math.min(to, at + (Long.numberOfTrailingZeros(hits) >>> 3));
+    /** A bit for each of the next 64 bytes: whether it is the ASCII sign {@code wanted}, or no greater than a quote, as all white space is. */
+    static long marks(byte wanted, byte[] text, int from) {
+        long pattern = wanted * LOW_BITS;
+        long marks = 0;
+        for (int at = 0; at < Long.SIZE; at += Long.BYTES) {
+            long word = (long) WORDS.get(text, from + at);
+            // With only seven bits in each byte, no sum carries into the next.
+            long low = word & ~HIGH_BITS;
+            long plain = (((low ^ pattern) + ~HIGH_BITS) & (low + (0x7f - CsvSyntax.QUOTE) * LOW_BITS)) | word;
+            marks |= ((~plain & HIGH_BITS) * GATHER >>> 56) << at;
+        }
+        return marks;
     }
 
     /** Exact for the lowest zero byte, which is the only one that is used. */

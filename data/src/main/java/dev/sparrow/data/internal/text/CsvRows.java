@@ -3,6 +3,7 @@ package dev.sparrow.data.internal.text;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.source.Limits;
 import dev.sparrow.model.internal.encoding.CellText;
+import dev.sparrow.model.internal.encoding.Cells;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,7 +17,12 @@ final class CsvRows {
     private final CsvSyntax syntax;
     private final byte[] text;
     private final int limit;
-    private int[] bounds = new int[128];
+    private long[] ranges = new long[64];
+
+    /** Those of the bytes from {@link #marked} on. One search finds many cells' ends, so no cell waits for the one before. */
+    private long marks;
+
+    private int marked = -Long.SIZE;
     private int at;
     private int start;
     private int cells;
@@ -58,12 +64,17 @@ final class CsvRows {
         return true;
     }
 
+    /** As {@link Cells#range} gives it. */
+    long range(int cell) {
+        return ranges[cell];
+    }
+
     int from(int cell) {
-        return bounds[2 * cell];
+        return (int) (ranges[cell] >>> Integer.SIZE);
     }
 
     int to(int cell) {
-        return bounds[2 * cell + 1];
+        return (int) ranges[cell];
     }
 
     List<String> strings() {
@@ -121,19 +132,32 @@ final class CsvRows {
             return;
         }
         byte separator = syntax.sign();
+        long[] found = ranges;
+        int room = Math.min(found.length, Limits.COLUMNS);
         int from = at;
-        int bound = 2 * cells;
-        for (; bound + 1 < bounds.length && bound < 2 * Limits.COLUMNS; bound += 2) {
-            int end = Bytes.findOrUpToQuote(separator, text, from, limit);
-            if (end == limit || text[end] != separator) {
+        int count = cells;
+        if (from >= marked + Long.SIZE) {
+            mark(from);
+        }
+        for (long ahead = marks & (-1L << (from - marked)); count < room; ahead &= ahead - 1) {
+            while (ahead == 0 && marked + Long.SIZE < limit) {
+                ahead = mark(marked + Long.SIZE);
+            }
+            int end = marked + Long.numberOfTrailingZeros(ahead);
+            if (end >= limit || text[end] != separator) {
                 break;
             }
-            bounds[bound] = from;
-            bounds[bound + 1] = end;
+            found[count++] = Cells.range(from, end);
             from = end + 1;
         }
         at = from;
-        cells = bound / 2;
+        cells = count;
+    }
+
+    private long mark(int from) {
+        marked = from;
+        marks = Bytes.marks(syntax.sign(), text, from);
+        return marks;
     }
 
     /** Returns the index of the separator or line end behind the cell. */
@@ -175,16 +199,14 @@ final class CsvRows {
 
     /** Cells beyond the limit are only counted. */
     private void addCell(int from, int to) {
-        if (2 * cells >= bounds.length) {
+        if (cells >= ranges.length) {
             if (cells >= Limits.COLUMNS) {
                 cells++;
                 return;
             }
-            bounds = Arrays.copyOf(bounds, 2 * bounds.length);
+            ranges = Arrays.copyOf(ranges, 2 * ranges.length);
         }
         int first = CellText.skipSpace(text, from, to);
-        bounds[2 * cells] = first;
-        bounds[2 * cells + 1] = CellText.dropSpace(text, first, to);
-        cells++;
+        ranges[cells++] = Cells.range(first, CellText.dropSpace(text, first, to));
     }
 }

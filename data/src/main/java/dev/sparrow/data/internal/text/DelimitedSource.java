@@ -36,8 +36,10 @@ public record DelimitedSource(Content content, BlockIndex index, Shape descripti
         int width = description.layout().columns().size();
         boolean checksUtf8 = survey().text() != Survey.Text.UTF_8;
         Cells[] cells = target.columns();
-        for (Cells column : cells) {
-            column.clear(target.text());
+        long[][] ranges = new long[columns.length][];
+        for (int at = 0; at < columns.length; at++) {
+            cells[at].clear(target.text());
+            ranges[at] = cells[at].fill(Cells.TEXT, rows);
         }
         for (int row = 0; row < rows; row++) {
             if (!cursor.next()) {
@@ -49,11 +51,7 @@ public record DelimitedSource(Content content, BlockIndex index, Shape descripti
                 target.setFault(row, fault);
             }
             for (int at = 0; at < columns.length; at++) {
-                if (fault == null && columns[at] >= 0) {
-                    cells[at].addRange(cursor.from(columns[at]), cursor.to(columns[at]));
-                } else {
-                    cells[at].addMissing();
-                }
+                ranges[at][row] = fault == null && columns[at] >= 0 ? cursor.range(columns[at]) : 0;
             }
         }
     }

@@ -215,7 +215,8 @@ class SpellingsTest {
     private static String values(ModelSpec model, Object price, Object x, Object day) {
         var rows = new EncodedRows(model.rowFormat(), 1);
         var maps = new MapRows(new InputColumns(model));
-        new ValueEncoder(model).encode(maps.of(Map.of(), List.of(Map.of("price", price, "x", x, "day", day))), 0, rows);
+        new ValueEncoder(model)
+                .encode(maps.of(Map.of(), List.of(Map.of("price", price, "x", x, "day", day))), 0, 1, rows);
         return Datasets.describe(model, rows, 0);
     }
 

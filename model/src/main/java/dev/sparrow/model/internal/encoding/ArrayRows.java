@@ -6,9 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows that come as an array for each column. */
 public final class ArrayRows extends JavaRows {
-    /** So many rows become cells at a time. */
-    private static final int BLOCK = 64;
-
     /** Null for a shared column. */
     private final @Nullable ArrayColumn[] arrays;
 
@@ -46,18 +43,7 @@ public final class ArrayRows extends JavaRows {
     }
 
     @Override
-    protected void moveTo(int row) {
-        int place = row % BLOCK;
-        if (place == 0) {
-            fillBlock(row);
-        }
-        for (int column = 0; column < places.length; column++) {
-            places[column] = shared[column] ? 0 : place;
-        }
-    }
-
-    private void fillBlock(int first) {
-        int count = Math.min(BLOCK, size - first);
+    protected void moveTo(int first, int count) {
         for (int column = 0; column < arrays.length; column++) {
             ArrayColumn array = arrays[column];
             if (array != null) {

@@ -1,29 +1,41 @@
 package dev.sparrow.model.internal.encoding;
 
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The rows of one call to a scorer, as cells. It stands at one row at a time, where each column has one cell. That of a shared
+ * The rows of one call to a scorer, as cells. It has up to {@link UsualCells#ROWS} rows at hand at a time. The cell of a shared
  * column is in place from the start, and stays. For one thread.
  */
 public abstract class CallRows {
     protected final InputColumns columns;
     protected final Cells[] cells;
 
-    /** For each column, which of its cells is the present row's. */
-    protected final int[] places;
+    /** For each column, which of its cells each row at hand has. At first, they are in order. */
+    protected final int[][] places;
+
+    /** For each shared column, its cell. */
+    protected final int[] sharedPlaces;
 
     protected final boolean[] shared;
 
     protected CallRows(InputColumns columns) {
         this.columns = columns;
         cells = Stream.generate(Cells::new).limit(columns.size()).toArray(Cells[]::new);
-        places = new int[columns.size()];
+        places = Stream.generate(() -> IntStream.range(0, UsualCells.ROWS).toArray())
+                .limit(columns.size())
+                .toArray(int[][]::new);
+        sharedPlaces = new int[columns.size()];
         shared = new boolean[columns.size()];
     }
 
     public abstract int size();
 
-    /** Rows are visited once each, in order from 0. */
-    protected abstract void moveTo(int row);
+    /** Brings these rows to hand. Each is asked for once, in order from 0. */
+    protected abstract void moveTo(int first, int count);
+
+    /** The cell that a column has for a row at hand. */
+    final int place(int column, int row) {
+        return shared[column] ? sharedPlaces[column] : places[column][row];
+    }
 }

@@ -4,7 +4,6 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
-import dev.sparrow.device.internal.hash.Hashes;
 import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.WeightScales;
 import java.util.List;
@@ -70,20 +69,27 @@ public final class CategoryEncoder implements ColumnEncoder {
         return column;
     }
 
-    @Override
-    public void encode(Cells cells, int row, EncodedRows rows) {
-        if (hashesOneId && cells.kind(row) == Cells.WHOLE) {
-            rows.addBag(WholeIds.hash(cells.value(row)));
-        } else if (hashesOneId
-                && cells.isText(row)
-                && CellText.isSurelyItsOwnId(cells.text(), cells.from(row), cells.to(row))) {
-            rows.addBag(Hashes.text(cells.text(), cells.from(row), cells.to(row)));
-        } else {
-            encodeAny(cells, row, rows);
+    /** Fills in the cells at so many places, as those of this encoder. */
+    void encodeUsual(Cells cells, int[] places, int count, UsualCells usual, int encoder) {
+        byte[] text = cells.text();
+        for (int row = 0; row < count && hashesOneId; row++) {
+            int place = places[row];
+            if (cells.kind(place) == Cells.WHOLE) {
+                usual.set(row, encoder, UsualCells.BAG | UsualCells.ID, 0, WholeIds.hash(cells.value(place)));
+            } else if (cells.isText(place)) {
+                int from = cells.from(place);
+                int to = cells.to(place);
+                if (isId(text, from, to)) {
+                    usual.set(row, encoder, UsualCells.BAG | UsualCells.ID, 0, CellText.id(text, from, to));
+                } else {
+                    usual.set(row, encoder, UsualCells.BAG, 0, 0);
+                }
+            }
         }
     }
 
-    private void encodeAny(Cells cells, int row, EncodedRows rows) {
+    @Override
+    public void encode(Cells cells, int row, EncodedRows rows) {
         if (lists != null) {
             addList(lists, cells, row, rows);
         } else if (cells.kind(row) != Cells.LIST) {
@@ -150,8 +156,12 @@ public final class CategoryEncoder implements ColumnEncoder {
         }
     }
 
+    private boolean isId(byte[] text, int from, int to) {
+        return from < to && (CellText.nullWordBit(text, from, to) & ~literals) == 0;
+    }
+
     private void add(byte[] text, int from, int to, EncodedRows rows) {
-        if (from < to && (CellText.nullWordBit(text, from, to) & ~literals) == 0) {
+        if (isId(text, from, to)) {
             rows.addId(isHashed ? CellText.id(text, from, to) : row(text, from, to));
         }
     }

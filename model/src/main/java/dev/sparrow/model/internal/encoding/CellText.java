@@ -82,11 +82,6 @@ public final class CellText {
         return Hashes.text(text, from, idEnd(text, from, to));
     }
 
-    /** A quick test for a cell that is no word with a meaning, and no whole number with a fraction of zeros. */
-    static boolean isSurelyItsOwnId(byte[] text, int from, int to) {
-        return from < to && text[to - 1] != '0' && (text[to - 1] <= '9' || to - from > LONGEST_WORD);
-    }
-
     public static boolean isMissingId(byte[] text, int from, int to) {
         return from == to || nullWordBit(text, from, to) != 0;
     }
@@ -140,8 +135,8 @@ public final class CellText {
     }
 
     /** As {@link #id}, for the cell of a {@link #plainCount}. */
-    public static long idOfCount(long count) {
-        return WholeIds.hash(count);
+    public static long idOfCount(long count, byte[] text, int from, int to) {
+        return to - from < Integer.BYTES ? WholeIds.hash(count) : Hashes.text(text, from, to);
     }
 
     /** The value of one to eight digits, or -1. A loop would be mispredicted at nearly every cell's end. */

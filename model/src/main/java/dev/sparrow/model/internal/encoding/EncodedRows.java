@@ -332,6 +332,35 @@ public final class EncodedRows {
         return lastVectorIsMissing;
     }
 
+    /** Adds one row's cells from this encoder on, up to one that is not usual. Returns that encoder, or their count. */
+    int addUsual(UsualCells usual, int row, int firstEncoder) {
+        makeRoom((size + 1) * bagCount - nextBag);
+        int number = nextNumber;
+        int bag = nextBag;
+        int id = nextId;
+        int encoder = firstEncoder;
+        for (int end = usual.encoders(); encoder < end; encoder++) {
+            int index = usual.indexOf(row, encoder);
+            int parts = usual.parts(index);
+            if (parts == 0) {
+                break;
+            }
+            if ((parts & UsualCells.NUMBER) != 0) {
+                numbers[number++] = usual.number(index);
+            }
+            if ((parts & UsualCells.BAG) != 0) {
+                // Whether a cell is missing cannot be predicted, so no branch asks.
+                ids[id] = usual.id(index);
+                id += parts / UsualCells.ID;
+                bagStarts[++bag] = id;
+            }
+        }
+        nextNumber = number;
+        nextBag = bag;
+        nextId = id;
+        return encoder;
+    }
+
     void addBag(long id) {
         addId(id);
         endBag();

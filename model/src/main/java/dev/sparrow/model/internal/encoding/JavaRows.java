@@ -46,9 +46,7 @@ abstract class JavaRows extends CallRows {
         return latestKeys[column];
     }
 
-    /** Makes the value the column's only cell. */
-    final void fill(int column, @Nullable Object value, int row) {
-        cells[column].clear();
+    final void add(int column, @Nullable Object value, int row) {
         try {
             JavaValues.add(value, columns.kind(column), cells[column]);
         } catch (BadCellException e) {
@@ -59,9 +57,9 @@ abstract class JavaRows extends CallRows {
     private void shareIfPresent(int column, String key, Map<String, ? extends @Nullable Object> common) {
         if (common.containsKey(key)) {
             shared[column] = true;
-            places[column] = 0;
             ownColumns--;
-            fill(column, common.get(key), UnscorableRowException.SHARED);
+            cells[column].clear();
+            add(column, common.get(key), UnscorableRowException.SHARED);
         }
     }
 }

@@ -35,7 +35,18 @@ public final class MapRows extends JavaRows {
     }
 
     @Override
-    protected void moveTo(int index) {
+    protected void moveTo(int first, int count) {
+        for (int column = 0; column < names.length; column++) {
+            if (!shared[column]) {
+                cells[column].clear();
+            }
+        }
+        for (int index = first; index < first + count; index++) {
+            addRow(index);
+        }
+    }
+
+    private void addRow(int index) {
         Map<String, ? extends @Nullable Object> row = next.next();
         // In a loop of their own, the map's cache misses overlap.
         for (int column = 0; column < names.length; column++) {
@@ -43,7 +54,7 @@ public final class MapRows extends JavaRows {
         }
         for (int column = 0; column < names.length; column++) {
             if (!shared[column]) {
-                fill(column, values[column] != null ? values[column] : absentValue(column, row, index), index);
+                add(column, values[column] != null ? values[column] : absentValue(column, row, index), index);
             } else if (row.size() > ownColumns && row.containsKey(names[column])) {
                 throw UnscorableRowException.alsoShared(index, names[column]);
             }

@@ -14,4 +14,14 @@ record MissingEncoder(ColumnEncoder previous) implements ColumnEncoder {
                 : previous instanceof VectorEncoder ? rows.lastVectorIsMissing() : rows.lastBagIsEmpty();
         rows.addNumber(missing ? 1 : 0);
     }
+
+    /** A cell is usual if it was for the encoder before. */
+    void encodeUsual(Cells cells, int[] places, int count, UsualCells usual, int encoder) {
+        for (int row = 0; row < count; row++) {
+            int before = usual.parts(usual.indexOf(row, encoder - 1));
+            boolean missing =
+                    previous instanceof NumberEncoder ? cells.isEmpty(places[row]) : (before & UsualCells.ID) == 0;
+            usual.set(row, encoder, before == 0 ? 0 : UsualCells.NUMBER, missing ? 1 : 0, 0);
+        }
+    }
 }

@@ -4,7 +4,7 @@ import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.LeadClock;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -17,7 +17,9 @@ public final class NumberEncoder implements ColumnEncoder {
             IntStream.range(0, 4096).mapToDouble(StrictMath::log1p).toArray();
 
     private final Column.Numeric column;
+    /** With infinities after them, up to one less than a power of two. */
     private final double[] bounds;
+
     private final double min;
     private final double max;
 
@@ -25,9 +27,11 @@ public final class NumberEncoder implements ColumnEncoder {
         this.column = column;
         min = column.range().min();
         max = column.range().max();
-        bounds = column.embedding() instanceof Column.Embedding.Buckets buckets
-                ? buckets.bounds().stream().mapToDouble(Double::doubleValue).toArray()
-                : new double[0];
+        List<Double> given =
+                column.embedding() instanceof Column.Embedding.Buckets buckets ? buckets.bounds() : List.of();
+        bounds = IntStream.range(0, 2 * Integer.highestOneBit(given.size()) - 1)
+                .mapToDouble(at -> at < given.size() ? given.get(at) : Double.POSITIVE_INFINITY)
+                .toArray();
     }
 
     /** The logarithm of one more than the value's size, with the value's sign. */
@@ -45,24 +49,54 @@ public final class NumberEncoder implements ColumnEncoder {
 
     @Override
     public void encode(Cells cells, int row, EncodedRows rows) {
-        encode(cells.number(row), cells, row, rows);
-    }
-
-    /** Encodes a number that needs no respelling, and returns whether it was one. It costs no more than {@link #encode}. */
-    boolean encodeIfPlain(Cells cells, int row, Spelling spelling, EncodedRows rows) {
-        double value = cells.number(row);
-        boolean plain =
-                cells.kind(row) != Cells.TEXT || isPlain(value, cells.text(), cells.from(row), cells.to(row), spelling);
-        if (plain) {
-            encode(value, cells, row, rows);
+        // Adding zero turns -0.0 into 0.0.
+        double value = cells.number(row) + 0.0;
+        boolean missing = Double.isNaN(value);
+        if (missing) {
+            requireMissing(cells, row);
         }
-        return plain;
+        float scaled = missing ? 0 : scale(value);
+        if (Float.isInfinite(scaled)) {
+            throw new BadCellException(
+                    cells.string(row), "is too large for a float. Train with " + key("transform") + " = log1p.");
+        }
+        rows.addNumber(scaled);
+        if (!(column.embedding() instanceof Column.Embedding.None)) {
+            if (!missing) {
+                rows.addId(idOf(value, cells, row));
+            }
+            rows.endBag();
+        }
     }
 
-    private static boolean isPlain(double parsed, byte[] text, int from, int to, Spelling spelling) {
-        return Double.isNaN(parsed)
-                ? from == to
-                : !NumberSpelling.mayBeThousands(text, from, to) || spelling.isSurelyPlain(text, from, to);
+    /** Fills in the cells at so many places, as those of this encoder. A number is usual if it needs no respelling, and so is an empty cell. */
+    void encodeUsual(Cells cells, int[] places, int count, Spelling spelling, UsualCells usual, int encoder) {
+        int parts = UsualCells.NUMBER | (column.embedding() instanceof Column.Embedding.None ? 0 : UsualCells.BAG);
+        for (int row = 0; row < count; row++) {
+            int place = places[row];
+            double value = cells.number(place) + 0.0;
+            if (Double.isNaN(value)) {
+                usual.set(row, encoder, cells.isEmpty(place) ? parts : 0, 0, 0);
+            } else if (isPlain(cells, place, spelling)) {
+                float scaled = scale(value);
+                if (Float.isFinite(scaled) && parts == UsualCells.NUMBER) {
+                    usual.set(row, encoder, parts, scaled, 0);
+                } else if (Float.isFinite(scaled)) {
+                    usual.set(row, encoder, parts | UsualCells.ID, scaled, idOf(value, cells, place));
+                }
+            }
+        }
+    }
+
+    /** Whether the cell is a number as it stands, whatever else its spelling allows. */
+    static boolean isPlainNumber(Cells cells, int row, Spelling spelling) {
+        return !Double.isNaN(cells.number(row)) && isPlain(cells, row, spelling);
+    }
+
+    private static boolean isPlain(Cells cells, int row, Spelling spelling) {
+        return cells.kind(row) != Cells.TEXT
+                || !NumberSpelling.mayBeThousands(cells.text(), cells.from(row), cells.to(row))
+                || cells.isPlain(row, spelling);
     }
 
     Optional<LeadClock> lead() {
@@ -113,46 +147,29 @@ public final class NumberEncoder implements ColumnEncoder {
         }
     }
 
-    private void encode(double parsed, Cells cells, int row, EncodedRows rows) {
-        // Adding zero turns -0.0 into 0.0.
-        double value = parsed + 0.0;
-        boolean missing = Double.isNaN(value);
-        if (missing) {
-            requireMissing(cells, row);
-        }
-        float scaled = missing ? 0 : scale(value);
-        if (Float.isInfinite(scaled)) {
-            throw new BadCellException(
-                    cells.string(row), "is too large for a float. Train with " + key("transform") + " = log1p.");
-        }
-        rows.addNumber(scaled);
-        if (!(column.embedding() instanceof Column.Embedding.None)) {
-            if (!missing) {
-                rows.addId(
-                        column.embedding() instanceof Column.Embedding.ByValue byValue
-                                ? idOf(byValue, value, cells, row)
-                                : bucketOf(value));
-            }
-            rows.endBag();
-        }
-    }
-
     private float scale(double value) {
         double held = value < min ? min : value > max ? max : value;
         double scaled = ((column.log1p() ? log1p(held) : held) - column.mean()) / column.deviation();
         return (float) (column.transform() == Transform.AUTO ? Math.clamp(scaled, -AUTO_LIMIT, AUTO_LIMIT) : scaled);
     }
 
-    /** The range of such a column ends at whole numbers. */
-    private long idOf(Column.Embedding.ByValue embedding, double value, Cells cells, int row) {
+    private long idOf(double value, Cells cells, int row) {
+        if (!(column.embedding() instanceof Column.Embedding.ByValue embedding)) {
+            return bucketOf(value);
+        }
+        // The range of such a column ends at whole numbers.
         return embedding.clamped() && (value < min || value > max)
                 ? WholeIds.hash((long) (value < min ? min : max))
                 : cells.id(row);
     }
 
+    /** A binary search that goes by the sign of a difference, since a branch would be mispredicted at every other step. */
     private int bucketOf(double value) {
-        int found = Arrays.binarySearch(bounds, value);
-        return found >= 0 ? found + 1 : -found - 1;
+        int below = 0;
+        for (int step = (bounds.length + 1) / 2; step > 0; step /= 2) {
+            below += step & (int) (~Double.doubleToRawLongBits(value - bounds[below + step - 1]) >> 63);
+        }
+        return below;
     }
 
     private String key(String name) {

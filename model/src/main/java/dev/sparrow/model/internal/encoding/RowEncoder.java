@@ -111,6 +111,33 @@ public final class RowEncoder {
         addDerived(rows);
     }
 
+    /** Works out the usual cells of up to {@link UsualCells#ROWS} rows, for the method below. */
+    public void findUsual(Cells[] cells, int[] rows, int count, UsualCells usual) {
+        usual.clear(count, encoders.length);
+        for (int at = 0; at < encoders.length; at++) {
+            findUsual(at, cells, rows, count, usual);
+        }
+    }
+
+    /** A quicker way to add a row, which has this index among those whose usual cells were found. */
+    public void encode(Cells[] cells, int row, UsualCells usual, int index, EncodedRows rows) {
+        for (int at = 0; (at = rows.addUsual(usual, index, at)) < encoders.length; at++) {
+            encode(at, cells, row, row, rows);
+        }
+        addDerived(rows);
+    }
+
+    void findUsual(int at, Cells[] cells, int[] places, int count, UsualCells usual) {
+        Cells own = cells[cellsOf[at]];
+        if (encoders[at] instanceof CategoryEncoder category) {
+            category.encodeUsual(own, places, count, usual, at);
+        } else if (encoders[at] instanceof NumberEncoder number && leadOf[at] < 0) {
+            number.encodeUsual(own, places, count, spellings[at], usual, at);
+        } else if (encoders[at] instanceof MissingEncoder flag) {
+            flag.encodeUsual(own, places, count, usual, at);
+        }
+    }
+
     /** Adds what follows from all columns together. */
     void addDerived(EncodedRows rows) {
         if (ensemble.isPresent()) {
@@ -132,26 +159,18 @@ public final class RowEncoder {
     void encode(int at, Cells[] cells, int row, int leadRow, EncodedRows rows) {
         Cells own = cells[cellsOf[at]];
         try {
-            // With so many kinds behind it, a call through the interface would not be inlined.
-            if (encoders[at] instanceof CategoryEncoder category) {
-                category.encode(own, row, rows);
-            } else if (leadOf[at] >= 0) {
+            if (leadOf[at] >= 0) {
                 ((NumberEncoder) encoders[at])
                         .encodeFromLead(number(leadOf[at], cells, leadRow), number(at, cells, row), rows);
-            } else if (!(encoders[at] instanceof NumberEncoder number
-                    && number.encodeIfPlain(own, row, spellings[at], rows))) {
-                encodeSpelt(at, own, row, rows);
+            } else if (encoders[at] instanceof CategoryEncoder
+                    || (encoders[at] instanceof NumberEncoder && NumberEncoder.isPlainNumber(own, row, spellings[at]))
+                    || own.isPlain(row, spellings[at])) {
+                encoders[at].encode(own, row, rows);
+            } else {
+                encoders[at].encode(respell(at, own, row), 0, rows);
             }
         } catch (BadCellException | DoubtfulCellException e) {
             throw new Fault(encoders[at].column(), e);
-        }
-    }
-
-    private void encodeSpelt(int at, Cells own, int row, EncodedRows rows) {
-        if (own.isPlain(row, spellings[at])) {
-            encoders[at].encode(own, row, rows);
-        } else {
-            encoders[at].encode(respell(at, own, row), 0, rows);
         }
     }
 

@@ -19,6 +19,7 @@ public final class ValueEncoder {
     private final boolean[] sameInAllRows;
     private final BitSet sharedBags = new BitSet();
     private final EncodedRows sharedRow;
+    private final UsualCells usual = new UsualCells();
 
     /** Crosses and trees read the shared bags too. */
     private final boolean needsWholeRows;
@@ -51,7 +52,7 @@ public final class ValueEncoder {
         }
         for (int at = 0; at < sameInAllRows.length && any; at++) {
             if (sameInAllRows[at]) {
-                encodePart(at, source, UnscorableRowException.SHARED, sharedRow);
+                encodePart(at, source, 0, UnscorableRowException.SHARED, sharedRow);
                 sharedBags.set(bagStarts[at], bagStarts[at + 1]);
             } else {
                 leaveBlank(at, null, sharedRow);
@@ -66,27 +67,39 @@ public final class ValueEncoder {
         return sharedBags;
     }
 
-    /** Adds the source's next row, which has this index. Throws {@link UnscorableRowException}. */
-    public void encode(CallRows source, int index, EncodedRows rows) {
-        source.moveTo(index);
+    /** Adds the source's next rows, up to {@link UsualCells#ROWS}. Throws {@link UnscorableRowException}. */
+    public void encode(CallRows source, int first, int count, EncodedRows rows) {
+        source.moveTo(first, count);
+        usual.clear(count, sameInAllRows.length);
         for (int at = 0; at < sameInAllRows.length; at++) {
-            if (sameInAllRows[at]) {
-                leaveBlank(at, sharedRow, rows);
-            } else {
-                encodePart(at, source, index, rows);
+            int column = encoder.columnOf(at);
+            if (!source.shared[column]) {
+                encoder.findUsual(at, source.cells, source.places[column], count, usual);
             }
         }
-        encoder.addDerived(rows);
-        rows.endRow();
+        for (int row = 0; row < count; row++) {
+            for (int at = 0; at < sameInAllRows.length; at++) {
+                if (sameInAllRows[at]) {
+                    leaveBlank(at, sharedRow, rows);
+                } else if (usual.parts(usual.indexOf(row, at)) == 0) {
+                    encodePart(at, source, row, first + row, rows);
+                } else {
+                    at = rows.addUsual(usual, row, at) - 1;
+                }
+            }
+            encoder.addDerived(rows);
+            rows.endRow();
+        }
     }
 
-    private void encodePart(int at, CallRows source, int index, EncodedRows rows) {
+    /** The row is one of those at hand, and has this index in the call. */
+    private void encodePart(int at, CallRows source, int row, int index, EncodedRows rows) {
         try {
             encoder.encode(
                     at,
                     source.cells,
-                    source.places[encoder.columnOf(at)],
-                    source.places[encoder.leadColumnOf(at)],
+                    source.place(encoder.columnOf(at), row),
+                    source.place(encoder.leadColumnOf(at), row),
                     rows);
         } catch (RowEncoder.Fault e) {
             boolean isShared = source.shared[source.columns.exactly(e.column())];

@@ -8,6 +8,7 @@ import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.model.internal.encoding.EncodedRows;
+import dev.sparrow.model.internal.encoding.UsualCells;
 import dev.sparrow.network.internal.graph.Graph;
 import dev.sparrow.network.internal.program.Program;
 import java.lang.foreign.Arena;
@@ -24,7 +25,7 @@ import java.util.function.LongFunction;
  */
 public final class ExportScorer implements AutoCloseable {
     /** So many examples at a time keep their activations in the core's cache. */
-    public static final int CHUNK = 32;
+    public static final int CHUNK = UsualCells.ROWS;
 
     /** With fewer examples than this, the idle lanes would cost more than the others save. */
     private static final int FEWEST_IN_LANES = LanePanel.EXAMPLES / 4;

@@ -47,9 +47,7 @@ public final class ScoringContext implements AutoCloseable {
         for (int first = 0; first < size; first += ExportScorer.CHUNK) {
             int count = Math.min(ExportScorer.CHUNK, size - first);
             encoded.clear();
-            for (int row = 0; row < count; row++) {
-                encoder.encode(rows, first + row, encoded);
-            }
+            encoder.encode(rows, first, count, encoded);
             int before = first;
             scorer.score(encoded, (row, outputs) -> {
                 for (int label = 0; label < labels; label++) {

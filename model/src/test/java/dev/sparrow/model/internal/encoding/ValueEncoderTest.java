@@ -92,8 +92,8 @@ class ValueEncoderTest {
 
     private static void encode(ValueEncoder encoder, CallRows source, EncodedRows rows) {
         encoder.share(source);
-        for (int row = 0; row < source.size(); row++) {
-            encoder.encode(source, row, rows);
+        for (int row = 0; row < source.size(); row += UsualCells.ROWS) {
+            encoder.encode(source, row, Math.min(UsualCells.ROWS, source.size() - row), rows);
         }
     }
 }
