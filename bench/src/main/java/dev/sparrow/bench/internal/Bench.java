@@ -23,6 +23,7 @@ public final class Bench {
                 Pause.measure(Path.of(arguments[1]), Path.of(arguments[2]), Integer.parseInt(arguments[3]));
             case "garbage" ->
                 Garbage.measure(Path.of(arguments[1]), Path.of(arguments[2]), Integer.parseInt(arguments[3]));
+            case "serial" -> SerialShare.measure(Path.of(arguments[1]), Path.of(arguments[2]));
             case "encryption" -> Encryption.measure(Path.of(arguments[1]), Path.of(arguments[2]));
             case "startup" -> Startup.measure(Integer.parseInt(arguments[1]));
             case "plan" -> Startup.measurePlanning(arguments[1]);

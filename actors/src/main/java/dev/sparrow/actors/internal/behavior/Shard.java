@@ -110,6 +110,7 @@ public final class Shard extends Actor<ShardCommand> {
         boolean learns = step.turn() > 0;
         List<Op> ops = new ArrayList<>(rows.beforeLookup().ops(learns ? step.turn() - 1 : lastTurn, learns));
         lastTurn = Math.max(lastTurn, step.turn());
+        ops.addAll(dense.beforeLookup(step, slots.payload(number)));
         ops.addAll(exchange.lookup(peers.link(), rows, number, step.examplesInAll()));
         ops.addAll(dense.forward(step, slots.payload(number), slots.output(number)));
         peers.device().tell(new DeviceCommand.Enqueue(forward.with(ops)));

@@ -122,17 +122,22 @@ final class ParsedCells {
     private int readCounts(Cells cells, RowChunk chunk, int first) {
         byte[] text = cells.text();
         int row = first;
-        for (int end = readsNumbers ? chunk.size() : 0; row < end; row++) {
+        for (int end = readsNumbers || (readsIds && !hasUnusualSeparator) ? chunk.size() : 0; row < end; row++) {
             int cell = chunk.cell(row);
             long count = cells.isText(cell) ? CellText.plainCount(text, cells.from(cell), cells.to(cell)) : -1;
             if (count < 0) {
                 break;
             }
-            addNumber(row, (double) count);
             if (readsIds) {
                 addId(CellText.idOfCount(count, text, cells.from(cell), cells.to(cell)));
             }
-            addHex(text, cells.from(cell), cells.to(cell));
+            if (readsNumbers) {
+                addNumber(row, (double) count);
+                addHex(text, cells.from(cell), cells.to(cell));
+            } else {
+                endIds(row, idCount - 1);
+                counts.words++;
+            }
         }
         return row;
     }

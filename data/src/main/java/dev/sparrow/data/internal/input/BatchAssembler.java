@@ -23,8 +23,8 @@ final class BatchAssembler {
     /** Where each of those rows stands in the batch. */
     private final int[] places;
 
-    private final EncodedRows[] waitingBlocks = new EncodedRows[ROWS_AT_ONCE];
-    private final int[] waitingRows = new int[ROWS_AT_ONCE];
+    private final EncodedRows[] waitingBlocks;
+    private final int[] waitingRows;
     private int waiting;
     private int examples;
 
@@ -43,6 +43,8 @@ final class BatchAssembler {
         used = new int[room.length];
         this.source = source;
         places = new int[format.maxExamples()];
+        waitingBlocks = new EncodedRows[places.length];
+        waitingRows = new int[places.length];
         this.format = format;
         this.buffer = buffer.slice(0, format.maxBytes());
         rows = new EncodedRows(format, format.maxExamples());
@@ -70,37 +72,41 @@ final class BatchAssembler {
         examples++;
     }
 
-    /** The block must stay as it is until the next {@link #copyRows}. */
+    /** The block must stay as it is until {@link #copyRows} or {@link #finish}. */
     void add(EncodedRows block, int row) {
         places[rows.size() + waiting] = examples++;
         waitingBlocks[waiting] = block;
         waitingRows[waiting++] = row;
-        if (waiting == ROWS_AT_ONCE) {
-            copyRows();
+    }
+
+    void copyRows() {
+        for (int from = 0; from < waiting; from += ROWS_AT_ONCE) {
+            copyRows(from, Math.min(waiting, from + ROWS_AT_ONCE));
         }
+        waiting = 0;
     }
 
     /** Shuffled rows have left the cache. Tight loops over many of them meet their misses together. */
-    void copyRows() {
+    private void copyRows(int from, int to) {
         int sum = 0;
-        for (int i = 0; i < waiting; i++) {
+        for (int i = from; i < to; i++) {
             sum += waitingBlocks[i].touchRow(waitingRows[i]);
         }
-        for (int i = 0; i < waiting; i++) {
+        for (int i = from; i < to; i++) {
             sum += waitingBlocks[i].touchIds(waitingRows[i]);
         }
         touched = sum;
-        for (int i = 0; i < waiting; i++) {
+        for (int i = from; i < to; i++) {
             rows.append(waitingBlocks[i], waitingRows[i]);
             if (rows.idCount() > format.maxIds()) {
                 throw JaggedBatch.tooManyIds("A batch from " + source, rows.idCount(), format.maxIds());
             }
         }
-        waiting = 0;
     }
 
     /** The batch stays valid until the next one is finished. */
     Piece finish() {
+        copyRows();
         int size = rows.size();
 
         rows.copyDense(format.targets(buffer, size), format.numbers(buffer, size));

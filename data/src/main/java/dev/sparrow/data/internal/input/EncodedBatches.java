@@ -54,7 +54,6 @@ public final class EncodedBatches {
                 assembler.skip();
             }
         }
-        assembler.copyRows();
         return assembler.finish();
     }
 }

@@ -131,7 +131,6 @@ final class Window {
                 batch.skip();
             }
         }
-        batch.copyRows();
     }
 
     InputOrder.Cursor cursor() {

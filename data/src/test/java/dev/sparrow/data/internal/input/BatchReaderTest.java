@@ -8,7 +8,6 @@ import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.data.internal.infer.Inference;
-import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.InputLists;
 import dev.sparrow.embedding.internal.batch.Batch;
@@ -17,7 +16,6 @@ import dev.sparrow.embedding.internal.batch.Piece;
 import dev.sparrow.embedding.internal.exchange.Spread;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -210,7 +208,6 @@ class BatchReaderTest {
         Settings settings = overrides.settings();
         List<Taken> batches = new ArrayList<>();
         try (var dataset = Dataset.open(files());
-                var arena = Arena.ofConfined();
                 var parsers = Executors.newFixedThreadPool(3)) {
             Inference.Result inferred = Inference.infer(dataset, settings);
             ModelSpec model = inferred.model();
@@ -225,14 +222,7 @@ class BatchReaderTest {
                     slices,
                     whole.strata());
             try (var reader = new BatchReader(
-                    new BlockEncoder(dataset, model, true, split),
-                    order,
-                    start,
-                    spread,
-                    format,
-                    List.of(),
-                    Buffer.of(arena.allocate(format.maxBytes(), 8)),
-                    parsers)) {
+                    new BlockEncoder(dataset, model, true, split), order, start, spread, format, List.of(), parsers)) {
                 for (Optional<Piece> batch = reader.next(); batch.isPresent(); batch = reader.next()) {
                     Piece piece = batch.get();
                     List<Integer> own = positions(format, piece.rows());

@@ -6,12 +6,10 @@ import com.sun.management.ThreadMXBean;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.data.internal.infer.Inference;
-import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.embedding.internal.batch.BatchFormat;
 import dev.sparrow.embedding.internal.exchange.Spread;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,8 +49,7 @@ class ReaderHeapTest {
         Settings settings = Datasets.LABELLED
                 .with("train", "{ batch-size = " + rows + ", epochs = " + EPOCHS + " }")
                 .settings();
-        try (var dataset = Dataset.open(List.of(file));
-                var arena = Arena.ofConfined()) {
+        try (var dataset = Dataset.open(List.of(file))) {
             Inference.Result inferred = Inference.infer(dataset, settings);
             ModelSpec model = inferred.model();
             if (screened) {
@@ -66,7 +63,6 @@ class ReaderHeapTest {
                     new Spread(Collections.nCopies(nodes, 1), 0),
                     format,
                     List.of(),
-                    Buffer.of(arena.allocate(format.maxBytes(), 8)),
                     Runnable::run)) {
                 // The last epoch has no next one to parse.
                 return IntStream.range(0, EPOCHS - 1)

@@ -43,6 +43,11 @@ public final class CpuDevice implements Device {
         return memory.allocated();
     }
 
+    /** For how long the busier of its streams has had work that only one thread could do. More cores do not shorten that. */
+    public long serialNanos() {
+        return workers.serialNanos();
+    }
+
     @Override
     public void stop() {
         workers.close();

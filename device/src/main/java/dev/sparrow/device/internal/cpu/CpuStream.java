@@ -7,6 +7,7 @@ import dev.sparrow.device.internal.Stream;
 import dev.sparrow.device.internal.kernel.Kernels;
 import dev.sparrow.device.internal.kernel.Scratch;
 import dev.sparrow.device.internal.kernel.Task;
+import dev.sparrow.device.internal.kernel.TileChain;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.Queue;
@@ -69,6 +70,7 @@ final class CpuStream implements Stream {
 
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final AtomicLong stalledNanos = new AtomicLong();
+    private final AtomicLong serialNanos = new AtomicLong();
     private final AtomicInteger queuedWaits = new AtomicInteger();
     private volatile @Nullable Running running;
 
@@ -115,6 +117,11 @@ final class CpuStream implements Stream {
         return stalledNanos.get();
     }
 
+    /** How long it has had work for one thread alone: moving the queue on, and the tasks of one part. */
+    long serialNanos() {
+        return serialNanos.get();
+    }
+
     /** Whether some of the queued work only leads up to a wait for something outside the device. */
     boolean leadsToWait() {
         return queuedWaits.get() > 0;
@@ -157,12 +164,16 @@ final class CpuStream implements Stream {
         if (part < 0) {
             return false;
         }
+        long start = current.task.parts() == 1 ? System.nanoTime() : 0;
         try {
             if (failure.get() == null) {
                 current.task.body().run(part, scratch);
             }
         } catch (Throwable e) {
             failure.compareAndSet(null, e);
+        }
+        if (current.task.parts() == 1) {
+            serialNanos.addAndGet(System.nanoTime() - start);
         }
         if (current.unfinished.decrementAndGet() == 0) {
             running = null;
@@ -173,9 +184,12 @@ final class CpuStream implements Stream {
 
     /** Moves on until a task is running or nothing is due. */
     private void advance() {
+        long start = System.nanoTime();
         while (true) {
             if (tasks.hasNext()) {
                 if (start(tasks.next())) {
+                    serialNanos.addAndGet(System.nanoTime() - start);
+                    onWork.run();
                     return;
                 }
             } else if (headIsDue()) {
@@ -186,6 +200,7 @@ final class CpuStream implements Stream {
                     stalled = true;
                     stalledSince = System.nanoTime();
                 }
+                serialNanos.addAndGet(System.nanoTime() - start);
                 busy.set(false);
                 // An entry that fell due just now found the stream busy, and woke nobody.
                 if (hasWork()) {
@@ -206,7 +221,6 @@ final class CpuStream implements Stream {
             failure.compareAndSet(null, e);
             return false;
         }
-        onWork.run();
         return true;
     }
 
@@ -223,14 +237,23 @@ final class CpuStream implements Stream {
         try {
             switch (entry) {
                 case Run(Op.Wait wait) -> startOutside(wait);
-                case Run run ->
-                    tasks = failure.get() == null ? kernels.tasksOf(run.op()).iterator() : Collections.emptyIterator();
+                case Run run -> tasks = failure.get() == null ? tasksFrom(run.op()) : Collections.emptyIterator();
                 case Wait wait -> failure.compareAndSet(null, wait.event().failure());
                 case Mark mark -> mark.event().complete(failure.get());
             }
         } catch (Throwable e) {
             failure.compareAndSet(null, e);
         }
+    }
+
+    /** It takes along those of the next operations that can go tile by tile with this one. */
+    private Iterator<Task> tasksFrom(Op first) {
+        TileChain chain = kernels.newChain();
+        chain.add(first);
+        while (entries.peek() instanceof Run next && chain.add(next.op())) {
+            entries.remove();
+        }
+        return chain.tasks().iterator();
     }
 
     private void startOutside(Op.Wait wait) {

@@ -5,6 +5,7 @@ import dev.sparrow.device.internal.kernel.Kernels;
 import dev.sparrow.device.internal.kernel.Scratch;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -45,6 +46,10 @@ final class Workers implements Executor, AutoCloseable {
         all.add(priority == Device.Priority.COMPUTE ? 0 : all.size(), stream);
         streams = all.toArray(CpuStream[]::new);
         return stream;
+    }
+
+    long serialNanos() {
+        return Arrays.stream(streams).mapToLong(CpuStream::serialNanos).max().orElse(0);
     }
 
     /** The task reports its own failure. */

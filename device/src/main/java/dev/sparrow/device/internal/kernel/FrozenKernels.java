@@ -25,7 +25,7 @@ public final class FrozenKernels implements AutoCloseable {
         Task[] tasks = ops.stream().flatMap(op -> tasksOf(op, scratch).stream()).toArray(Task[]::new);
         return () -> {
             for (Task task : tasks) {
-                run(task, scratch);
+                task.run(scratch);
             }
         };
     }
@@ -58,13 +58,7 @@ public final class FrozenKernels implements AutoCloseable {
 
     private Panels pack(Matrix weights, Scratch scratch) {
         var panels = new Panels(weights, newScratch());
-        run(panels.pack(), scratch);
+        panels.pack().run(scratch);
         return panels;
-    }
-
-    private static void run(Task task, Scratch scratch) {
-        for (int part = 0; part < task.parts(); part++) {
-            task.body().run(part, scratch);
-        }
     }
 }

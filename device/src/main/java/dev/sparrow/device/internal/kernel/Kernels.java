@@ -21,6 +21,11 @@ public final class Kernels {
         return Lanes.SPECIES.vectorBitSize();
     }
 
+    /** For operations that are due together. */
+    public TileChain newChain() {
+        return new TileChain(this, threads, shared);
+    }
+
     /** The tasks to run one after another. Call it only when the operation is due, since it reads the inputs. */
     public List<Task> tasksOf(Op operation) {
         return switch (operation) {
@@ -80,7 +85,7 @@ public final class Kernels {
                         .backward(op.throughRelu(), op.resultGradient(), op.vectorGradient()));
             case Op.Quantize op -> List.of(Quantizer.task(op));
             case Op.Dequantize op -> List.of(Dequantizer.task(op));
-            case Op.Loss op -> once(new LossKernel(op)::run);
+            case Op.Loss op -> new LossKernel(op, shared).tasks();
             case Op.DenseUpdate op -> List.of(DenseKernels.update(op));
         };
     }

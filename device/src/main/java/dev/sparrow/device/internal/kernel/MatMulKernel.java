@@ -65,6 +65,13 @@ final class MatMulKernel {
         return new Task(blocks(blockRows, blockColumns), this::multiplyBlock);
     }
 
+    /** All columns of up to {@link #MAX_BLOCK_ROWS} rows. */
+    void multiplyRows(int from, int to, Scratch scratch) {
+        for (int column = 0; column < result.columns(); column += blockColumns) {
+            multiplyBlock(from, to - from, column, scratch);
+        }
+    }
+
     private static int roundUp(int count, int unit) {
         return Math.ceilDiv(count, unit) * unit;
     }
@@ -76,8 +83,11 @@ final class MatMulKernel {
     private void multiplyBlock(int block, Scratch scratch) {
         int rowBlocks = Math.ceilDiv(result.rows(), blockRows);
         int firstRow = block % rowBlocks * blockRows;
-        int firstColumn = block / rowBlocks * blockColumns;
-        int rows = Math.min(blockRows, result.rows() - firstRow);
+        multiplyBlock(
+                firstRow, Math.min(blockRows, result.rows() - firstRow), block / rowBlocks * blockColumns, scratch);
+    }
+
+    private void multiplyBlock(int firstRow, int rows, int firstColumn, Scratch scratch) {
         int columns = Math.min(blockColumns, result.columns() - firstColumn);
         long sums = scratch.address(Scratch.Use.PRODUCT, rows * sumStride / Float.BYTES);
         SparseRows sparse = skippingPays(firstRow, rows, columns) ? scratch.sparseRows() : null;

@@ -19,10 +19,18 @@ final class Panels {
     private final long turned;
 
     Panels(Matrix source, Scratch shared) {
-        this.source = source;
+        this(source, shared.address(Scratch.Use.RIGHT, floatsFor(source)));
+    }
 
-        strips = source.transposed() ? Math.ceilDiv(source.columns(), COLUMNS) : 0;
-        turned = shared.address(Scratch.Use.RIGHT, (long) strips * COLUMNS * source.rows());
+    /** There is room for {@link #floatsFor} at that address. */
+    Panels(Matrix source, long turned) {
+        this.source = source;
+        this.turned = turned;
+        strips = stripsOf(source);
+    }
+
+    static long floatsFor(Matrix source) {
+        return (long) stripsOf(source) * COLUMNS * source.rows();
     }
 
     /** To run before any panel is asked for. */
@@ -46,6 +54,10 @@ final class Panels {
             copyNarrow(from, stride, depth, width, panel);
         }
         return panel;
+    }
+
+    private static int stripsOf(Matrix source) {
+        return source.transposed() ? Math.ceilDiv(source.columns(), COLUMNS) : 0;
     }
 
     private long turnedAt(int firstColumn, int k) {

@@ -3,6 +3,7 @@ package dev.sparrow.device.internal.kernel;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.sparse.Ascending;
 import dev.sparrow.device.internal.sparse.RowList;
+import java.util.List;
 import java.util.function.IntConsumer;
 
 /** Work in parts that may run on any threads in any order, and give the same bits however they do. */
@@ -24,11 +25,36 @@ public record Task(int parts, Body body) {
         void run(int table, int from, int to, Scratch scratch);
     }
 
+    /** It does any other range of the items just as well, if that starts at a multiple of 16. */
+    record Ranges(int count, int grain, RangeBody range) implements Body {
+        @Override
+        public void run(int part, Scratch scratch) {
+            range.run(part * grain, (int) Math.min(count, (part + 1L) * grain), scratch);
+        }
+    }
+
+    /** Does all parts on the caller's thread. */
+    public void run(Scratch scratch) {
+        for (int part = 0; part < parts; part++) {
+            body.run(part, scratch);
+        }
+    }
+
     /** Cuts {@code count} items into parts of {@code grain}. */
     static Task ranges(int count, int grain, RangeBody body) {
-        return new Task(
-                Math.ceilDiv(count, grain),
-                (part, scratch) -> body.run(part * grain, (int) Math.min(count, (part + 1L) * grain), scratch));
+        return new Task(Math.ceilDiv(count, grain), new Ranges(count, grain, body));
+    }
+
+    /** The parts of tasks that do not depend on each other. */
+    static Task together(List<Task> tasks) {
+        int[] firstPart = new int[tasks.size() + 1];
+        for (int task = 0; task < tasks.size(); task++) {
+            firstPart[task + 1] = firstPart[task] + tasks.get(task).parts();
+        }
+        return new Task(firstPart[tasks.size()], (part, scratch) -> {
+            int task = Ascending.lastNotAbove(firstPart, tasks.size(), (firsts, i) -> firsts[i], part);
+            tasks.get(task).body().run(part - firstPart[task], scratch);
+        });
     }
 
     /** For work that each row of a matrix has to itself. */

@@ -14,6 +14,11 @@ public interface DenseStage {
     /** Where the backward leaves their gradient. */
     Matrix pooledGradient(int examples);
 
+    /** Takes what it needs of the payload before the lookup, so that nothing stands between that and the first layer. */
+    default List<Op> beforeLookup(DenseStep step, Buffer payload) {
+        return List.of();
+    }
+
     /** The payload has the targets and numbers of the device's own examples. */
     List<Op> forward(DenseStep step, Buffer payload, StepOutput output);
 

@@ -51,6 +51,18 @@ public final class NetworkStage implements DenseStage {
     }
 
     @Override
+    public List<Op> beforeLookup(DenseStep step, Buffer payload) {
+        int examples = step.examples();
+        return examples == 0
+                ? List.of()
+                : List.of(
+                        new Op.Copy(format.targets(payload, examples), targets),
+                        new Op.Copy(
+                                format.numbers(payload, examples),
+                                program.forward(examples).numbers().bytes()));
+    }
+
+    @Override
     public List<Op> forward(DenseStep step, Buffer payload, StepOutput output) {
         int examples = step.examples();
         if (examples == 0) {
@@ -59,8 +71,6 @@ public final class NetworkStage implements DenseStage {
         Program.Pass pass = program.forward(examples);
         Matrix outputGradient = program.backward(format.maxExamples()).outputs().firstRows(examples);
         List<Op> ops = new ArrayList<>();
-        ops.add(new Op.Copy(format.targets(payload, examples), targets));
-        ops.add(new Op.Copy(format.numbers(payload, examples), pass.numbers().bytes()));
         ops.addAll(noiseOf(step).applyTo(pass.ops()));
         ops.add(new Op.Loss(
                 heads,

@@ -111,9 +111,7 @@ public final class BatchSearch implements AutoCloseable {
     private void multiply(Matrix group, Matrix block) {
         Matrix result = scores.firstRows(group.rows()).columnRange(0, block.rows());
         for (Task task : kernels.tasksOf(new Op.MatMul(group, block.transpose(), result, new Op.Epilogue.None()))) {
-            for (int part = 0; part < task.parts(); part++) {
-                task.body().run(part, scratch);
-            }
+            task.run(scratch);
         }
     }
 

@@ -124,13 +124,6 @@ public final class ModelRunner implements AutoCloseable {
     private BatchReader reader(
             ExampleBlocks encoder, InputOrder order, InputOrder.Cursor start, List<Integer> roomByBag) {
         return new BatchReader(
-                encoder,
-                order,
-                start,
-                shards.spread(),
-                shards.topology().format(),
-                roomByBag,
-                staging,
-                shards.hostExecutor());
+                encoder, order, start, shards.spread(), shards.topology().format(), roomByBag, shards.hostExecutor());
     }
 }
