@@ -105,6 +105,13 @@ final class ProfileScanner {
     private void scanPiece(Totals totals) {
         BlockPiece piece = cells.piece();
         spell(piece.part());
+        chooseRows(piece, totals);
+        for (int column = 0; column < columns.size() && chunk.size() > 0; column++) {
+            scanColumn(column, piece.part().index());
+        }
+    }
+
+    private void chooseRows(BlockPiece piece, Totals totals) {
         chunk.clear();
         int offset = piece.offset();
         long firstRow = piece.firstRow();
@@ -121,21 +128,22 @@ final class ProfileScanner {
                 chunk.add(row, firstRow + row, group);
             }
         }
-        for (int column = 0; column < columns.size() && chunk.size() > 0; column++) {
-            ColumnProfile profile = columns.get(column);
-            parsed.read(cells.column(column), chunk, profile, spellings[column]);
-            int lead = leads[column];
-            if (lead >= 0) {
-                parsedLead.read(cells.column(lead), chunk, columns.get(lead), spellings[lead]);
-                parsed.measureFrom(profile.lead().orElseThrow(), parsedLead);
-            }
-            profile.add(parsed, chunk, piece.part().index());
-            for (int place = 0; place < profile.items().size(); place++) {
-                ColumnProfile item = profile.items().get(place);
-                parsed.lists.copyItem(place, chunk, itemCells);
-                parsedItem.read(itemCells, chunk, item, NumberSpelling.PLAIN);
-                item.add(parsedItem, chunk, piece.part().index());
-            }
+    }
+
+    private void scanColumn(int column, int part) {
+        ColumnProfile profile = columns.get(column);
+        parsed.read(cells.column(column), chunk, profile, spellings[column]);
+        int lead = leads[column];
+        if (lead >= 0) {
+            parsedLead.read(cells.column(lead), chunk, columns.get(lead), spellings[lead]);
+            parsed.measureFrom(profile.lead().orElseThrow(), parsedLead);
+        }
+        profile.add(parsed, chunk, part);
+        for (int place = 0; place < profile.items().size(); place++) {
+            ColumnProfile item = profile.items().get(place);
+            parsed.lists.copyItem(place, chunk, itemCells);
+            parsedItem.read(itemCells, chunk, item, NumberSpelling.PLAIN);
+            item.add(parsedItem, chunk, part);
         }
     }
 

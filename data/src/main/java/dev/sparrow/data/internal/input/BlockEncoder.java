@@ -159,6 +159,7 @@ public final class BlockEncoder implements ExampleBlocks {
     /** Encodes the rows in {@code checked}, and drops those that are not {@code taken}. */
     private void parse(long block, ReadAhead ahead, RowMask checked, RowMask taken, EncodedRows rows) {
         CellBlock cells = CELLS.get();
+        cells.wantOnly(kept.isPresent() ? _ -> true : checked::has);
         List<KeptRows.Row> keptRows = new ArrayList<>();
         encoder.projection().read(block, ahead, cells, () -> {
             encoder.encode(cells, checked, taken, rows);

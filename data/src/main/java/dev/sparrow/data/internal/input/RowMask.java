@@ -29,6 +29,13 @@ public final class RowMask {
         bits[row / Byte.SIZE] |= (byte) (1 << (row % Byte.SIZE));
     }
 
+    /** Makes these the rows before {@code end} that the other lacks. */
+    void setToOthers(RowMask other, int end) {
+        for (int at = 0; at < bits.length; at++) {
+            bits[at] = (byte) (~other.bits[at] & ((1 << Math.clamp(end - at * Byte.SIZE, 0, Byte.SIZE)) - 1));
+        }
+    }
+
     void clear() {
         Arrays.fill(bits, (byte) 0);
     }

@@ -2,6 +2,7 @@ package dev.sparrow.data.internal.input;
 
 import dev.sparrow.data.internal.source.BlockPiece;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Which rows of one block a pass takes. One thread reuses it for block after block. */
 final class RowSelection {
@@ -22,15 +23,14 @@ final class RowSelection {
         if (sides != null) {
             sides.read(block, heldOut, validation);
         }
-        usable.clear();
-        for (int row = 0; row < end; row++) {
-            if (!skipped.has(row)) {
-                usable.add(row);
-            }
-        }
+        usable.setToOthers(skipped, end);
+        choose(split, sides, firstRow, (int) (slice % slices), end, slices);
+    }
+
+    private void choose(Split split, @Nullable RowSides sides, long firstRow, int first, int end, int step) {
         inSlice.clear();
         taken.clear();
-        for (int row = (int) (slice % slices); row < end; row += slices) {
+        for (int row = first; row < end; row += step) {
             if (usable.has(row)) {
                 inSlice.add(row);
                 double draw = Split.drawOf(firstRow + row);

@@ -7,6 +7,7 @@ import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.encoding.Cells;
 import dev.sparrow.model.internal.encoding.Spelling;
 import java.util.Arrays;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ public final class CellBlock {
     private byte[] text = {};
     private @Nullable BlockPiece piece;
     private boolean hasLines;
+    private IntPredicate wanted = _ -> true;
 
     /** In the order in which they were asked for. A row that has a fault is missing in each. */
     public Cells[] columns() {
@@ -29,6 +31,15 @@ public final class CellBlock {
 
     public Cells column(int index) {
         return columns[index];
+    }
+
+    /** From now on, a source may leave out the other rows, as if their cells were missing. Rows count from the start of the block. */
+    public void wantOnly(IntPredicate rows) {
+        wanted = rows;
+    }
+
+    public boolean isWanted(int row) {
+        return wanted.test(piece().offset() + row);
     }
 
     public BlockPiece piece() {

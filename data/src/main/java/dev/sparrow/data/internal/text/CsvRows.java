@@ -40,12 +40,20 @@ final class CsvRows {
         nextLine = firstLine;
     }
 
-    boolean next() {
-        int blankEnd;
-        while (at < limit && (blankEnd = syntax.endOfBlank(text, at, limit)) >= 0) {
-            at = blankEnd + 1;
-            nextLine++;
+    /** As {@link #next}, for a row whose cells nobody asks for. */
+    boolean skip() {
+        skipBlankLines();
+        int end = Bytes.findOrLineEnd(CsvSyntax.QUOTE, text, at, limit);
+        if (end >= limit || text[end] != '\n') {
+            return next();
         }
+        at = end + 1;
+        nextLine++;
+        return true;
+    }
+
+    boolean next() {
+        skipBlankLines();
         if (at >= limit) {
             return false;
         }
@@ -64,9 +72,13 @@ final class CsvRows {
         return true;
     }
 
-    /** As {@link Cells#range} gives it. */
-    long range(int cell) {
-        return ranges[cell];
+    /** Sets this row of each target to the {@link Cells#range} of its column's cell. A column of -1 is left out. */
+    void copyRanges(int[] columns, long[][] targets, int row) {
+        for (int at = 0; at < columns.length; at++) {
+            if (columns[at] >= 0) {
+                targets[at][row] = ranges[columns[at]];
+            }
+        }
     }
 
     int from(int cell) {
@@ -119,6 +131,14 @@ final class CsvRows {
                     + ". A cell that holds the separator has to be in quotes.";
         }
         return checksUtf8 && !cellsAreUtf8() ? TextSource.NOT_UTF_8 : null;
+    }
+
+    private void skipBlankLines() {
+        int blankEnd;
+        while (at < limit && (blankEnd = syntax.endOfBlank(text, at, limit)) >= 0) {
+            at = blankEnd + 1;
+            nextLine++;
+        }
     }
 
     private boolean cellsAreUtf8() {

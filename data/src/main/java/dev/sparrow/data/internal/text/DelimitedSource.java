@@ -1,5 +1,6 @@
 package dev.sparrow.data.internal.text;
 
+
 import dev.sparrow.data.internal.source.BlockIndex;
 import dev.sparrow.data.internal.source.CellBlock;
 import dev.sparrow.data.internal.source.Content;
@@ -33,26 +34,35 @@ public record DelimitedSource(Content content, BlockIndex index, Shape descripti
         BlockIndex.Span span = index.read(content, survey().blocks(), firstRow, target);
         var cursor = new CsvRows(
                 description.layout().syntax(), target.text(), BlockIndex.Span.START, span.end(), span.firstLine());
-        int width = description.layout().columns().size();
-        boolean checksUtf8 = survey().text() != Survey.Text.UTF_8;
         Cells[] cells = target.columns();
         long[][] ranges = new long[columns.length][];
         for (int at = 0; at < columns.length; at++) {
-            cells[at].clear(target.text());
-            ranges[at] = cells[at].fill(Cells.TEXT, rows);
+            ranges[at] = cells[at].fillWithRanges(target.text(), rows);
         }
+        // The loops stand in methods of their own, or the JIT would compile all of this anew for each.
+        readRows(cursor, rows, columns, ranges, target);
+    }
+
+    private void readRows(CsvRows cursor, int rows, int[] columns, long[][] ranges, CellBlock target) {
         for (int row = 0; row < rows; row++) {
-            if (!cursor.next()) {
+            if (!(target.isWanted(row) ? readRow(cursor, row, columns, ranges, target) : cursor.skip())) {
                 throw Original.changed(content.path());
             }
-            target.setLine(row, cursor.line());
-            String fault = cursor.fault(width, checksUtf8);
-            if (fault != null) {
-                target.setFault(row, fault);
-            }
-            for (int at = 0; at < columns.length; at++) {
-                ranges[at][row] = fault == null && columns[at] >= 0 ? cursor.range(columns[at]) : 0;
-            }
         }
+    }
+
+    /** Returns false if the text has no more. */
+    private boolean readRow(CsvRows cursor, int row, int[] columns, long[][] ranges, CellBlock target) {
+        if (!cursor.next()) {
+            return false;
+        }
+        target.setLine(row, cursor.line());
+        String fault = cursor.fault(description.layout().columns().size(), survey().text() != Survey.Text.UTF_8);
+        if (fault != null) {
+            target.setFault(row, fault);
+        } else {
+            cursor.copyRanges(columns, ranges, row);
+        }
+        return true;
     }
 }

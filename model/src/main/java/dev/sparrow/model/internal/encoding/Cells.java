@@ -360,6 +360,13 @@ public final class Cells {
         return values;
     }
 
+    /** As {@link #fill}, for trimmed ranges of a text that is not copied. They start as missing cells. */
+    public long[] fillWithRanges(byte[] borrowed, int count) {
+        clear(borrowed);
+        Arrays.fill(fill(TEXT, count), 0, count, 0);
+        return values;
+    }
+
     public void setKind(int row, byte kind) {
         kinds[row] = kind;
     }
