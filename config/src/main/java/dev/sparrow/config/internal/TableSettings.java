@@ -11,6 +11,7 @@ import java.util.function.LongSupplier;
 public record TableSettings(
         OptionalLong rows,
         int dim,
+        boolean dimIsAuto,
         IdMapping ids,
         Precision precision,
         Optional<Optimizer> optimizer,
@@ -24,6 +25,7 @@ public record TableSettings(
     /** A rate for each cell learns better than one for each row, but doubles the table. */
     private static final long MOST_CELLS_FOR_ADAGRAD = 1 << 24;
 
+    private static final int USUAL_DIM = 16;
     private static final float USUAL_RATE = 0.02f;
     private static final int MOST_AUTO_BUCKETS = 256;
 
@@ -37,7 +39,8 @@ public record TableSettings(
         table.allowing(Defaults.keysOf("tables.default"));
         return new TableSettings(
                 table.wholeOrAuto("rows", 1, TableSpec.MAX_ROWS),
-                table.integer("dim", 1, TableSpec.MAX_DIM),
+                table.integerOrAuto("dim", 1, TableSpec.MAX_DIM).orElse(USUAL_DIM),
+                table.isAuto("dim"),
                 table.choice("ids", IdMapping.class),
                 table.choice("precision", Precision.class),
                 table.choiceOrAuto("optimizer", Optimizer.class),
@@ -92,7 +95,7 @@ public record TableSettings(
         return toSpec(name, rows, ids, 0, optimizerFor(rows), Retention.EVERY_ID);
     }
 
-    /** A table with the rows, ids and retention of another, and with these settings for the rest. */
+    /** A table with the rows, ids and retention of another, and its dim if that is left open. These settings give the rest. */
     public TableSpec toSpec(TableSpec sized) {
         TableSpec table = toSpec(
                 sized.name(),
@@ -101,7 +104,8 @@ public record TableSettings(
                 sized.buckets(),
                 sized.isExact() ? sized.optimizer() : optimizerFor(sized.rows()),
                 sized.retention());
-        return sized.caseless() ? table.withoutCase() : table;
+        TableSpec shaped = dimIsAuto ? table.withShape(sized.dim(), sized.optimizer()) : table;
+        return sized.caseless() ? shaped.withoutCase() : shaped;
     }
 
     private Optimizer optimizerFor(long count) {

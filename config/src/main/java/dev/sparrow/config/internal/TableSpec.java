@@ -106,6 +106,23 @@ public record TableSpec(
                 retention);
     }
 
+    public TableSpec withShape(int otherDim, Optimizer other) {
+        return new TableSpec(
+                name,
+                rows,
+                otherDim,
+                ids,
+                other,
+                learningRate,
+                initRange,
+                weightDecay,
+                buckets,
+                eviction,
+                caseless,
+                precision,
+                retention);
+    }
+
     public TableSpec withoutState() {
         return new TableSpec(
                 name,

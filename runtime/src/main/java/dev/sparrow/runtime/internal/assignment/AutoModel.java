@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.ModelSettings;
 import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.config.internal.Precision;
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.data.internal.input.Dataset;
@@ -82,9 +83,8 @@ public final class AutoModel {
     /** A file of first weights shows how many dense inputs its model had. */
     public static ModelSpec settle(ModelSpec inferred, Settings settings, Optional<Path> initialWeights) {
         if (initialWeights.isEmpty()) {
-            return settings.modelIsAuto()
-                    ? withRates(withANumber(inferred), settings.forTables(inferred.tableNames()))
-                    : inferred;
+            Settings spelt = settings.forTables(inferred.tableNames());
+            return settings.modelIsAuto() ? withRates(withNarrowRows(withANumber(inferred), spelt), spelt) : inferred;
         }
         long inputs = InitialWeights.denseInputs(initialWeights.get());
         return Stream.of(inferred, withANumber(inferred), withoutFlags(inferred))
@@ -107,6 +107,27 @@ public final class AutoModel {
         }
         columns.add(last + 1, new Column.Missing(columns.get(last).name()));
         return model.withColumns(columns);
+    }
+
+    /**
+     * A large table would have one Adagrad rate for each row. The linear path's cell then sets that rate, and the others hardly learn their
+     * products. Half as many cells with a rate each take no more memory, and give a better model.
+     */
+    private static ModelSpec withNarrowRows(ModelSpec model, Settings settings) {
+        boolean isOpen = model.tables().stream()
+                .map(table -> settings.table(table.name()))
+                .allMatch(set -> set.dimIsAuto() && set.optimizer().isEmpty() && set.precision() == Precision.FLOAT32);
+        if (!isOpen
+                || isForPyTorch(model)
+                || LinearPath.of(model).isEmpty()
+                || model.tables().stream().noneMatch(table -> table.optimizer().hasRowState())) {
+            return model;
+        }
+        int dim = model.dim() / 2;
+        List<TableSpec> tables = model.tables().stream()
+                .map(table -> table.withShape(dim, Optimizer.ADAGRAD))
+                .toList();
+        return new ModelSpec(model.schema(), tables, dim, model.dense(), model.seed());
     }
 
     private static ModelSpec withRates(ModelSpec model, Settings settings) {

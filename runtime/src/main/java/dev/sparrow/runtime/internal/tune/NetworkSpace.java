@@ -47,7 +47,12 @@ final class NetworkSpace {
         all.add(multiples("model.learning-rate", dense.learningRate(), 0.4, 2, 0.15, 4));
         all.add(new Dimension("model.dropout", List.of("0.1", "0.2", "0.35", "0.5")));
         if (!tables.isEmpty()) {
-            all.add(new Dimension("tables.default.dim", List.of("32", "8", "4", "64")));
+            all.add(new Dimension(
+                    "tables.default.dim",
+                    IntStream.of(32, 16, 8, 4, 64)
+                            .filter(dim -> dim != first.model().dim())
+                            .mapToObj(String::valueOf)
+                            .toList()));
             all.add(new Dimension("tables.default.weight-decay", List.of("0.001", "0.0001", "0.01", "0.1")));
         }
         all.add(new Dimension("model.top", List.of("[256, 128]", "[128, 64]", "[32]", "[128, 128, 64]")));

@@ -2,8 +2,10 @@ package dev.sparrow.runtime.internal.assignment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.config.internal.Settings;
+import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.data.internal.input.PassListener;
 import java.io.IOException;
@@ -16,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class VariationsTest {
@@ -60,6 +63,31 @@ class VariationsTest {
                     .forEach((table, load) -> assertThat(
                                     varied.loads().get(table).idsPerBatch())
                             .isGreaterThanOrEqualTo(load.idsPerBatch()));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            tables.Item.rows = 1048576                                   | 16 | ADAGRAD
+            tables.Item.rows = 1048577                                   | 8  | ADAGRAD
+            tables.Item { rows = 1048577, ids = exact }                  | 8  | ADAGRAD
+            tables.Item { rows = 1048577, dim = 16 }                     | 16 | ROWWISE_ADAGRAD
+            tables.Item { rows = 1048577, optimizer = rowwise-adagrad }  | 16 | ROWWISE_ADAGRAD
+            tables.Item.rows = 1048577, model.kind = dlrm                | 16 | ROWWISE_ADAGRAD
+            """)
+    void theDefaultModelNarrowsLargeTablesAndSoDoesItsVariation(String given, int dim, Optimizer optimizer)
+            throws IOException {
+        RunFiles paths = RunFiles.of(log());
+        Settings settings = Overrides.NONE
+                .withLabels(List.of("y"))
+                .withFile(Files.writeString(folder.resolve("given.conf"), given))
+                .settings();
+        try (var datasets = RunDatasets.open(paths, settings, Optional.empty(), PassListener.NONE)) {
+            Assignment first = first(datasets, paths, settings);
+
+            assertThat(first.model().tables()).extracting(TableSpec::dim).containsOnly(dim);
+            assertThat(first.model().tablesByName().get("Item").optimizer()).isEqualTo(optimizer);
+            assertThat(new Variations(first, datasets).with(settings).model()).isEqualTo(first.model());
         }
     }
 
