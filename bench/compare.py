@@ -99,6 +99,22 @@ def step_of_bags(ids_file: str, precision: str) -> dict[str, float]:
     return stages
 
 
+def training_seconds(stages: dict[str, float]) -> float:
+    return stages["prefetch"] + stages["lookup"] + stages["update"]
+
+
+def serial(request: Request) -> Iterator[Pair]:
+    """The parts that are each bound to one thread run beside each other, so the largest counts."""
+    for name in ("small", "kaggle"):
+        for _ in range(request.runs):
+            with settings_of(WORKLOADS[name]) as settings:
+                run = java("serial", log_of(WORKLOADS[name]), settings)
+            note(str(run))
+            step = 1e6 * run["cpu_seconds_per_step"]
+            alone = step * max(run["streams"], *run["threads"].values())
+            yield Pair(f"`serial`, {name}", "all threads", "µs a step", alone, step, Reach(0.03, ceiling=math.inf))
+
+
 def lookup_and_bags(request: Request) -> Iterator[Pair]:
     """`bags` is the whole step from raw ids: Sparrow's prefetch, which deduplicates them, its lookup and its update."""
     ids = BAGS * BAG_IDS
@@ -108,9 +124,8 @@ def lookup_and_bags(request: Request) -> Iterator[Pair]:
         rows, others = theirs["distinct_rows"] * BAG_DIM * 4, BAGS * BAG_DIM * 4 + ids * 8
         lookup, step = theirs["lookup"], theirs["lookup"] + theirs["update"]
         for row, seconds, against, reach, moved in (
-            ("`lookup`", ours["prefetch"] + ours["lookup"], lookup, Reach(0.9), rows + others),
-            ("`lookup`, without the prefetch", ours["lookup"], lookup, None, rows + others),
-            ("`bags`", sum(ours.values()), step, Reach(2.5), 3 * rows + 2 * others),
+            ("`lookup`", ours["scoring"], lookup, Reach(0.9), rows + others),
+            ("`bags`", training_seconds(ours), step, Reach(2.5), 3 * rows + 2 * others),
         ):
             rates = ids / 1e6 / seconds, ids / 1e6 / against
             yield Pair(row, "PyTorch", "M ids/s", *rates, reach, traffic=moved / seconds)
@@ -120,7 +135,7 @@ def half(request: Request) -> Iterator[Pair]:
     for _ in range(request.runs):
         with tempfile.NamedTemporaryFile() as file:
             float16, float32, bfloat16 = (
-                BAGS * BAG_IDS / 1e6 / sum(step_of_bags(file.name, precision).values())
+                BAGS * BAG_IDS / 1e6 / training_seconds(step_of_bags(file.name, precision))
                 for precision in ("float16", "float32", "bfloat16")
             )
         yield Pair("`half`", "float32", "M ids/s", float16, float32, Reach(1.2))
@@ -360,6 +375,7 @@ USUAL: dict[str, Measurement] = {
     "score": score_and_rank,
     "serve": score_and_rank,
     "startup": startup,
+    "serial": serial,
     "parquet": parquet,
 }
 ON_REQUEST: dict[str, Measurement] = {

@@ -6,6 +6,7 @@ import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.Precision;
 import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.Rates;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
@@ -33,7 +34,8 @@ import java.util.function.Supplier;
 
 /** One large table, and batches of long bags that go through it by the operations of a training step. */
 public final class Bags {
-    record Seconds(double prefetch, double lookup, double update) {}
+    /** {@code scoring} is the prefetch and the lookup of a step that only scores. */
+    record Seconds(double prefetch, double lookup, double update, double scoring) {}
 
     private static final int ROWS = 4_000_000;
     private static final int DIM = 128;
@@ -87,9 +89,9 @@ public final class Bags {
         try (var bed = new Bed()) {
             var bags = new Bags(bed, precision);
             bags.writeIds(ids);
-            List<Runnable> stages = List.of(bags::prefetch, bags::lookup, bags::update);
+            List<Runnable> stages = List.of(bags::prefetch, bags::lookup, bags::update, bags::score);
             double[] seconds = Timing.secondsInTurn(stages, WARM_UP_STEPS, TIMED_STEPS);
-            return new Seconds(seconds[0], seconds[1], seconds[2]);
+            return new Seconds(seconds[0], seconds[1], seconds[2], seconds[3]);
         }
     }
 
@@ -105,6 +107,14 @@ public final class Bags {
 
     public void update() {
         bed.run(tables.rowsOf(step).update(Rates.ofUpdate(step, Schedule.CONSTANT)));
+    }
+
+    /** It takes another batch than the step before, whose rows would still be in the cache. */
+    private void score() {
+        int batch = (int) ((step + BATCHES / 2) % BATCHES);
+        List<Op> ops = new ArrayList<>(tables.prefetch(step + 1, 0, batches.get(batch), BAGS));
+        ops.add(tables.rowsOf(step + 1).lookup(BAGS, 0, pooled, true));
+        bed.run(ops);
     }
 
     private InputLists drawBatch(SplittableRandom random) {

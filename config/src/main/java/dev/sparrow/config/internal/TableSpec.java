@@ -30,6 +30,7 @@ public record TableSpec(
         @IfAbsent("\"float32\"") Precision precision,
         @IfAbsent("{\"min-count\": 1, \"expire-after\": 0}") Retention retention) {
     public static final long MAX_ROWS = 1L << 44;
+    private static final int FEWEST_PLACED_ROWS = 1 << 16;
 
     /** The rows of an exact table are as many as its ids can be. Only those that are used take room. */
     public static final long EXACT_ROWS = 1L << 62;
@@ -98,6 +99,12 @@ public record TableSpec(
     /** The rows within which an id looks for one of its own. */
     public long bucketRows() {
         return rows / Math.max(1, buckets);
+    }
+
+    /** The size of the index by which a CPU lays so many of its rows out in the order of their first use; 0 if it does not. */
+    public long placeBytes(long shardRows) {
+        boolean pays = ids == IdMapping.HASH && shardRows >= FEWEST_PLACED_ROWS && shardRows < Integer.MAX_VALUE;
+        return pays ? (shardRows + 1) * Integer.BYTES : 0;
     }
 
     public TableSpec withRates(float learning, float decay) {

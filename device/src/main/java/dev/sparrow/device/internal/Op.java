@@ -98,6 +98,7 @@ public sealed interface Op {
      * Maps the ids of a combined batch to rows, lists each table's distinct rows as they first occur, and lists the uses of each. In a
      * collision-free table, the ids have been replaced with rows already.
      *
+     * @param learns if not, it need list no uses and no unmarked rows, and may list a row of a table in memory once for each use
      * @param inMemory the tables whose rows it gives addresses, by their place in the shard
      * @param unwritten gets those of their rows that were never written, in any order
      * @param unmarked gets those that are not marked as changed. It has the starts of the distinct rows, and no addresses
@@ -107,6 +108,7 @@ public sealed interface Op {
             ShardLayout layout,
             Map<Integer, TableMemory> inMemory,
             int examples,
+            boolean learns,
             Gradients gradients,
             ResolvedBatch batch,
             RowList unwritten,

@@ -113,7 +113,7 @@ interface ResolveContract extends Contract {
             int index = slices.size();
             slices.add(new TableSlice(spec, index, 0, spec.rows(), 0, spec.dim(), index % 3 == 0, 0));
             if (!spec.isExact()) {
-                inMemory.put(index, TableMemory.allocate(rig.device::allocate, slices.getLast()));
+                inMemory.put(index, TableMemory.allocate(rig.device::allocate, slices.getLast(), false));
             }
         }
         List<Feature> features = IntStream.range(0, featureCount)
@@ -130,6 +130,7 @@ interface ResolveContract extends Contract {
                 layout,
                 inMemory,
                 examples,
+                true,
                 new Gradients(examples / 3, all.firstRows(examples / 2), all.rowRange(examples, examples)),
                 batch,
                 RowList.allocate(memory, tables, maxIds),

@@ -69,6 +69,7 @@ record Estimator(Job job, Links links) {
                 + (shard.storage() == Storage.SSD
                         ? (double) (Math.ceilDiv(shard.cacheRows(), WAYS) * WAYS) * (recordBytes + lineBytes(table))
                         : (double) shard.rows() * recordBytes
+                                + (double) table.placeBytes(shard.rows())
                                 + (double) Math.ceilDiv(shard.rows(), Long.SIZE)
                                         * (2 * Long.BYTES + 1.0 / Byte.SIZE + SNAPSHOT_BYTES));
     }

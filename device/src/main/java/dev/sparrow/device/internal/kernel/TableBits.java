@@ -74,8 +74,41 @@ final class TableBits {
             listWith(1 << WRITTEN, rows, addresses, start, end, unmarkedRows, next);
         }
         unmarked.setCount(table, unmarkedEnd - start);
+        // Only an unwritten row may lack a place.
+        for (int entry = start; entry < next; entry++) {
+            unwritten.setAddress(entry, memory.addressOf(Memory.longAt(newRows, entry)));
+        }
         toAddresses(rows, start, end, addresses);
-        toAddresses(newRows, start, next, unwritten.addresses().address());
+    }
+
+    /** As {@link #resolve}, for some of the table's entries while other threads do the rest. It lists no unmarked rows. */
+    void resolveShared(int table, RowList list, int from, int to, RowList unwritten) {
+        long rows = list.rows().address();
+        long addresses = list.addresses().address();
+        touchBits(rows, from, to, addresses);
+        if (!areAllWritten(rows, from, to)) {
+            synchronized (memory) {
+                for (int entry = from; entry < to; entry++) {
+                    if (writtenBit(list.row(entry)) == 0) {
+                        unwritten.append(table, list.row(entry), memory.addressOf(list.row(entry)));
+                    }
+                }
+            }
+        }
+        toAddresses(rows, from, to, addresses);
+    }
+
+    private boolean areAllWritten(long rows, int from, int to) {
+        long all = 1;
+        for (int entry = from; entry < to; entry++) {
+            all &= writtenBit(Memory.longAt(rows, entry));
+        }
+        return all != 0;
+    }
+
+    private long writtenBit(long row) {
+        long index = row - firstRow;
+        return (Memory.longAt(bits, 2 * (index >>> 6) + WRITTEN) >>> index) & 1;
     }
 
     private void mark(long rows, int from, int to, boolean changed) {
@@ -96,6 +129,10 @@ final class TableBits {
         int seen = 0;
         for (int entry = from; entry < to; entry++) {
             seen |= Memory.intAt(first, (Memory.longAt(rows, entry) - firstRow) >>> 4 & -4);
+        }
+        long places = memory.places().address();
+        for (int entry = memory.hasPlaces() ? from : to; entry < to; entry++) {
+            seen |= Memory.intAt(places, Memory.longAt(rows, entry) - firstRow);
         }
         if (from < to) {
             Memory.setLong(spare, from, seen);
@@ -127,9 +164,13 @@ final class TableBits {
     }
 
     private void toAddresses(long rows, int from, int to, long addresses) {
-        long first = memory.addressOf(0);
+        long first = memory.records().address();
+        long places = memory.places().address();
+        boolean hasPlaces = memory.hasPlaces();
         for (int entry = from; entry < to; entry++) {
-            Memory.setLong(addresses, entry, first + Memory.longAt(rows, entry) * recordBytes);
+            long index = Memory.longAt(rows, entry) - firstRow;
+            Memory.setLong(
+                    addresses, entry, first + (hasPlaces ? Memory.intAt(places, index) - 1L : index) * recordBytes);
         }
     }
 

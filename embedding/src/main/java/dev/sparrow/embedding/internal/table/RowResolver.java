@@ -68,7 +68,7 @@ public final class RowResolver {
         }
         workspace = device.allocate(Op.Resolve.workspaceBytes(maxIds));
         for (int table : placesOf(slices, slice -> !slice.isCached())) {
-            inMemory.put(table, TableMemory.allocate(device::allocate, slices.get(table)));
+            inMemory.put(table, TableMemory.allocate(device::allocate, slices.get(table), device.sharesHostMemory()));
         }
         onSsd = placesOf(slices, TableSlice::isCached);
         seenByHost = placesOf(slices, slice -> slice.isCached() || slice.table().isCollisionFree());
@@ -104,6 +104,7 @@ public final class RowResolver {
                 layout,
                 inMemory,
                 examples,
+                turn > 0,
                 gradients,
                 rows.batch(),
                 rows.unwritten().onDevice(),
