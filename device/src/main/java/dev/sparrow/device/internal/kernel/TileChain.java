@@ -12,7 +12,7 @@ import java.util.Optional;
  */
 public final class TileChain {
     private static final int SMALLEST_TILE = 32;
-    private static final int TILES_PER_THREAD = 4;
+    private static final int USUAL_TILE = 64;
 
     /** Each operation is held against all before it. */
     private static final int MOST_OPERATIONS = 24;
@@ -102,8 +102,10 @@ public final class TileChain {
     }
 
     private Task tiles(int rows, List<Task.RangeBody> links) {
-        int tile = Integer.highestOneBit(
-                Math.clamp(rows / (TILES_PER_THREAD * threads), SMALLEST_TILE, MatMulKernel.MAX_BLOCK_ROWS));
+        // A tile reads all weights, so it should not be small. But each thread should get a few, to even their times
+        // out.
+        int most = rows >= 4 * threads * MatMulKernel.MAX_BLOCK_ROWS ? MatMulKernel.MAX_BLOCK_ROWS : USUAL_TILE;
+        int tile = Integer.highestOneBit(Math.clamp(rows / (2 * threads), SMALLEST_TILE, most));
         return Task.ranges(rows, tile, (from, to, scratch) -> {
             for (Task.RangeBody link : links) {
                 link.run(from, to, scratch);

@@ -4,6 +4,7 @@ import dev.sparrow.config.internal.Transform;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.LeadClock;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -63,7 +64,10 @@ public final class NumberEncoder implements ColumnEncoder {
         rows.addNumber(scaled);
         if (!(column.embedding() instanceof Column.Embedding.None)) {
             if (!missing) {
-                rows.addId(idOf(value, cells, row));
+                rows.addId(
+                        column.embedding() instanceof Column.Embedding.ByValue byValue
+                                ? idOf(byValue, value, cells, row)
+                                : bucketOf(value));
             }
             rows.endBag();
         }
@@ -71,19 +75,24 @@ public final class NumberEncoder implements ColumnEncoder {
 
     /** Fills in the cells at so many places, as those of this encoder. A number is usual if it needs no respelling, and so is an empty cell. */
     void encodeUsual(Cells cells, int[] places, int count, Spelling spelling, UsualCells usual, int encoder) {
+        double[] values = usual.values;
+        for (int row = 0; row < count; row++) {
+            values[row] = cells.number(places[row]) + 0.0;
+        }
+        int[] buckets = usual.buckets;
+        findBuckets(values, count, buckets);
         int parts = UsualCells.NUMBER | (column.embedding() instanceof Column.Embedding.None ? 0 : UsualCells.BAG);
+        int withId = parts == UsualCells.NUMBER ? parts : parts | UsualCells.ID;
         for (int row = 0; row < count; row++) {
             int place = places[row];
-            double value = cells.number(place) + 0.0;
-            if (Double.isNaN(value)) {
+            float scaled = scale(values[row]);
+            if (Double.isNaN(values[row])) {
                 usual.set(row, encoder, cells.isEmpty(place) ? parts : 0, 0, 0);
-            } else if (isPlain(cells, place, spelling)) {
-                float scaled = scale(value);
-                if (Float.isFinite(scaled) && parts == UsualCells.NUMBER) {
-                    usual.set(row, encoder, parts, scaled, 0);
-                } else if (Float.isFinite(scaled)) {
-                    usual.set(row, encoder, parts | UsualCells.ID, scaled, idOf(value, cells, place));
-                }
+            } else if (Float.isFinite(scaled) && isPlain(cells, place, spelling)) {
+                long id = column.embedding() instanceof Column.Embedding.ByValue byValue
+                        ? idOf(byValue, values[row], cells, place)
+                        : buckets[row];
+                usual.set(row, encoder, withId, scaled, id);
             }
         }
     }
@@ -150,26 +159,40 @@ public final class NumberEncoder implements ColumnEncoder {
     private float scale(double value) {
         double held = value < min ? min : value > max ? max : value;
         double scaled = ((column.log1p() ? log1p(held) : held) - column.mean()) / column.deviation();
-        return (float) (column.transform() == Transform.AUTO ? Math.clamp(scaled, -AUTO_LIMIT, AUTO_LIMIT) : scaled);
+        return (float)
+                (Math.abs(scaled) > AUTO_LIMIT && column.transform() == Transform.AUTO
+                        ? Math.copySign(AUTO_LIMIT, scaled)
+                        : scaled);
     }
 
-    private long idOf(double value, Cells cells, int row) {
-        if (!(column.embedding() instanceof Column.Embedding.ByValue embedding)) {
-            return bucketOf(value);
-        }
-        // The range of such a column ends at whole numbers.
+    /** The range of such a column ends at whole numbers. */
+    private long idOf(Column.Embedding.ByValue embedding, double value, Cells cells, int row) {
         return embedding.clamped() && (value < min || value > max)
                 ? WholeIds.hash((long) (value < min ? min : max))
                 : cells.id(row);
     }
 
-    /** A binary search that goes by the sign of a difference, since a branch would be mispredicted at every other step. */
     private int bucketOf(double value) {
         int below = 0;
         for (int step = (bounds.length + 1) / 2; step > 0; step /= 2) {
-            below += step & (int) (~Double.doubleToRawLongBits(value - bounds[below + step - 1]) >> 63);
+            below = searchOn(value, below, step);
         }
         return below;
+    }
+
+    /** All values take each step together, so that no step waits for the one before. */
+    private void findBuckets(double[] values, int count, int[] buckets) {
+        Arrays.fill(buckets, 0, count, 0);
+        for (int step = (bounds.length + 1) / 2; step > 0; step /= 2) {
+            for (int row = 0; row < count; row++) {
+                buckets[row] = searchOn(values[row], buckets[row], step);
+            }
+        }
+    }
+
+    /** A step of a binary search. It goes by the sign of a difference, since a branch would be mispredicted half the time. */
+    private int searchOn(double value, int below, int step) {
+        return below + (step & (int) (~Double.doubleToRawLongBits(value - bounds[below + step - 1]) >> 63));
     }
 
     private String key(String name) {

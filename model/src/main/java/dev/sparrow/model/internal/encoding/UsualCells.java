@@ -16,6 +16,11 @@ public final class UsualCells {
     static final int BAG = 2;
     static final int ID = 4;
 
+    /** Room for one column's encoder to work in. */
+    final double[] values = new double[ROWS];
+
+    final int[] buckets = new int[ROWS];
+
     /** By row and then by encoder, two longs: the parts with the number's bits, and the id. */
     private long[] entries = {};
 
