@@ -99,10 +99,6 @@ def step_of_bags(ids_file: str, precision: str) -> dict[str, float]:
     return stages
 
 
-def training_seconds(stages: dict[str, float]) -> float:
-    return stages["prefetch"] + stages["lookup"] + stages["update"]
-
-
 def serial(request: Request) -> Iterator[Pair]:
     """The parts that are each bound to one thread run beside each other, so the largest counts."""
     for name in ("small", "kaggle"):
@@ -125,7 +121,7 @@ def lookup_and_bags(request: Request) -> Iterator[Pair]:
         lookup, step = theirs["lookup"], theirs["lookup"] + theirs["update"]
         for row, seconds, against, reach, moved in (
             ("`lookup`", ours["scoring"], lookup, Reach(0.9), rows + others),
-            ("`bags`", training_seconds(ours), step, Reach(2.5), 3 * rows + 2 * others),
+            ("`bags`", ours["training"], step, Reach(2.5), 3 * rows + 2 * others),
         ):
             rates = ids / 1e6 / seconds, ids / 1e6 / against
             yield Pair(row, "PyTorch", "M ids/s", *rates, reach, traffic=moved / seconds)
@@ -135,7 +131,7 @@ def half(request: Request) -> Iterator[Pair]:
     for _ in range(request.runs):
         with tempfile.NamedTemporaryFile() as file:
             float16, float32, bfloat16 = (
-                BAGS * BAG_IDS / 1e6 / training_seconds(step_of_bags(file.name, precision))
+                BAGS * BAG_IDS / 1e6 / step_of_bags(file.name, precision)["training"]
                 for precision in ("float16", "float32", "bfloat16")
             )
         yield Pair("`half`", "float32", "M ids/s", float16, float32, Reach(1.2))

@@ -6,7 +6,6 @@ import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.Precision;
 import dev.sparrow.config.internal.Schedule;
 import dev.sparrow.config.internal.TableSpec;
-import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.Rates;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
@@ -22,6 +21,7 @@ import dev.sparrow.embedding.internal.cache.Backing;
 import dev.sparrow.embedding.internal.count.Counters;
 import dev.sparrow.embedding.internal.table.RowResolver;
 import dev.sparrow.embedding.internal.table.ShardSetup;
+import dev.sparrow.embedding.internal.table.StepRows;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.ValueLayout;
@@ -34,8 +34,8 @@ import java.util.function.Supplier;
 
 /** One large table, and batches of long bags that go through it by the operations of a training step. */
 public final class Bags {
-    /** {@code scoring} is the prefetch and the lookup of a step that only scores. */
-    record Seconds(double prefetch, double lookup, double update, double scoring) {}
+    /** Of whole steps from raw ids. */
+    record Seconds(double training, double scoring) {}
 
     private static final int ROWS = 4_000_000;
     private static final int DIM = 128;
@@ -84,14 +84,12 @@ public final class Bags {
         }
     }
 
-    /** The median seconds of each stage of a step. The ids go to a file, from which the peer takes them. */
+    /** The median seconds of each kind of step. The ids go to a file, from which the peer takes them. */
     static Seconds measure(Path ids, Precision precision) throws IOException {
         try (var bed = new Bed()) {
             var bags = new Bags(bed, precision);
             bags.writeIds(ids);
-            List<Runnable> stages = List.of(bags::prefetch, bags::lookup, bags::update, bags::score);
-            double[] seconds = Timing.secondsInTurn(stages, WARM_UP_STEPS, TIMED_STEPS);
-            return new Seconds(seconds[0], seconds[1], seconds[2], seconds[3]);
+            return new Seconds(bags.secondsOf(true), bags.secondsOf(false));
         }
     }
 
@@ -109,12 +107,17 @@ public final class Bags {
         bed.run(tables.rowsOf(step).update(Rates.ofUpdate(step, Schedule.CONSTANT)));
     }
 
-    /** It takes another batch than the step before, whose rows would still be in the cache. */
-    private void score() {
-        int batch = (int) ((step + BATCHES / 2) % BATCHES);
-        List<Op> ops = new ArrayList<>(tables.prefetch(step + 1, 0, batches.get(batch), BAGS));
-        ops.add(tables.rowsOf(step + 1).lookup(BAGS, 0, pooled, true));
-        bed.run(ops);
+    /** As in a run, the next step's prefetch overlaps this one's lookup. */
+    private double secondsOf(boolean learns) {
+        prefetch();
+        Runnable turn = () -> {
+            StepRows rows = tables.rowsOf(step++);
+            bed.run(
+                    tables.prefetch(step, learns ? step : 0, batches.get((int) (step % BATCHES)), BAGS),
+                    List.of(rows.lookup(BAGS, 0, pooled, true)),
+                    learns ? rows.update(Rates.ofUpdate(step, Schedule.CONSTANT)) : List.of());
+        };
+        return Timing.secondsInTurn(List.of(turn), WARM_UP_STEPS, TIMED_STEPS)[0];
     }
 
     private InputLists drawBatch(SplittableRandom random) {

@@ -17,6 +17,7 @@ public final class Bed implements AutoCloseable {
 
     private final Device device = new CpuDevice(CORES, Long.MAX_VALUE);
     private final Stream stream = device.newStream(Device.Priority.COMPUTE);
+    private final Stream beside = device.newStream(Device.Priority.PREFETCH);
     private final SplittableRandom random = new SplittableRandom(1);
 
     Device device() {
@@ -49,6 +50,14 @@ public final class Bed implements AutoCloseable {
 
     void run(List<Op> ops) {
         Foreground.run(stream, ops);
+    }
+
+    /** Runs the first list on the prefetch stream while the second runs, and the third after both. */
+    void run(List<Op> prefetch, List<Op> meanwhile, List<Op> after) {
+        prefetch.forEach(beside::submit);
+        meanwhile.forEach(stream::submit);
+        stream.await(beside.record());
+        run(after);
     }
 
     @Override
