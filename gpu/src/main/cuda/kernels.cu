@@ -1,9 +1,12 @@
 // All kernels, as one module. After a change to any of them, run gpu/make-ptx.
+#include "cache.cu"
 #include "cells.cu"
 #include "columns.cu"
 #include "combine.cu"
 #include "dense.cu"
 #include "interaction.cu"
+#include "lock.cu"
+#include "lookahead.cu"
 #include "lookup.cu"
 #include "loss.cu"
 #include "quantize.cu"

@@ -2,14 +2,11 @@
 //
 // An id's place is where it would stand if the batch were laid out table by table. A hash table finds the first place of each row,
 // a scan numbers those places, and a stable sort by that number puts each row's uses together, in batch order.
+#include "mapping.cuh"
 #include "scan.cuh"
 #include "table_bits.cuh"
 
 constexpr int LINES_PER_LAUNCH = 48;
-constexpr int64_t NO_ROW = -1;
-
-// In the order of IdMapping.java. The ids of a ZCH table are rows already.
-enum Mapping : int { HASH, IDENTITY, ZCH, EXACT };
 
 // What a line of the grid takes: one feature. Lines are in the order of their tables, and a table with no feature has one too.
 struct Line {
@@ -127,23 +124,12 @@ struct Places {
   __device__ int stride() const { return int(itemsPerRound()); }
 };
 
-// Rows.exactRow, which is part of the saved format.
-__device__ inline int64_t exactRow(uint64_t id) {
-  constexpr uint64_t MASK = (uint64_t{1} << 62) - 1;
-  uint64_t bits = (id + (id >> 62) * 0x9e3779b97f4a7c15u) & MASK;
-  bits = ((bits ^ (bits >> 31)) * 0xbf58476d1ce4e5b9u) & MASK;
-  bits = ((bits ^ (bits >> 31)) * 0x94d049bb133111ebu) & MASK;
-  return bits ^ (bits >> 31);
-}
-
 __device__ inline int64_t rowOf(const ResolveArguments& a, const Line& line, int64_t id) {
   if (line.mapping == IDENTITY && (id < 0 || id >= line.tableRows)) {
     a.faults.report(ID_OUTSIDE_TABLE, id, line.tableInModel);
     return NO_ROW;
   }
-  return line.mapping == HASH    ? int64_t(__umul64hi(hashAt(id, 0), line.tableRows))
-         : line.mapping == EXACT ? exactRow(id)
-                                 : id;
+  return homeRow(line.mapping, line.tableRows, id);
 }
 
 // It also clears what the later kernels add to.

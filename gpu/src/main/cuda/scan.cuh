@@ -32,6 +32,27 @@ __device__ inline int64_t sumOverBlock(int64_t own) {
   return total;
 }
 
+// Calls `take` with each item of a range that `test` picks, and with the number of those before it. Returns how many there are, but stops at `most`.
+template <typename Test, typename Take>
+__device__ inline int pickInOrder(int from, int to, int most, Test test, Take take) {
+  constexpr int LONGEST_RUN = 16;
+  int run = min(LONGEST_RUN, (to - from + THREADS - 1) / THREADS);
+  int done = 0;
+  for (int round = from; round < to && done < most; round += run * THREADS) {
+    int first = round + threadIdx.x * run;
+    unsigned picked = 0;
+    for (int item = first; item < min(to, first + run); item++) {
+      picked |= unsigned(test(item)) << (item - first);
+    }
+    int64_t total;
+    for (int place = done + int(sumBefore(__popc(picked), total)); picked != 0 && place < most; picked &= picked - 1) {
+      take(first + __ffsll(picked) - 1, place++);
+    }
+    done += int(total);
+  }
+  return min(done, most);
+}
+
 // An array whose length is known only on the device, cut into at most THREADS chunks. A block takes one at a time.
 struct Chunks {
   const int* items;

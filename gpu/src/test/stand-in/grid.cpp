@@ -44,9 +44,9 @@ const Function* running;
 int stoppedAt;
 Result fault;
 Range recent[64];
-// The host memory that the grid has read. Each sector crosses the bus at least once.
+// The host memory that the grid has read, and written. Each sector crosses the bus at least once.
 bool countsSectors;
-std::unordered_set<uintptr_t> sectors;
+std::unordered_set<uintptr_t> loadedSectors, storedSectors;
 
 std::map<std::string, const Function*>& functions() {
   static std::map<std::string, const Function*> all;
@@ -104,8 +104,8 @@ inline void checkAccess(uintptr_t address, size_t bytes, size_t alignment, bool 
     fault = range.holds(address, bytes) ? MISALIGNED_ADDRESS : ILLEGAL_ADDRESS;
     meetAt(ENDED);
   }
-  if (countsSectors && loads && !isOnDevice(address)) {
-    sectors.insert(address / SECTOR_BYTES);
+  if (countsSectors && !isOnDevice(address)) {
+    (loads ? loadedSectors : storedSectors).insert(address / SECTOR_BYTES);
   }
 }
 
@@ -147,8 +147,10 @@ Result runGrid(const Context* owner, const Function& function, const std::string
     result = result == SUCCESS ? runBlock(threads) : result;
   }
   running = nullptr;
-  tally("bytes to device", sectors.size() * SECTOR_BYTES);
-  sectors.clear();
+  tally("bytes to device", loadedSectors.size() * SECTOR_BYTES);
+  tally("bytes to host", storedSectors.size() * SECTOR_BYTES);
+  loadedSectors.clear();
+  storedSectors.clear();
   if (result != SUCCESS) {
     std::fprintf(stderr, "stand-in: the kernel %s failed with %d\n", function.name, result);
   }

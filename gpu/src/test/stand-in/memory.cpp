@@ -156,6 +156,7 @@ API cuMemcpyAsync(uintptr_t to, uintptr_t from, size_t bytes, Stream* stream) {
   std::string staged = isPageable(from) ? std::string(static_cast<char*>(at(from)), bytes) : "";
   auto copy = [=] {
     tally("bytes to device", isOnDevice(to) && !isOnDevice(from) ? bytes : 0);
+    tally("bytes to host", isOnDevice(from) && !isOnDevice(to) ? bytes : 0);
     std::memmove(at(to), staged.empty() ? at(from) : staged.data(), bytes);
     return SUCCESS;
   };

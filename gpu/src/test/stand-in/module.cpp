@@ -36,11 +36,11 @@ static T atomically(T* address, Change change) {
 static int atomicAdd(int* address, int value) { return atomically(address, [=](int old) { return old + value; }); }
 template <typename T>
 static T atomicOr(T* address, T bits) { return atomically(address, [=](T old) { return old | bits; }); }
-static unsigned atomicMax(unsigned* address, unsigned value) {
-  return atomically(address, [=](unsigned old) { return old > value ? old : value; });
-}
-static unsigned atomicCAS(unsigned* address, unsigned expected, unsigned value) {
-  return atomically(address, [=](unsigned old) { return old == expected ? value : old; });
+template <typename T>
+static T atomicMax(T* address, T value) { return atomically(address, [=](T old) { return old > value ? old : value; }); }
+template <typename T>
+static T atomicCAS(T* address, T expected, T value) {
+  return atomically(address, [=](T old) { return old == expected ? value : old; });
 }
 
 #include "kernels.cu"

@@ -66,19 +66,19 @@ enum Sabotage {
                         }
                     }
                     case SNAPSHOT_IS_NOT_GIVEN_THE_LINES_OF_PREFETCHED_STEPS ->
-                        ops.removeIf(op -> isNamed(op, "list dirty") || isNamed(op, "flush lines"));
+                        ops.removeIf(op -> op instanceof Op.ListDirty || isNamed(op, "flush lines"));
                     case RULE_1_FORWARD_DOES_NOT_WAIT_FOR_ITS_PREFETCH ->
                         dropWaitsIf(ops.stream().anyMatch(Op.Lookup.class::isInstance));
                     case RULE_2_BACKWARD_DOES_NOT_WAIT_FOR_THE_NEXT_PREFETCH ->
                         dropWaitsIf(ops.stream().anyMatch(Op.Update.class::isInstance));
                     case RULE_3_PREFETCH_DOES_NOT_WAIT_FOR_THE_BACKWARD -> dropWaitsIf(writeBack);
                     case RULE_4_LOCKS_GO_AS_SOON_AS_THEY_ARE_TAKEN -> {
-                        ops.removeIf(op -> isNamed(op, "unlock"));
+                        ops.removeIf(Op.Unlock.class::isInstance);
                         if (prefetch) {
                             ops.add(resolver.tiers().orElseThrow().unlock(stages++));
                         }
                     }
-                    case RULE_5_POINTERS_ARE_NOT_REDIRECTED -> ops.removeIf(op -> isNamed(op, "redirect"));
+                    case RULE_5_POINTERS_ARE_NOT_REDIRECTED -> ops.removeIf(Op.Redirect.class::isInstance);
                     case RULE_6_THE_PAD_IS_NOT_WRITTEN_BACK -> ops.removeIf(_ -> writeBack);
                     case RULE_6_THE_NEXT_PREFETCH_GOES_BEFORE_THE_WRITE_BACK -> {
                         if (writeBack) {

@@ -2,6 +2,10 @@ package dev.sparrow.device.internal;
 
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Optimizer;
+import dev.sparrow.device.internal.cache.Lookahead;
+import dev.sparrow.device.internal.cache.RowCaches;
+import dev.sparrow.device.internal.cache.ScratchPad;
+import dev.sparrow.device.internal.cache.Traffic;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.sparse.Gradients;
@@ -135,6 +139,45 @@ public sealed interface Op {
      * @param usedWords a bit for each long of those that may have any
      */
     record TakeChanges(TableMemory table, Buffer words, Buffer usedWords) implements Op {}
+
+    /**
+     * Gives each of a step's rows in a cached table a place. It locks the lines that hit, and then takes the misses in order: each gets the
+     * line of its set that is least worth keeping, or stays in the pad if all are locked. It lists the traffic that brings the rows there.
+     *
+     * @param before the pad of the step before, whose residents are carried over and not read from below
+     * @param workspace is as large as that of a {@link Resolve}
+     */
+    record LockRows(RowCaches caches, long step, ScratchPad pad, ScratchPad before, Traffic traffic, Buffer workspace)
+            implements Op {
+        public LockRows {
+            require(Resolve.workspaceBytes((int) (pad.stateOfEntry().bytes() / Long.BYTES)) <= workspace.bytes());
+        }
+
+        public int maxIds() {
+            return (int) (pad.stateOfEntry().bytes() / Long.BYTES);
+        }
+    }
+
+    /** Drops the locks of this step, and of all before it. */
+    record Unlock(RowCaches caches, long step) implements Op {}
+
+    /** Points a step at the places that its carried rows were moved to, hands their flags on, and empties their list. */
+    record Redirect(RowCaches caches, ScratchPad pad, Traffic traffic) implements Op {}
+
+    /** Marks the lines and slots of a step's rows as newer than the tier below. */
+    record MarkDirty(List<Integer> tables, ScratchPad pad) implements Op {}
+
+    /** Lists the dirty lines of a prefetched step as evicted, and takes them as clean. None of its residents is dirty. */
+    record ListDirty(RowCaches caches, ScratchPad pad, Traffic traffic) implements Op {}
+
+    /** Lists the next lines that are owed to a snapshot as moves to the room, and takes them as clean. At most one cache has a quota. */
+    record ListOwed(RowCaches caches, RowMoves moves, Buffer room) implements Op {}
+
+    /** Forgets rows that are being replaced in the tier below. */
+    record DropRows(RowCaches caches, RowList rows) implements Op {}
+
+    /** Lists the rows of a later batch that may have to come from below. It changes no cache. The workspace has a long for each id. */
+    record ListMissing(RowCaches caches, Lookahead lookahead, Buffer workspace) implements Op {}
 
     /** Gives rows their first values, and clears their optimizer state. A row of an exact table only becomes unused. */
     record InitRows(ShardLayout layout, long seed, RowList rows) implements Op {}

@@ -2,4 +2,10 @@ package dev.sparrow.gpu.internal;
 
 /** All that any device has to do. */
 interface DeviceContract
-        extends StreamContract, ResolveContract, SparseContract, DenseContract, LayerContract, PackingContract {}
+        extends StreamContract,
+                ResolveContract,
+                CacheContract,
+                SparseContract,
+                DenseContract,
+                LayerContract,
+                PackingContract {}

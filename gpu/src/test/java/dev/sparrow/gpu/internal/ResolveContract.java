@@ -84,7 +84,7 @@ interface ResolveContract extends Contract {
     }
 
     /** Tables take the kinds of ids in turn. */
-    private static TableSpec table(int index) {
+    static TableSpec table(int index) {
         IdMapping ids = List.of(IdMapping.values()).get(index % IdMapping.values().length);
         boolean exact = ids == IdMapping.EXACT;
         return new TableSpec(

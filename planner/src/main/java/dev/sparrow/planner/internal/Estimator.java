@@ -15,6 +15,11 @@ record Estimator(Job job, Links links) {
 
     private static final int GROWING_EXTRA_BYTES = 256;
 
+    private static final int CACHE_HEADER_BYTES = 128;
+
+    /** For each feature of a cached table. */
+    private static final int LOOKAHEAD_BYTES = 40;
+
     private static final int WAYS = 8;
     private static final int OWNER_BYTES = 16;
 
@@ -22,7 +27,7 @@ record Estimator(Job job, Links links) {
     private static final double SNAPSHOT_BYTES = 8.125;
 
     /** For each id of a batch, the lists of the scratch pads and of the traffic between tiers, and those of the id maps. */
-    private static final int TIER_LIST_BYTES = 188;
+    private static final int TIER_LIST_BYTES = 180;
 
     private static final int ID_MAP_LIST_BYTES = 96;
     private static final int TRANSFER_LIST_BYTES = 48 << 10;
@@ -50,6 +55,9 @@ record Estimator(Job job, Links links) {
         // A GPU has a batch's lists twice: on the host, and in its own memory. An option may go to any device.
         int copies = job.hasGpu() ? 2 : 1;
         double bytes = storedBytes(request.table(), shard)
+                + (shard.storage() == Storage.SSD
+                        ? CACHE_HEADER_BYTES + request.load().features() * LOOKAHEAD_BYTES
+                        : 0)
                 + copies * (TABLE_HEADER_BYTES + 2 * work.bags() * Integer.BYTES)
                 + (sent + 2 * work.summedFloats()) * Float.BYTES;
         double traffic = links.atAnyDevice(work.bytesPerPeer()).nanos();

@@ -49,6 +49,14 @@ public final class Kernels {
             case Op.Resolve op -> new ResolveKernel(op).tasks();
             case Op.MarkRows op -> List.of(TableBits.mark(op));
             case Op.TakeChanges op -> once(() -> TableBits.takeChanges(op));
+            case Op.LockRows op -> List.of(LockKernel.task(op));
+            case Op.Unlock op -> once(() -> CacheKernels.unlock(op));
+            case Op.Redirect op -> List.of(CacheKernels.redirect(op));
+            case Op.MarkDirty op -> List.of(CacheKernels.markDirty(op));
+            case Op.ListDirty op -> List.of(CacheKernels.listDirty(op));
+            case Op.ListOwed op -> once(() -> CacheKernels.listOwed(op));
+            case Op.DropRows op -> once(() -> CacheKernels.drop(op));
+            case Op.ListMissing op -> List.of(CacheKernels.listMissing(op));
             case Op.Combine op -> List.of(new CombineKernel(op).task());
             case Op.AdmitRows op -> List.of(AdmitKernel.task(op));
             case Op.InitRows op -> List.of(RowKernels.init(op));

@@ -1,5 +1,6 @@
 package dev.sparrow.embedding.internal.cache;
 
+import dev.sparrow.device.internal.cache.CacheDirectory;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.embedding.internal.count.Count;
@@ -39,7 +40,7 @@ final class HostCache {
         this.store = store;
         this.recordBytes = recordBytes;
         this.counters = counters;
-        lines = new CacheDirectory(capacity, recordBytes + Integer.BYTES, memory, memory);
+        lines = new CacheDirectory(capacity, recordBytes + Integer.BYTES, memory);
         arrivals =
                 memory.apply((long) READ_AHEAD * (recordBytes + Integer.BYTES)).address();
     }

@@ -4,6 +4,7 @@ import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.HostEvent;
+import dev.sparrow.device.internal.cache.RowCache;
 import dev.sparrow.device.internal.hash.Hashes;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
@@ -32,9 +33,6 @@ import org.jspecify.annotations.Nullable;
  * waits for each batch's event before the next.
  */
 final class HostTier {
-
-    /** Added to a row that is written: its record is from before the last snapshot. */
-    static final long OWED = 1L << RowStore.ROW_BITS;
 
     /** The lines of L2 that are drained at once. A step may have to wait for that. */
     private static final int DRAINED_LINES = 1 << 13;
@@ -70,7 +68,7 @@ final class HostTier {
         void deal(int table, Buffer list, int from, int to) {
             rows = list.address();
             for (int entry = to - 1; entry >= from; entry--) {
-                int stripe = stripeOf(table, Memory.longAt(rows, entry) & ~OWED);
+                int stripe = stripeOf(table, Memory.longAt(rows, entry) & ~RowCache.OWED);
                 Memory.setInt(tables, entry, table);
                 Memory.setInt(next, entry, heads[stripe]);
                 heads[stripe] = entry;
@@ -213,7 +211,7 @@ final class HostTier {
     }
 
     private void write(HostCache cache, int table, long row, long address) {
-        cache.write(table, row & ~OWED, address, row >= OWED ? period - 1 : period);
+        cache.write(table, row & ~RowCache.OWED, address, row >= RowCache.OWED ? period - 1 : period);
     }
 
     private int expireAfter(int table) {

@@ -2,9 +2,7 @@ package dev.sparrow.embedding.internal.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.Device;
-import dev.sparrow.device.internal.hash.Rows;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.JaggedBatch;
@@ -122,8 +120,7 @@ final class IdMaps {
 
     /** The id's row as things stand, or {@link IdMap#NO_ROW}. */
     long peek(int table, long id) {
-        TableSpec spec = layout.tables().get(table).table();
-        return spec.isCollisionFree() ? requireNonNull(maps.get(table)).find(id) : Rows.home(spec, id);
+        return requireNonNull(maps.get(table)).find(id);
     }
 
     /** Takes back what a prefetched step changed or, called again, changes it once more. */

@@ -39,9 +39,6 @@ public final class RowResolver {
 
     private final List<Integer> onSsd;
 
-    /** Those whose rows the host has to see in every step: the tables on SSD, and the collision-free ones. */
-    private final List<Integer> seenByHost;
-
     /** Those that save an id map or an id's usage with their rows. A step that learns changes them even with no update. */
     private final List<Integer> withIdState;
 
@@ -71,12 +68,18 @@ public final class RowResolver {
             inMemory.put(table, TableMemory.allocate(device::allocate, slices.get(table), device.sharesHostMemory()));
         }
         onSsd = placesOf(slices, TableSlice::isCached);
-        seenByHost = placesOf(slices, slice -> slice.isCached() || slice.table().isCollisionFree());
         withIdState = placesOf(
                 slices, slice -> slice.table().isExact() || slice.table().isCollisionFree());
         tiers = onSsd.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Tiers(device, layout, setup.backing().get(), maxIds, setup.counters()));
+                : Optional.of(new Tiers(
+                        device,
+                        layout,
+                        steps.stream().map(lists -> lists.batch().distinct()).toList(),
+                        workspace,
+                        setup.backing().get(),
+                        maxIds,
+                        setup.counters()));
         ids = new IdMaps(device, layout, setup.device() == 0, maxIds, setup.counters());
         intake = new BatchIntake(device, setup, ids);
         transfers = new RowTransfers(device, setup, inMemory, tiers, ids, this::listsOf);
@@ -98,7 +101,6 @@ public final class RowResolver {
      */
     public List<Op> prefetch(long step, long turn, InputLists lists, int examples) {
         StepLists rows = listsOf(step);
-        RowList distinct = rows.distinct().onHost();
         List<Op> ops = new ArrayList<>(intake.combine(step, turn, lists, examples, rows.batch()));
         ops.add(new Op.Resolve(
                 layout,
@@ -111,11 +113,10 @@ public final class RowResolver {
                 rows.unmarked(),
                 rows.uses(),
                 workspace));
-        ops.addAll(rows.distinct().download(seenByHost));
-        tiers.ifPresent(cached -> ops.add(cached.resolve(step, distinct)));
-        ops.addAll(intake.resolveEvicted(step, rows.batch(), distinct));
-        tiers.ifPresent(cached -> ops.addAll(cached.fetch(rows.unwritten().onHost(), turn)));
-        ops.addAll(rows.distinct().upload(onSsd));
+        tiers.ifPresent(cached -> ops.add(cached.lock(step)));
+        ops.addAll(rows.distinct().download(ids.tables()));
+        ops.addAll(intake.resolveEvicted(step, rows.batch(), rows.distinct().onHost()));
+        tiers.ifPresent(cached -> ops.addAll(cached.fetch(step, rows.unwritten().onHost(), turn)));
         ops.addAll(rows.unwritten().upload(onSsd));
         ops.add(new Op.InitRows(layout, seed, rows.unwritten().onDevice()));
         ops.addAll(transfers.afterResolving(rows, turn > 0));
@@ -124,19 +125,11 @@ public final class RowResolver {
 
     /** Has L2 read the rows of a later batch. It maps no id, so it changes no result. */
     public List<Op> readAhead(InputLists lists) {
-        return tiers.map(cached -> List.of(
-                        new Op.Host(
-                                "hint",
-                                layout.features().size(),
-                                feature -> hint(cached, feature, lists.entry(feature))),
-                        cached.readAhead()))
-                .orElse(List.of());
+        return tiers.map(cached -> cached.readAhead().opsFor(lists, ids::peek)).orElse(List.of());
     }
 
     /** The step's rows, as they will be once its P has run. */
     public StepRows rowsOf(long step) {
-        Map<Integer, TableMemory> mappedInMemory = new TreeMap<>(inMemory);
-        mappedInMemory.keySet().retainAll(withIdState);
         return new StepRows(
                 layout,
                 listsOf(step).batch(),
@@ -144,8 +137,8 @@ public final class RowResolver {
                 seed,
                 (lastTurn, learns) -> beforeLookup(step, lastTurn, learns),
                 handOver(step),
-                markWritten(step, inMemory, seenByHost),
-                markWritten(step, mappedInMemory, withIdState));
+                markWritten(step, _ -> true),
+                markWritten(step, withIdState::contains));
     }
 
     public List<Op> writeBack(long step) {
@@ -166,44 +159,39 @@ public final class RowResolver {
     }
 
     private List<Op> handOver(long step) {
-        MirroredRows distinct = listsOf(step).distinct();
         List<Op> ops = new ArrayList<>();
         tiers.ifPresent(cached -> {
             ops.add(cached.unlock(step));
-            ops.addAll(cached.handOver(step, distinct.onHost()));
-            ops.addAll(distinct.upload(onSsd));
+            ops.addAll(cached.handOver(step));
         });
         return ops;
     }
 
-    /** The device marks the rows in its memory, and the host the lines of its caches and the owners in its maps. */
-    private List<Op> markWritten(long step, Map<Integer, TableMemory> byDevice, List<Integer> byHost) {
+    /** The device marks the rows in its memory and the lines of its caches, and the host the owners in its maps. */
+    private List<Op> markWritten(long step, Predicate<Integer> chosen) {
+        StepLists rows = listsOf(step);
         List<Op> ops = new ArrayList<>();
-        if (!byHost.isEmpty()) {
-            ops.add(new Op.Host("mark written", byHost.size(), part -> markOnHost(step, byHost.get(part))));
+        List<Integer> mapped = ids.tables();
+        if (!mapped.isEmpty()) {
+            ops.add(new Op.Host(
+                    "mark owners",
+                    mapped.size(),
+                    part -> markOwners(mapped.get(part), rows.distinct().onHost())));
         }
-        if (!byDevice.isEmpty()) {
-            ops.add(new Op.MarkRows(byDevice, listsOf(step).unmarked(), true));
+        List<Integer> cached = onSsd.stream().filter(chosen).toList();
+        if (!cached.isEmpty()) {
+            ops.add(tiers.orElseThrow().markDirty(step, cached));
+        }
+        Map<Integer, TableMemory> whole = new TreeMap<>(inMemory);
+        whole.keySet().removeIf(chosen.negate());
+        if (!whole.isEmpty()) {
+            ops.add(new Op.MarkRows(whole, rows.unmarked(), true));
         }
         return ops;
     }
 
-    private void markOnHost(long step, int table) {
-        RowList distinct = listsOf(step).distinct().onHost();
+    private void markOwners(int table, RowList distinct) {
         ids.markChanged(table, distinct.rows().address(), distinct.start(table), distinct.end(table));
-        if (layout.tables().get(table).isCached()) {
-            tiers.orElseThrow().markDirty(step, table, distinct);
-        }
-    }
-
-    private void hint(Tiers cached, int feature, InputLists.Entry list) {
-        int table = layout.features().get(feature).table();
-        for (int i = 0; i < list.form().ids() && layout.tables().get(table).isCached(); i++) {
-            long row = ids.peek(table, list.id(i));
-            if (row != IdMap.NO_ROW) {
-                cached.hint(table, row);
-            }
-        }
     }
 
     private static List<Integer> placesOf(List<TableSlice> slices, Predicate<TableSlice> wanted) {

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongFunction;
 
@@ -79,14 +78,11 @@ public final class RowTransfers {
     }
 
     private List<Op> takeSnapshot(RowTransfer.TakeSnapshot take, List<Long> prefetched) {
-        Map<Long, RowList> distinct = new TreeMap<>();
-        prefetched.forEach(
-                step -> distinct.put(step, listsOf.apply(step).distinct().onHost()));
         List<Op> ops = new ArrayList<>(snapshot.take(
                 take.aside(),
                 take.withReplicas(),
                 prefetched.stream().map(listsOf::apply).toList()));
-        tiers.ifPresent(cached -> ops.addAll(cached.beginSnapshot(distinct)));
+        tiers.ifPresent(cached -> ops.addAll(cached.beginSnapshot(prefetched)));
         ops.add(new Op.Host("copy owners", () -> {
             prefetched.reversed().forEach(ids::swap);
             ids.takeChangedOwners(staging.block(), take.owners());
@@ -111,12 +107,13 @@ public final class RowTransfers {
             }
             list(table, block, saved);
         });
-        return inMemory.containsKey(table)
-                ? List.of(
-                        list,
-                        staging.move(),
-                        new Op.MarkRows(inMemory, staging.moves().from(), !saved))
-                : List.of(list, tiers.orElseThrow().write(table, block, saved));
+        List<Op> ops = new ArrayList<>(List.of(list));
+        RowList listed = staging.moves().from();
+        ops.addAll(
+                inMemory.containsKey(table)
+                        ? List.of(staging.move(), new Op.MarkRows(inMemory, listed, !saved))
+                        : tiers.orElseThrow().write(table, block, listed, saved));
+        return ops;
     }
 
     private void list(int table, RowBlock block, boolean saved) {
@@ -126,11 +123,7 @@ public final class RowTransfers {
         for (int i = 0; i < block.count(); i++) {
             long row = block.row(i);
             Objects.checkIndex(row - slice.rowOffset(), slice.rows());
-            if (memory == null) {
-                tiers.orElseThrow().drop(table, row);
-            } else {
-                staging.moves().set(i, row, block.record(i), memory.addressOf(row));
-            }
+            staging.moves().set(i, row, block.record(i), memory == null ? 0 : memory.addressOf(row));
         }
         staging.moves().from().setRange(table, 0, block.count());
         ids.writeOwners(table, block);

@@ -27,6 +27,7 @@ public final class GpuKernels {
     private final Launch launch;
     private final Launch launchAtOnce;
     private final SparseLaunches sparse;
+    private final CacheLaunches caches;
     private final DenseLaunches dense;
     private final LayerLaunches layers;
 
@@ -49,6 +50,7 @@ public final class GpuKernels {
         launch = new Launch(module, held::add);
         launchAtOnce = new Launch(module, queue::run);
         sparse = new SparseLaunches(launch, variables);
+        caches = new CacheLaunches(launch, variables, held::add);
         dense = new DenseLaunches(launch, variables, held::add);
         layers = new LayerLaunches(launch, variables);
     }
@@ -68,6 +70,14 @@ public final class GpuKernels {
             case Op.Resolve op -> new ResolveLaunches(launch, faults, resolveScratch, op).run();
             case Op.MarkRows op -> sparse.mark(op);
             case Op.TakeChanges op -> sparse.takeChanges(op);
+            case Op.LockRows op -> caches.lock(op);
+            case Op.Unlock op -> caches.unlock(op);
+            case Op.Redirect op -> caches.redirect(op);
+            case Op.MarkDirty op -> caches.markDirty(op);
+            case Op.ListDirty op -> caches.listDirty(op);
+            case Op.ListOwed op -> caches.listOwed(op);
+            case Op.DropRows op -> caches.drop(op);
+            case Op.ListMissing op -> caches.listMissing(op);
             case Op.AdmitRows op -> sparse.admit(op);
             case Op.InitRows op -> sparse.init(op);
             case Op.MoveRows op -> sparse.move(op);

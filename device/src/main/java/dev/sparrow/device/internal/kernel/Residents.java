@@ -1,7 +1,7 @@
-package dev.sparrow.embedding.internal.cache;
+package dev.sparrow.device.internal.kernel;
 
+import dev.sparrow.device.internal.cache.ScratchPad;
 import dev.sparrow.device.internal.hash.Hashes;
-import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.RowList;
 
@@ -9,14 +9,17 @@ import dev.sparrow.device.internal.sparse.RowList;
 final class Residents {
     static final int NONE = -1;
 
+    /** Slots are ints. They are a power of two, and at least twice the residents, so fewer than four times. */
+    private static final int SLOTS_PER_RESIDENT = 4;
+
     private final RowList residents;
     private final long slots;
     private final int mask;
 
-    Residents(ScratchPad pad, int table, Buffer hashSlots) {
+    Residents(ScratchPad pad, int table, long hashSlots) {
         residents = pad.residents();
         int count = residents.count(table);
-        slots = hashSlots.address() + (long) residents.start(table) * Traffic.SLOTS_PER_RESIDENT * Integer.BYTES;
+        slots = hashSlots + (long) residents.start(table) * SLOTS_PER_RESIDENT * Integer.BYTES;
         mask = count == 0 ? NONE : (Integer.highestOneBit(2 * count - 1) << 1) - 1;
         Memory.clear(slots, (mask + 1L) * Integer.BYTES);
         for (int resident = residents.start(table); resident < residents.end(table); resident++) {

@@ -1,4 +1,4 @@
-package dev.sparrow.embedding.internal.cache;
+package dev.sparrow.device.internal.cache;
 
 import dev.sparrow.config.internal.Constraints;
 import dev.sparrow.device.internal.hash.Hashes;
@@ -15,17 +15,20 @@ import java.util.function.LongUnaryOperator;
  *
  * <p>One that grows starts with few sets, and doubles them as it fills. A key whose set is full goes on to the next. So it evicts nothing
  * until all of its records are taken.
+ *
+ * <p>Its sizes and addresses lie in a header, so that {@code cache.cuh} can do the same work on a GPU.
  */
-final class CacheDirectory {
-    static final long NONE = 0;
-    static final int LINE_BYTES = 16;
-    static final int WAYS = 8;
+public final class CacheDirectory {
+    public static final long NONE = 0;
+    public static final int LINE_BYTES = 16;
+    static final int HEADER_BYTES = 64;
+    private static final int WAYS = 8;
 
     /** The record is newer than the one in the tier below. */
-    static final int DIRTY = 1;
+    public static final int DIRTY = 1;
 
     /** The line says only that its key has no record. */
-    static final int ABSENT = 2;
+    public static final int ABSENT = 2;
 
     private static final int REUSED = 4;
     private static final int FLAG_BITS = 3;
@@ -46,63 +49,77 @@ final class CacheDirectory {
     /** In the place of a key that was dropped, since an empty line would end the search for later keys. */
     private static final long DROPPED = -1;
 
+    /** The header's longs. The sets lie in one of two regions, and move to the other when they double. The first has room for the most. */
+    private static final int FIRST = 0;
+
+    private static final int REGIONS = 1;
+    private static final int RECORDS = 3;
+
+    /** Its ints. */
+    private static final int SETS = 8;
+
+    private static final int MOST_SETS = 9;
+    private static final int MOST_RECORDS = 10;
+    private static final int RECORD_BYTES = 11;
+    private static final int RECORDS_USED = 12;
+    private static final int DOUBLINGS_LEFT = 13;
+    private static final int GROWS = 14;
+
+    private final long header;
     private final boolean grows;
-    private final long mostSets;
-    private final long mostRecords;
-
-    /** The sets lie in one of these, and move to the other when they double. The first has room for the most. */
-    private final long[] regions;
-
-    private int doublingsLeft;
-    private long first;
-    private long sets;
+    private final int mostSets;
+    private final int mostRecords;
     private final long records;
     private final long recordBytes;
-    private int recordsUsed;
 
     /** Where reads that only warm the cache are stored, so that the JIT keeps them. */
     private final int[] touched = new int[1];
 
     /** A capacity that is no whole number of sets is rounded up. */
-    CacheDirectory(long capacity, int recordBytes, LongFunction<Buffer> hostMemory, LongFunction<Buffer> recordMemory) {
-        this(capacity, recordBytes, hostMemory, recordMemory, false);
+    public CacheDirectory(long capacity, int recordBytes, LongFunction<Buffer> memory) {
+        this(memory.apply(HEADER_BYTES).address(), capacity, recordBytes, memory, false);
     }
 
-    CacheDirectory(
-            long capacity,
-            int recordBytes,
-            LongFunction<Buffer> hostMemory,
-            LongFunction<Buffer> recordMemory,
-            boolean grows) {
+    /** The header lies in host memory. The host touches the rest only when it works on the lines. */
+    CacheDirectory(long header, long capacity, int recordBytes, LongFunction<Buffer> memory, boolean grows) {
+        this.header = header;
         this.recordBytes = recordBytes;
         this.grows = grows;
-        mostRecords = Math.max(1, Math.ceilDiv(Math.min(capacity, Constraints.MAX_CACHE_ROWS), WAYS)) * WAYS;
+        mostRecords = (int) Math.max(1, Math.ceilDiv(Math.min(capacity, Constraints.MAX_CACHE_ROWS), WAYS)) * WAYS;
         mostSets = Math.ceilDiv(mostRecords, grows ? USED_WAYS : WAYS);
-        while (grows && setsBefore(doublingsLeft) > Math.min(FIRST_SETS, Math.max(1, mostSets / 8))) {
-            doublingsLeft++;
+        int doublings = 0;
+        while (grows && setsBefore(doublings) > Math.min(FIRST_SETS, Math.max(1, mostSets / 8))) {
+            doublings++;
         }
-        regions = new long[] {
-            hostMemory.apply(mostSets * SET_BYTES).address(),
-            grows ? hostMemory.apply(setsBefore(1) * SET_BYTES).address() : 0
-        };
-        first = regions[doublingsLeft % 2];
-        sets = setsBefore(doublingsLeft);
-        records = recordMemory.apply(mostRecords * recordBytes).address();
+        Memory.setLong(header, REGIONS, memory.apply(setsBefore(0) * SET_BYTES).address());
+        Memory.setLong(
+                header,
+                REGIONS + 1,
+                grows ? memory.apply(setsBefore(1) * SET_BYTES).address() : 0);
+        records = memory.apply(mostRecords * this.recordBytes).address();
+        Memory.setLong(header, RECORDS, records);
+        Memory.setInt(header, MOST_SETS, mostSets);
+        Memory.setInt(header, MOST_RECORDS, mostRecords);
+        Memory.setInt(header, RECORD_BYTES, recordBytes);
+        Memory.setInt(header, GROWS, grows ? 1 : 0);
+        setDoublingsLeft(doublings);
+    }
+
+    public boolean grows() {
+        return grows;
     }
 
     /** Whether so many more keys would crowd the sets, which can still double. */
-    boolean isCrowdedBy(int keys) {
-        return doublingsLeft > 0 && 2L * ((long) recordsUsed + keys) > sets * WAYS;
+    public boolean isCrowdedBy(int keys) {
+        return Memory.intAt(header, DOUBLINGS_LEFT) > 0 && 2L * ((long) recordsUsed() + keys) > lines();
     }
 
     /** Doubles the sets. Returns what becomes of the address of a state; an address that is none of its own stays. */
-    LongUnaryOperator grow() {
-        long oldFirst = first;
-        long oldEnd = first + sets * SET_BYTES;
-        doublingsLeft--;
-        first = regions[doublingsLeft % 2];
-        sets = setsBefore(doublingsLeft);
-        Memory.clear(first, sets * SET_BYTES);
+    public LongUnaryOperator grow() {
+        long oldFirst = first();
+        long oldEnd = oldFirst + sets() * SET_BYTES;
+        setDoublingsLeft(Memory.intAt(header, DOUBLINGS_LEFT) - 1);
+        Memory.clear(first(), sets() * SET_BYTES);
         for (long set = oldFirst; set < oldEnd; set += SET_BYTES) {
             for (long line = set; line < set + KEYS_BYTES && !isEmpty(line); line += Long.BYTES) {
                 long moved = firstEmpty(setOf(key(line)));
@@ -114,31 +131,31 @@ final class CacheDirectory {
                 state >= oldFirst && state < oldEnd ? state(find(key(state - KEYS_BYTES - Integer.BYTES))) : state;
     }
 
-    long lines() {
-        return sets * WAYS;
+    public long lines() {
+        return sets() * WAYS;
     }
 
-    long line(long number) {
-        return first + number / WAYS * SET_BYTES + number % WAYS * Long.BYTES;
+    public long line(long number) {
+        return first() + number / WAYS * SET_BYTES + number % WAYS * Long.BYTES;
     }
 
     /** The address of the key's set. A caller may read it early, so that many cache misses are under way at once. */
-    long setOf(long key) {
-        return first + Hashes.below(Hashes.at(key, 1), sets) * SET_BYTES;
+    public long setOf(long key) {
+        return first() + Hashes.below(Hashes.at(key, 1), sets()) * SET_BYTES;
     }
 
     /** Brings the key's set into the processor's cache. */
-    void touch(long key) {
+    public void touch(long key) {
         long set = setOf(key);
         touched[0] |= Memory.intAt(set, 0) | Memory.intAt(state(set), 0);
     }
 
     /** The key's line, or {@link #NONE}. */
-    long find(long key) {
+    public long find(long key) {
         return find(setOf(key), key);
     }
 
-    long find(long home, long key) {
+    public long find(long home, long key) {
         long set = home;
         long found = findIn(set, key);
         while (grows && found == NONE && isFull(set)) {
@@ -160,9 +177,9 @@ final class CacheDirectory {
      * The line that the key may take: an empty one, or else the one least worth keeping. Lines that were used in the
      * last {@code locked} times up to {@code now} are never taken; if that is all of them, this gives {@link #NONE}.
      */
-    long victim(long key, int now, int locked) {
+    public long victim(long key, int now, int locked) {
         long set = setOf(key);
-        if (grows && recordsUsed < mostRecords) {
+        if (grows && recordsUsed() < mostRecords) {
             return firstEmpty(set);
         }
         long victim = NONE;
@@ -184,55 +201,77 @@ final class CacheDirectory {
     }
 
     /** Gives the line to a key, with no flags. */
-    void assign(long line, long key, int now) {
+    public void assign(long line, long key, int now) {
         int record = Memory.intAt(state(line), 0) >>> FLAG_BITS;
-        Memory.setInt(state(line), 0, (record == 0 ? ++recordsUsed : record) << FLAG_BITS);
+        if (record == 0) {
+            record = recordsUsed() + 1;
+            Memory.setInt(header, RECORDS_USED, record);
+        }
+        Memory.setInt(state(line), 0, record << FLAG_BITS);
         Memory.setLong(line, 0, key + 1);
         Memory.setInt(line + KEYS_BYTES, 0, now);
     }
 
-    long record(long line) {
+    public long record(long line) {
         return records + ((Memory.intAt(state(line), 0) >>> FLAG_BITS) - 1) * recordBytes;
     }
 
-    static void use(long line, int now) {
+    public static void use(long line, int now) {
         Memory.setInt(line + KEYS_BYTES, 0, now);
         set(state(line), REUSED);
     }
 
-    void empty(long line) {
+    public void empty(long line) {
         Memory.setLong(line, 0, grows ? DROPPED : 0);
         clear(state(line), DIRTY | ABSENT);
     }
 
-    static boolean isEmpty(long line) {
+    public static boolean isEmpty(long line) {
         return Memory.longAt(line, 0) == 0;
     }
 
-    static long key(long line) {
+    public static long key(long line) {
         return Memory.longAt(line, 0) - 1;
     }
 
     /** Times wrap around. A line that is older than that only looks young for a moment. */
-    static long age(long line, int now) {
+    public static long age(long line, int now) {
         return Integer.toUnsignedLong(now - Memory.intAt(line + KEYS_BYTES, 0));
     }
 
     /** The address of the int that holds the line's flags. */
-    static long state(long line) {
+    public static long state(long line) {
         return line + KEYS_BYTES + Integer.BYTES;
     }
 
-    static boolean has(long line, int flag) {
+    public static boolean has(long line, int flag) {
         return (Memory.intAt(state(line), 0) & flag) != 0;
     }
 
-    static void set(long state, int flags) {
+    public static void set(long state, int flags) {
         Memory.setInt(state, 0, Memory.intAt(state, 0) | flags);
     }
 
-    static void clear(long state, int flags) {
+    public static void clear(long state, int flags) {
         Memory.setInt(state, 0, Memory.intAt(state, 0) & ~flags);
+    }
+
+    private long first() {
+        return Memory.longAt(header, FIRST);
+    }
+
+    private long sets() {
+        return Memory.intAt(header, SETS);
+    }
+
+    private int recordsUsed() {
+        return Memory.intAt(header, RECORDS_USED);
+    }
+
+    private void setDoublingsLeft(int doublings) {
+        Memory.setInt(header, DOUBLINGS_LEFT, doublings);
+        Memory.setLong(header, FIRST, Memory.longAt(header, REGIONS + doublings % 2));
+        Memory.setInt(header, SETS, (int) setsBefore(doublings));
     }
 
     private long setsBefore(int doublings) {
@@ -240,7 +279,7 @@ final class CacheDirectory {
     }
 
     private long after(long set) {
-        return set + SET_BYTES == first + sets * SET_BYTES ? first : set + SET_BYTES;
+        return set + SET_BYTES == first() + sets() * SET_BYTES ? first() : set + SET_BYTES;
     }
 
     /** In a directory that grows, the lines of a set fill in order. */
