@@ -25,7 +25,7 @@ record Candidate(
             Plan.Placement like = null;
             Estimator.Estimate estimate = null;
             for (Plan.Placement shard : shardsByTable.get(table)) {
-                if (like == null || estimate == null || !costTheSame(estimator.links(), like, shard)) {
+                if (like == null || estimate == null || !costTheSame(estimator, like, shard)) {
                     like = shard;
                     estimate = estimator.of(request, shard, sharding == Sharding.REPLICATED);
                 }
@@ -48,7 +48,7 @@ record Candidate(
         return new Candidate(sharding, shardsByTable, merged, bytesEverywhere, nanosEverywhere);
     }
 
-    /** The same whole tables on another device, which has as many near neighbours. */
+    /** The same whole tables on another device, which is of the same kind and has as many near neighbours. */
     Candidate on(int device) {
         Charge charge = charges.getFirst();
         return new Candidate(
@@ -84,8 +84,8 @@ record Candidate(
         return total;
     }
 
-    private static boolean costTheSame(Links links, Plan.Placement a, Plan.Placement b) {
-        return links.farShare(a.device()) == links.farShare(b.device())
+    private static boolean costTheSame(Estimator estimator, Plan.Placement a, Plan.Placement b) {
+        return estimator.costKey(a.device()).equals(estimator.costKey(b.device()))
                 && a.rows() == b.rows()
                 && a.columns() == b.columns()
                 && a.storage() == b.storage()

@@ -63,7 +63,7 @@ record Estimator(Job job, Links links) {
         double traffic = links.atAnyDevice(work.bytesPerPeer()).nanos();
         double nanos = work.onDevice(0, false)
                         .add(links.atDevice(shard.device(), work.bytesPerPeer()), devices - 1)
-                        .nanos()
+                        .nanosOn(isGpu(shard.device()))
                 - traffic;
         return new Estimate(bytes - received, Math.round(nanos), received, Math.round(traffic));
     }
@@ -96,6 +96,17 @@ record Estimator(Job job, Links links) {
     /** What a device takes once it has any collision-free table. */
     double idMapBytes() {
         return (double) job.maxIds() * ID_MAP_LIST_BYTES;
+    }
+
+    boolean isGpu(int device) {
+        return job.devices().get(device).isGpu();
+    }
+
+    /** Devices with equal keys take equally long for a shard. */
+    record CostKey(double farShare, boolean gpu) {}
+
+    CostKey costKey(int device) {
+        return new CostKey(links.farShare(device), isGpu(device));
     }
 
     RowUse useOf(Request request) {

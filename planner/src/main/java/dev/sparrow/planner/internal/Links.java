@@ -17,8 +17,16 @@ final class Links {
     private final double meanFarShare;
     private final int packetBytes;
 
+    /** Whether GPUs copy to each other themselves. */
+    private final boolean peerCopies;
+
     /** Devices with the same island share memory. */
     Links(List<Integer> islands, int packetBytes) {
+        this(islands, packetBytes, false);
+    }
+
+    private Links(List<Integer> islands, int packetBytes, boolean peerCopies) {
+        this.peerCopies = peerCopies;
         this.packetBytes = packetBytes;
         Map<Integer, Long> sizes =
                 islands.stream().collect(Collectors.groupingBy(island -> island, Collectors.counting()));
@@ -36,7 +44,12 @@ final class Links {
     static Links forSearch(List<DeviceSettings> devices) {
         List<Integer> hosts = devices.stream().map(DeviceSettings::host).toList();
         boolean allApart = Set.copyOf(hosts).size() == hosts.size();
-        return new Links(allApart ? Collections.nCopies(hosts.size(), 0) : hosts, USUAL_PACKET_BYTES);
+        boolean oneProcess = allApart
+                || devices.stream().map(DeviceSettings::node).distinct().count() == 1;
+        return new Links(
+                allApart ? Collections.nCopies(hosts.size(), 0) : hosts,
+                USUAL_PACKET_BYTES,
+                oneProcess && devices.stream().allMatch(DeviceSettings::isGpu));
     }
 
     /** The share of the other devices that this one reaches over the network. */
@@ -55,6 +68,8 @@ final class Links {
     }
 
     private Tally atOneEnd(double farShare, double bytes) {
-        return new Tally().add(Work.SENT_BYTE, bytes / 2).add(Work.PACKET, farShare * bytes / 2 / packetBytes);
+        return new Tally()
+                .add(Work.SENT_BYTE, bytes / 2 / (peerCopies ? Work.CORES_A_GPU : 1))
+                .add(Work.PACKET, farShare * bytes / 2 / packetBytes);
     }
 }

@@ -26,9 +26,15 @@ public final class Tally {
 
     /** On one core, at the recorded costs. */
     double nanos() {
+        return nanosOn(false);
+    }
+
+    /** On a GPU with one core of its host, or else on that core alone. */
+    double nanosOn(boolean gpu) {
         double nanos = 0;
         for (int kind = 0; kind < amounts.length; kind++) {
-            nanos += amounts[kind] * KINDS.get(kind).recordedNanos();
+            Work work = KINDS.get(kind);
+            nanos += amounts[kind] * work.recordedNanos() / (gpu && work.movesToGpu() ? Work.CORES_A_GPU : 1);
         }
         return nanos;
     }

@@ -78,8 +78,8 @@ record Unit(List<Request> requests, List<Split> splits) {
     }
 
     private static Stream<Split> splitsOf(Sharding sharding, List<Integer> devices, Estimator estimator) {
-        Function<Integer, Number> kind = switch (sharding) {
-            case TABLE_WISE -> estimator.links()::farShare;
+        Function<Integer, Object> kind = switch (sharding) {
+            case TABLE_WISE -> estimator::costKey;
             case TABLE_ROW_WISE, TABLE_COLUMN_WISE ->
                 device -> estimator.job().devices().get(device).host();
             case ROW_WISE, COLUMN_WISE, REPLICATED -> _ -> 0;

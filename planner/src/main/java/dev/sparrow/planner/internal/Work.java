@@ -49,6 +49,12 @@ public enum Work {
     /** What a full packet takes more between hosts, at both of its ends. */
     PACKET(Part.EXCHANGE, Speeds.Kind.SYSTEM, 19_000);
 
+    /**
+     * How many cores a GPU is taken to be worth. This has not been measured. It is well below the ratio of their memories' bandwidths,
+     * since a CPU device has several cores, and a small step does not fill a GPU.
+     */
+    static final double CORES_A_GPU = 32;
+
     /** The parts that a predicted step is shown in. */
     public enum Part {
         INPUT,
@@ -71,6 +77,14 @@ public enum Work {
 
     Part part() {
         return part;
+    }
+
+    /** Whether a GPU does it itself. All else is left to the host. */
+    boolean movesToGpu() {
+        return switch (this) {
+            case SHARD, ID, POOLED_FLOAT, ROW, ROW_BYTE, NEW_WEIGHT, CACHED_ROW -> true;
+            default -> part == Part.DENSE;
+        };
     }
 
     public double recordedNanos() {

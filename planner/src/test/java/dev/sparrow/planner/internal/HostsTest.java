@@ -127,7 +127,7 @@ class HostsTest {
                 .toList();
     }
 
-    private static List<Request> requests(int count, double idsPerExample, String settings) {
+    static List<Request> requests(int count, double idsPerExample, String settings) {
         TableSettings table = Overrides.NONE
                 .with("tables.default", "{ dim = 32, optimizer = adagrad, " + settings + " }")
                 .settings()
