@@ -3,7 +3,6 @@ package dev.sparrow.gpu.internal;
 import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.Op;
-import dev.sparrow.device.internal.cache.CacheDirectory;
 import dev.sparrow.device.internal.cache.Lookahead;
 import dev.sparrow.device.internal.cache.RowCache;
 import dev.sparrow.device.internal.cache.RowCaches;
@@ -41,6 +40,7 @@ final class CacheTrial {
     private final Lookahead lookahead;
     private final Buffer ids;
     private final Buffer workspace;
+    private final List<Buffer> cacheMemory = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
 
     /** The number of each buffer, by its address. */
@@ -52,7 +52,7 @@ final class CacheTrial {
         this.random = random;
         this.mostRows = mostRows;
         // In the order of ResolveContract's kinds of ids, so the fourth and the last are exact.
-        long[] cacheRows = {8, mostRows, 2L * mostRows, mostRows, 0, 0, 0, 40L * mostRows};
+        long[] cacheRows = {8, mostRows, 2L * mostRows, 2L * mostRows, 0, 0, 0, 40L * mostRows};
         tables = cacheRows.length;
         List<TableSpec> specs =
                 IntStream.range(0, tables).mapToObj(ResolveContract::table).toList();
@@ -66,7 +66,13 @@ final class CacheTrial {
                         .mapToObj(table -> new Feature(table, Pooling.SUM))
                         .toList());
         maxIds = tables * mostRows;
-        caches = RowCaches.allocate(this::allocate, this::allocate, layout.tables());
+        caches = RowCaches.allocate(
+                bytes -> {
+                    cacheMemory.add(allocate(bytes));
+                    return cacheMemory.getLast();
+                },
+                this::allocate,
+                layout.tables());
         int largest =
                 caches.all().stream().mapToInt(RowCache::recordBytes).max().orElseThrow();
         for (int pad = 0; pad < 2; pad++) {
@@ -210,12 +216,9 @@ final class CacheTrial {
                 long state = pad.stateOf(entry);
                 notes.add("row" + place(pad.distinct().address(entry)) + place(state) + " " + Memory.intAt(state, 0));
             }
-            CacheDirectory lines = cache.lines();
-            notes.add("lines "
-                    + Arrays.hashCode(new Buffer(lines.line(0), lines.lines() * CacheDirectory.LINE_BYTES)
-                            .onHost()
-                            .toArray(ValueLayout.JAVA_INT)));
         }
+        cacheMemory.forEach(
+                lines -> notes.add("lines " + Arrays.hashCode(lines.onHost().toArray(ValueLayout.JAVA_INT))));
     }
 
     private String place(long address) {

@@ -15,8 +15,6 @@ import java.util.function.LongUnaryOperator;
  *
  * <p>One that grows starts with few sets, and doubles them as it fills. A key whose set is full goes on to the next. So it evicts nothing
  * until all of its records are taken.
- *
- * <p>Its sizes and addresses lie in a header, so that {@code cache.cuh} can do the same work on a GPU.
  */
 public final class CacheDirectory {
     public static final long NONE = 0;
@@ -49,60 +47,51 @@ public final class CacheDirectory {
     /** In the place of a key that was dropped, since an empty line would end the search for later keys. */
     private static final long DROPPED = -1;
 
-    /** The header's longs. The sets lie in one of two regions, and move to the other when they double. The first has room for the most. */
-    private static final int FIRST = 0;
-
-    private static final int REGIONS = 1;
-    private static final int RECORDS = 3;
-
-    /** Its ints. */
-    private static final int SETS = 8;
-
-    private static final int MOST_SETS = 9;
-    private static final int MOST_RECORDS = 10;
-    private static final int RECORD_BYTES = 11;
-    private static final int RECORDS_USED = 12;
-    private static final int DOUBLINGS_LEFT = 13;
-    private static final int GROWS = 14;
-
-    private final long header;
     private final boolean grows;
-    private final int mostSets;
-    private final int mostRecords;
+    private final long mostSets;
+    private final long mostRecords;
+
+    /** The sets lie in one of these, and move to the other when they double. The first has room for the most. */
+    private final long[] regions;
+
+    private int doublingsLeft;
+    private long first;
+    private long sets;
     private final long records;
     private final long recordBytes;
+    private int recordsUsed;
 
     /** Where reads that only warm the cache are stored, so that the JIT keeps them. */
     private final int[] touched = new int[1];
 
     /** A capacity that is no whole number of sets is rounded up. */
-    public CacheDirectory(long capacity, int recordBytes, LongFunction<Buffer> memory) {
-        this(memory.apply(HEADER_BYTES).address(), capacity, recordBytes, memory, false);
-    }
-
-    /** The header lies in host memory. The host touches the rest only when it works on the lines. */
-    CacheDirectory(long header, long capacity, int recordBytes, LongFunction<Buffer> memory, boolean grows) {
-        this.header = header;
+    public CacheDirectory(long capacity, int recordBytes, LongFunction<Buffer> memory, boolean grows) {
         this.recordBytes = recordBytes;
         this.grows = grows;
-        mostRecords = (int) Math.max(1, Math.ceilDiv(Math.min(capacity, Constraints.MAX_CACHE_ROWS), WAYS)) * WAYS;
+        mostRecords = Math.max(1, Math.ceilDiv(Math.min(capacity, Constraints.MAX_CACHE_ROWS), WAYS)) * WAYS;
         mostSets = Math.ceilDiv(mostRecords, grows ? USED_WAYS : WAYS);
-        int doublings = 0;
-        while (grows && setsBefore(doublings) > Math.min(FIRST_SETS, Math.max(1, mostSets / 8))) {
-            doublings++;
+        while (grows && setsBefore(doublingsLeft) > Math.min(FIRST_SETS, Math.max(1, mostSets / 8))) {
+            doublingsLeft++;
         }
-        Memory.setLong(header, REGIONS, memory.apply(setsBefore(0) * SET_BYTES).address());
-        Memory.setLong(
-                header,
-                REGIONS + 1,
-                grows ? memory.apply(setsBefore(1) * SET_BYTES).address() : 0);
-        records = memory.apply(mostRecords * this.recordBytes).address();
-        Memory.setLong(header, RECORDS, records);
-        Memory.setInt(header, MOST_SETS, mostSets);
-        Memory.setInt(header, MOST_RECORDS, mostRecords);
-        Memory.setInt(header, RECORD_BYTES, recordBytes);
-        Memory.setInt(header, GROWS, grows ? 1 : 0);
-        setDoublingsLeft(doublings);
+        regions = new long[] {
+            memory.apply(mostSets * SET_BYTES).address(),
+            grows ? memory.apply(setsBefore(1) * SET_BYTES).address() : 0
+        };
+        first = regions[doublingsLeft % 2];
+        sets = setsBefore(doublingsLeft);
+        records = memory.apply(mostRecords * recordBytes).address();
+    }
+
+    /** Lays it out as {@code cache.cuh} has it. A GPU goes on from that header alone, and this object then knows nothing of its lines. */
+    void describeAt(long header) {
+        long[] addresses = {first, regions[0], regions[1], records};
+        long[] numbers = {sets, mostSets, mostRecords, recordBytes, recordsUsed, doublingsLeft, grows ? 1 : 0};
+        for (int i = 0; i < addresses.length; i++) {
+            Memory.setLong(header, i, addresses[i]);
+        }
+        for (int i = 0; i < numbers.length; i++) {
+            Memory.setInt(header, 2L * addresses.length + i, (int) numbers[i]);
+        }
     }
 
     public boolean grows() {
@@ -111,15 +100,17 @@ public final class CacheDirectory {
 
     /** Whether so many more keys would crowd the sets, which can still double. */
     public boolean isCrowdedBy(int keys) {
-        return Memory.intAt(header, DOUBLINGS_LEFT) > 0 && 2L * ((long) recordsUsed() + keys) > lines();
+        return doublingsLeft > 0 && 2L * ((long) recordsUsed + keys) > sets * WAYS;
     }
 
     /** Doubles the sets. Returns what becomes of the address of a state; an address that is none of its own stays. */
     public LongUnaryOperator grow() {
-        long oldFirst = first();
-        long oldEnd = oldFirst + sets() * SET_BYTES;
-        setDoublingsLeft(Memory.intAt(header, DOUBLINGS_LEFT) - 1);
-        Memory.clear(first(), sets() * SET_BYTES);
+        long oldFirst = first;
+        long oldEnd = first + sets * SET_BYTES;
+        doublingsLeft--;
+        first = regions[doublingsLeft % 2];
+        sets = setsBefore(doublingsLeft);
+        Memory.clear(first, sets * SET_BYTES);
         for (long set = oldFirst; set < oldEnd; set += SET_BYTES) {
             for (long line = set; line < set + KEYS_BYTES && !isEmpty(line); line += Long.BYTES) {
                 long moved = firstEmpty(setOf(key(line)));
@@ -132,16 +123,16 @@ public final class CacheDirectory {
     }
 
     public long lines() {
-        return sets() * WAYS;
+        return sets * WAYS;
     }
 
     public long line(long number) {
-        return first() + number / WAYS * SET_BYTES + number % WAYS * Long.BYTES;
+        return first + number / WAYS * SET_BYTES + number % WAYS * Long.BYTES;
     }
 
     /** The address of the key's set. A caller may read it early, so that many cache misses are under way at once. */
     public long setOf(long key) {
-        return first() + Hashes.below(Hashes.at(key, 1), sets()) * SET_BYTES;
+        return first + Hashes.below(Hashes.at(key, 1), sets) * SET_BYTES;
     }
 
     /** Brings the key's set into the processor's cache. */
@@ -179,7 +170,7 @@ public final class CacheDirectory {
      */
     public long victim(long key, int now, int locked) {
         long set = setOf(key);
-        if (grows && recordsUsed() < mostRecords) {
+        if (grows && recordsUsed < mostRecords) {
             return firstEmpty(set);
         }
         long victim = NONE;
@@ -203,11 +194,7 @@ public final class CacheDirectory {
     /** Gives the line to a key, with no flags. */
     public void assign(long line, long key, int now) {
         int record = Memory.intAt(state(line), 0) >>> FLAG_BITS;
-        if (record == 0) {
-            record = recordsUsed() + 1;
-            Memory.setInt(header, RECORDS_USED, record);
-        }
-        Memory.setInt(state(line), 0, record << FLAG_BITS);
+        Memory.setInt(state(line), 0, (record == 0 ? ++recordsUsed : record) << FLAG_BITS);
         Memory.setLong(line, 0, key + 1);
         Memory.setInt(line + KEYS_BYTES, 0, now);
     }
@@ -256,30 +243,12 @@ public final class CacheDirectory {
         Memory.setInt(state, 0, Memory.intAt(state, 0) & ~flags);
     }
 
-    private long first() {
-        return Memory.longAt(header, FIRST);
-    }
-
-    private long sets() {
-        return Memory.intAt(header, SETS);
-    }
-
-    private int recordsUsed() {
-        return Memory.intAt(header, RECORDS_USED);
-    }
-
-    private void setDoublingsLeft(int doublings) {
-        Memory.setInt(header, DOUBLINGS_LEFT, doublings);
-        Memory.setLong(header, FIRST, Memory.longAt(header, REGIONS + doublings % 2));
-        Memory.setInt(header, SETS, (int) setsBefore(doublings));
-    }
-
     private long setsBefore(int doublings) {
         return Math.ceilDiv(mostSets, 1L << doublings);
     }
 
     private long after(long set) {
-        return set + SET_BYTES == first() + sets() * SET_BYTES ? first() : set + SET_BYTES;
+        return set + SET_BYTES == first + sets * SET_BYTES ? first : set + SET_BYTES;
     }
 
     /** In a directory that grows, the lines of a set fill in order. */

@@ -43,7 +43,8 @@ public final class RowCache {
         this.table = table;
         recordBytes = slice.recordBytes();
         lines = new CacheDirectory(
-                header, slice.cacheRows(), recordBytes, onDevice, slice.table().isExact());
+                slice.cacheRows(), recordBytes, onDevice, slice.table().isExact());
+        lines.describeAt(header);
         fields = header + CacheDirectory.HEADER_BYTES;
         Memory.setInt(fields, TABLE, table);
         setHoldsAll(slice.table().isExact());
@@ -58,6 +59,7 @@ public final class RowCache {
         return recordBytes;
     }
 
+    /** For the CPU's kernels. */
     public CacheDirectory lines() {
         return lines;
     }

@@ -40,7 +40,7 @@ final class HostCache {
         this.store = store;
         this.recordBytes = recordBytes;
         this.counters = counters;
-        lines = new CacheDirectory(capacity, recordBytes + Integer.BYTES, memory);
+        lines = new CacheDirectory(capacity, recordBytes + Integer.BYTES, memory, false);
         arrivals =
                 memory.apply((long) READ_AHEAD * (recordBytes + Integer.BYTES)).address();
     }
