@@ -47,6 +47,9 @@ final class CudaStream implements Stream {
     private final boolean timesStalls;
     private volatile boolean stopping;
 
+    /** The caller's: whether more than the GPU's own work has come since the last recorded event. */
+    private boolean hasHostWork;
+
     /** The feeder's: what has come since the last recorded event. */
     private final List<CudaEvent> openEvents = new ArrayList<>();
 
@@ -67,25 +70,28 @@ final class CudaStream implements Stream {
 
     @Override
     public void submit(Op op) {
-        feeder.add(() -> attempt(() -> run(op)));
+        hasHostWork |=
+                op instanceof Op.Host || op instanceof Op.Wait || op instanceof Op.Signal || op instanceof Op.Await;
+        hand(() -> attempt(() -> run(op)));
     }
 
     @Override
     public void await(Event event) {
-        feeder.add(() -> attempt(() -> holdBackUntil(event)));
+        hand(() -> attempt(() -> holdBackUntil(event)));
     }
 
     @Override
     public Event record() {
         var event = new CudaEvent(this);
         feeder.add(() -> issue(event));
+        hasHostWork = false;
         return event;
     }
 
     @Override
     public Event recordLazily() {
         var event = new CudaEvent(this);
-        feeder.add(() -> {
+        hand(() -> {
             openEvents.add(event);
             endIfFailed();
         });
@@ -110,6 +116,15 @@ final class CudaStream implements Stream {
     /** Once it has stopped, with the context current. */
     void free() {
         queue.close();
+    }
+
+    /** The feeder would only collect the GPU's own work, so it sleeps through that until an event is recorded. */
+    private void hand(Runnable task) {
+        if (hasHostWork || failure.get() != null) {
+            feeder.add(task);
+        } else {
+            feeder.addLazily(task);
+        }
     }
 
     private void attempt(Runnable work) {

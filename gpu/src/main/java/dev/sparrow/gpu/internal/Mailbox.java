@@ -22,6 +22,11 @@ final class Mailbox {
         wake();
     }
 
+    /** The task may lie until the next {@link #add}, which spares waking the thread for it. */
+    void addLazily(Runnable task) {
+        tasks.add(task);
+    }
+
     /** Ends a {@link LockSupport#park} within a task. */
     void wake() {
         LockSupport.unpark(thread);

@@ -30,7 +30,7 @@ public record Lookahead(List<Line> lines, Buffer headers, Buffer rows) {
     private static final int MISSING = 9;
     private static final int HEADER_BYTES = 40;
 
-    /** @param feature its place in the shard, and so that of its list in a batch */
+    /** One feature, by its place in the shard, which is that of its list in a batch. */
     public record Line(int feature, TableSpec table, RowCache cache, long header) {
         /** The ids of a collision-free table have been replaced with rows, and may lie where the missing ones go. */
         public void setIds(long ids, int idBytes, int count, int start) {

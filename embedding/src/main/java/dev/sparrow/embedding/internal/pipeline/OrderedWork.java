@@ -1,16 +1,21 @@
 package dev.sparrow.embedding.internal.pipeline;
 
 import dev.sparrow.device.internal.Op;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 
 /** A stage, and the stages that it waits for. */
 public record OrderedWork(Work work, List<Work> after) {
     public OrderedWork alsoAfter(List<Work> others) {
-        return new OrderedWork(
-                work, Stream.concat(after.stream(), others.stream()).distinct().toList());
+        List<Work> all = new ArrayList<>(after);
+        for (Work other : others) {
+            if (!all.contains(other)) {
+                all.add(other);
+            }
+        }
+        return new OrderedWork(work, List.copyOf(all));
     }
 
     public Submission with(List<Op> ops) {

@@ -27,6 +27,8 @@ import java.util.stream.IntStream;
  * work, which is safe in the order that {@link StepOrder} gives. For one thread.
  */
 public final class RowResolver {
+    /** They are the same for all steps that use one set of lists. */
+    private record Marks(List<Op> afterUpdate, List<Op> afterRelease) {}
 
     private final ShardLayout layout;
     private final long seed;
@@ -39,12 +41,10 @@ public final class RowResolver {
 
     private final List<Integer> onSsd;
 
-    /** Those that save an id map or an id's usage with their rows. A step that learns changes them even with no update. */
-    private final List<Integer> withIdState;
-
     private final Optional<Tiers> tiers;
     private final IdMaps ids;
     private final List<StepLists> steps = new ArrayList<>();
+    private final List<Marks> marks = new ArrayList<>();
     private final BatchIntake intake;
     private final Buffer workspace;
     private final RowTransfers transfers;
@@ -68,8 +68,6 @@ public final class RowResolver {
             inMemory.put(table, TableMemory.allocate(device::allocate, slices.get(table), device.sharesHostMemory()));
         }
         onSsd = placesOf(slices, TableSlice::isCached);
-        withIdState = placesOf(
-                slices, slice -> slice.table().isExact() || slice.table().isCollisionFree());
         tiers = onSsd.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Tiers(
@@ -83,6 +81,12 @@ public final class RowResolver {
         ids = new IdMaps(device, layout, setup.device() == 0, maxIds, setup.counters());
         intake = new BatchIntake(device, setup, ids);
         transfers = new RowTransfers(device, setup, inMemory, tiers, ids, this::listsOf);
+        // These save an id map or an id's usage with their rows. A step that learns changes them even with no update.
+        List<Integer> withIdState = placesOf(
+                slices, slice -> slice.table().isExact() || slice.table().isCollisionFree());
+        for (int slot = 0; slot < StepOrder.LIVE_STEPS; slot++) {
+            marks.add(new Marks(markWritten(slot, _ -> true), markWritten(slot, withIdState::contains)));
+        }
     }
 
     public Optional<Tiers> tiers() {
@@ -137,8 +141,8 @@ public final class RowResolver {
                 seed,
                 (lastTurn, learns) -> beforeLookup(step, lastTurn, learns),
                 handOver(step),
-                markWritten(step, _ -> true),
-                markWritten(step, withIdState::contains));
+                marks.get(slotOf(step)).afterUpdate(),
+                marks.get(slotOf(step)).afterRelease());
     }
 
     public List<Op> writeBack(long step) {
@@ -187,7 +191,7 @@ public final class RowResolver {
         if (!whole.isEmpty()) {
             ops.add(new Op.MarkRows(whole, rows.unmarked(), true));
         }
-        return ops;
+        return List.copyOf(ops);
     }
 
     private void markOwners(int table, RowList distinct) {
@@ -202,6 +206,10 @@ public final class RowResolver {
     }
 
     private StepLists listsOf(long step) {
-        return steps.get(Math.floorMod(step, StepOrder.LIVE_STEPS));
+        return steps.get(slotOf(step));
+    }
+
+    private static int slotOf(long step) {
+        return Math.floorMod(step, StepOrder.LIVE_STEPS);
     }
 }

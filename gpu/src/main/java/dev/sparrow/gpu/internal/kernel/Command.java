@@ -21,9 +21,11 @@ sealed interface Command {
         static final int MAX_BYTES = 4096;
 
         private final byte[] bytes;
+        private final int hash;
 
         Argument(byte[] source, int length) {
             bytes = Arrays.copyOf(source, length);
+            hash = Arrays.hashCode(bytes);
         }
 
         void copyTo(ByteBuffer target) {
@@ -37,7 +39,7 @@ sealed interface Command {
 
         @Override
         public int hashCode() {
-            return Arrays.hashCode(bytes);
+            return hash;
         }
     }
 }

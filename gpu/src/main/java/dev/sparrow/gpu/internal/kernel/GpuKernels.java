@@ -24,6 +24,7 @@ public final class GpuKernels {
     private final Buffer resolveScratch;
     private final Variables variables;
     private final List<Command> held = new ArrayList<>();
+    private final KnownCommands known = new KnownCommands(held);
     private final Launch launch;
     private final Launch launchAtOnce;
     private final SparseLaunches sparse;
@@ -49,7 +50,7 @@ public final class GpuKernels {
         variables = new Variables(onDevice.apply(Variables.BYTES));
         launch = new Launch(module, held::add);
         launchAtOnce = new Launch(module, queue::run);
-        sparse = new SparseLaunches(launch, variables);
+        sparse = new SparseLaunches(launch, variables, known);
         caches = new CacheLaunches(launch, variables, held::add);
         dense = new DenseLaunches(launch, variables, held::add);
         layers = new LayerLaunches(launch, variables);
@@ -67,8 +68,8 @@ public final class GpuKernels {
             case Op.CopyEntries op -> sparse.copy(op);
             case Op.Clear op -> clear(op.buffer());
             case Op.Combine op -> combine(op);
-            case Op.Resolve op -> new ResolveLaunches(launch, faults, resolveScratch, op).run();
-            case Op.MarkRows op -> sparse.mark(op);
+            case Op.Resolve op -> known.add(op, () -> new ResolveLaunches(launch, faults, resolveScratch, op).run());
+            case Op.MarkRows op -> known.add(op, () -> sparse.mark(op));
             case Op.TakeChanges op -> sparse.takeChanges(op);
             case Op.LockRows op -> caches.lock(op);
             case Op.Unlock op -> caches.unlock(op);
@@ -79,10 +80,10 @@ public final class GpuKernels {
             case Op.DropRows op -> caches.drop(op);
             case Op.ListMissing op -> caches.listMissing(op);
             case Op.AdmitRows op -> sparse.admit(op);
-            case Op.InitRows op -> sparse.init(op);
-            case Op.MoveRows op -> sparse.move(op);
-            case Op.Lookup op -> sparse.lookup(op);
-            case Op.SumUses op -> sparse.sumUses(op);
+            case Op.InitRows op -> known.add(op, () -> sparse.init(op));
+            case Op.MoveRows op -> known.add(op, () -> sparse.move(op));
+            case Op.Lookup op -> known.add(op, () -> sparse.lookup(op));
+            case Op.SumUses op -> known.add(op, () -> sparse.sumUses(op));
             case Op.Update op -> sparse.update(op);
             case Op.MoveColumns op -> dense.moveColumns(op);
             case Op.Sum op -> dense.sum(op);

@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Map;
 
 /** The launches that work on tables. Their row counts are not known yet, so grids are sized for the most there can be. */
-record SparseLaunches(Launch launch, Variables variables) {
+record SparseLaunches(Launch launch, Variables variables, KnownCommands known) {
+    /** An update, with the address of its rates in their place. */
+    private record UpdateKey(ResolvedBatch batch, ShardLayout layout, ReplicaSums sums, long seed, long rates) {}
+
     void init(Op.InitRows op) {
         Launch.inParts(op.layout().tables(), (tables, first) -> {
             launch.rows(op.rows(), first);
@@ -111,7 +114,8 @@ record SparseLaunches(Launch launch, Variables variables) {
     }
 
     void update(Op.Update op) {
-        backward(Kernel.UPDATE, op.layout(), op.batch(), op.sums(), op.seed(), variables.add(op.rates()));
+        var key = new UpdateKey(op.batch(), op.layout(), op.sums(), op.seed(), variables.add(op.rates()));
+        known.add(key, () -> backward(Kernel.UPDATE, key.layout(), key.batch(), key.sums(), key.seed(), key.rates()));
     }
 
     private void backward(
