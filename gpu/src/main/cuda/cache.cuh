@@ -14,6 +14,9 @@ constexpr int GONE = 2;
 constexpr int REUSED = 4;
 constexpr int FLAG_BITS = 3;
 
+// The number of a line's record. The largest reaches the sign bit.
+__device__ inline int numberOf(int state) { return int(unsigned(state) >> FLAG_BITS); }
+
 struct Tag {
   unsigned time;
   int state;
@@ -52,7 +55,7 @@ struct Cache {
   __device__ int lines() const { return sets * WAYS; }
   __device__ int64_t& key(int line) const { return first[line / WAYS].keys[line % WAYS]; }
   __device__ Tag& tag(int line) const { return first[line / WAYS].tags[line % WAYS]; }
-  __device__ char* record(int line) const { return records + int64_t{(tag(line).state >> FLAG_BITS) - 1} * recordBytes; }
+  __device__ char* record(int line) const { return records + int64_t{numberOf(tag(line).state) - 1} * recordBytes; }
   __device__ int homeOf(int64_t row) const { return int(__umul64hi(hashAt(row, 1), sets)) * WAYS; }
   __device__ int after(int line) const { return line + 1 == lines() ? 0 : line + 1; }
 

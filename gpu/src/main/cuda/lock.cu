@@ -277,8 +277,8 @@ __device__ inline void placeMiss(const LockArguments& a, const Cache& cache, int
     if (tag.state & DIRTY) {
       a.traffic.evict(cache, start, earlier.evicted, cache.key(line) - 1 + (cache.isOwed(line) ? OWED : 0), cache.record(line));
     }
-    int number = tag.state >> FLAG_BITS;
-    tag = {unsigned(*a.step), (number != 0 ? number : cache.recordsUsed + earlier.tookRecord + 1) << FLAG_BITS};
+    unsigned number = numberOf(tag.state);
+    tag = {unsigned(*a.step), int((number != 0 ? number : cache.recordsUsed + earlier.tookRecord + 1u) << FLAG_BITS)};
     cache.key(line) = row + 1;
     record = cache.record(line);
     state = &tag.state;
@@ -323,7 +323,7 @@ KERNEL(placeMisses, LockArguments) {
         resident = residents.find(misses.rowOf(miss));
         bool stays = line == NO_LINE;
         int state = stays ? 0 : cache.tag(line).state;
-        own = {stays, state & DIRTY, !stays && state >> FLAG_BITS == 0, resident >= 0, stays || cache.key(line) != 0};
+        own = {stays, state & DIRTY, !stays && numberOf(state) == 0, resident >= 0, stays || cache.key(line) != 0};
       }
       int64_t total;
       int64_t before = sumBefore(own.packed(), total);

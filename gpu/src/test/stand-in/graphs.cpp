@@ -51,6 +51,8 @@ API cuStreamBeginCapture_v2(Stream* stream, int mode) {
   REQUIRE(mode == THREAD_LOCAL_MODE, INVALID_VALUE);
   REQUIRE(!stream->capture, ILLEGAL_STATE);
   stream->capture.reset(new Capture{std::this_thread::get_id(), {}});
+  // As if another thread had waited for the whole device.
+  stream->capture->valid = !setting("SPOIL_CAPTURES", 0);
   capturing.insert(stream);
   return SUCCESS;
 }

@@ -181,6 +181,24 @@ class CudaDeviceTest extends StandIn {
     }
 
     @Test
+    void aListWhoseCaptureIsSpoiltRunsOnceAllTheSame() {
+        try (var rig = new Rig(open(0))) {
+            set("QUIET_MICROS", 0);
+            Buffer floats = rig.upload(new float[] {1});
+            Matrix cell = Matrix.of(floats, 1, 1);
+            var twice = new Op.ScaleCells(cell, 2, 0, cell);
+            long held = tally("held");
+            for (int turn = 0; turn < 5; turn++) {
+                set("SPOIL_CAPTURES", turn < 3 ? 1 : 0);
+                rig.run(twice, twice);
+                assertThat(tally("held") - held).as("graphs").isEqualTo(turn < 3 ? 0 : 1);
+            }
+
+            assertThat(rig.floats(floats)).containsExactly(1024);
+        }
+    }
+
+    @Test
     void onlySoManyGraphsAreKept() {
         try (var rig = new Rig(open(0))) {
             set("QUIET_MICROS", 0);

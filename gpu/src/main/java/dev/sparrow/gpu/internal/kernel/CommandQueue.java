@@ -23,6 +23,7 @@ import java.util.SequencedMap;
 import jcuda.Pointer;
 import jcuda.driver.CUgraph;
 import jcuda.driver.CUgraphExec;
+import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.driver.CUstreamCaptureMode;
 
@@ -67,7 +68,10 @@ public final class CommandQueue implements AutoCloseable {
                 graphs.pollFirstEntry().getValue().ifPresent(graph -> cuGraphExecDestroy(graph));
             }
         } else {
-            check(cuGraphLaunch(known.orElseGet(() -> capture(commands)), stream), "launch a graph");
+            known.or(() -> capture(commands))
+                    .ifPresentOrElse(
+                            graph -> check(cuGraphLaunch(graph, stream), "launch a graph"),
+                            () -> commands.forEach(this::run));
         }
     }
 
@@ -76,18 +80,28 @@ public final class CommandQueue implements AutoCloseable {
         graphs.values().forEach(known -> known.ifPresent(graph -> cuGraphExecDestroy(graph)));
     }
 
-    private CUgraphExec capture(List<Command> commands) {
+    /** Empty if another thread has spoilt the capture, as any that waits for the whole GPU does. Nothing of the list has run by then. */
+    private Optional<CUgraphExec> capture(List<Command> commands) {
         var graph = new CUgraph();
         var executable = new CUgraphExec();
         check(
                 cuStreamBeginCapture(captureStream, CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_THREAD_LOCAL),
                 "capture a graph");
         try {
+            Optional<RuntimeException> refusal = Optional.empty();
             int ended;
             try {
                 commands.forEach(command -> issue(command, captureStream));
+            } catch (RuntimeException e) {
+                refusal = Optional.of(e);
             } finally {
                 ended = cuStreamEndCapture(captureStream, graph);
+            }
+            if (ended == CUresult.CUDA_ERROR_STREAM_CAPTURE_INVALIDATED) {
+                return Optional.empty();
+            }
+            if (refusal.isPresent()) {
+                throw refusal.get();
             }
             check(ended, "capture a graph");
             context.checkTaken(cuGraphInstantiate(executable, graph, 0), "a graph");
@@ -97,7 +111,7 @@ public final class CommandQueue implements AutoCloseable {
             }
         }
         graphs.put(commands, Optional.of(executable));
-        return executable;
+        return Optional.of(executable);
     }
 
     private void issue(Command command, CUstream target) {
