@@ -160,11 +160,14 @@ record Enumerator(Estimator estimator) {
     }
 
     /** A shard of some rows gets its share of the table's cache. */
+    static long shareOf(long cache, long rows, TableSpec table) {
+        return rows == table.rows() ? cache : (long) Math.ceil((double) cache * (double) rows / (double) table.rows());
+    }
+
     private static Plan.Placement place(int device, TableSpec table, long offset, long rows, int columns, long cache) {
-        long own =
-                rows == table.rows() ? cache : (long) Math.ceil((double) cache * (double) rows / (double) table.rows());
         int buckets = table.buckets() > 0 ? (int) (rows / table.bucketRows()) : 0;
-        return new Plan.Placement(device, offset, rows, 0, columns, buckets, tierOf(cache), own);
+        return new Plan.Placement(
+                device, offset, rows, 0, columns, buckets, tierOf(cache), shareOf(cache, rows, table));
     }
 
     private static Storage tierOf(long cache) {

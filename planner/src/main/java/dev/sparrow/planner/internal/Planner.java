@@ -16,6 +16,13 @@ import java.util.stream.IntStream;
 
 /** A pure function from tables and devices to a plan: enumerate, estimate, partition, report. */
 public final class Planner {
+    /** The lists of shards are changed as the caches get their sizes. */
+    private record Layout(Map<Request, List<Plan.Placement>> shards, Map<Request, Sharding> shardings) {
+        Sharding shardingOf(Request request) {
+            return requireNonNull(shardings.get(request));
+        }
+    }
+
     private final Job job;
     private final List<Request> requests;
     private final Estimator estimator;
@@ -33,7 +40,15 @@ public final class Planner {
     /** Throws {@link BadInputException} if the constraints conflict, or if no plan that fits is found. */
     public static Plan plan(List<Request> requests, Job job) {
         var planner = new Planner(requests, job);
-        return planner.report(planner.choose());
+        List<Request> open = requests.stream().map(Request::withoutCacheRows).toList();
+        // A sharding changes the order of sums. So the size of a cache has no say in it, unless the plan would not fit.
+        if (job.devices().size() > 1 && !open.equals(requests)) {
+            Layout layout = withSetCaches(planner.layoutOf(new Planner(open, job).choose()));
+            if (planner.ledgerOf(layout).score().overflow() == 0) {
+                return planner.report(layout);
+            }
+        }
+        return planner.report(planner.layoutOf(planner.choose()));
     }
 
     /** Most models fit in memory with room to spare, and need no search of the tiers. */
@@ -70,7 +85,7 @@ public final class Planner {
         return new Ledger(estimator, _ -> largestRecord);
     }
 
-    private Plan report(List<Candidate> chosen) {
+    private Layout layoutOf(List<Candidate> chosen) {
         Map<Request, List<Plan.Placement>> shards = new LinkedHashMap<>();
         Map<Request, Sharding> shardings = new HashMap<>();
         for (int unit = 0; unit < units.size(); unit++) {
@@ -80,15 +95,33 @@ public final class Planner {
                 shardings.put(request, chosen.get(unit).sharding());
             }
         }
-        Ledger placed = ledgerOf(shards, shardings);
+        return new Layout(shards, shardings);
+    }
+
+    private static Layout withSetCaches(Layout layout) {
+        layout.shards()
+                .forEach((request, shards) -> request.constraints()
+                        .cacheRows()
+                        .ifPresent(rows -> shards.replaceAll(shard -> shard.storage() == Storage.SSD
+                                ? shard.in(
+                                        Storage.SSD,
+                                        Enumerator.shareOf(
+                                                Math.min(rows, request.table().rows()), shard.rows(), request.table()))
+                                : shard)));
+        return layout;
+    }
+
+    private Plan report(Layout layout) {
+        Map<Request, List<Plan.Placement>> shards = layout.shards();
+        Ledger placed = ledgerOf(layout);
         if (placed.score().overflow() > 0) {
             throw Reasons.noFit(job, shards, placed);
         }
         CacheSizes.grow(estimator, shards, placed);
-        Ledger ledger = ledgerOf(shards, shardings);
+        Ledger ledger = ledgerOf(layout);
         List<Plan.TablePlan> tables = new ArrayList<>();
         for (Request request : requests) {
-            Sharding sharding = requireNonNull(shardings.get(request));
+            Sharding sharding = layout.shardingOf(request);
             List<Plan.Placement> own = List.copyOf(requireNonNull(shards.get(request)));
             tables.add(new Plan.TablePlan(
                     request.table(),
@@ -111,7 +144,8 @@ public final class Planner {
         return new Plan(tables, devices);
     }
 
-    private Ledger ledgerOf(Map<Request, List<Plan.Placement>> shards, Map<Request, Sharding> shardings) {
+    private Ledger ledgerOf(Layout layout) {
+        Map<Request, List<Plan.Placement>> shards = layout.shards();
         int[] largestRecords = new int[job.devices().size()];
         shards.forEach((request, own) -> own.stream()
                 .filter(shard -> shard.storage() == Storage.SSD && !shard.isEmpty())
@@ -119,8 +153,8 @@ public final class Planner {
                         largestRecords[shard.device()],
                         request.table().format().withColumns(shard.columns()).recordBytes())));
         var ledger = new Ledger(estimator, device -> largestRecords[device]);
-        shards.forEach((request, own) -> ledger.add(
-                Candidate.of(estimator, List.of(request), requireNonNull(shardings.get(request)), List.of(own))));
+        shards.forEach((request, own) ->
+                ledger.add(Candidate.of(estimator, List.of(request), layout.shardingOf(request), List.of(own))));
         return ledger;
     }
 }

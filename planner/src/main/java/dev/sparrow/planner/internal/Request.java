@@ -6,6 +6,7 @@ import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Wording;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** A table to place, with what is known of it. */
 public record Request(TableSpec table, Constraints constraints, TableLoad load) {
@@ -19,6 +20,18 @@ public record Request(TableSpec table, Constraints constraints, TableLoad load) 
                     constraints.devices(),
                     constraints.group());
         }
+    }
+
+    Request withoutCacheRows() {
+        return new Request(
+                table,
+                new Constraints(
+                        constraints.sharding(),
+                        constraints.storage(),
+                        OptionalLong.empty(),
+                        constraints.devices(),
+                        constraints.group()),
+                load);
     }
 
     /** Those that it is expected to hold. */
