@@ -147,7 +147,7 @@ class PlanCommandTest {
         plan("tables.t={rows = 105, buckets = 10}")
                 .refusedWith("\"t\"", "105 rows", "10 buckets", "tables.t.rows to 100 or 110");
         plan("device.memory=1G", "tables.t={rows = 1e9, storage = memory}")
-                .refusedWith("\"t\" needs 63.7 GiB", "free", "tables.t.storage");
+                .refusedWith("\"t\" needs 67.4 GiB", "free", "tables.t.storage");
         plan("device.memory=1G", "tables.t={rows = 1e9, ids = zch}").refusedWith("\"t\"", "id map", "tables.t.rows");
         plan("device.memory=1G", "tables.t={rows = 1e9, cache-rows = 1e8}").refusedWith("\"t\"", "tables.t.cache-rows");
         plan("device.memory=1k", "tables.t.rows=9").refusedWith("1.0 KiB", "train.batch-size", "device.memory");

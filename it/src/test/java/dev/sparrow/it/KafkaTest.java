@@ -135,7 +135,7 @@ class KafkaTest {
         for (int partition = 3; partition >= 0; partition--) {
             for (int at = 0; at < events.size(); at++) {
                 if (at % 7 % 4 == partition) {
-                    producer.send(
+                    var _ = producer.send(
                             new ProducerRecord<>("backlog", partition, now - events.size() + at, null, events.get(at)));
                 }
             }

@@ -38,6 +38,8 @@ public record ModelSettings(
 
     public enum Kind {
         DLRM,
+        /** A DLRM with a linear term for each label. */
+        WIDE_DLRM,
         DCN,
         DEEPFM,
         /** What a log of events gets. No setting names it. */
@@ -53,7 +55,7 @@ public record ModelSettings(
     }
 
     static ModelSettings read(Section model) {
-        String named = model.oneOf("kind", List.of("auto", "dlrm", "dcn", "deepfm"));
+        String named = model.oneOf("kind", List.of("auto", "dlrm", "wide-dlrm", "dcn", "deepfm"));
         Kind kind = named.equals("auto") ? Kind.DLRM : model.choice("kind", Kind.class);
         int crossLayers = model.integer("cross-layers", kind == Kind.DCN ? 1 : 0, MAX_CROSS_LAYERS);
         int crossRank = model.integer("cross-rank", 0, MAX_WIDTH);
@@ -109,6 +111,7 @@ public record ModelSettings(
         String towers = (experts > 0 ? Wording.count(experts) + " experts of " : "top ") + top;
         return switch (kind) {
             case DLRM -> "DLRM with bottom " + bottom + " and " + towers;
+            case WIDE_DLRM -> "wide DLRM with bottom " + bottom + " and " + towers;
             case DCN ->
                 "DCN-v2 with bottom " + bottom + ", " + crossLayers + " cross"
                         + (crossRank > 0 ? " of rank " + crossRank : "") + " and " + towers;

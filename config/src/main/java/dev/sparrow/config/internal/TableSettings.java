@@ -95,17 +95,16 @@ public record TableSettings(
         return toSpec(name, rows, ids, 0, optimizerFor(rows), Retention.EVERY_ID);
     }
 
-    /** A table with the rows, ids and retention of another, and its dim if that is left open. These settings give the rest. */
-    public TableSpec toSpec(TableSpec sized) {
+    /** A table with the rows, ids and retention of another, and with these settings for the rest. The estimate is as above. */
+    public TableSpec toSpec(TableSpec sized, LongSupplier estimatedRows) {
         TableSpec table = toSpec(
                 sized.name(),
                 sized.rows(),
                 sized.ids(),
                 sized.buckets(),
-                sized.isExact() ? sized.optimizer() : optimizerFor(sized.rows()),
+                optimizerFor(sized.isExact() ? rows.orElseGet(estimatedRows) : sized.rows()),
                 sized.retention());
-        TableSpec shaped = dimIsAuto ? table.withShape(sized.dim(), sized.optimizer()) : table;
-        return sized.caseless() ? shaped.withoutCase() : shaped;
+        return sized.caseless() ? table.withoutCase() : table;
     }
 
     private Optimizer optimizerFor(long count) {

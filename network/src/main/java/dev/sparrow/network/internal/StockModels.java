@@ -29,7 +29,7 @@ public record StockModels(ModelSettings settings, int dim) {
         return Network.of(
                 inputs,
                 switch (settings.kind()) {
-                    case DLRM -> dlrm(inputs);
+                    case DLRM, WIDE_DLRM -> dlrm(inputs);
                     case DCN -> dcn(inputs);
                     case DEEPFM -> deepFm(inputs);
                     case TOWERS, CUSTOM ->
@@ -43,8 +43,18 @@ public record StockModels(ModelSettings settings, int dim) {
             throw new BadInputException(
                     "A DLRM needs a number column or two category columns, but the input has only one category. Check data.features.");
         }
-        Sequence vectors = vectors(inputs, true).split(dim);
-        return towers(inputs, hasNumbers ? vectors.firstAndPairwiseDots() : vectors.pairwiseDots());
+        Tensor all = vectors(inputs, true);
+        Sequence vectors = all.split(dim);
+        List<Tensor> deep = towers(inputs, hasNumbers ? vectors.firstAndPairwiseDots() : vectors.pairwiseDots());
+        return settings.kind() == ModelSettings.Kind.DLRM
+                ? deep
+                : IntStream.range(0, deep.size())
+                        .mapToObj(label -> withFirstOrder(deep, all, label))
+                        .toList();
+    }
+
+    private static Tensor withFirstOrder(List<Tensor> deep, Tensor vectors, int label) {
+        return deep.get(label).plus(vectors.project("first-order." + label, 1));
     }
 
     private List<Tensor> dcn(Inputs inputs) {
@@ -65,9 +75,7 @@ public record StockModels(ModelSettings settings, int dim) {
             // What raises one label may lower another.
             Tensor second =
                     deep.size() == 1 ? pairs : pairs.times(Tensor.weights("second-order." + label + ".weight", 1, 1));
-            outputs.add(deep.get(label)
-                    .plus(vectors.project("first-order." + label, 1))
-                    .plus(second));
+            outputs.add(withFirstOrder(deep, vectors, label).plus(second));
         }
         return outputs;
     }

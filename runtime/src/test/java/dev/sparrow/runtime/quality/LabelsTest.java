@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.sparrow.config.internal.json.Json;
 import dev.sparrow.model.internal.metrics.Figures;
 import dev.sparrow.model.internal.metrics.LabelFigures;
+import dev.sparrow.model.internal.safetensors.SafetensorsExport;
+import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.runtime.LabelResult;
 import dev.sparrow.runtime.Trainer;
 import java.io.IOException;
@@ -14,6 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -69,6 +73,60 @@ class LabelsTest {
         labels.forEach((name, label) -> assertThat(label.meanScore().orElseThrow())
                 .as(name)
                 .isCloseTo(label.meanLabel().orElseThrow(), withinPercentage(6)));
+    }
+
+    @Test
+    void aLabelThatIsQuickToLearnDoesNotCrowdOutOneThatIsSlow() {
+        Function<SplittableRandom, String> line = random -> {
+            int user = random.nextInt(200);
+            int item = random.nextInt(80);
+            boolean clicked = random.nextDouble() < 1 / (1 + Math.exp(1 - Math.sin(user) - Math.cos(item)));
+            return "u" + user + ",i" + item + "," + clicked + ","
+                    + Math.round(3 + Math.sin(2 * item) + 0.8 * random.nextGaussian());
+        };
+        String header = "user,item,clicked,stars";
+        Path small = MadeLog.write(folder.resolve("small.csv"), header, 10_000, 3, line);
+        Models.Trained both = Models.train(Trainer.on(small).labels("clicked", "stars"), folder.resolve("both"));
+
+        // The truth has about 0.745.
+        assertThat(both.on(MadeLog.write(folder.resolve("later.csv"), header, 20_000, 4, line))
+                        .figures()
+                        .auc()
+                        .orElseThrow())
+                .isGreaterThan(0.71);
+    }
+
+    @Test
+    void aModelWithNarrowRowsAndLinearTermsComesBackFromItsTensorsAndGoesOn() {
+        Path small = MadeLog.write(folder.resolve("few.csv"), HEADER, 500, 5, LabelsTest::line);
+        Supplier<Trainer> large = () -> trainer(small).set("tables.user.rows", "1100000");
+        Path first = folder.resolve("narrow");
+        large.get().set("train.epochs", "1").train(first);
+        Path tensors = folder.resolve("narrow.safetensors");
+        try (var saved = SavedModel.open(first)) {
+            assertThat(saved.manifest().model().dim()).isEqualTo(8);
+            SafetensorsExport.write(saved, new SafetensorsExport.Options(32, false), tensors, _ -> {});
+        }
+
+        assertThat(large.get()
+                        .initialWeights(tensors)
+                        .set("train.epochs", "0")
+                        .train(folder.resolve("imported"))
+                        .labels()
+                        .get("stars")
+                        .rmse()
+                        .orElseThrow())
+                .isCloseTo(
+                        large.get()
+                                .from(first)
+                                .set("tables.default.dim", "auto")
+                                .set("train.epochs", "0")
+                                .train(folder.resolve("kept"))
+                                .labels()
+                                .get("stars")
+                                .rmse()
+                                .orElseThrow(),
+                        withinPercentage(0.01));
     }
 
     @Test

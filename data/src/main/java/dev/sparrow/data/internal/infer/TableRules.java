@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Sizes a table, and says how it is used, from the columns that use it. */
-record TableRules(DatasetProfile profile, Settings settings) {
+public record TableRules(DatasetProfile profile, Settings settings) {
     private static final long MIN_ROWS = 1 << 14;
     private static final long ROOMY_ROWS = 1 << 20;
 
@@ -94,7 +94,7 @@ record TableRules(DatasetProfile profile, Settings settings) {
     }
 
     /** Few ids get room enough that hardly two share a row. Many get a few rows each, of which the unused take no memory. */
-    static long rowsFor(long ids, IdMapping mapping) {
+    public static long rowsFor(long ids, IdMapping mapping) {
         long rowsPerId = mapping == IdMapping.ZCH ? COLLISION_FREE_ROWS_PER_ID : HASHED_ROWS_PER_ID;
         long rows = Math.max(Math.clamp(ROOMY_ROWS_PER_ID * ids, MIN_ROWS, ROOMY_ROWS), rowsPerId * ids);
         return Math.min(TableSpec.MAX_ROWS, Long.highestOneBit(2 * rows - 1));

@@ -43,7 +43,7 @@ final class Bytes {
             // With only seven bits in each byte, no sum carries into the next.
             long low = word & ~HIGH_BITS;
             long plain = (((low ^ pattern) + ~HIGH_BITS) & (low + (0x7f - CsvSyntax.QUOTE) * LOW_BITS)) | word;
-            marks |= ((~plain & HIGH_BITS) * GATHER >>> 56) << at;
+            marks |= (((~plain & HIGH_BITS) * GATHER) >>> 56) << at;
         }
         return marks;
     }

@@ -1,6 +1,5 @@
 package dev.sparrow.data.internal.text;
 
-
 import dev.sparrow.data.internal.source.BlockIndex;
 import dev.sparrow.data.internal.source.CellBlock;
 import dev.sparrow.data.internal.source.Content;

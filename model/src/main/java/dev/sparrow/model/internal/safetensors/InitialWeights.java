@@ -57,11 +57,10 @@ public final class InitialWeights implements AutoCloseable {
         }
     }
 
-    /** How many numbers the file's bottom network takes; 0 if it has none. */
-    public static long denseInputs(Path file) {
+    /** Those of the file's tensors, by name. */
+    public static Map<String, List<Long>> shapesIn(Path file) {
         try (var tensors = SafetensorsFile.open(file)) {
-            List<Long> shape = tensors.shapes().getOrDefault("bottom.0.weight", List.of());
-            return shape.isEmpty() ? 0 : shape.getLast();
+            return tensors.shapes();
         }
     }
 

@@ -134,7 +134,10 @@ public record Assignment(
                     progress.firstStep(),
                     stepsPerEpoch(),
                     mostEpochs(),
-                    EarlyStopping.patience(settings.modelIsAuto(), rows)));
+                    EarlyStopping.patience(
+                            settings.modelIsAuto(),
+                            rows,
+                            model.schema().targets().labels().size())));
         }
         return validates || hasEnsemble()
                 ? Optional.of(new EarlyStopping(progress.firstStep(), stepsPerEpoch() * mostEpochs(), 1, 1))

@@ -80,17 +80,40 @@ public final class AutoModel {
                         .allMatch(table -> requireNonNull(tables.get(table)).ids() == IdMapping.IDENTITY);
     }
 
-    /** A file of first weights shows how many dense inputs its model had. */
+    /** A file of first weights shows how many dense inputs its model had, and which shape the default had given it. */
     public static ModelSpec settle(ModelSpec inferred, Settings settings, Optional<Path> initialWeights) {
+        Settings spelt = settings.forTables(inferred.tableNames());
         if (initialWeights.isEmpty()) {
-            Settings spelt = settings.forTables(inferred.tableNames());
-            return settings.modelIsAuto() ? withRates(withNarrowRows(withANumber(inferred), spelt), spelt) : inferred;
+            return settings.modelIsAuto()
+                    ? withLinearTerms(withRates(withNarrowRows(withANumber(inferred), spelt), spelt))
+                    : inferred;
         }
-        long inputs = InitialWeights.denseInputs(initialWeights.get());
-        return Stream.of(inferred, withANumber(inferred), withoutFlags(inferred))
+        Map<String, List<Long>> shapes = InitialWeights.shapesIn(initialWeights.get());
+        long inputs =
+                shapes.getOrDefault("bottom.0.weight", List.of(0L)).stream().reduce(0L, (_, last) -> last);
+        ModelSpec fitting = Stream.of(inferred, withANumber(inferred), withoutFlags(inferred))
                 .filter(model -> model.schema().numberCount() == inputs)
                 .findFirst()
                 .orElse(inferred);
+        if (!settings.modelIsAuto()) {
+            return fitting;
+        }
+        ModelSpec narrow = withNarrowRows(fitting, spelt);
+        List<Long> lastBiases = shapes.get("bottom." + fitting.dense().bottom().size() + ".bias");
+        ModelSpec shaped = List.of((long) narrow.dim()).equals(lastBiases) ? narrow : fitting;
+        return shapes.containsKey("first-order.0.weight") ? withLinearTerms(shaped) : shaped;
+    }
+
+    /** A DLRM has room for one linear path. Several labels would compete for it, and the weaker would hardly learn what an id does alone. */
+    private static ModelSpec withLinearTerms(ModelSpec model) {
+        return model.schema().targets().labels().size() == 1 || isForPyTorch(model)
+                ? model
+                : new ModelSpec(
+                        model.schema(),
+                        model.tables(),
+                        model.dim(),
+                        model.dense().withKind(ModelSettings.Kind.WIDE_DLRM),
+                        model.seed());
     }
 
     /** Without a bottom network, a DLRM cannot see what one category does alone. Identity tables keep the shape that PyTorch expects. */

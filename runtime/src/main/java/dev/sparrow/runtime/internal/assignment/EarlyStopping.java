@@ -46,9 +46,9 @@ public record EarlyStopping(long firstStep, long stepsPerEpoch, int mostEpochs, 
         return isAuto && rows >= LARGE_LOG && ids * ROWS_FOR_EACH_ID > rows ? 1 : MOST_EPOCHS;
     }
 
-    /** How many looks without a gain end the run. */
-    static int patience(boolean isAuto, long rows) {
-        return isAuto && rows >= MANY_ROWS ? 1 : PATIENCE;
+    /** How many looks without a gain end the run. The swings of a label that is learnt hide the gains of a slower one for a while. */
+    static int patience(boolean isAuto, long rows, int labels) {
+        return isAuto && rows >= MANY_ROWS ? 1 : labels > 1 ? 2 * PATIENCE : PATIENCE;
     }
 
     /** Whether files of so many rows are too few to stop by, beside this share of a log's rows. */

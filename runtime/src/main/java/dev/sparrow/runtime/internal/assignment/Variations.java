@@ -1,8 +1,11 @@
 package dev.sparrow.runtime.internal.assignment;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableLoad;
 import dev.sparrow.config.internal.TableSpec;
+import dev.sparrow.data.internal.infer.TableRules;
 import dev.sparrow.data.internal.input.BlockEncoder;
 import dev.sparrow.data.internal.input.Split;
 import dev.sparrow.model.internal.saved.Progress;
@@ -84,7 +87,13 @@ public final class Variations {
         ModelSpec model = first.model();
         Settings spelt = settings.forTables(model.tableNames());
         List<TableSpec> tables = model.tables().stream()
-                .map(table -> spelt.table(table.name()).toSpec(table))
+                .map(table -> spelt.table(table.name())
+                        .toSpec(
+                                table,
+                                () -> TableRules.rowsFor(
+                                        (long) requireNonNull(first.loads().get(table.name()))
+                                                .distinctIds(),
+                                        table.ids())))
                 .toList();
         return AutoModel.settle(
                 new ModelSpec(

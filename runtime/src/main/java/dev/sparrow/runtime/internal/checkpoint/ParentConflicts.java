@@ -166,11 +166,14 @@ final class ParentConflicts {
 
     private void checkShapes() {
         require(settings.train().seed() == old.seed(), "train", "seed");
+        ModelSettings asked = settings.modelIsAuto() && old.dense().kind() == ModelSettings.Kind.WIDE_DLRM
+                ? settings.model().withKind(ModelSettings.Kind.WIDE_DLRM)
+                : settings.model();
         boolean isCustom = old.dense().kind() == ModelSettings.Kind.CUSTOM;
         require(
                 (isCustom
                                 ? settings.modelIsAuto()
-                                : settings.model().frozen().equals(old.dense().frozen()))
+                                : asked.frozen().equals(old.dense().frozen()))
                         && settings.model().optimizer() == old.dense().optimizer(),
                 "model");
         Map<String, TableSpec> tables = old.tablesByName();
@@ -180,7 +183,7 @@ final class ParentConflicts {
 
     private void checkTable(TableSpec table) {
         TableSettings set = settings.table(table.name());
-        check(table, "dim", set.dim() == table.dim());
+        check(table, "dim", set.dimIsAuto() || set.dim() == table.dim());
         check(table, "optimizer", set.optimizer().orElse(table.optimizer()) == table.optimizer());
         check(table, "init-range", set.initRange() == table.initRange());
         // The encoding of a number or a time decides its rows and ids, whatever the default is.

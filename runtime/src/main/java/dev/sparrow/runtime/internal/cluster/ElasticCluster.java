@@ -200,15 +200,18 @@ public final class ElasticCluster implements AutoCloseable {
 
         @Override
         public void begun(List<NodeId> members, String coordinator) {
+            boolean areNew = !members.equals(seated);
             seated = members;
             int count = members.size();
             launched.ifPresent(LocalNodes::seated);
             meters.seated(generation, count);
-            note.accept("Generation " + generation + " runs on " + count
-                    + (count < nodes.count() ? " of " + nodes.count() : "")
-                    + (nodes.count() == 1 ? " node: " : " nodes: ")
-                    + addressesOf(members)
-                    + ". The coordinator is at " + coordinator + ".");
+            if (areNew) {
+                note.accept("Generation " + generation + " runs on " + count
+                        + (count < nodes.count() ? " of " + nodes.count() : "")
+                        + (nodes.count() == 1 ? " node: " : " nodes: ")
+                        + addressesOf(members)
+                        + ". The coordinator is at " + coordinator + ".");
+            }
         }
 
         @Override

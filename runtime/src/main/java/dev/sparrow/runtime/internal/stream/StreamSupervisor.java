@@ -233,7 +233,11 @@ public final class StreamSupervisor implements RestartableLeader, AutoCloseable 
                             PriorScores.take(assignment.model().rowFormat().labels(), folder, names)));
         }
         isEnding = isEnding || setup.stopWanted().getAsBoolean();
-        for (Optional<Portion> last; isEnding && (last = feed.orElseThrow().drain()).isPresent(); ) {
+        while (isEnding) {
+            Optional<Portion> last = feed.orElseThrow().drain();
+            if (last.isEmpty()) {
+                break;
+            }
             Optional<StreamVerdict> verdict = handOut(last, sideChannel);
             if (verdict.isPresent()) {
                 return verdict.get();

@@ -64,7 +64,7 @@ final class RunNotes {
                         ? "until the model stops improving"
                         : "for " + epochs + (epochs == 1 ? " epoch" : " epochs"))
                 + (first.rows() < rowsInAll
-                        ? ", with " + Wording.count(rowsInAll - first.rows()) + " more held out."
+                        ? ", with " + Wording.count(rowsInAll - first.rows()) + " more set aside to judge it."
                         : "."));
         return notes;
     }
@@ -73,6 +73,8 @@ final class RunNotes {
     static List<String> of(Plan plan) {
         List<String> notes = new ArrayList<>();
         long onSsd = plan.tables().stream()
+                // An exact table uses the SSD only once its ids outgrow the memory.
+                .filter(table -> !table.table().isExact())
                 .filter(table -> table.shards().stream().anyMatch(shard -> shard.storage() == Storage.SSD))
                 .count();
         if (onSsd > 0 || plan.devices().size() > 1) {

@@ -36,6 +36,7 @@ class VariationsTest {
             strings = {
                 "",
                 "model.kind = deepfm",
+                "tables.Item { ids = exact, rows = 1500000 }",
                 "tables.Item { ids = zch, learning-rate = 0.3 }",
                 "data.features.seen { pooling = attention, query = Item }"
             })
