@@ -12,6 +12,7 @@ import dev.sparrow.runtime.testing.JsonObject;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -131,16 +132,19 @@ class KafkaTest {
         String source = broker.create("backlog", 4);
         List<String> events = Clicks.events(0, 5000);
         long now = System.currentTimeMillis();
+        List<Future<?>> sent = new ArrayList<>();
         // The partitions arrive one after another, and differ in size.
         for (int partition = 3; partition >= 0; partition--) {
             for (int at = 0; at < events.size(); at++) {
                 if (at % 7 % 4 == partition) {
-                    var _ = producer.send(
-                            new ProducerRecord<>("backlog", partition, now - events.size() + at, null, events.get(at)));
+                    sent.add(producer.send(new ProducerRecord<>(
+                            "backlog", partition, now - events.size() + at, null, events.get(at))));
                 }
             }
         }
-        producer.flush();
+        for (Future<?> record : sent) {
+            record.get();
+        }
         Path in = Clicks.put(folder.resolve("in"), "all", events).getParent();
 
         assertThat(until(5000, source).train(folder.resolve("topic")).weightsDigest())

@@ -13,7 +13,6 @@ import dev.sparrow.network.Network;
 import dev.sparrow.runtime.internal.assignment.CustomNetwork;
 import dev.sparrow.runtime.internal.assignment.RunFiles;
 import dev.sparrow.runtime.internal.cluster.Nodes;
-import dev.sparrow.runtime.internal.pipeline.KernelWarmUp;
 import dev.sparrow.runtime.internal.process.JvmOptions;
 import dev.sparrow.runtime.internal.shard.Instruments;
 import dev.sparrow.runtime.internal.stream.Versions;
@@ -225,10 +224,9 @@ public final class Trainer {
         requireApart(modelFolder);
         Thread preparation = ActorRuntime.prepare();
         Queue<String> notes = new ConcurrentLinkedQueue<>();
-        try (var _ = KernelWarmUp.start();
-                Versions versions = published
-                        .map(folder -> new Versions(folder, overrides.settings().publish(), notes::add))
-                        .orElse(null)) {
+        try (Versions versions = published
+                .map(folder -> new Versions(folder, overrides.settings().publish(), notes::add))
+                .orElse(null)) {
             var paths = new RunFiles(
                     inputs, List.copyOf(validation), List.copyOf(tests), List.copyOf(items), initialWeights, parent);
             var run = new TrainingRun(overrides, paths, network, resume, nodes, listener, stopWanted, Instruments.NONE);

@@ -15,7 +15,7 @@ class RecipeTest {
     @Test
     void placementSpellingAndRepeatedDefaultsAreNoDifference() {
         assertThat(differences(Overrides.NONE
-                        .with("tables.user", "{rows = 1e3, dim = 16, storage = ssd, sharding = row-wise}")
+                        .with("tables.user", "{rows = 1e3, dim = auto, storage = ssd, sharding = row-wise}")
                         .with("tables.default.init-range", "0.010")
                         .with("train.threads", "1")
                         .with("train.checkpoint-every", "7")))
@@ -31,7 +31,7 @@ class RecipeTest {
                 .containsExactly(
                         "data.features.x.kind is ignore, but was not set",
                         "model.top is [9], but was [8]",
-                        "tables.user.dim is 8, but was 16",
+                        "tables.user.dim is 8, but was auto",
                         "train.seed is 2, but was 1");
     }
 

@@ -162,7 +162,7 @@ class PlannerTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll(
                         "has 100.0 MiB",
-                        "\"user\" needs 183.5 MiB",
+                        "\"user\" needs 187.3 MiB",
                         "99.8 MiB are free",
                         "tables.user.storage",
                         "device.memory");

@@ -1,13 +1,17 @@
 package dev.sparrow.runtime.internal.pipeline;
 
+import dev.sparrow.config.internal.DeviceSettings;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.ModelSettings;
 import dev.sparrow.config.internal.Optimizer;
 import dev.sparrow.config.internal.Pooling;
 import dev.sparrow.config.internal.Schedule;
+import dev.sparrow.config.internal.Settings;
 import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.config.internal.Transform;
+import dev.sparrow.data.internal.input.Dataset;
 import dev.sparrow.device.internal.Device;
+import dev.sparrow.device.internal.Event;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.Rates;
 import dev.sparrow.device.internal.Stream;
@@ -50,6 +54,7 @@ import java.util.function.Supplier;
  * vectors is an object on the heap, and a real step takes a hundred times as long.
  */
 public final class KernelWarmUp {
+    private static final long FEWEST_CELLS = 20_000_000;
     private static final int STEPS = 300;
     private static final int EXAMPLES = 64;
     private static final int FEATURES = 6;
@@ -86,23 +91,38 @@ public final class KernelWarmUp {
         draw(network.weights(), -0.3f, 0.3f);
     }
 
-    /** Only the first in a JVM does anything. Its result is the count of its steps. */
-    public static Background<Integer> start() {
-        return new Background<>("sparrow-warm-up", () -> HAS_RUN.getAndSet(true) ? 0 : run());
+    /** A smaller log has been read before the JIT could gain anything. */
+    public static boolean paysFor(Dataset log, Settings settings) {
+        return log.rows() * log.header().columns().size() >= FEWEST_CELLS
+                && !settings.devices().stream().allMatch(DeviceSettings::isGpu);
     }
 
-    static int run() throws InterruptedException {
+    /** Only the first in a JVM does anything. Its result is whether it ran. */
+    public static Background<Boolean> startIf(boolean pays) {
+        return new Background<>("sparrow-warm-up", () -> {
+            boolean runs = pays && !HAS_RUN.getAndSet(true);
+            if (runs) {
+                run(STEPS);
+            }
+            return runs;
+        });
+    }
+
+    /** Returns the event after the last step, which has the failure of any. */
+    static Event run(int steps) throws InterruptedException {
         try (var device = new SteppedDevice()) {
             var toy = new KernelWarmUp(device);
             Stream stream = device.newStream(Device.Priority.COMPUTE);
-            for (int step = 1; step <= STEPS; step++) {
+            for (int step = 1; step <= steps; step++) {
                 long start = System.nanoTime();
                 toy.operations(step).forEach(stream::submit);
                 device.drain(Device.Priority.COMPUTE);
                 // Steps are slow while the compiler is at work, and more of them would only take its core.
                 TimeUnit.NANOSECONDS.sleep(2 * (System.nanoTime() - start));
             }
-            return STEPS;
+            Event end = stream.record();
+            device.drain(Device.Priority.COMPUTE);
+            return end;
         }
     }
 

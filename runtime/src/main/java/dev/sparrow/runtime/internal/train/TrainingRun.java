@@ -26,6 +26,7 @@ import dev.sparrow.runtime.internal.checkpoint.Resumption;
 import dev.sparrow.runtime.internal.cluster.ElasticCluster;
 import dev.sparrow.runtime.internal.cluster.Nodes;
 import dev.sparrow.runtime.internal.meter.Meters;
+import dev.sparrow.runtime.internal.pipeline.KernelWarmUp;
 import dev.sparrow.runtime.internal.report.JudgedRows;
 import dev.sparrow.runtime.internal.report.RunReport;
 import dev.sparrow.runtime.internal.shard.Instruments;
@@ -76,7 +77,12 @@ public record TrainingRun(
     private TrainingResult runOnLabels(RunSession session, Optional<ParentModel> parent, Optional<Resumption> resumed) {
         RunFiles.requireNoCatalogue(paths.items());
         try (var datasets = RunDatasets.open(
-                paths, session.settings(), resumed.map(saved -> saved.manifest().progress()), listener::reading)) {
+                        paths,
+                        session.settings(),
+                        resumed.map(saved -> saved.manifest().progress()),
+                        listener::reading);
+                var _ = KernelWarmUp.startIf(
+                        nodes.isEmpty() && KernelWarmUp.paysFor(datasets.training(), session.settings()))) {
             Assignment first = begin(datasets, session.settings(), parent, resumed);
             try (Supervisor supervisor =
                     session.supervisor(first, datasets.training().usedRows())) {
@@ -161,7 +167,6 @@ public record TrainingRun(
 
     private Assignment begin(
             RunDatasets datasets, Settings settings, Optional<ParentModel> parent, Optional<Resumption> resumed) {
-
         Assignment first = new AssignmentFactory(datasets, paths, settings, parent, resumed, network).assignment();
         boolean needsParent =
                 first.hasEnsemble() && first.progress().parent().isPresent() && first.task() == Assignment.Task.TRAIN;
