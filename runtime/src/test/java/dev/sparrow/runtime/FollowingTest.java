@@ -260,7 +260,7 @@ class FollowingTest {
         assertThat(model).doesNotExist();
 
         until(300, following()).train(model);
-        refused(() -> following().set("tables.default.dim", "8").train(model), "tables.default.dim is 8, but was 16");
+        refused(() -> following().set("tables.default.dim", "8").train(model), "tables.default.dim is 8, but was auto");
         refused(() -> Trainer.on(log).resume().train(model), "add --follow");
         Trainer.on(log).label("clicked").set("train.epochs", "1").train(root.resolve("batch"));
         refused(() -> following().train(root.resolve("batch")), "--from");
