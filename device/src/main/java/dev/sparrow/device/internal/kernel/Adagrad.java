@@ -24,6 +24,13 @@ record Adagrad(float rate) implements UpdateRule {
             Lanes.store(state, i, sum);
             Lanes.store(steps, i, g.mul(rate).div(sum.sqrt().add(Rates.EPSILON)));
         }
+        if (NarrowLanes.fitIn(count)) {
+            FloatVector g = NarrowLanes.load(gradient, i);
+            FloatVector sum = g.fma(g, NarrowLanes.load(state, i));
+            NarrowLanes.store(state, i, sum);
+            NarrowLanes.store(steps, i, g.mul(rate).div(sum.sqrt().add(Rates.EPSILON)));
+            i += NarrowLanes.COUNT;
+        }
         for (; i < count; i++) {
             float g = Memory.floatAt(gradient, i);
             float sum = Math.fma(g, g, Memory.floatAt(state, i));

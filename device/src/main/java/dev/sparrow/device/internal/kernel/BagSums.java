@@ -44,6 +44,10 @@ final class BagSums {
             oneVector(rows, fromBag, toBag, firstItem, (long) column * Float.BYTES, target, stride);
             column += Lanes.COUNT;
         }
+        if (NarrowLanes.fitIn(dim)) {
+            narrowVector(rows, fromBag, toBag, firstItem, (long) column * Float.BYTES, target, stride);
+            column += NarrowLanes.COUNT;
+        }
         for (; column < dim; column++) {
             oneColumn(rows, fromBag, toBag, firstItem, column, target, stride);
         }
@@ -116,6 +120,21 @@ final class BagSums {
                 sum = Lanes.all(Memory.floatAt(factorAt, 0)).fma(Lanes.load(Memory.longAt(item, 0) + offset, 0), sum);
             }
             Lanes.store(sums, 0, sum);
+        }
+    }
+
+    private void narrowVector(long rows, int fromBag, int toBag, int firstItem, long offset, long target, long stride) {
+        long item = itemAt(rows, firstItem);
+        long factorAt = factors + firstItem * factorStep;
+        long sums = target + offset;
+        for (int bag = fromBag; bag < toBag; bag++, sums += stride) {
+            FloatVector sum = NarrowLanes.all(0);
+            for (long end = itemAt(rows, Memory.intAt(ends, bag));
+                    item < end;
+                    item += addressStep, factorAt += factorStep) {
+                sum = NarrowLanes.all(Memory.floatAt(factorAt, 0)).fma(NarrowLanes.load(Memory.longAt(item, 0) + offset, 0), sum);
+            }
+            NarrowLanes.store(sums, 0, sum);
         }
     }
 

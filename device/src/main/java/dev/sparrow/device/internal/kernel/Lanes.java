@@ -130,6 +130,10 @@ final class Lanes {
         for (long step = opaque(COUNT); i < whole(count); i += step) {
             store(to, i, load(to, i).sub(load(from, i).mul(factor)));
         }
+        if (NarrowLanes.fitIn(count)) {
+            NarrowLanes.store(to, i, NarrowLanes.load(to, i).sub(NarrowLanes.load(from, i).mul(factor)));
+            i += NarrowLanes.COUNT;
+        }
         for (; i < count; i++) {
             Memory.setFloat(to, i, Memory.floatAt(to, i) - Memory.floatAt(from, i) * factor);
         }
