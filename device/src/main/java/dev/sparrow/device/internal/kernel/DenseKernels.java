@@ -17,18 +17,12 @@ final class DenseKernels {
         long bytes = op.weights().bytes();
         return Task.ranges(Math.toIntExact(bytes / Float.BYTES), WEIGHTS_PER_PART, (from, to, scratch) -> {
             long offset = (long) from * Float.BYTES;
-            long state = scratch.address(Scratch.Use.LEFT, 2);
-            Memory.setLong(state, 0, op.state().address() + offset);
+            long record = scratch.address(Scratch.Use.LEFT, 2);
+            Memory.setLong(record, 0, op.weights().address() + offset);
+            var row = new UpdateRule.Rows(
+                    1, to - from, op.gradient().address() + offset, record, op.state().address() - op.weights().address(), bytes);
             long factor = scratch.address(Scratch.Use.FACTORS, 1);
-            long direction = rule.advance(
-                    new UpdateRule.Rows(1, to - from, op.gradient().address() + offset, state, 0, bytes),
-                    factor,
-                    scratch);
-            long weights = op.weights().address() + offset;
-            if (kept != 1) {
-                Lanes.shrink(weights, kept, to - from);
-            }
-            Lanes.subtractScaled(direction, Memory.floatAt(factor, 0), weights, to - from);
+            FloatSteps.move(row, kept, rule.advance(row, factor, scratch), factor);
         });
     }
 

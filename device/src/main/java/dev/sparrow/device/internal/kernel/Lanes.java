@@ -110,32 +110,4 @@ final class Lanes {
             Memory.setFloat(values, i, Memory.floatAt(values, i) * factor);
         }
     }
-
-    /** Weight decay. */
-    static void shrink(long weights, float kept, int count) {
-        int i = 0;
-        for (; i < whole(count); i += COUNT) {
-            FloatVector w = load(weights, i).mul(kept);
-            store(weights, i, w.blend(0f, w.abs().compare(VectorOperators.LT, NEGLIGIBLE)));
-        }
-        for (; i < count; i++) {
-            float w = Memory.floatAt(weights, i) * kept;
-            Memory.setFloat(weights, i, Math.abs(w) < NEGLIGIBLE ? 0 : w);
-        }
-    }
-
-    /** Takes some floats, each times the factor, from those at {@code to}. */
-    static void subtractScaled(long from, float factor, long to, int count) {
-        long i = 0;
-        for (long step = opaque(COUNT); i < whole(count); i += step) {
-            store(to, i, load(to, i).sub(load(from, i).mul(factor)));
-        }
-        if (NarrowLanes.fitIn(count)) {
-            NarrowLanes.store(to, i, NarrowLanes.load(to, i).sub(NarrowLanes.load(from, i).mul(factor)));
-            i += NarrowLanes.COUNT;
-        }
-        for (; i < count; i++) {
-            Memory.setFloat(to, i, Memory.floatAt(to, i) - Memory.floatAt(from, i) * factor);
-        }
-    }
 }

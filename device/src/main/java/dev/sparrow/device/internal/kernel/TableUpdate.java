@@ -46,20 +46,7 @@ final class TableUpdate {
         if (format.precision().isHalf()) {
             moveHalves(rows, list.rows().address() + (long) from * Long.BYTES, directions, factors);
         } else {
-            moveFloats(rows, directions, factors);
-        }
-    }
-
-    private void moveFloats(UpdateRule.Rows rows, long directions, long factors) {
-        for (int row = 0; row < rows.count() && kept != 1; row++) {
-            Lanes.shrink(Memory.longAt(rows.records(), row), kept, rows.dim());
-        }
-        for (int row = 0; row < rows.count(); row++) {
-            Lanes.subtractScaled(
-                    directions + rows.offset(row),
-                    Memory.floatAt(factors, row),
-                    Memory.longAt(rows.records(), row),
-                    rows.dim());
+            FloatSteps.move(rows, kept, directions, factors);
         }
     }
 

@@ -24,6 +24,8 @@ class LongMethodsTest {
         "SparseRows, multiplyRow",
         "Epilogues, store",
         "BagSums, eightVectors",
+        "Adagrad, advance",
+        "FloatSteps, move",
         "InteractionKernel, multiply",
         "InteractionKernel, sumFourValues"
     })

@@ -59,7 +59,10 @@ public final class KernelWarmUp {
     private static final int EXAMPLES = 64;
     private static final int FEATURES = 6;
     private static final int NUMBERS = 3;
-    private static final int DIM = 16;
+
+    /** With AVX-512, a whole vector and a narrow one. */
+    private static final int DIM = 24;
+
     private static final int ROWS = 1 << 16;
     private static final AtomicBoolean HAS_RUN = new AtomicBoolean();
 
