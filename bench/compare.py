@@ -5,7 +5,6 @@ import math
 import os
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +20,7 @@ import history
 import steps
 from results import Limits, Pair, Reach, Within, table
 from sides import DATA, hold_to_avx2, java, log_of, one_core, onnx_runtime, peer, server_of, settings_of, sparrow, train
-from workloads import BAG_DIM, BAG_IDS, BAGS, SCORED_ROWS, WORKLOADS, Workload
+from workloads import BAG_DIM, BAG_IDS, BAGS, SCORED_ROWS, WORKLOADS
 
 RATE = "examples_per_second"
 TIERED = WORKLOADS["tiered"]
@@ -290,16 +289,14 @@ def encryption(request: Request) -> Iterator[Pair]:
 
 
 def growth(request: Request) -> Iterator[Pair]:
-    def seconds(workload: Workload) -> float:
-        log_of(workload)
-        start = time.perf_counter()
-        train(workload)
-        return time.perf_counter() - start
-
-    few = WORKLOADS["small"]
-    many = replace(few, rows=10 * few.rows)
+    """Both logs use all of their few ids, so that only the input grows."""
+    few = replace(WORKLOADS["small"], ids=10_000)
+    logs = log_of(replace(few, rows=10 * few.rows)), log_of(few)
     for _ in range(request.runs):
-        yield Pair("`growth`", "a tenth of the rows", "s", seconds(many), seconds(few))
+        large, small = (formats.train(log) for log in logs)
+        against = "a tenth of the rows"
+        yield Pair("`growth`, time", against, "s", large.seconds, small.seconds, Reach(10, ceiling=math.inf))
+        yield Pair("`growth`, peak memory", against, "MiB", large.peak_mib, small.peak_mib)
 
 
 def peak_memory(request: Request) -> Iterator[Pair]:
