@@ -43,6 +43,8 @@ run_java() {
   local options extra
   # Tables are off the heap, so a small heap and the collector with the least overhead do.
   options=(-Xms256m -Xmx1g -XX:+UseSerialGC -XX:-UsePerfData "-Djava.io.tmpdir=${TMPDIR:-/tmp}")
+  # Below this, each time that the loaded classes outgrew their room would take a full collection.
+  options+=(-XX:MetaspaceSize=128m)
   options+=("${jit_options[@]}")
   # On Skylake, the JVM would leave AVX-512 unused.
   if grep -qs -m 1 '^flags.* avx512bw' /proc/cpuinfo; then
