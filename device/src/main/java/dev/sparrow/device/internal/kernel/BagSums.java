@@ -132,7 +132,8 @@ final class BagSums {
             for (long end = itemAt(rows, Memory.intAt(ends, bag));
                     item < end;
                     item += addressStep, factorAt += factorStep) {
-                sum = NarrowLanes.all(Memory.floatAt(factorAt, 0)).fma(NarrowLanes.load(Memory.longAt(item, 0) + offset, 0), sum);
+                sum = NarrowLanes.all(Memory.floatAt(factorAt, 0))
+                        .fma(NarrowLanes.load(Memory.longAt(item, 0) + offset, 0), sum);
             }
             NarrowLanes.store(sums, 0, sum);
         }

@@ -20,7 +20,12 @@ final class DenseKernels {
             long record = scratch.address(Scratch.Use.LEFT, 2);
             Memory.setLong(record, 0, op.weights().address() + offset);
             var row = new UpdateRule.Rows(
-                    1, to - from, op.gradient().address() + offset, record, op.state().address() - op.weights().address(), bytes);
+                    1,
+                    to - from,
+                    op.gradient().address() + offset,
+                    record,
+                    op.state().address() - op.weights().address(),
+                    bytes);
             long factor = scratch.address(Scratch.Use.FACTORS, 1);
             FloatSteps.move(row, kept, rule.advance(row, factor, scratch), factor);
         });

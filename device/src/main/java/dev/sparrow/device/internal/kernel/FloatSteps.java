@@ -34,10 +34,17 @@ final class FloatSteps {
             float factor = Memory.floatAt(factors, row);
             long i = 0;
             for (; i < whole; i += step) {
-                Lanes.store(weights, i, Lanes.load(weights, i).sub(Lanes.load(direction, i).mul(factor)));
+                Lanes.store(
+                        weights,
+                        i,
+                        Lanes.load(weights, i).sub(Lanes.load(direction, i).mul(factor)));
             }
             if (NarrowLanes.fitIn(dim)) {
-                NarrowLanes.store(weights, i, NarrowLanes.load(weights, i).sub(NarrowLanes.load(direction, i).mul(factor)));
+                NarrowLanes.store(
+                        weights,
+                        i,
+                        NarrowLanes.load(weights, i)
+                                .sub(NarrowLanes.load(direction, i).mul(factor)));
                 i += NarrowLanes.COUNT;
             }
             for (; i < dim; i++) {
