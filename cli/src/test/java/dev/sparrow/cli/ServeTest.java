@@ -1,5 +1,6 @@
 package dev.sparrow.cli;
 
+import dev.sparrow.config.internal.Decimals;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -379,7 +380,7 @@ class ServeTest {
     private static List<String> lines(Map<String, double[]> byLabel) {
         return IntStream.range(0, ROWS)
                 .mapToObj(row -> byLabel.values().stream()
-                        .map(scores -> Float.toString((float) scores[row]))
+                        .map(scores -> Decimals.ofFloat((float) scores[row]))
                         .collect(Collectors.joining(",")))
                 .toList();
     }
@@ -394,7 +395,7 @@ class ServeTest {
                 .map(row -> row.isObject()
                         ? row.get("clicked").floatValue() + ","
                                 + row.get("paid").floatValue()
-                        : Float.toString(row.floatValue()))
+                        : Decimals.ofFloat(row.floatValue()))
                 .toList();
     }
 

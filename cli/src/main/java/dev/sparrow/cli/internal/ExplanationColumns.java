@@ -1,5 +1,6 @@
 package dev.sparrow.cli.internal;
 
+import dev.sparrow.config.internal.Decimals;
 import dev.sparrow.model.internal.explain.Explanation;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,9 +48,9 @@ final class ExplanationColumns {
 
     /** Those of a float if they are enough, and else those of a double. */
     private static String digits(double value, DoubleUnaryOperator measure, double tolerance) {
-        String brief = Float.toString((float) value);
+        String brief = Decimals.ofFloat((float) value);
         return Math.abs(measure.applyAsDouble(Double.parseDouble(brief)) - measure.applyAsDouble(value)) <= tolerance
                 ? brief
-                : Double.toString(value);
+                : Decimals.ofDouble(value);
     }
 }

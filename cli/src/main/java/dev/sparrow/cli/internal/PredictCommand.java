@@ -1,5 +1,6 @@
 package dev.sparrow.cli.internal;
 
+import dev.sparrow.config.internal.Decimals;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.CsvLine;
 import dev.sparrow.config.internal.Wording;
@@ -86,7 +87,7 @@ final class PredictCommand implements Runnable, ScoringRun.Predictions, ScoringR
         printHeader();
         var numbers = new StringJoiner(",");
         for (int label = 0; label < scoreColumns; label++) {
-            numbers.add(scores.length == 0 ? "" : Float.toString((float) scores[label]));
+            numbers.add(scores.length == 0 ? "" : Decimals.ofFloat((float) scores[label]));
         }
         command.commandLine().getOut().println(CsvLine.of(numbers.toString(), cells));
     }

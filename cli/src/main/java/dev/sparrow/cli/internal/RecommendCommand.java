@@ -1,5 +1,6 @@
 package dev.sparrow.cli.internal;
 
+import dev.sparrow.config.internal.Decimals;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.CsvLine;
 import dev.sparrow.runtime.internal.evaluate.RecommendingRun;
@@ -63,7 +64,7 @@ final class RecommendCommand implements Runnable {
 
     private void print(String subject, int rank, String item, OptionalDouble score) {
         printHeader();
-        String text = score.isPresent() ? Float.toString((float) score.getAsDouble()) : "";
+        String text = score.isPresent() ? Decimals.ofFloat((float) score.getAsDouble()) : "";
         command.commandLine().getOut().println(CsvLine.of(List.of(subject, String.valueOf(rank), item, text)));
     }
 

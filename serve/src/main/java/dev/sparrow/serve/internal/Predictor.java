@@ -1,5 +1,6 @@
 package dev.sparrow.serve.internal;
 
+import dev.sparrow.config.internal.Decimals;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.sparrow.config.internal.json.Json;
 import dev.sparrow.model.internal.encoding.InputColumns;
@@ -106,7 +107,7 @@ final class Predictor implements ServedModel {
             json.writeArrayFieldStart("predictions");
             for (int row = 0; row < byLabel[0].length; row++) {
                 if (byLabel.length == 1) {
-                    json.writeNumber((float) byLabel[0][row]);
+                    writeScore((float) byLabel[0][row], json);
                 } else {
                     writeLabels(byLabel, row, json);
                 }
@@ -124,8 +125,17 @@ final class Predictor implements ServedModel {
     private void writeLabels(double[][] byLabel, int row, JsonGenerator json) throws IOException {
         json.writeStartObject();
         for (int label = 0; label < byLabel.length; label++) {
-            json.writeNumberField(model.labels().get(label), (float) byLabel[label][row]);
+            json.writeFieldName(model.labels().get(label));
+            writeScore((float) byLabel[label][row], json);
         }
         json.writeEndObject();
+    }
+
+    private static void writeScore(float score, JsonGenerator json) throws IOException {
+        if (Float.isFinite(score)) {
+            json.writeNumber(Decimals.ofFloat(score));
+        } else {
+            json.writeNumber(score);
+        }
     }
 }
