@@ -189,7 +189,7 @@ public final class Inference {
         // Further values were put in the wrong group.
         return profile.labels().values().size() == 2
                         && decided.targets().labels().getFirst() instanceof Label.Binary two
-                ? describe(profile, decided, two.positive().equals(first) ? 1 : 0)
+                ? describe(profile, decided, two.isPositive(first) ? 1 : 0)
                 : describe(decided);
     }
 

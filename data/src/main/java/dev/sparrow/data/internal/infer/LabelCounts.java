@@ -1,5 +1,6 @@
 package dev.sparrow.data.internal.infer;
 
+import dev.sparrow.config.internal.Names;
 import dev.sparrow.model.internal.encoding.Cells;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,11 +13,13 @@ final class LabelCounts {
 
     static final class Value {
         private final String text;
+        private final String written;
         private final String firstPlace;
         private long rows;
 
-        private Value(String text, String firstPlace) {
+        private Value(String text, String written, String firstPlace) {
             this.text = text;
+            this.written = written;
             this.firstPlace = firstPlace;
         }
 
@@ -26,6 +29,11 @@ final class LabelCounts {
 
         String text() {
             return text;
+        }
+
+        /** In the letter case of its first row. */
+        String written() {
+            return written;
         }
 
         /** The start of a message about the first row with this value. */
@@ -41,22 +49,23 @@ final class LabelCounts {
     private final Map<String, Value> values = new LinkedHashMap<>();
 
     /** Stands for all values beyond the limit. */
-    private final Value others = new Value("", "");
+    private final Value others = new Value("", "", "");
 
-    Value find(String text, Supplier<String> place) {
+    Value find(String written, Supplier<String> place) {
+        String text = Names.fold(written);
         Value known = values.get(text);
         if (known != null) {
             return known;
         }
         // A usual value is kept in any case, so that no heap of faults can hide it.
         return values.size() < MOST_VALUES || LabelWords.isUsual(text)
-                ? values.computeIfAbsent(text, _ -> new Value(text, place.get()))
+                ? values.computeIfAbsent(text, _ -> new Value(text, written, place.get()))
                 : others;
     }
 
     /** Adds the counts of the rows that follow. */
     void addAll(LabelCounts later) {
-        later.values.forEach((text, value) -> find(text, value::firstPlace).rows += value.rows);
+        later.values.values().forEach(value -> find(value.written, value::firstPlace).rows += value.rows);
         others.rows += later.others.rows;
     }
 

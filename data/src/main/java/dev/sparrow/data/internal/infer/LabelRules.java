@@ -48,7 +48,8 @@ record LabelRules(
         String positive = named.map(text -> known(text, pair))
                 .or(() -> LabelWords.positiveOf(first, second))
                 .orElseGet(() -> rarer(pair));
-        return new Label.Binary(column, positive, positive.equals(first) ? second : first);
+        List<Value> ordered = positive.equals(first) ? pair : pair.reversed();
+        return new Label.Binary(column, ordered.getFirst().written(), ordered.getLast().written());
     }
 
     /** The commonest value and the next; but a usual one has a usual partner, however rare. */
@@ -87,7 +88,7 @@ record LabelRules(
             throw new BadInputException(labels
                     + ". They do not say which is the positive one, and neither is rare. Name it, as in --set "
                     + positiveKey + "="
-                    + Wording.quote(rare.text()) + ".");
+                    + Wording.quote(rare.written()) + ".");
         }
         return rare.text();
     }
@@ -107,11 +108,11 @@ record LabelRules(
             return;
         }
         String fault =
-                others.getFirst().firstPlace() + Wording.quote(others.getFirst().text()) + " is a third value beside "
+                others.getFirst().firstPlace() + Wording.quote(others.getFirst().written()) + " is a third value beside "
                         + shown(pair) + ", but a label has two. ";
         if (otherRows > 1 && otherRows * SLIPS > rows) {
             List<String> all =
-                    counts.values().stream().map(Value::text).sorted().toList();
+                    counts.values().stream().map(Value::written).sorted().toList();
             throw new BadInputException(
                     fault + "This column has " + (all.size() >= LabelCounts.MOST_VALUES ? "at least " : "")
                             + Wording.count(all.size()) + ": " + Wording.some(all)
@@ -140,6 +141,6 @@ record LabelRules(
     }
 
     private static String shown(List<Value> pair) {
-        return pair.stream().map(value -> Wording.quote(value.text())).sorted().collect(Collectors.joining(" and "));
+        return pair.stream().map(value -> Wording.quote(value.written())).sorted().collect(Collectors.joining(" and "));
     }
 }

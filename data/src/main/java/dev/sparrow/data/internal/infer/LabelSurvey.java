@@ -66,7 +66,7 @@ record LabelSurvey(Dataset dataset, Settings settings) {
                                 String name = columns.get(label);
                                 if (!cells.column(label).isEmpty(row)) {
                                     found.get(label)
-                                            .find(cells.column(label).label(row), () -> cells.place(row, name))
+                                            .find(cells.column(label).writtenLabel(row), () -> cells.place(row, name))
                                             .countRow();
                                 }
                             }

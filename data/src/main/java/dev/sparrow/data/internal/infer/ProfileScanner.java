@@ -190,13 +190,13 @@ final class ProfileScanner {
                 return seen.group();
             }
         }
-        String label = column.label(row);
+        String label = column.writtenLabel(row);
         if (label.isEmpty()) {
             return groupOfMissing(row);
         }
         LabelCounts.Value value = labels.find(label, () -> cells.place(row, target.label()));
         value.countRow();
-        int group = grouping.groupOf().applyAsInt(label);
+        int group = grouping.groupOf().applyAsInt(column.label(row));
         if (seenLabels.size() < MOST_REMEMBERED_LABELS && column.kind(row) != Cells.LIST) {
             var cell = new Cells();
             cell.addCopy(column, row);

@@ -329,10 +329,16 @@ public final class Cells {
         };
     }
 
-    /** The cell as a label's value is kept. */
+    /** The cell as a label's values are compared. */
     public String label(int row) {
         byte[] written = utf8(row);
         return CellText.label(written, 0, written.length);
+    }
+
+    /** The same in the cell's own letter case. */
+    public String writtenLabel(int row) {
+        byte[] written = utf8(row);
+        return CellText.string(written, 0, CellText.idEnd(written, 0, written.length));
     }
 
     public byte[] utf8(int row) {

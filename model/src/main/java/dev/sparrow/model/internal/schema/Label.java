@@ -1,5 +1,6 @@
 package dev.sparrow.model.internal.schema;
 
+import dev.sparrow.config.internal.Names;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.sparrow.config.internal.LossKind;
@@ -26,7 +27,7 @@ public sealed interface Label {
     Label withOffset(double other);
 
     /**
-     * Its two values are in the form that {@code CellText.label} gives.
+     * Its two values are spelt as the log first wrote them, and match in any letter case.
      *
      * @param rate the share of positives in the training files, where the model has several labels
      */
@@ -53,11 +54,11 @@ public sealed interface Label {
         }
 
         public boolean isPositive(String value) {
-            return means(value, positive, negative);
+            return means(Names.fold(value), Names.fold(positive), Names.fold(negative));
         }
 
         public boolean isNegative(String value) {
-            return means(value, negative, positive);
+            return means(Names.fold(value), Names.fold(negative), Names.fold(positive));
         }
 
         /** One format writes 1 and 0 where another writes true and false. */
