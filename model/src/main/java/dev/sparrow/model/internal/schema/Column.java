@@ -1,5 +1,6 @@
 package dev.sparrow.model.internal.schema;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
@@ -280,9 +281,18 @@ public sealed interface Column {
         }
     }
 
-    /** A dense input that is 1 if the cell is missing or its list is empty, and else 0. It follows the other parts of its column. */
+    /**
+     * A dense input that is 1 if the cell is missing or its list is empty, and else 0. It follows the other parts of its column.
+     *
+     * @param filler whether it is there only because the network needs a dense input
+     */
     @JsonTypeName("missing")
-    record Missing(String name) implements Column {
+    record Missing(String name, @IfAbsent("false") @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean filler) implements Column {
+        public Missing(String name) {
+            this(name, false);
+        }
+
+
         @Override
         public Optional<Bag> bag() {
             return Optional.empty();

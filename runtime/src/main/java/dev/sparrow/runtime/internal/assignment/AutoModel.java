@@ -128,7 +128,7 @@ public final class AutoModel {
         while (columns.get(last).bag().isEmpty()) {
             last--;
         }
-        columns.add(last + 1, new Column.Missing(columns.get(last).name()));
+        columns.add(last + 1, new Column.Missing(columns.get(last).name(), /* filler= */ true));
         return model.withColumns(columns);
     }
 
