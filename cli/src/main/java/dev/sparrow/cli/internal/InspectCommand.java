@@ -1,5 +1,6 @@
 package dev.sparrow.cli.internal;
 
+import java.util.function.Predicate;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
@@ -41,7 +42,8 @@ final class InspectCommand implements Runnable {
             int bits,
             Optional<String> parentDigest,
             List<String> inputs,
-            List<Table> tables,
+ List<String> validationInputs,
+ List<Table> tables,
             @JsonUnwrapped Optional<Publication> publication) {}
 
     /** What only a published folder has. */
@@ -85,8 +87,17 @@ final class InspectCommand implements Runnable {
         }
 
         List<String> inputs() {
+            return files(input -> !input.validation());
+        }
+
+        List<String> validationInputs() {
+            return files(Progress.Input::validation);
+        }
+
+        private List<String> files(Predicate<Progress.Input> wanted) {
             return origin.stream()
                     .flatMap(run -> run.inputs().stream())
+                    .filter(wanted)
                     .map(Progress.Input::name)
                     .toList();
         }
@@ -174,7 +185,8 @@ final class InspectCommand implements Runnable {
                 contents.bits(),
                 contents.parent(),
                 contents.inputs(),
-                tables,
+ contents.validationInputs(),
+ tables,
                 contents.publication());
     }
 
@@ -186,6 +198,7 @@ final class InspectCommand implements Runnable {
         lines.add(Output.field("digest", contents.digest()));
         contents.parent().ifPresent(digest -> lines.add(Output.field("parent", digest)));
         contents.inputs().forEach(file -> lines.add(Output.field("input", Wording.printable(file))));
+        contents.validationInputs().forEach(file -> lines.add(Output.field("validation", Wording.printable(file))));
         lines.add(Output.field("size", Wording.bytes((double) contents.bytes()) + ", all checksums match"));
         contents.publication().ifPresent(publication -> {
             lines.add(Output.field("published", publication.publishedAt()));

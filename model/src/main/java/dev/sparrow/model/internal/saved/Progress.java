@@ -159,13 +159,19 @@ public record Progress(
         return parentStep.orElse(0L);
     }
 
-    /** An input file, known by its contents. The name is only for messages. */
+    /** An input file, known by its contents. The name, and whether the run only validates on it, are for messages. */
     public record Input(
             String name,
             @Within long rows,
 
             @JsonProperty("crc32c") @Within(max = 0xffffffffL)
-            long checksum) {}
+            long checksum,
+
+            @IfAbsent("false") @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean validation) {
+        public Input forValidation() {
+            return new Input(name, rows, checksum, true);
+        }
+    }
 
     public boolean isInLastPass() {
         return events.filter(Events::inLastPass).isPresent();

@@ -75,7 +75,7 @@ public record EventAssignment(
             Optional<Catalogue> catalogue = Optional.ofNullable(items);
             List<Progress.Input> inputs = new ArrayList<>(identities(log.dataset()));
             catalogue.ifPresent(file -> inputs.addAll(identities(file.dataset())));
-            inputs.addAll(validation);
+            validation.forEach(file -> inputs.add(file.forValidation()));
             Optional<String> initialWeights =
                     paths.initialWeights().filter(Files::isRegularFile).map(FileIo::checksumOf);
             resumed.ifPresent(saved -> saved.requireSame(inputs, initialWeights, Optional.empty(), 0));

@@ -256,7 +256,10 @@ public final class RunDatasets implements RunInput {
 
     /** The training and validation files, as a checkpoint knows them. */
     List<Progress.Input> identities() {
-        return checkedFiles().map(file -> identity(file, file.checksum())).toList();
+        return Stream.concat(
+                        training.files().stream().map(file -> identity(file, file.checksum())),
+                        validation.files().stream().map(file -> identity(file, file.checksum()).forValidation()))
+                .toList();
     }
 
     /** The same, to compare with a saved run's. Where that has a checksum which cannot be made again, the rows have to do. */
@@ -279,7 +282,7 @@ public final class RunDatasets implements RunInput {
     }
 
     static Progress.Input identity(DatasetPart file, long checksum) {
-        return new Progress.Input(file.path().toString(), file.rows(), checksum);
+        return new Progress.Input(file.path().toString(), file.rows(), checksum, false);
     }
 
     @Override
