@@ -1,5 +1,7 @@
 package dev.sparrow.model.internal.encoding;
 
+import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import dev.sparrow.config.internal.Wording;
 
 /** A cell that its column cannot take. The reader of the file adds the place. */
@@ -7,6 +9,26 @@ public final class BadCellException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     BadCellException(String cell, String complaint) {
-        super(Wording.quote(cell) + " " + complaint);
+        this(Wording.quote(cell) + " " + complaint);
+    }
+
+    private BadCellException(String message) {
+        super(message);
+    }
+
+    /** For a column that takes one value. A list gets a complaint of its own, since its items may well be right. */
+    static BadCellException ofSingle(Cells cells, int row, String complaint) {
+        if (cells.kind(row) != Cells.LIST) {
+            return new BadCellException(cells.string(row), complaint);
+        }
+        return new BadCellException(
+                IntStream.range(cells.from(row), cells.to(row))
+                        .mapToObj(cells.items()::string)
+                        .collect(Collectors.joining(", ", "[", "]")),
+                "is a list, but the model takes one value here.");
+    }
+
+    static BadCellException missingLabel() {
+        return new BadCellException("the label is missing. Every example needs one.");
     }
 }

@@ -61,8 +61,10 @@ final class LabelEncoder implements ColumnEncoder {
                     rows.setLabelMissing(index);
                     return;
                 }
-                throw new BadCellException(
-                        cells.string(row),
+                if (cells.isEmpty(row)) {
+ throw BadCellException.missingLabel();
+}
+throw BadCellException.ofSingle(cells, row,
                         "is not a label. The labels are " + Wording.quote(label.positive()) + " and "
                                 + Wording.quote(label.negative()) + ".");
             }

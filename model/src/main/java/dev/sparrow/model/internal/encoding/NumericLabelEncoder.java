@@ -18,11 +18,11 @@ record NumericLabelEncoder(Label.Numeric label, int index, boolean mayBeMissing)
         double value = cells.number(row);
         if (Double.isNaN(value) && cells.isMissingNumber(row)) {
             if (!mayBeMissing) {
-                throw new BadCellException(cells.string(row), "is a missing label. Every example needs one.");
+                throw cells.isEmpty(row) ? BadCellException.missingLabel() : new BadCellException(cells.string(row), "is a missing label. Every example needs one.");
             }
             rows.setLabelMissing(index);
         } else if (!(Math.abs(value) <= LARGEST)) {
-            throw new BadCellException(cells.string(row), "is not a label, which here is a number from -1e30 to 1e30.");
+            throw BadCellException.ofSingle(cells, row, "is not a label, which here is a number from -1e30 to 1e30.");
         } else if (value < 0 && label.loss() == LossKind.POISSON) {
             throw new BadCellException(
                     cells.string(row),

@@ -8,7 +8,7 @@ public record WeightEncoder(String column) implements ColumnEncoder {
     public void encode(Cells cells, int row, EncodedRows rows) {
         double weight = cells.number(row);
         if (!(weight >= 0 && weight <= HEAVIEST)) {
-            throw new BadCellException(cells.string(row), "is not a weight, which is a number from 0 to 1e12.");
+            throw BadCellException.ofSingle(cells, row, "is not a weight, which is a number from 0 to 1e12.");
         }
         // Adding zero turns -0.0, which marks a missing label, into 0.0.
         rows.weigh((float) weight + 0f);
