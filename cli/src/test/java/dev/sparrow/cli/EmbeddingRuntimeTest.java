@@ -124,7 +124,7 @@ class EmbeddingRuntimeTest {
             bad(() -> runtime.prefetch(withBasket(new long[] {60}, 1)), "Id 60 is outside");
             bad(() -> runtime.prefetch(withBasket(new long[2], 1)), "2 ids, but its lengths add up to 1");
             bad(() -> runtime.prefetch(withBasket(new long[0], -1)), "length of -1");
-            bad(() -> runtime.prefetch(withBasket(new long[0], 0, 0)), "2 lengths for 1 examples");
+            bad(() -> runtime.prefetch(withBasket(new long[0], 0, 0)), "2 lengths for 1 example");
             bad(() -> runtime.prefetch(withBasket(new long[9999], 9999)), "train.max-ids-per-batch");
             bad(
                     () -> runtime.prefetch(Shop.examples(0, 0, 1)

@@ -65,6 +65,6 @@ final class GenerateCommand implements Runnable {
         }
         output.result(
                 new Result(out.toString(), rows),
-                List.of("Wrote " + Wording.count(rows) + " generated rows to " + out + "."));
+                List.of("Wrote " + Wording.count(rows, "generated row") + " to " + out + "."));
     }
 }

@@ -225,15 +225,13 @@ final class InspectCommand implements Runnable {
         lines.add("tables");
         for (int i = 0; i < spec.tables().size(); i++) {
             TableSpec table = spec.tables().get(i);
-            String state = stateNames(table).isEmpty()
+            long written = contents.writtenRows().applyAsLong(i);
+String state = stateNames(table).isEmpty()
                     ? ""
                     : ", with " + Wording.spelling(table.optimizer()) + " state "
                             + String.join(" and ", stateNames(table));
             lines.add(Wording.printable(Wording.format(
-                    "  %s: %,d %srows written%s%s%s",
-                    table.name(),
-                    contents.writtenRows().applyAsLong(i),
-                    table.isExact() ? "exact " : "of " + Wording.count(table.rows()) + " ",
+                    "  %s: %s written%s%s%s", table.name(), table.isExact() ? Wording.count(written, "exact row") : Wording.count(written) + " of " + Wording.count(table.rows(), "row"),
                     table.precision().isHalf() ? ", trained in " + Wording.spelling(table.precision()) : "",
                     state,
                     contents.ids(i).map(count -> "; " + count.describe(table)).orElse(""))));

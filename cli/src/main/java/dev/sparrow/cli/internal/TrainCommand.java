@@ -118,7 +118,7 @@ final class TrainCommand implements Runnable {
     private static String totalSteps(TrainingResult result) {
         return result.totalSteps() == result.steps()
                 ? ""
-                : ". With earlier runs, the model has had " + Wording.count(result.totalSteps()) + " steps";
+                : ". With earlier runs, the model has had " + Wording.count(result.totalSteps(), "step");
     }
 
     static void train(Trainer trainer, Path folder, Output output) {
@@ -135,8 +135,7 @@ final class TrainCommand implements Runnable {
         List<String> lines = new ArrayList<>(List.of(Output.field(
                 "trained",
                 Wording.format(
-                                "%,d examples in %,d steps, at %,.0f examples/s; %.1f s in all",
-                                result.examples(), result.steps(), result.examplesPerSecond(), result.seconds())
+                                "%s in %s, at %,.0f examples/s; %.1f s in all", Wording.count(result.examples(), "example"), Wording.count(result.steps(), "step"), result.examplesPerSecond(), result.seconds())
                         + totalSteps(result))));
         result.labels().forEach((name, label) -> {
             if (result.labels().size() > 1) {

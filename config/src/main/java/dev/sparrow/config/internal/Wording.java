@@ -89,6 +89,15 @@ public final class Wording {
         return format("%,d", count);
     }
 
+    /** Such as "1 row" or "1,200 rows". */
+    public static String count(long count, String noun) {
+        return count(count, noun, noun + "s");
+    }
+
+    public static String count(long count, String one, String many) {
+        return count(count) + " " + (count == 1 ? one : many);
+    }
+
     /** Formats the same way in every locale. */
     @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency of every user.
     public static String format(String pattern, Object... arguments) {

@@ -49,7 +49,7 @@ public final class PlanText {
                         range(shard.columnOffset(), shard.columns()),
                         table.table().buckets() > 0 ? Wording.count(shard.buckets()) : "-",
                         table.table().isExact()
-                                ? Wording.count(shard.cacheRows()) + " rows in memory, then ssd"
+                                ? Wording.count(shard.cacheRows(), "row") + " in memory, then ssd"
                                 : shard.storage() == Storage.SSD
                                         ? "ssd, " + Wording.count(shard.cacheRows()) + " cached"
                                         : "memory",

@@ -116,7 +116,7 @@ public final class Catalogue implements AutoCloseable {
                     + ", so its other columns cannot be learnt. Write the ids alike in both.");
         }
         note.accept("The catalogue describes " + Wording.count(bags.rows - added) + " of the " + Wording.count(seen)
-                + " items that the events have, and " + Wording.count(added) + " more.");
+                + " items that the events have" + (added == 0 ? "." : ", and " + Wording.count(added) + " more."));
         return new ItemColumns(rowByItem, bags.ends.contents(), bags.ids.contents(), bags.weights.contents());
     }
 

@@ -113,7 +113,7 @@ public final class FirstEvents implements AutoCloseable {
                 waited = waited.plus(journal.nap());
                 silence = silence.plus(journal.nap());
                 if (isSilent && events < FEWEST) {
-                    tell(source + " has " + events + " events so far. The run waits for " + FEWEST
+                    tell(source + " has " + Wording.count(events, "event") + " so far. The run waits for " + FEWEST
                             + " or more, to work out the columns from.");
                 }
             }

@@ -126,8 +126,8 @@ final class CsvRows {
                     + " goes on after its closing quote. Inside quotes, a quote is written twice.";
         }
         if (cells != columns) {
-            return "the row has " + Wording.count(cells) + (cells == 1 ? " cell" : " cells") + ", but the file has "
-                    + Wording.count(columns) + (columns == 1 ? " column" : " columns")
+            return "the row has " + Wording.count(cells, "cell") + ", but the file has "
+                    + Wording.count(columns, "column")
                     + ". A cell that holds the separator has to be in quotes.";
         }
         return checksUtf8 && !cellsAreUtf8() ? TextSource.NOT_UTF_8 : null;

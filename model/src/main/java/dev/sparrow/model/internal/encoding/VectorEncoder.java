@@ -29,7 +29,7 @@ final class VectorEncoder implements ColumnEncoder {
             throw new BadCellException(
                     cells.string(row),
                     "has a length of " + Wording.count(items.size()) + ", but the column's vectors have "
-                            + Wording.count(means.length) + " numbers.");
+                            + Wording.count(means.length, "number") + ".");
         }
         for (int at = 0; at < means.length; at++) {
             rows.addNumber(missing ? 0 : scale(items, at));

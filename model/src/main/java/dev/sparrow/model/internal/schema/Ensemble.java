@@ -1,5 +1,7 @@
 package dev.sparrow.model.internal.schema;
 
+import java.util.List;
+import java.util.ArrayList;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies.KebabCaseStrategy;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import dev.sparrow.config.internal.Wording;
@@ -27,19 +29,16 @@ public record Ensemble(@Within(max = 1) float networkShare, float constant, Addi
     }
 
     public String describe() {
-        return Wording.format(
-                "%sa regression with %s and %s",
-                networkShare == 0 ? "" : Wording.format("%.0f%% the network, and the rest ", 100 * networkShare),
-                counted(
-                        additive.crosses().stream()
-                                .filter(cross -> cross.order() > 1)
-                                .count(),
-                        "cross",
-                        "crosses"),
-                counted(additive.treeCount(), "tree", "trees"));
-    }
-
-    private static String counted(long count, String one, String many) {
-        return Wording.count(count) + " " + (count == 1 ? one : many);
+        long crosses = additive.crosses().stream().filter(cross -> cross.order() > 1).count();
+        List<String> extras = new ArrayList<>();
+        if (crosses > 0) {
+            extras.add(Wording.count(crosses, "cross", "crosses"));
+        }
+        if (additive.treeCount() > 0) {
+            extras.add(Wording.count(additive.treeCount(), "tree"));
+        }
+        return (networkShare == 0 ? "" : Wording.format("%.0f%% the network, and the rest ", 100 * networkShare))
+                + "a regression"
+                + (extras.isEmpty() ? "" : " with " + String.join(" and ", extras));
     }
 }

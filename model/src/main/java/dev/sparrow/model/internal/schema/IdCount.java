@@ -35,8 +35,8 @@ public record IdCount(long ids, boolean isLowerBound) {
     }
 
     public String describe(TableSpec table) {
-        String count = (isLowerBound ? "at least " : "") + Wording.count(ids) + (ids == 1 ? " id" : " ids");
-        return table.ids() == IdMapping.IDENTITY || table.isExact()
+        String count = (isLowerBound ? "at least " : "") + Wording.count(ids, "id");
+        return table.ids() == IdMapping.IDENTITY || table.isExact() || ids < 2
                 ? count
                 : Wording.format("%s, of which %.1f%% share a row", count, 100 * sharedFraction(table));
     }

@@ -39,7 +39,7 @@ public final class SchemaText {
                         events.user(),
                         width,
                         "user",
-                        "known by the latest " + Wording.count(events.longestHistory()) + " events"),
+                        "known by the latest " + Wording.count(events.longestHistory(), "event")),
                 line(events.item(), width, "item", table(items, id) + ids(items, id, schema))));
         events.time().ifPresent(time -> lines.add(line(time, width, "time", "orders each user's events")));
         addColumns(new Schema(Targets.NONE, events.catalogue(), schema.idCounts()), model.tablesByName(), width, lines);
@@ -86,7 +86,7 @@ public final class SchemaText {
                                     column.name(),
                                     width,
                                     "vector",
-                                    Wording.count(vector.numbers()) + " numbers, standardized");
+                                    Wording.count(vector.numbers(), "number") + ", standardized");
                         case Column.Time time ->
                             line(column.name(), width, "time", Wording.spelling(time.part()) + ", " + table);
                         case Column.Category list

@@ -110,13 +110,13 @@ public record Resumption(Path file, Manifest manifest, Settings settings) {
     public static List<String> differences(List<Progress.Input> before, List<Progress.Input> inputs) {
         List<String> differences = new ArrayList<>();
         if (inputs.size() != before.size()) {
-            differences.add("there are " + inputs.size() + " input files, but there were " + before.size());
+            differences.add("the run is given " + Wording.count(inputs.size(), "input file") + ", but had " + before.size());
         }
         for (int i = 0; i < Math.min(inputs.size(), before.size()); i++) {
             Progress.Input now = inputs.get(i);
             Progress.Input then = before.get(i);
             if (now.rows() != then.rows()) {
-                differences.add(Wording.printable(now.name() + " has " + Wording.count(now.rows()) + " rows, but "
+                differences.add(Wording.printable(now.name() + " has " + Wording.count(now.rows(), "row") + ", but "
                         + then.name() + " had " + Wording.count(then.rows())));
             } else if (now.checksum() != then.checksum()) {
                 differences.add(

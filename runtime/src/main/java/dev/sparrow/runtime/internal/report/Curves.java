@@ -54,9 +54,7 @@ final class Curves {
                         group.meanLabel(),
                         Wording.format(
                                 isBinary
-                                        ? "%,d rows: mean score %.4f, %.4f positive"
-                                        : "%,d rows: mean score %.5g, mean label %.5g",
-                                group.examples(),
+                                        ? "%s: mean score %.4f, %.4f positive" : "%s: mean score %.5g, mean label %.5g", Wording.count(group.examples(), "row"),
                                 group.meanScore(),
                                 group.meanLabel())))
                 .toList();

@@ -116,7 +116,7 @@ final class PipelineCards {
         }
         return "device " + shard.device() + ": " + Wording.count(shard.rows()) + " × " + shard.columns()
                 + (shard.storage() == Storage.SSD
-                        ? " on SSD, " + Wording.count(shard.cacheRows()) + " rows cached"
+                        ? " on SSD, " + Wording.count(shard.cacheRows(), "row") + " cached"
                         : " in memory");
     }
 

@@ -17,7 +17,7 @@ public final class StreamNotes {
         Progress progress = first.progress();
         String origin = first.manifest().isPresent()
                 ? "Resuming after step " + Wording.count(first.stepsDone()) + ", with "
-                        + Wording.count(progress.position().examples()) + " events learnt. "
+                        + Wording.count(progress.position().examples(), "event") + " learnt. "
                 : progress.parent()
                         .map(parent -> "The run goes on from step " + Wording.count(parent.step()) + " of the model "
                                 + parent.digest() + ". ")
@@ -26,22 +26,19 @@ public final class StreamNotes {
     }
 
     static String progress(long examples, StreamPosition position, Evaluation latest, Path folder) {
-        String learnt = "Learnt " + Wording.count(examples) + " events.";
+        String learnt = "Learnt " + Wording.count(examples, "event") + ".";
         return learnt
                 + (latest.examples() == 0
                         ? ""
-                        : " Before they were learnt, the last " + Wording.count(latest.examples()) + " had "
-                                + latest.figures().describe() + ".")
+                        : (latest.examples() == 1 ? " Before it was learnt, the last one" : " Before they were learnt, the last " + Wording.count(latest.examples())) + " had " + latest.figures().describe() + ".")
                 + (position.badRecords() + position.badFiles() == 0 ? "" : " " + setAside(position, folder));
     }
 
     public static String setAside(StreamPosition position, Path folder) {
-        return "Set aside: " + Wording.count(position.badRecords())
-                + (position.badRecords() == 1 ? " record" : " records")
+        return "Set aside: " + Wording.count(position.badRecords(), "record")
                 + (position.badFiles() == 0
                         ? ""
-                        : " and " + Wording.count(position.badFiles())
-                                + (position.badFiles() == 1 ? " file" : " files"))
+                        : " and " + Wording.count(position.badFiles(), "file"))
                 + ", listed in " + folder.resolve(EventFeed.SET_ASIDE) + ".";
     }
 }
