@@ -1,11 +1,11 @@
 package dev.sparrow.cli;
 
-import dev.sparrow.config.internal.Decimals;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sparrow.cli.testing.Sparrow;
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Decimals;
 import dev.sparrow.model.ColumnBatch;
 import dev.sparrow.model.Scorer;
 import dev.sparrow.model.internal.export.ExportFile;

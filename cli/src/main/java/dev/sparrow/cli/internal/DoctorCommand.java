@@ -59,7 +59,8 @@ final class DoctorCommand implements Callable<Integer> {
                         "Start the JVM with " + String.join(" ", missing)),
                 Finding.of(
                         "CPU",
-                        Wording.count(Runtime.getRuntime().availableProcessors(), "core") + ", " + vectorBits + "-bit vectors",
+                        Wording.count(Runtime.getRuntime().availableProcessors(), "core") + ", " + vectorBits
+                                + "-bit vectors",
                         hasFusedMultiplyAdd(),
                         "The CPU has no fused multiply-add, so training will be very slow. Use a machine, or a virtual CPU model, with AVX2 or ARM64."),
                 Finding.fine(

@@ -1,5 +1,6 @@
 package dev.sparrow.cli.internal;
 
+import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.published.Exports;
@@ -106,6 +107,11 @@ final class ExportCommand implements Runnable {
     }
 
     private Format format() {
+        if (ExportFile.isNamedLikeALog(out)) {
+            throw new BadInputException(out + " is named like a log, but an export is the model itself, in binary."
+                    + " Name it like model.sparrow. For scores as CSV, run: sparrow predict MODEL FILE > scores.csv");
+        }
+
         if (format == null && out.toString().endsWith(".parquet")) {
             throw new BadInputException(
                     "Say which vectors the Parquet file is for: --format item-vectors or user-vectors.");

@@ -1,6 +1,5 @@
 package dev.sparrow.cli.internal;
 
-import java.util.function.Predicate;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Optimizer;
@@ -24,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
+import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -42,8 +42,8 @@ final class InspectCommand implements Runnable {
             int bits,
             Optional<String> parentDigest,
             List<String> inputs,
- List<String> validationInputs,
- List<Table> tables,
+            List<String> validationInputs,
+            List<Table> tables,
             @JsonUnwrapped Optional<Publication> publication) {}
 
     /** What only a published folder has. */
@@ -185,8 +185,8 @@ final class InspectCommand implements Runnable {
                 contents.bits(),
                 contents.parent(),
                 contents.inputs(),
- contents.validationInputs(),
- tables,
+                contents.validationInputs(),
+                tables,
                 contents.publication());
     }
 
@@ -226,12 +226,16 @@ final class InspectCommand implements Runnable {
         for (int i = 0; i < spec.tables().size(); i++) {
             TableSpec table = spec.tables().get(i);
             long written = contents.writtenRows().applyAsLong(i);
-String state = stateNames(table).isEmpty()
+            String state = stateNames(table).isEmpty()
                     ? ""
                     : ", with " + Wording.spelling(table.optimizer()) + " state "
                             + String.join(" and ", stateNames(table));
             lines.add(Wording.printable(Wording.format(
-                    "  %s: %s written%s%s%s", table.name(), table.isExact() ? Wording.count(written, "exact row") : Wording.count(written) + " of " + Wording.count(table.rows(), "row"),
+                    "  %s: %s written%s%s%s",
+                    table.name(),
+                    table.isExact()
+                            ? Wording.count(written, "exact row")
+                            : Wording.count(written) + " of " + Wording.count(table.rows(), "row"),
                     table.precision().isHalf() ? ", trained in " + Wording.spelling(table.precision()) : "",
                     state,
                     contents.ids(i).map(count -> "; " + count.describe(table)).orElse(""))));

@@ -1,6 +1,7 @@
 package dev.sparrow.cli.internal;
 
 import dev.sparrow.config.BadInputException;
+import dev.sparrow.config.internal.Defaults;
 import dev.sparrow.config.internal.Wording;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -9,9 +10,11 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Exits with 0 when done, 2 for bad input or settings, and 1 for anything else. */
 @Command(
@@ -87,13 +90,33 @@ public final class Main {
     private static int explainUsage(CommandLine.ParameterException mistake, PrintWriter err) {
         CommandLine command = mistake.getCommandLine();
         err.println("sparrow: " + mistake.getMessage());
-        CommandLine.UnmatchedArgumentException.printSuggestions(mistake, err);
+        hint(mistake)
+                .ifPresentOrElse(
+                        err::println, () -> CommandLine.UnmatchedArgumentException.printSuggestions(mistake, err));
         if (command.getParent() == null) {
             command.usage(err);
         } else {
             err.println("For help: " + command.getCommandSpec().qualifiedName() + " --help");
         }
         return BAD_INPUT;
+    }
+
+    /** For an option that other tools have, and that Sparrow spells in another way. */
+    private static Optional<String> hint(CommandLine.ParameterException mistake) {
+        if (!(mistake instanceof CommandLine.UnmatchedArgumentException unknown) || !unknown.isUnknownOption()) {
+            return Optional.empty();
+        }
+        String name =
+                unknown.getUnmatched().getFirst().replaceAll("^-+|=.*", "").replace('_', '-');
+        CommandSpec command = mistake.getCommandLine().getCommandSpec();
+        if (List.of("predict", "recommend").contains(command.name())
+                && List.of("o", "out", "output").contains(name)) {
+            return Optional.of(command.name() + " prints its CSV. To save it, end the command with > FILE.");
+        }
+        // Only a command that trains has a use for most settings.
+        return command.findOption("--label") == null
+                ? Optional.empty()
+                : Defaults.placeOf(name).map(keys -> "To set " + keys + ", write --set KEY=VALUE.");
     }
 
     private static int explain(Throwable failure, PrintWriter err) {

@@ -1,8 +1,8 @@
 package dev.sparrow.cli.internal;
 
-import dev.sparrow.config.internal.Decimals;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.CsvLine;
+import dev.sparrow.config.internal.Decimals;
 import dev.sparrow.config.internal.Wording;
 import dev.sparrow.model.internal.explain.Explanation;
 import dev.sparrow.runtime.internal.evaluate.ScoringRun;

@@ -135,7 +135,11 @@ final class TrainCommand implements Runnable {
         List<String> lines = new ArrayList<>(List.of(Output.field(
                 "trained",
                 Wording.format(
-                                "%s in %s, at %,.0f examples/s; %.1f s in all", Wording.count(result.examples(), "example"), Wording.count(result.steps(), "step"), result.examplesPerSecond(), result.seconds())
+                                "%s in %s, at %,.0f examples/s; %.1f s in all",
+                                Wording.count(result.examples(), "example"),
+                                Wording.count(result.steps(), "step"),
+                                result.examplesPerSecond(),
+                                result.seconds())
                         + totalSteps(result))));
         result.labels().forEach((name, label) -> {
             if (result.labels().size() > 1) {

@@ -15,6 +15,8 @@ public final class Decimals {
     }
 
     private static String withoutExponent(String text) {
-        return text.indexOf('E') < 0 ? text : new BigDecimal(text).stripTrailingZeros().toPlainString();
+        return text.indexOf('E') < 0
+                ? text
+                : new BigDecimal(text).stripTrailingZeros().toPlainString();
     }
 }

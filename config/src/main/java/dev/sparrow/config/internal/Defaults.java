@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The tree in {@code reference.conf}, which also tells what keys exist. It lies in this package, apart from those of Akka and the host. */
-final class Defaults {
+public final class Defaults {
     static final Config ALL = ConfigFactory.parseResources(Defaults.class, "reference.conf");
 
     private static final Config FOR_EVENTS =
@@ -25,7 +25,7 @@ final class Defaults {
     }
 
     /** Where a key that is spelled right but stands in the wrong group belongs. */
-    static Optional<String> placeOf(String key) {
+    public static Optional<String> placeOf(String key) {
         return ALL.entrySet().stream()
                 .map(Map.Entry::getKey)
                 .filter(path -> path.endsWith("." + key) && !path.startsWith("device."))

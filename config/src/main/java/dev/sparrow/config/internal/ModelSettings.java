@@ -113,7 +113,8 @@ public record ModelSettings(
             case DLRM -> "DLRM with bottom " + bottom + " and " + towers;
             case WIDE_DLRM -> "wide DLRM with bottom " + bottom + " and " + towers;
             case DCN ->
-                "DCN-v2 with bottom " + bottom + ", " + Wording.count(crossLayers, "cross layer") + (crossRank > 0 ? " of rank " + crossRank : "") + " and " + towers;
+                "DCN-v2 with bottom " + bottom + ", " + Wording.count(crossLayers, "cross layer")
+                        + (crossRank > 0 ? " of rank " + crossRank : "") + " and " + towers;
             case DEEPFM -> "DeepFM with bottom " + bottom + " and " + towers;
             case TOWERS -> top.isEmpty() ? "two towers" : "two towers, the user's with " + towers;
             case CUSTOM -> "a network of its trainer's own";

@@ -1,6 +1,5 @@
 package dev.sparrow.config.internal;
 
-import dev.sparrow.config.internal.Wording;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies.KebabCaseStrategy;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import dev.sparrow.config.BadInputException;
@@ -56,7 +55,8 @@ public record TableSpec(
         }
         if (buckets > 0 && rows % buckets != 0) {
             long below = rows - rows % buckets;
-            throw new BadInputException("The table " + Wording.quote(name) + " has " + Wording.count(rows, "row") + ", which do not divide by its " + Wording.count(buckets) + " buckets. Set "
+            throw new BadInputException("The table " + Wording.quote(name) + " has " + Wording.count(rows, "row")
+                    + ", which do not divide by its " + Wording.count(buckets) + " buckets. Set "
                     + Wording.key("tables", name, "rows") + " to " + (below > 0 ? below + " or " : "")
                     + (below + buckets)
                     + ", or change " + Wording.key("tables", name, "buckets") + ".");

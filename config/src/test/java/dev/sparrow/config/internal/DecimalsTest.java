@@ -21,8 +21,10 @@ class DecimalsTest {
         for (int at = 0; at < 10_000; at++) {
             float single = Float.intBitsToFloat(random.nextInt());
             double wide = Double.longBitsToDouble(random.nextLong());
-            assertThat(Float.compare(Float.parseFloat(Decimals.ofFloat(single)), single)).isZero();
-            assertThat(Double.compare(Double.parseDouble(Decimals.ofDouble(wide)), wide)).isZero();
+            assertThat(Float.compare(Float.parseFloat(Decimals.ofFloat(single)), single))
+                    .isZero();
+            assertThat(Double.compare(Double.parseDouble(Decimals.ofDouble(wide)), wide))
+                    .isZero();
         }
     }
 }

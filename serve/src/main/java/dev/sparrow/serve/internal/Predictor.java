@@ -1,7 +1,7 @@
 package dev.sparrow.serve.internal;
 
-import dev.sparrow.config.internal.Decimals;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.sparrow.config.internal.Decimals;
 import dev.sparrow.config.internal.json.Json;
 import dev.sparrow.model.internal.encoding.InputColumns;
 import dev.sparrow.model.internal.export.ExportFile;

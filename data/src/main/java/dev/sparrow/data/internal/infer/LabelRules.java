@@ -49,7 +49,8 @@ record LabelRules(
                 .or(() -> LabelWords.positiveOf(first, second))
                 .orElseGet(() -> rarer(pair));
         List<Value> ordered = positive.equals(first) ? pair : pair.reversed();
-        return new Label.Binary(column, ordered.getFirst().written(), ordered.getLast().written());
+        return new Label.Binary(
+                column, ordered.getFirst().written(), ordered.getLast().written());
     }
 
     /** The commonest value and the next; but a usual one has a usual partner, however rare. */
@@ -108,8 +109,8 @@ record LabelRules(
             return;
         }
         String fault =
-                others.getFirst().firstPlace() + Wording.quote(others.getFirst().written()) + " is a third value beside "
-                        + shown(pair) + ", but a label has two. ";
+                others.getFirst().firstPlace() + Wording.quote(others.getFirst().written())
+                        + " is a third value beside " + shown(pair) + ", but a label has two. ";
         if (otherRows > 1 && otherRows * SLIPS > rows) {
             List<String> all =
                     counts.values().stream().map(Value::written).sorted().toList();
@@ -141,6 +142,9 @@ record LabelRules(
     }
 
     private static String shown(List<Value> pair) {
-        return pair.stream().map(value -> Wording.quote(value.written())).sorted().collect(Collectors.joining(" and "));
+        return pair.stream()
+                .map(value -> Wording.quote(value.written()))
+                .sorted()
+                .collect(Collectors.joining(" and "));
     }
 }

@@ -53,9 +53,11 @@ final class TargetRules {
                 : named;
         for (String label : columns) {
             if (label.isEmpty() || !header.columns().contains(label)) {
-                String hint = header.separator().isEmpty()
-                        ? ""
-                        : " If the file has no header, give the label's position, as in --label 0.";
+                String hint = label.contains(",")
+                        ? " For several labels, give --label once for each."
+                        : header.separator().isEmpty()
+                                ? ""
+                                : " If the file has no header, give the label's position, as in --label 0.";
                 throw new BadInputException(
                         first.noSuchColumn(label, " for the label").getMessage() + hint);
             }

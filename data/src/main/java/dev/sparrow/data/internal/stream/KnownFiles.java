@@ -48,7 +48,9 @@ final class KnownFiles {
                 .filter(place -> place.unread() > 0 && !present.containsValue(FileStamp.of(place)))
                 .forEach(place -> {
                     note.accept("Warning: " + Wording.printable(place.name()) + " has left " + folder + " with "
-                            + Wording.count(place.unread(), "row that is not learnt. It", "rows that are not learnt. They") + " will be if it comes back.");
+                            + Wording.count(
+                                    place.unread(), "row that is not learnt. It", "rows that are not learnt. They")
+                            + " will be if it comes back.");
                     places.put(FileStamp.failed(place));
                 });
         gone.subList(0, Math.max(0, gone.size() - MOST_GONE)).forEach(place -> places.forget(place.name()));

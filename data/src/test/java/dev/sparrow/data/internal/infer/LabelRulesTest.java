@@ -9,7 +9,6 @@ import dev.sparrow.config.internal.Overrides;
 import dev.sparrow.model.internal.schema.Label;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,7 +54,7 @@ class LabelRulesTest {
         "2, 0"
     })
     void valuesThatTellDecideWhicheverIsCommoner(String yes, String no) {
-        String expected = yes.toLowerCase(Locale.ROOT).replace(".0", "");
+        String expected = yes.replace(".0", "");
         assertThat(label(LABELLED, row -> row % 10 == 0 ? yes : no).positive()).isEqualTo(expected);
         assertThat(label(LABELLED, row -> row % 10 == 0 ? no : yes).positive()).isEqualTo(expected);
     }
@@ -72,6 +71,16 @@ class LabelRulesTest {
         assertThat(label(LABELLED.with("data.positive", common), row -> row % 5 < 2 ? rare : common)
                         .positive())
                 .isEqualTo(common);
+    }
+
+    @Test
+    void valuesAreKeptAsFirstWrittenAndMatchInAnyCase() {
+        Label.Binary label = label(
+                LABELLED.with("data.positive", "SOLD"),
+                row -> List.of("Kept", "Sold", "KEPT", "sold").get(row % 4));
+
+        assertThat(List.of(label.positive(), label.negative())).containsExactly("Sold", "Kept");
+        assertThat(label.isPositive("sOLD") && label.isNegative("kept")).isTrue();
     }
 
     @Test

@@ -87,7 +87,14 @@ class RecordEncoderTest {
         return Stream.of(
                 Arguments.of("{\"y\": [[true]], \"w\": 1, \"user\": 1}", "\"y\" holds lists"),
                 Arguments.of("{\"y\": true, \"w\": 1, \"tags\": [{\"id\": 1}]}", "\"tags\" holds lists"),
-                Arguments.of("{\"y\": true, \"w\": 1, \"price\": [1, 2]}", "column \"price\""),
+                Arguments.of("{\"y\": true, \"w\": 1, \"price\": [1]}", "column \"price\": \"[1]\" is a list"),
+                Arguments.of("{\"y\": true, \"w\": 1, \"price\": [1, 2]}", "column \"price\": \"[1, 2]\" is a list"),
+                Arguments.of(
+                        "{\"y\": true, \"w\": 1, \"at\": [\"2024-01-01\"]}",
+                        "column \"at\": \"[2024-01-01]\" is a list"),
+                Arguments.of("{\"y\": true, \"w\": [1], \"price\": 1}", "column \"w\": \"[1]\" is a list"),
+                Arguments.of("{\"y\": [1, 0], \"w\": 1, \"price\": 1}", "column \"y\": \"[1, 0]\" is a list"),
+                Arguments.of("{\"w\": 1, \"price\": 2}", "column \"y\": the label is missing"),
                 Arguments.of("hello", "not JSON"),
                 Arguments.of("[1, 2]", "not a JSON object"),
                 Arguments.of("{\"y\": true, \"w\": 1, \"user\":", "middle"),

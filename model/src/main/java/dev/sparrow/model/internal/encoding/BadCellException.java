@@ -1,8 +1,8 @@
 package dev.sparrow.model.internal.encoding;
 
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
 import dev.sparrow.config.internal.Wording;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A cell that its column cannot take. The reader of the file adds the place. */
 public final class BadCellException extends RuntimeException {

@@ -62,9 +62,11 @@ final class LabelEncoder implements ColumnEncoder {
                     return;
                 }
                 if (cells.isEmpty(row)) {
- throw BadCellException.missingLabel();
-}
-throw BadCellException.ofSingle(cells, row,
+                    throw BadCellException.missingLabel();
+                }
+                throw BadCellException.ofSingle(
+                        cells,
+                        row,
                         "is not a label. The labels are " + Wording.quote(label.positive()) + " and "
                                 + Wording.quote(label.negative()) + ".");
             }

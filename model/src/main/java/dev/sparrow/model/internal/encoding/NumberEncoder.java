@@ -149,7 +149,10 @@ public final class NumberEncoder implements ColumnEncoder {
             String form = CellText.isLocalNumber(cells.string(row))
                     ? " Write numbers like 1234.5, or set data.decimal-mark for a CSV file."
                     : "";
-            throw BadCellException.ofSingle(cells, row, "is not a number." + form + " To read the column as text, train with " + key("kind")
+            throw BadCellException.ofSingle(
+                    cells,
+                    row,
+                    "is not a number." + form + " To read the column as text, train with " + key("kind")
                             + " = category.");
         }
     }

@@ -18,7 +18,9 @@ record NumericLabelEncoder(Label.Numeric label, int index, boolean mayBeMissing)
         double value = cells.number(row);
         if (Double.isNaN(value) && cells.isMissingNumber(row)) {
             if (!mayBeMissing) {
-                throw cells.isEmpty(row) ? BadCellException.missingLabel() : new BadCellException(cells.string(row), "is a missing label. Every example needs one.");
+                throw cells.isEmpty(row)
+                        ? BadCellException.missingLabel()
+                        : new BadCellException(cells.string(row), "is a missing label. Every example needs one.");
             }
             rows.setLabelMissing(index);
         } else if (!(Math.abs(value) <= LARGEST)) {

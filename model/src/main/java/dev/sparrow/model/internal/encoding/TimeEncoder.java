@@ -30,7 +30,10 @@ public final class TimeEncoder implements ColumnEncoder {
         if (minutes != TimeText.NONE) {
             addPart(minutes, rows);
         } else if (!cells.isMissingNumber(row)) {
-            throw BadCellException.ofSingle(cells, row, "is not a date or a date-time. Write them like 2024-01-31 17:45:00. To read the column as text, train with "
+            throw BadCellException.ofSingle(
+                    cells,
+                    row,
+                    "is not a date or a date-time. Write them like 2024-01-31 17:45:00. To read the column as text, train with "
                             + Wording.key("data", "features", column.name(), "kind") + " = category.");
         }
         rows.endBag();

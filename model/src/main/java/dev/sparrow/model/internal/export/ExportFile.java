@@ -40,6 +40,11 @@ public final class ExportFile implements AutoCloseable {
                 .toList();
     }
 
+    /** Where an export belongs, such a name is a mistake. */
+    public static boolean isNamedLikeALog(Path file) {
+        return file.toString().matches("(?is).*\\.(csv|tsv|json|jsonl|ndjson)(\\.gz)?");
+    }
+
     public static ExportFile open(Path file) {
         if (Files.isDirectory(file)) {
             throw new BadInputException(

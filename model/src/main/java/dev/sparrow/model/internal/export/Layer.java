@@ -51,9 +51,11 @@ public final class Layer implements AutoCloseable {
         if (jsonEnd < HEADER_BYTES || Memory.longAt(bytes.address(), 0) != kind.magic()) {
             throw base.isPresent()
                     ? Damage.in(file, "it does not start like a delta")
-                    : new BadInputException(
-                            file
-                                    + " is not an export in the format sparrow, or its start is damaged. Make one with: sparrow export MODEL --format sparrow --out FILE");
+                    : new BadInputException(file
+                            + " is not an export in the format sparrow, or its start is damaged. "
+                            + (ExportFile.isNamedLikeALog(file)
+                                    ? "It is named like a log, but stands where a model belongs. Name the model first, and give compare its files after --on."
+                                    : "Make one with: sparrow export MODEL --format sparrow --out FILE"));
         }
         Damage.checkVersion(file, Memory.intAt(bytes.address(), 2), kind.version());
         verifyChecksum();

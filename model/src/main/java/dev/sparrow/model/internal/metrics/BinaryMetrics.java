@@ -218,7 +218,10 @@ public final class BinaryMetrics implements LabelMetrics {
             return Optional.of("there are no examples to evaluate");
         }
         if (positives == 0 || negatives == 0) {
-            return Optional.of((examples == 1 ? "the one evaluated example is " : "all " + Wording.count(examples) + " evaluated examples are ") + (positives == 0 ? "negative" : "positive"));
+            return Optional.of((examples == 1
+                            ? "the one evaluated example is "
+                            : "all " + Wording.count(examples) + " evaluated examples are ")
+                    + (positives == 0 ? "negative" : "positive"));
         }
         return Optional.empty();
     }

@@ -30,7 +30,11 @@ public final class QualityText {
             case BinaryMetrics binary ->
                 Quality.of(binary)
                         .map(known -> known.describe(rows))
-                        .orElseGet(() -> "How good the model is has not been measured, since " + (binary.examples() == 1 ? "only one row was scored." : "the " + Wording.count(binary.examples()) + " " + rows + " are all of one class."));
+                        .orElseGet(() -> "How good the model is has not been measured, since "
+                                + (binary.examples() == 1
+                                        ? "only one row was scored."
+                                        : "the " + Wording.count(binary.examples()) + " " + rows
+                                                + " are all of one class."));
             case RegressionMetrics errors ->
                 Wording.format(
                         "On %,d %s, the model has %s. Always scoring their mean has an RMSE of %.5g.",

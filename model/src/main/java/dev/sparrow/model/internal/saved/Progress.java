@@ -167,7 +167,8 @@ public record Progress(
             @JsonProperty("crc32c") @Within(max = 0xffffffffL)
             long checksum,
 
-            @IfAbsent("false") @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean validation) {
+            @IfAbsent("false") @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+            boolean validation) {
         public Input forValidation() {
             return new Input(name, rows, checksum, true);
         }

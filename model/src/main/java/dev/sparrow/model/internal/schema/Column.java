@@ -1,7 +1,7 @@
 package dev.sparrow.model.internal.schema;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
@@ -287,11 +287,14 @@ public sealed interface Column {
      * @param filler whether it is there only because the network needs a dense input
      */
     @JsonTypeName("missing")
-    record Missing(String name, @IfAbsent("false") @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean filler) implements Column {
+    record Missing(
+            String name,
+
+            @IfAbsent("false") @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+            boolean filler) implements Column {
         public Missing(String name) {
             this(name, false);
         }
-
 
         @Override
         public Optional<Bag> bag() {

@@ -1,7 +1,5 @@
 package dev.sparrow.model.internal.schema;
 
-import java.util.List;
-import java.util.ArrayList;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies.KebabCaseStrategy;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import dev.sparrow.config.internal.Wording;
@@ -9,6 +7,8 @@ import dev.sparrow.config.internal.json.Within;
 import dev.sparrow.device.internal.hash.Hashes;
 import dev.sparrow.model.internal.additive.AdditiveModel;
 import dev.sparrow.model.internal.encoding.EncodedRows;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * What the default model has beside its network. Its logit is {@code share * network + (1 - share) * additive}. The encoder works out
@@ -29,7 +29,8 @@ public record Ensemble(@Within(max = 1) float networkShare, float constant, Addi
     }
 
     public String describe() {
-        long crosses = additive.crosses().stream().filter(cross -> cross.order() > 1).count();
+        long crosses =
+                additive.crosses().stream().filter(cross -> cross.order() > 1).count();
         List<String> extras = new ArrayList<>();
         if (crosses > 0) {
             extras.add(Wording.count(crosses, "cross", "crosses"));

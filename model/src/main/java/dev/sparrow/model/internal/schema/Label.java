@@ -1,9 +1,9 @@
 package dev.sparrow.model.internal.schema;
 
-import dev.sparrow.config.internal.Names;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.sparrow.config.internal.LossKind;
+import dev.sparrow.config.internal.Names;
 import dev.sparrow.config.internal.json.Checked;
 import dev.sparrow.config.internal.json.InvalidFieldException;
 import dev.sparrow.config.internal.json.Within;

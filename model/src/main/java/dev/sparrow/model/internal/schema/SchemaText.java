@@ -75,7 +75,8 @@ public final class SchemaText {
                     .orElse("");
             lines.add(
                     switch (column) {
-                        case Column.Missing flag -> lines.removeLast() + (flag.filler() ? "" : "; flagged when missing");
+                        case Column.Missing flag ->
+                            lines.removeLast() + (flag.filler() ? "" : "; flagged when missing");
                         case Column.Ignored ignored -> line(column.name(), width, "ignored", ignored.reason());
                         case Column.Numeric number ->
                             line(column.name(), width, "number", unit(number, schema) + number(number) + table);

@@ -146,7 +146,8 @@ public record AssignmentFactory(
             datasets.dropDuplicates(model, wanted == DataSettings.Duplicates.DROP);
         }
         if (before.isPresent() && before.get() != datasets.training().copies()) {
-            throw new BadInputException("The saved run left out " + Wording.count(before.get(), "row") + " as copies, but this release finds "
+            throw new BadInputException("The saved run left out " + Wording.count(before.get(), "row")
+                    + " as copies, but this release finds "
                     + Wording.count(datasets.training().copies())
                     + ". Finish the run with the release that began it, or choose another --out.");
         }

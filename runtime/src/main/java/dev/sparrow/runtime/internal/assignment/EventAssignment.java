@@ -115,7 +115,10 @@ public record EventAssignment(
 
     private void describe(Events events) {
         note.accept(Wording.format(
-                "The events are of %s and %s, in %s.", Wording.count(events.users().size(), "user"), Wording.count(events.seenItems(), "item"), Wording.count(events.exampleCount(), "distinct pair")));
+                "The events are of %s and %s, in %s.",
+                Wording.count(events.users().size(), "user"),
+                Wording.count(events.seenItems(), "item"),
+                Wording.count(events.exampleCount(), "distinct pair")));
         if (settings.data().events().orElseThrow().time().isEmpty()) {
             note.accept("With no --time, each user's events are taken to stand in the order in which they happened.");
         }

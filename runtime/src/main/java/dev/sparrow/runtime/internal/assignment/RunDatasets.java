@@ -258,7 +258,8 @@ public final class RunDatasets implements RunInput {
     List<Progress.Input> identities() {
         return Stream.concat(
                         training.files().stream().map(file -> identity(file, file.checksum())),
-                        validation.files().stream().map(file -> identity(file, file.checksum()).forValidation()))
+                        validation.files().stream()
+                                .map(file -> identity(file, file.checksum()).forValidation()))
                 .toList();
     }
 

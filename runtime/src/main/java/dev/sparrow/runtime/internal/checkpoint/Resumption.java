@@ -110,7 +110,8 @@ public record Resumption(Path file, Manifest manifest, Settings settings) {
     public static List<String> differences(List<Progress.Input> before, List<Progress.Input> inputs) {
         List<String> differences = new ArrayList<>();
         if (inputs.size() != before.size()) {
-            differences.add("the run is given " + Wording.count(inputs.size(), "input file") + ", but had " + before.size());
+            differences.add(
+                    "the run is given " + Wording.count(inputs.size(), "input file") + ", but had " + before.size());
         }
         for (int i = 0; i < Math.min(inputs.size(), before.size()); i++) {
             Progress.Input now = inputs.get(i);

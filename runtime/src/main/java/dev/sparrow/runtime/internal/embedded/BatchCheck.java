@@ -51,7 +51,8 @@ record BatchCheck(Features features, int mostExamples) {
                 .isPresent()) {
             throw bad(
                     feature,
-                    "has " + list.lengths().get().byteSize() / Integer.BYTES + " lengths for " + Wording.count(examples, "example"));
+                    "has " + list.lengths().get().byteSize() / Integer.BYTES + " lengths for "
+                            + Wording.count(examples, "example"));
         }
         int longest = feature.declared().length().orElse(Integer.MAX_VALUE);
         long total = 0;

@@ -54,7 +54,9 @@ final class Curves {
                         group.meanLabel(),
                         Wording.format(
                                 isBinary
-                                        ? "%s: mean score %.4f, %.4f positive" : "%s: mean score %.5g, mean label %.5g", Wording.count(group.examples(), "row"),
+                                        ? "%s: mean score %.4f, %.4f positive"
+                                        : "%s: mean score %.5g, mean label %.5g",
+                                Wording.count(group.examples(), "row"),
                                 group.meanScore(),
                                 group.meanLabel())))
                 .toList();

@@ -30,15 +30,16 @@ public final class StreamNotes {
         return learnt
                 + (latest.examples() == 0
                         ? ""
-                        : (latest.examples() == 1 ? " Before it was learnt, the last one" : " Before they were learnt, the last " + Wording.count(latest.examples())) + " had " + latest.figures().describe() + ".")
+                        : (latest.examples() == 1
+                                        ? " Before it was learnt, the last one"
+                                        : " Before they were learnt, the last " + Wording.count(latest.examples()))
+                                + " had " + latest.figures().describe() + ".")
                 + (position.badRecords() + position.badFiles() == 0 ? "" : " " + setAside(position, folder));
     }
 
     public static String setAside(StreamPosition position, Path folder) {
         return "Set aside: " + Wording.count(position.badRecords(), "record")
-                + (position.badFiles() == 0
-                        ? ""
-                        : " and " + Wording.count(position.badFiles(), "file"))
+                + (position.badFiles() == 0 ? "" : " and " + Wording.count(position.badFiles(), "file"))
                 + ", listed in " + folder.resolve(EventFeed.SET_ASIDE) + ".";
     }
 }

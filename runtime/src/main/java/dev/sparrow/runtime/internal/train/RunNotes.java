@@ -58,10 +58,9 @@ final class RunNotes {
                     "The schedule goes on too, so the learning rates stand at %.3g of their settings.", factor));
         }
         int epochs = first.settings().train().epochs();
-        notes.add("Training on " + Wording.count(first.rows(), first.model().retrieval().isPresent() ? "event" : "row") + " "
-                + (stopsEarly
-                        ? "until the model stops improving"
-                        : "for " + Wording.count(epochs, "epoch"))
+        notes.add("Training on "
+                + Wording.count(first.rows(), first.model().retrieval().isPresent() ? "event" : "row") + " "
+                + (stopsEarly ? "until the model stops improving" : "for " + Wording.count(epochs, "epoch"))
                 + (first.rows() < rowsInAll
                         ? ", with " + Wording.count(rowsInAll - first.rows()) + " more set aside to judge it."
                         : "."));
@@ -77,8 +76,9 @@ final class RunNotes {
                 .filter(table -> table.shards().stream().anyMatch(shard -> shard.storage() == Storage.SSD))
                 .count();
         if (onSsd > 0 || plan.devices().size() > 1) {
-            notes.add("The plan uses " + Wording.count(plan.devices().size(), "device")
-                    + ", and keeps " + onSsd + " of " + Wording.count(plan.tables().size(), "table") + " on SSD. To see where and why, run sparrow plan with the same files and settings.");
+            notes.add("The plan uses " + Wording.count(plan.devices().size(), "device") + ", and keeps " + onSsd
+                    + " of " + Wording.count(plan.tables().size(), "table")
+                    + " on SSD. To see where and why, run sparrow plan with the same files and settings.");
         }
         return notes;
     }

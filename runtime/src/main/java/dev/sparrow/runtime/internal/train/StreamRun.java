@@ -105,7 +105,8 @@ public record StreamRun(
         long events = original.progress().position().examples();
         boolean isStopped = run.stopWanted().getAsBoolean();
         if (result.examples() != events && !isStopped) {
-            throw new BadInputException("The replay has learnt " + Wording.count(result.examples(), "event") + ", but its run learnt " + Wording.count(events)
+            throw new BadInputException("The replay has learnt " + Wording.count(result.examples(), "event")
+                    + ", but its run learnt " + Wording.count(events)
                     + ". The source no longer has them all under the same names, or the run's journal was full.");
         }
         original.weightsDigest()

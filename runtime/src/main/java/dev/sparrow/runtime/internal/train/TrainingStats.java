@@ -74,11 +74,15 @@ record TrainingStats(
                     "The store read %s and wrote %s.%s Compute waited for rows %.0f%% of the time.",
                     Wording.bytes((double) of(Count.BYTES_READ)),
                     Wording.bytes((double) of(Count.BYTES_WRITTEN)),
-                    of(Count.CONFLICT_MISSES) == 0 ? "" : " " + Wording.count(of(Count.CONFLICT_MISSES), "row") + " found no free slot in L1.", 100 * stallFraction));
+                    of(Count.CONFLICT_MISSES) == 0
+                            ? ""
+                            : " " + Wording.count(of(Count.CONFLICT_MISSES), "row") + " found no free slot in L1.",
+                    100 * stallFraction));
         }
         if (collisionFree) {
             notes.add(Wording.format(
-                    "Collision-free tables evicted %s, and had no row for an id %s.", Wording.count(of(Count.EVICTIONS), "id"), Wording.count(of(Count.COLLISIONS), "time")));
+                    "Collision-free tables evicted %s, and had no row for an id %s.",
+                    Wording.count(of(Count.EVICTIONS), "id"), Wording.count(of(Count.COLLISIONS), "time")));
         }
         return notes;
     }

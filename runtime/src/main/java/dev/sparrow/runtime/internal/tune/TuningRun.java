@@ -109,8 +109,8 @@ public record TuningRun(
         });
         var variations = new Variations(first, context.datasets());
         if (!variations.hasValidationRows()) {
-            throw new BadInputException(
-                    "The log has only " + Wording.count(first.rows(), "row") + " to train on, so none can be spared to judge trials by. Give more rows, or --validation files.");
+            throw new BadInputException("The log has only " + Wording.count(first.rows(), "row")
+                    + " to train on, so none can be spared to judge trials by. Give more rows, or --validation files.");
         }
         if (variations.withholdsRows()) {
             context.timer().allowForRetraining();
