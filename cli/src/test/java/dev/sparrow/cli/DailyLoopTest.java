@@ -56,13 +56,13 @@ class DailyLoopTest {
         for (String command : commands) {
             Sparrow.run(Arrays.stream(command.split(" +", -1))
                             .skip(1)
-                            .map(word -> word.matches("(logs|models|live)/.*")
+                            .map(word -> word.matches("(logs|models|serving)/.*")
                                     ? folder.resolve(word).toString()
                                     : word)
                             .toList())
                     .succeeded();
         }
-        assertThat(folder.resolve("live/clicks.sparrow")).isRegularFile();
+        assertThat(folder.resolve("serving/clicks.sparrow")).isRegularFile();
     }
 
     @ParameterizedTest
