@@ -1,8 +1,8 @@
 package dev.sparrow.cli.internal;
 
-import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.Wording;
+import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.model.internal.published.Exports;
 import dev.sparrow.model.internal.published.PublishedFolder;
 import dev.sparrow.model.internal.retrieval.RetrievalModel;

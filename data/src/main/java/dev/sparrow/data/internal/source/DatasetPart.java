@@ -114,8 +114,18 @@ public final class DatasetPart {
     /** {@code purpose} continues the sentence, as in " for the label". */
     public BadInputException noSuchColumn(String column, String purpose) {
         return new BadInputException(path() + " has no column " + Wording.quote(column) + purpose + "."
-                + Wording.didYouMean(column, header.columns()) + " Its columns are " + Wording.some(header.columns())
-                + ".");
+                + (looksLikeATableInOneRow(column)
+                        ? " It has only one row, which seems to hold a whole table. Write a row for each example, as pandas does with to_json(orient=\"records\", lines=True)."
+                        : Wording.didYouMean(column, header.columns()) + " Its columns are "
+                                + Wording.some(header.columns()) + "."));
+    }
+
+    /** One JSON object with a list of rows inside, or with an object for each column, as pandas writes by default. */
+    private boolean looksLikeATableInOneRow(String column) {
+        return rows() == 1
+                && header.separator().isEmpty()
+                && (header.columns().stream().allMatch(String::isEmpty)
+                        || header.columns().contains(column + ".0"));
     }
 
     /**

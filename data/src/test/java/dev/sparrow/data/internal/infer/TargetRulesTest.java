@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.within;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.LossKind;
 import dev.sparrow.config.internal.Overrides;
+import dev.sparrow.data.internal.input.Datasets;
 import dev.sparrow.model.internal.schema.Column;
 import dev.sparrow.model.internal.schema.Label;
 import dev.sparrow.model.internal.schema.Schema;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +29,18 @@ class TargetRulesTest {
 
     @TempDir
     Path folder;
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\"data\": [{\"y\": 1, \"x\": 2}, {\"y\": 0, \"x\": 3}]}",
+                "{\"y\": {\"0\": 1, \"1\": 0}, \"x\": {\"0\": 2, \"1\": 3}}"
+            })
+    void aTableInOneJsonObjectIsToldFromAMissingLabel(String text) throws IOException {
+        Path log = Files.writeString(folder.resolve("log.json"), text);
+
+        assertThatThrownBy(() -> Datasets.examples(log, ONE)).hasMessageContaining("seems to hold a whole table");
+    }
 
     @Test
     void fiveNumbersMakeANumberAndThreeOrFourAreAskedAbout() {
