@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
+import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -41,6 +42,7 @@ final class InspectCommand implements Runnable {
             int bits,
             Optional<String> parentDigest,
             List<String> inputs,
+            List<String> validationInputs,
             List<Table> tables,
             @JsonUnwrapped Optional<Publication> publication) {}
 
@@ -85,8 +87,17 @@ final class InspectCommand implements Runnable {
         }
 
         List<String> inputs() {
+            return files(input -> !input.validation());
+        }
+
+        List<String> validationInputs() {
+            return files(Progress.Input::validation);
+        }
+
+        private List<String> files(Predicate<Progress.Input> wanted) {
             return origin.stream()
                     .flatMap(run -> run.inputs().stream())
+                    .filter(wanted)
                     .map(Progress.Input::name)
                     .toList();
         }
@@ -174,6 +185,7 @@ final class InspectCommand implements Runnable {
                 contents.bits(),
                 contents.parent(),
                 contents.inputs(),
+                contents.validationInputs(),
                 tables,
                 contents.publication());
     }
@@ -186,6 +198,7 @@ final class InspectCommand implements Runnable {
         lines.add(Output.field("digest", contents.digest()));
         contents.parent().ifPresent(digest -> lines.add(Output.field("parent", digest)));
         contents.inputs().forEach(file -> lines.add(Output.field("input", Wording.printable(file))));
+        contents.validationInputs().forEach(file -> lines.add(Output.field("validation", Wording.printable(file))));
         lines.add(Output.field("size", Wording.bytes((double) contents.bytes()) + ", all checksums match"));
         contents.publication().ifPresent(publication -> {
             lines.add(Output.field("published", publication.publishedAt()));
@@ -212,15 +225,17 @@ final class InspectCommand implements Runnable {
         lines.add("tables");
         for (int i = 0; i < spec.tables().size(); i++) {
             TableSpec table = spec.tables().get(i);
+            long written = contents.writtenRows().applyAsLong(i);
             String state = stateNames(table).isEmpty()
                     ? ""
                     : ", with " + Wording.spelling(table.optimizer()) + " state "
                             + String.join(" and ", stateNames(table));
             lines.add(Wording.printable(Wording.format(
-                    "  %s: %,d %srows written%s%s%s",
+                    "  %s: %s written%s%s%s",
                     table.name(),
-                    contents.writtenRows().applyAsLong(i),
-                    table.isExact() ? "exact " : "of " + Wording.count(table.rows()) + " ",
+                    table.isExact()
+                            ? Wording.count(written, "exact row")
+                            : Wording.count(written) + " of " + Wording.count(table.rows(), "row"),
                     table.precision().isHalf() ? ", trained in " + Wording.spelling(table.precision()) : "",
                     state,
                     contents.ids(i).map(count -> "; " + count.describe(table)).orElse(""))));

@@ -7,6 +7,8 @@ import dev.sparrow.config.internal.json.Within;
 import dev.sparrow.device.internal.hash.Hashes;
 import dev.sparrow.model.internal.additive.AdditiveModel;
 import dev.sparrow.model.internal.encoding.EncodedRows;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * What the default model has beside its network. Its logit is {@code share * network + (1 - share) * additive}. The encoder works out
@@ -27,19 +29,17 @@ public record Ensemble(@Within(max = 1) float networkShare, float constant, Addi
     }
 
     public String describe() {
-        return Wording.format(
-                "%sa regression with %s and %s",
-                networkShare == 0 ? "" : Wording.format("%.0f%% the network, and the rest ", 100 * networkShare),
-                counted(
-                        additive.crosses().stream()
-                                .filter(cross -> cross.order() > 1)
-                                .count(),
-                        "cross",
-                        "crosses"),
-                counted(additive.treeCount(), "tree", "trees"));
-    }
-
-    private static String counted(long count, String one, String many) {
-        return Wording.count(count) + " " + (count == 1 ? one : many);
+        long crosses =
+                additive.crosses().stream().filter(cross -> cross.order() > 1).count();
+        List<String> extras = new ArrayList<>();
+        if (crosses > 0) {
+            extras.add(Wording.count(crosses, "cross", "crosses"));
+        }
+        if (additive.treeCount() > 0) {
+            extras.add(Wording.count(additive.treeCount(), "tree"));
+        }
+        return (networkShare == 0 ? "" : Wording.format("%.0f%% the network, and the rest ", 100 * networkShare))
+                + "a regression"
+                + (extras.isEmpty() ? "" : " with " + String.join(" and ", extras));
     }
 }

@@ -39,7 +39,7 @@ public final class SchemaText {
                         events.user(),
                         width,
                         "user",
-                        "known by the latest " + Wording.count(events.longestHistory()) + " events"),
+                        "known by the latest " + Wording.count(events.longestHistory(), "event")),
                 line(events.item(), width, "item", table(items, id) + ids(items, id, schema))));
         events.time().ifPresent(time -> lines.add(line(time, width, "time", "orders each user's events")));
         addColumns(new Schema(Targets.NONE, events.catalogue(), schema.idCounts()), model.tablesByName(), width, lines);
@@ -75,7 +75,8 @@ public final class SchemaText {
                     .orElse("");
             lines.add(
                     switch (column) {
-                        case Column.Missing _ -> lines.removeLast() + "; flagged when missing";
+                        case Column.Missing flag ->
+                            lines.removeLast() + (flag.filler() ? "" : "; flagged when missing");
                         case Column.Ignored ignored -> line(column.name(), width, "ignored", ignored.reason());
                         case Column.Numeric number ->
                             line(column.name(), width, "number", unit(number, schema) + number(number) + table);
@@ -86,7 +87,7 @@ public final class SchemaText {
                                     column.name(),
                                     width,
                                     "vector",
-                                    Wording.count(vector.numbers()) + " numbers, standardized");
+                                    Wording.count(vector.numbers(), "number") + ", standardized");
                         case Column.Time time ->
                             line(column.name(), width, "time", Wording.spelling(time.part()) + ", " + table);
                         case Column.Category list
