@@ -52,8 +52,7 @@ class FirstStepsTest {
                 .succeeded();
 
         JsonObject contents = Sparrow.run("inspect", model, "--json").json();
-        assertThat(contents.getStringList("inputs")).containsExactly(log.toString());
-        assertThat(contents.getStringList("validation_inputs")).containsExactly(validation.toString());
+        assertThat(contents.getStringList("inputs")).containsExactly(log.toString(), validation.toString());
         assertThat(Sparrow.run("inspect", model).out()).contains("validation " + validation);
     }
 

@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
-import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -42,7 +41,6 @@ final class InspectCommand implements Runnable {
             int bits,
             Optional<String> parentDigest,
             List<String> inputs,
-            List<String> validationInputs,
             List<Table> tables,
             @JsonUnwrapped Optional<Publication> publication) {}
 
@@ -86,20 +84,8 @@ final class InspectCommand implements Runnable {
                     .map(count -> count.given(spec, writtenRows.applyAsLong(table)));
         }
 
-        List<String> inputs() {
-            return files(input -> !input.validation());
-        }
-
-        List<String> validationInputs() {
-            return files(Progress.Input::validation);
-        }
-
-        private List<String> files(Predicate<Progress.Input> wanted) {
-            return origin.stream()
-                    .flatMap(run -> run.inputs().stream())
-                    .filter(wanted)
-                    .map(Progress.Input::name)
-                    .toList();
+        List<Progress.Input> inputs() {
+            return origin.stream().flatMap(run -> run.inputs().stream()).toList();
         }
     }
 
@@ -184,8 +170,7 @@ final class InspectCommand implements Runnable {
                 contents.bytes(),
                 contents.bits(),
                 contents.parent(),
-                contents.inputs(),
-                contents.validationInputs(),
+                contents.inputs().stream().map(Progress.Input::name).toList(),
                 tables,
                 contents.publication());
     }
@@ -197,8 +182,9 @@ final class InspectCommand implements Runnable {
         lines.add(Output.field("step", Wording.count(contents.step())));
         lines.add(Output.field("digest", contents.digest()));
         contents.parent().ifPresent(digest -> lines.add(Output.field("parent", digest)));
-        contents.inputs().forEach(file -> lines.add(Output.field("input", Wording.printable(file))));
-        contents.validationInputs().forEach(file -> lines.add(Output.field("validation", Wording.printable(file))));
+        contents.inputs()
+                .forEach(file -> lines.add(
+                        Output.field(file.validation() ? "validation" : "input", Wording.printable(file.name()))));
         lines.add(Output.field("size", Wording.bytes((double) contents.bytes()) + ", all checksums match"));
         contents.publication().ifPresent(publication -> {
             lines.add(Output.field("published", publication.publishedAt()));
