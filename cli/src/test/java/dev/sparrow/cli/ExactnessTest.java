@@ -3,6 +3,7 @@ package dev.sparrow.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sparrow.cli.testing.Sparrow;
+import dev.sparrow.runtime.testing.GeneratedLog;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ExactnessTest {
     private static final List<String> WIDE_ENOUGH_TO_SKIP_ZEROS = Sparrow.set(
+            GeneratedLog.FEW_NUMBERS,
             "model.top=[130, 20]",
             "model.bottom=[20]",
             "tables.default.dim=19",

@@ -23,6 +23,7 @@ public final class ClusterRuns {
     public static final int CHECKPOINT_EVERY = 10;
     public static final List<String> SETTINGS = List.of(
             "data.label=label",
+            GeneratedLog.FEW_NUMBERS,
             "data.features.C2.pooling=mean",
             "model={ bottom = [8], top = [8] }",
             "train={ batch-size = 50, epochs = 1, shuffle-window = 1500, checkpoint-every = " + CHECKPOINT_EVERY + " }",
