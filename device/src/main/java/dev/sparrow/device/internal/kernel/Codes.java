@@ -19,9 +19,6 @@ final class Codes {
     /** Four vectors of codes fill one of bytes. */
     static final int GROUP = 4 * LANES;
 
-    /** Rows are taken from so many places in turn, since the CPU then fetches ahead in all of them at once. */
-    static final int STREAMS = 4;
-
     private static final long VECTOR_BYTES = FLOATS.vectorByteSize();
     private static final int VALUES_PER_PART = 1 << 18;
     private static final VectorSpecies<Byte> HALF_BYTES = LANES == 8 ? ByteVector.SPECIES_128 : ByteVector.SPECIES_64;

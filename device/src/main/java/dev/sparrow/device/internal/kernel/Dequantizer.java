@@ -27,11 +27,8 @@ public final class Dequantizer {
 
     /** On the caller's thread. */
     public static void unpack(PackedRows packed, PackedRows floats, int from, int to) {
-        int step = Math.ceilDiv(to - from, Codes.STREAMS);
-        for (int first = from; first < from + step; first++) {
-            for (int stream = 0, row = first; stream < Codes.STREAMS && row < to; stream++, row += step) {
-                unpackRow(packed.row(row), floats.row(row), packed.dim(), packed.bits());
-            }
+        for (int row = from; row < to; row++) {
+            unpackRow(packed.row(row), floats.row(row), packed.dim(), packed.bits());
         }
     }
 

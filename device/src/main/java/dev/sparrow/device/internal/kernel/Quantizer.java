@@ -29,7 +29,7 @@ public final class Quantizer {
         }
     }
 
-    private static final int ROWS_AT_ONCE = Codes.STREAMS;
+    private static final int ROWS_AT_ONCE = 4;
     private static final float LARGEST_HALF = 65_504;
 
     private final PackedRows floats;
@@ -51,7 +51,6 @@ public final class Quantizer {
     private final int[] groups;
 
     private int first;
-    private int step;
     private int count;
 
     private Quantizer(PackedRows floats, PackedRows packed) {
@@ -74,10 +73,8 @@ public final class Quantizer {
     public static void pack(PackedRows floats, PackedRows packed, int from, int to) {
         var rows = new Quantizer(floats, packed);
         Runnable[] passes = rows.passes();
-
-        rows.step = Math.ceilDiv(to - from, ROWS_AT_ONCE);
-        for (rows.first = from; rows.first < from + rows.step; rows.first++) {
-            rows.count = rows.index(ROWS_AT_ONCE - 1) < to ? ROWS_AT_ONCE : Math.ceilDiv(to - rows.first, rows.step);
+        for (rows.first = from; rows.first < to; rows.first += ROWS_AT_ONCE) {
+            rows.count = Math.min(ROWS_AT_ONCE, to - rows.first);
             for (Runnable pass : passes) {
                 pass.run();
             }
@@ -85,7 +82,7 @@ public final class Quantizer {
     }
 
     private int index(int row) {
-        return first + row * step;
+        return first + row;
     }
 
     private Runnable[] passes() {
