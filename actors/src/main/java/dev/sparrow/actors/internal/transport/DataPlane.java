@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sparrow.actors.internal.system.Interrupts;
 import dev.sparrow.config.BadInputException;
 import dev.sparrow.config.internal.ClusterSettings;
+import dev.sparrow.device.internal.HostEvent;
 import dev.sparrow.device.internal.cpu.Threads;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
@@ -107,7 +108,15 @@ public final class DataPlane implements Link, AutoCloseable {
             long overIpc = route.way() == Way.IPC ? offset : 0;
             sent.accumulateAndGet(new Sent(1, overIpc, offset - overIpc), Sent::plus);
         }
-        poller.ring();
+        // Another process on this host has a poller of its own.
+        if (route.way() != Way.IPC) {
+            poller.ring();
+        }
+    }
+
+    @Override
+    public void expect(HostEvent arrival) {
+        poller.watchUntil(arrival);
     }
 
     public Sent sent() {
@@ -146,6 +155,10 @@ public final class DataPlane implements Link, AutoCloseable {
                 .filter(peer -> !peer.equals(self) && !isNear(peer, self, settings))
                 .toList();
         SharedMemory.requireRoomForUdp(driver.folder(), distant.size());
+        if (!distant.isEmpty()) {
+            // UDP moves only while the driver runs.
+            poller.watchUntil(new HostEvent());
+        }
         for (Endpoint peer : all) {
             if (peer.equals(self)) {
                 routesByNode.add(own);

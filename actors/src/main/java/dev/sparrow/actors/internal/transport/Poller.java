@@ -1,5 +1,6 @@
 package dev.sparrow.actors.internal.transport;
 
+import dev.sparrow.device.internal.HostEvent;
 import dev.sparrow.device.internal.cpu.Threads;
 import io.aeron.Subscription;
 import io.aeron.logbuffer.FragmentHandler;
@@ -9,19 +10,22 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
  * The thread that runs the driver and receives. Alone, it sleeps until a sender rings, because a spinning poller would take
- * a core from the model. Other processes cannot ring, so among them it naps, the longer the longer nothing has moved.
+ * a core from the model. Other processes cannot ring, so among them it naps. Each waking takes a core from the model too, so
+ * the naps are short only while something is waited for.
  */
 final class Poller implements AutoCloseable {
     private static final int FRAMES_PER_POLL = 64;
     private static final long SLEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long SHORTEST_NAP_NANOS = 20_000;
-    private static final long LONGEST_NAP_NANOS = 1_000_000;
+    private static final long LONGEST_WATCHFUL_NAP_NANOS = 1_000_000;
+    private static final long LONGEST_NAP_NANOS = 5_000_000;
 
     private final Driver driver;
     private final FragmentHandler handler;
@@ -29,7 +33,9 @@ final class Poller implements AutoCloseable {
     private final List<Subscription> subscriptions = new ArrayList<>();
     private final Queue<Runnable> errands = new ConcurrentLinkedQueue<>();
     private final Thread thread;
-    private volatile long lastMoved = System.nanoTime();
+    private final AtomicInteger watches = new AtomicInteger();
+    private volatile long lastRung = System.nanoTime();
+    private volatile long lastMoved = lastRung;
     private volatile boolean closed;
 
     Poller(Driver driver, FragmentHandler handler, boolean alone, Consumer<Throwable> onFailure) {
@@ -59,8 +65,16 @@ final class Poller implements AutoCloseable {
     }
 
     void ring() {
-        lastMoved = System.nanoTime();
-        LockSupport.unpark(thread);
+        lastRung = System.nanoTime();
+        wake();
+    }
+
+    void watchUntil(HostEvent end) {
+        if (!alone && !end.isDone()) {
+            watches.incrementAndGet();
+            end.whenDone(_ -> watches.decrementAndGet());
+            wake();
+        }
     }
 
     @Override
@@ -68,6 +82,11 @@ final class Poller implements AutoCloseable {
         closed = true;
         ring();
         Threads.joinFully(thread);
+    }
+
+    private void wake() {
+        lastMoved = System.nanoTime();
+        LockSupport.unpark(thread);
     }
 
     private void poll() {
@@ -83,12 +102,16 @@ final class Poller implements AutoCloseable {
                 lastMoved = System.nanoTime();
             }
             if (driver.work() + frames == 0) {
-                LockSupport.parkNanos(
-                        alone
-                                ? SLEEP_NANOS
-                                : Math.clamp(
-                                        (System.nanoTime() - lastMoved) / 4, SHORTEST_NAP_NANOS, LONGEST_NAP_NANOS));
+                LockSupport.parkNanos(alone ? SLEEP_NANOS : napNanos());
             }
         }
+    }
+
+    /** No stream waits for a batch, whose other pieces come at about the time that this process sends its own. */
+    private long napNanos() {
+        long now = System.nanoTime();
+        return watches.get() > 0
+                ? Math.clamp((now - lastMoved) / 4, SHORTEST_NAP_NANOS, LONGEST_WATCHFUL_NAP_NANOS)
+                : Math.clamp(now - lastRung, SHORTEST_NAP_NANOS, LONGEST_NAP_NANOS);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sparrow.embedding.internal.exchange;
 
 import dev.sparrow.device.internal.Device;
+import dev.sparrow.device.internal.HostEvent;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Matrix;
@@ -106,7 +107,7 @@ public final class Exchange {
         ops.add(rows.lookup(examples, to, outbound.rowRange(to, examples - to), false));
         ops.addAll(send(link, Payload.POOLED, step, other -> rowsOf(other, examples)));
         ops.add(own);
-        ops.addAll(receive(Payload.POOLED, step));
+        ops.addAll(receive(link, Payload.POOLED, step));
         ops.add(new Op.MoveColumns(inboundOf(step).gather(), to - from));
         return ops;
     }
@@ -130,11 +131,11 @@ public final class Exchange {
                 Payload.GRADIENT,
                 step,
                 other -> returning.bySource().get(other).firstRows(own).bytes()));
-        ops.addAll(receive(Payload.TERM, step));
+        ops.addAll(receive(link, Payload.TERM, step));
         ops.add(new Op.Sum(allTerms, stretchOf(device)));
         ops.addAll(send(link, Payload.SUM, step, _ -> stretchOf(device)));
-        ops.addAll(receive(Payload.GRADIENT, step));
-        ops.addAll(receive(Payload.SUM, step));
+        ops.addAll(receive(link, Payload.GRADIENT, step));
+        ops.addAll(receive(link, Payload.SUM, step));
         ops.add(new Op.Copy(summed.slice(0, dense.weightGradient().bytes()), dense.weightGradient()));
         return ops;
     }
@@ -163,10 +164,14 @@ public final class Exchange {
                         i -> link.send(kind, device, others[i], step, payloadFor.apply(others[i]))));
     }
 
-    private List<Op> receive(Payload kind, long step) {
+    private List<Op> receive(Link link, Payload kind, long step) {
         return peers.isPresent()
                 ? peers.get().receive(kind, others, step)
-                : List.of(new Op.Wait("receive", () -> arrivals.count(kind, step)));
+                : List.of(new Op.Wait("receive", () -> {
+                    HostEvent whole = arrivals.count(kind, step);
+                    link.expect(whole);
+                    return whole;
+                }));
     }
 
     /** Where several shards pool the same columns, this one's own sum comes first, and the others add to it in order. */
