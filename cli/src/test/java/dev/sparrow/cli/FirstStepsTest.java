@@ -87,6 +87,9 @@ class FirstStepsTest {
                 .succeeded();
 
         Sparrow.run("export", model, "--out", log).refusedWith("named like a log", "sparrow predict");
+        Path unnamed = Files.copy(log, folder.resolve("clicks"));
+        Sparrow.run("export", model, "--out", unnamed).refusedWith("is not an export", "delete it first");
+        assertThat(unnamed).hasContent(text);
         Sparrow.run("eval", log, model).refusedWith("Name the model first");
         Sparrow.run("compare", model, model, log).refusedWith("after --on");
         assertThat(log).hasContent(text);

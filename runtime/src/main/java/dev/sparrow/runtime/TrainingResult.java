@@ -44,10 +44,10 @@ public interface TrainingResult {
     /**
      * Writes the model as one file for {@code Scorer} or {@code Recommender}, as {@code sparrow export} does.
      *
-     * @param file where to write it. It appears whole or not at all
+     * @param file where to write it. It appears whole or not at all, and replaces only an empty file or another such export
      * @param bits the bits of each value in a table: 32, 16, 8, 4 or 2
      * @return the size of the file
-     * @throws dev.sparrow.config.BadInputException if the run's folder no longer holds this model, or the file cannot be written
+     * @throws dev.sparrow.config.BadInputException if the run's folder no longer holds this model, or the file holds something else or cannot be written
      */
     long export(Path file, int bits);
 

@@ -1,17 +1,16 @@
 package dev.sparrow.data.internal.columnar;
 
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.model.internal.events.Vocabulary;
+import dev.sparrow.model.internal.export.ExportKind;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +36,8 @@ public final class VectorWriter {
 
     private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
     private static final int FLOATS_IN_A_GROUP = 1 << 20;
+    private static final String CREATOR = "sparrow";
+    private static final ExportKind KIND = new ExportKind("an export of vectors", VectorWriter::isExport);
 
     /** The vectors of so many ids from this one on. They may be overwritten by the next call. */
     @FunctionalInterface
@@ -59,15 +60,18 @@ public final class VectorWriter {
 
     /** Returns the size of the file, which appears whole or not at all. */
     public static long write(Path file, String column, Vocabulary ids, int dim, Vectors vectors) {
-        try {
-            FileIo.publish(
-                    file,
-                    channel -> new VectorWriter(channel)
-                            .writeAll(column.equals(VECTOR) ? "id" : column, ids, dim, vectors));
-            return Files.size(file);
-        } catch (IOException e) {
-            throw Wording.cannot("write", file, e);
-        }
+        return KIND.write(
+                file,
+                channel ->
+                        new VectorWriter(channel).writeAll(column.equals(VECTOR) ? "id" : column, ids, dim, vectors));
+    }
+
+    /** A log in Parquet starts alike. The creator is the footer's last field, before its closing zero, its length and the magic. */
+    private static boolean isExport(FileChannel file) throws IOException {
+        ByteBuffer creator = StandardCharsets.US_ASCII.encode(CREATOR + '\0');
+        long position = file.size() - MAGIC.length - Integer.BYTES - creator.remaining();
+        return ExportKind.bytesAt(file, 0, MAGIC.length).equals(ByteBuffer.wrap(MAGIC))
+                && ExportKind.bytesAt(file, position, creator.remaining()).equals(creator);
     }
 
     private void writeAll(String column, Vocabulary ids, int dim, Vectors vectors) throws IOException {
@@ -86,8 +90,7 @@ public final class VectorWriter {
             groups.add(new RowGroup(chunks, channel.position() - start, rows));
         }
         var footer = new ByteArrayOutputStream();
-        Util.writeFileMetaData(
-                new FileMetaData(1, schema(column), ids.size(), groups).setCreated_by("sparrow"), footer);
+        Util.writeFileMetaData(new FileMetaData(1, schema(column), ids.size(), groups).setCreated_by(CREATOR), footer);
         footer.writeTo(out);
         BytesUtils.writeIntLittleEndian(out, footer.size());
         out.write(MAGIC);

@@ -1,20 +1,23 @@
 package dev.sparrow.model.internal.export;
 
-import dev.sparrow.config.internal.Wording;
-import dev.sparrow.config.internal.file.FileIo;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.embedding.internal.batch.RowBlock;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
 /** Streams a saved model into one file: the dense weights, and only those rows that were written. */
 public final class ExportWriter {
+    public static final ExportKind KIND = new ExportKind("an export in the format sparrow", file -> {
+        ByteBuffer start = ExportKind.bytesAt(file, 0, Long.BYTES);
+        return start.hasRemaining() && start.getLong() == LayerKind.EXPORT.magic();
+    });
+
     /** Sees each block of rows that goes into the file. */
     @FunctionalInterface
     public interface RowListener {
@@ -31,12 +34,7 @@ public final class ExportWriter {
     }
 
     public static long write(SavedModel saved, int bits, List<Buffer> attachments, Path target) {
-        try {
-            FileIo.publish(target, channel -> write(saved, bits, attachments, channel, RowListener.NONE));
-            return Files.size(target);
-        } catch (IOException e) {
-            throw Wording.cannot("write", target, e);
-        }
+        return KIND.write(target, channel -> write(saved, bits, attachments, channel, RowListener.NONE));
     }
 
     public static void write(

@@ -88,6 +88,8 @@ public final class RetrievalModel implements AutoCloseable {
 
     /** Returns the size of the file. Only the tables take the width; the items' vectors stay float32. */
     public static long export(SavedModel saved, Path folder, int bits, Path target, IndexBuilder index) {
+        // Building the index may take minutes.
+        ExportWriter.KIND.requireReplaceable(target);
         return withAttachments(
                 saved, folder, index, attachments -> ExportWriter.write(saved, bits, attachments, target));
     }

@@ -16,6 +16,7 @@ import dev.sparrow.device.internal.sparse.PackedRows;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.RowBlock;
 import dev.sparrow.embedding.internal.pipeline.StateView;
+import dev.sparrow.model.internal.export.ExportKind;
 import dev.sparrow.model.internal.export.RowPacker;
 import dev.sparrow.model.internal.safetensors.SafetensorsFile.Dtype;
 import dev.sparrow.model.internal.safetensors.SafetensorsFile.TensorEntry;
@@ -52,6 +53,9 @@ public final class SafetensorsExport {
     }
 
     private static final int CHUNK_BYTES = 1 << 20;
+    private static final String BITS = "bits";
+    private static final ExportKind KIND =
+            new ExportKind("an export in the format safetensors", SafetensorsExport::isExport);
 
     private final SavedModel saved;
     private final Options options;
@@ -88,21 +92,33 @@ public final class SafetensorsExport {
         Map<String, String> metadata =
                 LabelScales.of(saved.manifest().model().schema().targets());
         metadata.putAll(EnsembleMetadata.of(saved.manifest().model()));
-        metadata.putAll(Map.of("format", "pt", "bits", String.valueOf(options.bits())));
+        metadata.putAll(Map.of("format", "pt", BITS, String.valueOf(options.bits())));
         ByteBuffer start = padded(Json.write(new Header(metadata, entries)));
         positions.replaceAll((_, offset) -> start.remaining() + offset);
         long bytes = start.remaining() + dataBytes;
         try (var packer = new RowPacker()) {
             FileIo.requireRoom(target, bytes);
             onStart.accept(bytes);
-            FileIo.publish(target, channel -> {
+            return KIND.write(target, channel -> {
                 FileIo.writeFully(channel, start);
                 new SafetensorsExport(saved, options, positions, channel, packer).writeTensors();
             });
-            return bytes;
         } catch (IOException e) {
             throw Wording.cannot("write", target, e);
         }
+    }
+
+    /** The width in the metadata tells it from the tensors that a user has saved from PyTorch. */
+    private static boolean isExport(FileChannel file) throws IOException {
+        ByteBuffer start = ExportKind.bytesAt(file, 0, Long.BYTES);
+        long length = start.hasRemaining() ? start.getLong() : 0;
+        if (length <= 0 || length > SafetensorsFile.MAX_HEADER_BYTES) {
+            return false;
+        }
+        String header = StandardCharsets.UTF_8
+                .decode(ExportKind.bytesAt(file, Long.BYTES, (int) length))
+                .toString();
+        return header.startsWith("{") && header.contains('"' + BITS + '"');
     }
 
     /** The widest values first, so that each tensor is aligned. */

@@ -29,7 +29,7 @@ import java.util.TreeMap;
 
 /** Reads float tensors from a safetensors file, a stretch at a time. */
 public final class SafetensorsFile implements AutoCloseable {
-    private static final long MAX_HEADER_BYTES = 100_000_000;
+    static final long MAX_HEADER_BYTES = 100_000_000;
     private static final int CHUNK_VALUES = 1 << 16;
 
     enum Dtype {
