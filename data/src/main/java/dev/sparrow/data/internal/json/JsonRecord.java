@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +54,7 @@ public final class JsonRecord {
     Optional<String> fault(Set<String> columns, List<String> singles) {
         Set<String> names = new HashSet<>();
         try (JsonParser parser = parser()) {
-            walk(parser, name -> {
+            walk(parser, _ -> {}, name -> {
                 if (!names.add(name)) {
                     throw twice(name);
                 }
@@ -79,8 +80,13 @@ public final class JsonRecord {
 
     /** Adds each value to the cells that the function gives for its column, if any. Throws {@link BadRowException}. */
     public void read(Function<String, @Nullable Cells> columns) {
+        read(columns, _ -> {});
+    }
+
+    /** The same, where {@code onObject} hears the name of each inner object. */
+    void read(Function<String, @Nullable Cells> columns, Consumer<String> onObject) {
         try (JsonParser parser = parser()) {
-            walk(parser, name -> JsonRows.add(parser, columns.apply(name)));
+            walk(parser, onObject, name -> JsonRows.add(parser, columns.apply(name)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -106,7 +112,7 @@ public final class JsonRecord {
         return JsonRows.FACTORY.createParser(text, from, to - from);
     }
 
-    private void walk(JsonParser parser, JsonRows.Visitor visitor) throws IOException {
+    private void walk(JsonParser parser, Consumer<String> onObject, JsonRows.Visitor visitor) throws IOException {
         if (to - from > Limits.ROW_BYTES) {
             throw new BadRowException("it is longer than " + Wording.bytes(Limits.ROW_BYTES) + ", which is the limit.");
         }
@@ -114,7 +120,7 @@ public final class JsonRecord {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new BadRowException("it is not a JSON object.");
             }
-            JsonRows.walk(parser, "", visitor);
+            JsonRows.walk(parser, "", onObject, visitor);
             if (parser.nextToken() != null) {
                 throw new BadRowException("it goes on after its object.");
             }

@@ -13,6 +13,7 @@ import dev.sparrow.model.internal.encoding.Cells;
 import dev.sparrow.model.internal.encoding.JsonCells;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** How a JSON object is a row, for the first pass and for the later ones. */
@@ -32,14 +33,15 @@ final class JsonRows {
 
     private JsonRows() {}
 
-    /** The parser stands at the object's start. The fields of an inner object are columns such as {@code geo.city}. */
-    static void walk(JsonParser parser, String prefix, Visitor visitor) throws IOException {
+    /** The parser stands at the object's start. The fields of an inner object are columns such as {@code geo.city}, and {@code onObject} hears {@code geo}. */
+    static void walk(JsonParser parser, String prefix, Consumer<String> onObject, Visitor visitor) throws IOException {
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
             String name = prefix.isEmpty()
                     ? parser.currentName().strip()
                     : prefix + parser.currentName().strip();
             if (parser.nextToken() == JsonToken.START_OBJECT) {
-                walk(parser, name + ".", visitor);
+                onObject.accept(name);
+                walk(parser, name + ".", onObject, visitor);
             } else {
                 visitor.cell(name);
             }

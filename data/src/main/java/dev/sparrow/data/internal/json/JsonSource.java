@@ -30,6 +30,9 @@ public record JsonSource(Content content, BlockIndex index, Shape description) i
 
     private static final int PROBE_BYTES = 4096;
 
+    /** The cell that stands for an object. It has no brackets or spaces, which would make it a list. */
+    private static final String OBJECT = "<object>";
+
     public enum Layout {
         OBJECTS,
         ARRAY,
@@ -37,9 +40,15 @@ public record JsonSource(Content content, BlockIndex index, Shape description) i
         LINES
     }
 
-    /** A row is bad if it has a list in one of the {@code singles}. */
+    /** A row is bad if it has a list in one of the {@code singles}. In the columns {@code withNumbers}, an object is a word, and not a missing value. */
     public record Shape(
-            Header header, Layout layout, List<String> singles, BlockIndex.Range blocks, long rows, long checksum)
+            Header header,
+            Layout layout,
+            List<String> singles,
+            List<String> withNumbers,
+            BlockIndex.Range blocks,
+            long rows,
+            long checksum)
             implements Source.Description {
         @Override
         public Source attach(Content content, BlockIndex index) {
@@ -105,8 +114,9 @@ public record JsonSource(Content content, BlockIndex index, Shape description) i
                 wanted.put(header().columns().get(columns[at]), target.column(at));
             }
         }
+        var gaps = new Gaps(wanted, description.withNumbers());
         if (description.layout() == Layout.LINES) {
-            readLines(span, rows, wanted, target);
+            readLines(span, rows, wanted, gaps, target);
             return;
         }
         boolean isArray = description.layout() == Layout.ARRAY;
@@ -122,8 +132,8 @@ public record JsonSource(Content content, BlockIndex index, Shape description) i
                             row,
                             span.firstLine() + parser.currentTokenLocation().getLineNr() - 1);
                 }
-                JsonRows.walk(parser, "", name -> JsonRows.add(parser, wanted.get(name)));
-                fillUp(target, row);
+                JsonRows.walk(parser, "", gaps::noteObject, name -> JsonRows.add(parser, wanted.get(name)));
+                gaps.fill(target, row);
             }
         } catch (JsonProcessingException e) {
             throw JsonRows.refusal(content.path(), span.firstLine(), e);
@@ -132,7 +142,7 @@ public record JsonSource(Content content, BlockIndex index, Shape description) i
         }
     }
 
-    private void readLines(BlockIndex.Span span, int rows, Map<String, Cells> wanted, CellBlock target) {
+    private void readLines(BlockIndex.Span span, int rows, Map<String, Cells> wanted, Gaps gaps, CellBlock target) {
         byte[] text = target.text();
         long line = span.firstLine();
         Set<String> columns = Set.copyOf(header().columns());
@@ -145,17 +155,39 @@ public record JsonSource(Content content, BlockIndex index, Shape description) i
                 int at = row++;
                 target.setLine(at, line);
                 record.fault(columns, description.singles())
-                        .ifPresentOrElse(fault -> target.setFault(at, fault), () -> record.read(wanted::get));
-                fillUp(target, at);
+                        .ifPresentOrElse(
+                                fault -> target.setFault(at, fault), () -> record.read(wanted::get, gaps::noteObject));
+                gaps.fill(target, at);
             }
         }
     }
 
-    private static void fillUp(CellBlock target, int row) {
-        for (Cells cells : target.columns()) {
-            if (cells.size() == row) {
-                cells.addMissing();
+    /** Gives a cell to each column in which a row has no value. */
+    private static final class Gaps {
+        private final Map<String, Cells> withNumbers;
+        private final List<Cells> objects = new ArrayList<>();
+
+        Gaps(Map<String, Cells> wanted, List<String> withNumbers) {
+            this.withNumbers = new HashMap<>(wanted);
+            this.withNumbers.keySet().retainAll(Set.copyOf(withNumbers));
+        }
+
+        void noteObject(String column) {
+            Cells cells = withNumbers.get(column);
+            if (cells != null) {
+                objects.add(cells);
             }
+        }
+
+        void fill(CellBlock target, int row) {
+            for (Cells cells : target.columns()) {
+                if (cells.size() == row && objects.contains(cells)) {
+                    cells.addText(Cells.PLAIN_TEXT, OBJECT);
+                } else if (cells.size() == row) {
+                    cells.addMissing();
+                }
+            }
+            objects.clear();
         }
     }
 }

@@ -93,8 +93,9 @@ final class JsonSurvey {
     private JsonSource.Shape shape(BlockIndex.Writer index, JsonSource.Layout layout, long checksum)
             throws IOException {
         index.add(content.size(), rowLine);
-        Header header = columns.header(rows, indexing.options().keysMayLack(), indexing.note());
-        return new JsonSource.Shape(header, layout, columns.singles(), index.finish(), rows, checksum);
+        Header header = columns.header(rows, indexing.options(), indexing.note());
+        return new JsonSource.Shape(
+                header, layout, columns.singles(), columns.withNumbers(), index.finish(), rows, checksum);
     }
 
     private JsonSource.Shape ofObjects(JsonParser parser, long checksum) throws IOException {

@@ -205,6 +205,20 @@ class SourcesTest {
     }
 
     @Test
+    void anObjectIsAWordOnlyWhereOtherRowsHaveANumber() throws IOException {
+        assertThat(Datasets.cells(write("""
+                        {"n": 1, "spelt": "-$2", "geo": NaN, "site": "a"}
+                        {"n": {}, "spelt": {}, "geo": {"city": "x"}, "site": {}}
+                        {"n": {}, "n": 3, "geo": null}
+                        """)))
+                .containsExactly(
+                        List.of("n", "spelt", "geo", "site", "geo.city"),
+                        List.of("1", "-$2", "NaN", "a", ""),
+                        List.of("<object>", "<object>", "", "", "x"),
+                        List.of("3", "", "", "", ""));
+    }
+
+    @Test
     void aFaultInJsonIsToldInWholeBracketsAndWithoutTheLibrarysNames() throws IOException {
         for (String value : List.of(
                 "[".repeat(99),

@@ -36,6 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordEncoderTest {
     private static final Settings SETTINGS = Overrides.NONE
@@ -95,6 +96,7 @@ class RecordEncoderTest {
                 Arguments.of("{\"y\": true, \"w\": [1], \"price\": 1}", "column \"w\": \"[1]\" is a list"),
                 Arguments.of("{\"y\": [1, 0], \"w\": 1, \"price\": 1}", "column \"y\": \"[1, 0]\" is a list"),
                 Arguments.of("{\"w\": 1, \"price\": 2}", "column \"y\": the label is missing"),
+                Arguments.of("{\"y\": true, \"w\": 1, \"price\": {\"net\": 2}}", "column \"price\": an object"),
                 Arguments.of("hello", "not JSON"),
                 Arguments.of("[1, 2]", "not a JSON object"),
                 Arguments.of("{\"y\": true, \"w\": 1, \"user\":", "middle"),
@@ -117,6 +119,20 @@ class RecordEncoderTest {
             try (Dataset dataset = open(lines)) {
                 assertThat(kindsOf(Inference.infer(dataset, SETTINGS).model())).containsAllEntriesOf(kindsOf(model));
             }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "a broken line"})
+    void anObjectInAFilesNumberColumnIsABadCellAsAWordIs(String last) throws IOException {
+        List<String> lines = new ArrayList<>(SOUND);
+        lines.addAll(List.of("{\"y\": true, \"w\": 1, \"price\": {\"net\": 2}}", last));
+        try (Dataset dataset = open(lines)) {
+            ModelSpec inferred = Inference.infer(dataset, SETTINGS).model();
+            assertThat(kindsOf(inferred)).isEqualTo(kindsOf(model));
+            Screening.skipBadRows(dataset, inferred, true);
+            assertThat(dataset.notes(inferred.schema()))
+                    .anyMatch(note -> note.contains("line 201, column \"price\": \"<object>\" is not a number"));
         }
     }
 
