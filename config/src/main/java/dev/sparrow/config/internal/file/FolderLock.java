@@ -8,9 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** An exclusive claim on a folder. The system drops it when the process dies, however it dies. */
 public final class FolderLock implements AutoCloseable {
@@ -21,6 +24,8 @@ public final class FolderLock implements AutoCloseable {
 
     private final FileChannel channel;
     private Path file;
+    private @Nullable Object fileKey;
+    private boolean isClosed;
 
     private FolderLock(Path file, FileChannel channel) {
         this.file = file;
@@ -40,6 +45,7 @@ public final class FolderLock implements AutoCloseable {
                     file,
                     FileChannel.open(
                             file, StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS));
+            lock.fileKey = keyOf(file);
             locked = lock.channel.tryLock() != null;
             return locked ? Optional.of(lock) : Optional.empty();
         } finally {
@@ -48,6 +54,15 @@ public final class FolderLock implements AutoCloseable {
             } else if (!locked) {
                 lock.close();
             }
+        }
+    }
+
+    /** False once it is closed, or its file has been deleted or replaced, since another run can then lock the folder. */
+    public boolean isHeld() {
+        try {
+            return !isClosed && Objects.equals(fileKey, keyOf(file));
+        } catch (IOException _) {
+            return false;
         }
     }
 
@@ -63,10 +78,19 @@ public final class FolderLock implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        if (isClosed) {
+            return;
+        }
+        isClosed = true;
         try {
             channel.close();
         } finally {
             HELD.remove(file);
         }
+    }
+
+    private static @Nullable Object keyOf(Path file) throws IOException {
+        return Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                .fileKey();
     }
 }

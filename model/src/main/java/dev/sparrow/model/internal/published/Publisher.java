@@ -32,7 +32,7 @@ public final class Publisher implements AutoCloseable {
     private final Path path;
     private final int bits;
     private final Consumer<String> note;
-    private final PublisherFolder folder;
+    private PublisherFolder folder;
 
     /** It scores as the current version does. It is empty if there is none, or that is damaged. */
     private final LayerStack stack;
@@ -51,16 +51,9 @@ public final class Publisher implements AutoCloseable {
         path = folder;
         this.bits = bits;
         this.note = note;
-        this.folder = new PublisherFolder(folder);
         stack = new LayerStack(folder);
-        try {
-            takeOver();
-        } catch (RuntimeException | Error e) {
-            try (PublisherFolder _ = this.folder) {
-                stack.close();
-            }
-            throw e;
-        }
+        this.folder = new PublisherFolder(folder);
+        takeOver();
     }
 
     /**
@@ -72,6 +65,7 @@ public final class Publisher implements AutoCloseable {
     public Outcome publish(Path manifestFile, List<LearntBatch> recent) {
         Manifest saved = Manifest.read(manifestFile);
         saved.model().requireNetwork(manifestFile);
+        retakeIfLost();
         unlessDamaged(() -> {
             stack.layers().forEach(PublishedLayer::requireFiles);
             manifest.current()
@@ -110,6 +104,7 @@ public final class Publisher implements AutoCloseable {
 
     /** Counts a version that training could not even save. */
     public void holdBack(long step, String reason) {
+        retakeIfLost();
         holdBack(step, reason, Optional.empty());
     }
 
@@ -126,7 +121,7 @@ public final class Publisher implements AutoCloseable {
     /** Gives up the merges that are under way, and leaves only the current version's files. */
     @Override
     public void close() {
-        try (folder) {
+        try (PublisherFolder _ = folder) {
             stack.close();
             previousLayers = List.of();
             dropUnused();
@@ -134,16 +129,35 @@ public final class Publisher implements AutoCloseable {
         }
     }
 
+    /** A failure unlocks the folder. */
     private void takeOver() {
-        if (!PublishedFolder.isAt(path)) {
-            commit(ManifestFile.EMPTY);
+        try {
+            if (!PublishedFolder.isAt(path)) {
+                commit(ManifestFile.EMPTY);
+            }
+            unlessDamaged(() -> {
+                manifest = ManifestFile.read(path);
+                knowsManifest = true;
+                manifest.current().ifPresent(stack::load);
+            });
+            dropUnused();
+        } catch (RuntimeException | Error e) {
+            try (PublisherFolder _ = folder) {
+                stack.close();
+            }
+            throw e;
         }
-        unlessDamaged(() -> {
-            manifest = ManifestFile.read(path);
-            knowsManifest = true;
-            manifest.current().ifPresent(stack::load);
-        });
-        dropUnused();
+    }
+
+    /** Starts afresh if the folder has been deleted, since another run may have used it meanwhile, or be using it now. */
+    private void retakeIfLost() {
+        if (!folder.isLocked()) {
+            close();
+            manifest = ManifestFile.EMPTY;
+            folder = new PublisherFolder(path);
+            takeOver();
+            note.accept(path + " or its lock was deleted or replaced. This run has locked it again.");
+        }
     }
 
     /** Damage costs the layers, and not the run, since the next save has all that a new base needs. */
@@ -259,6 +273,10 @@ public final class Publisher implements AutoCloseable {
     }
 
     private void commit(ManifestFile next) {
+        if (!folder.isLocked()) {
+            throw new BadInputException(
+                    path + " or its lock was deleted or replaced while a version was being written.");
+        }
         // Should the last sync fail, the manifest may be there all the same.
         knowsManifest = false;
         next.write(path);
@@ -268,7 +286,7 @@ public final class Publisher implements AutoCloseable {
     }
 
     private void dropUnused() {
-        if (knowsManifest) {
+        if (knowsManifest && folder.isLocked()) {
             folder.keepOnly(Stream.concat(
                             Stream.concat(manifest.layers().stream(), previousLayers.stream())
                                     .map(LayerName::file),

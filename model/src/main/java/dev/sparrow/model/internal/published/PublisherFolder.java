@@ -42,6 +42,11 @@ final class PublisherFolder implements AutoCloseable {
         }
     }
 
+    /** False once the lock's file is gone, as it is when the folder has been deleted. */
+    boolean isLocked() {
+        return lock.isHeld();
+    }
+
     /** Deletes every other layer, with its ledger and its drafts. */
     void keepOnly(Set<String> layers) {
         try {

@@ -12,6 +12,7 @@ import dev.sparrow.config.internal.IdMapping;
 import dev.sparrow.config.internal.Precision;
 import dev.sparrow.config.internal.Retention;
 import dev.sparrow.config.internal.file.FileIo;
+import dev.sparrow.config.internal.file.FolderLock;
 import dev.sparrow.device.internal.cpu.Background;
 import dev.sparrow.device.internal.sparse.PackedRows;
 import dev.sparrow.model.internal.additive.AdditiveModel;
@@ -20,6 +21,7 @@ import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.model.internal.schema.Ensemble;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -298,6 +300,39 @@ class PublisherTest {
     }
 
     @Test
+    void aFolderThatWasDeletedIsLockedAgain() throws IOException {
+        try (var run = run(ONE_TABLE);
+                var publisher = publisher(8)) {
+            publisher.publish(run.checkpoint(100), List.of());
+            FileIo.deleteTree(folder());
+            assertNewBase(publisher, run.checkpoint(5), 8, run.events(50, 0.5));
+            try (var rival = new Rival(folder())) {
+                assertThat(rival.hasLock).isFalse();
+            }
+            assertThat(notes).singleElement().asString().contains("locked it again");
+        }
+    }
+
+    @Test
+    void aFolderThatAnotherRunHasTakenSinceIsLeftAloneUntilThatEnds() throws IOException {
+        try (var run = run(ONE_TABLE);
+                var publisher = publisher(8)) {
+            publisher.publish(run.checkpoint(100), List.of());
+            FileIo.deleteTree(folder());
+            Path theirs = Files.writeString(Files.createDirectory(folder()).resolve("0123456789abcdef.base"), "theirs");
+            Path next = run.checkpoint(5);
+            try (var rival = new Rival(folder())) {
+                assertThat(rival.hasLock).isTrue();
+                assertThatThrownBy(() -> publisher.publish(next, List.of()))
+                        .hasMessageContaining("Another run is using");
+                assertThatThrownBy(() -> publisher.holdBack(7, "no save")).hasMessageContaining("Another run is using");
+                assertThat(FileIo.list(folder())).containsExactly(theirs, folder().resolve(FolderLock.FILE_NAME));
+            }
+            assertNewBase(publisher, next, 8, run.events(50, 0.5));
+        }
+    }
+
+    @Test
     void aFolderThatIsNotItsToTakeIsRefusedAndLeftAlone() throws IOException {
         try (var _ = publisher(8)) {
             assertThat(PublishedFolder.isAt(folder())).isTrue();
@@ -356,6 +391,40 @@ class PublisherTest {
                 writer.await();
             }
             assertThat(steps).hasSizeGreaterThan(1);
+        }
+    }
+
+    /** Another process, which tries to lock a folder and holds it until it is closed. */
+    static final class Rival implements AutoCloseable {
+        final boolean hasLock;
+        private final Process process;
+
+        Rival(Path folder) throws IOException {
+            process = new ProcessBuilder(
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            Rival.class.getName(),
+                            folder.toString())
+                    .start();
+            int answer = process.getInputStream().read();
+            assertThat(answer).isBetween(0, 1);
+            hasLock = answer == 1;
+        }
+
+        public static void main(String[] arguments) throws IOException {
+            Optional<FolderLock> lock = FolderLock.tryAcquire(Path.of(arguments[0]));
+            System.out.write(lock.isPresent() ? 1 : 0);
+            System.out.flush();
+            System.in.readAllBytes();
+            Reference.reachabilityFence(lock);
+        }
+
+        @Override
+        public void close() throws IOException {
+            process.getOutputStream().close();
+            process.onExit().join();
         }
     }
 
