@@ -10,17 +10,11 @@ import dev.sparrow.device.internal.Rates;
 import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.Feature;
-import dev.sparrow.device.internal.sparse.Gradients;
 import dev.sparrow.device.internal.sparse.InputLists;
-import dev.sparrow.device.internal.sparse.ReplicaSums;
 import dev.sparrow.device.internal.sparse.ShardLayout;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.BatchFormat;
-import dev.sparrow.embedding.internal.batch.Topology;
-import dev.sparrow.embedding.internal.cache.Backing;
-import dev.sparrow.embedding.internal.count.Counters;
 import dev.sparrow.embedding.internal.table.RowResolver;
-import dev.sparrow.embedding.internal.table.ShardSetup;
 import dev.sparrow.embedding.internal.table.StepRows;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -30,7 +24,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.Supplier;
 
 /** One large table, and batches of long bags that go through it by the operations of a training step. */
 public final class Bags {
@@ -62,16 +55,7 @@ public final class Bags {
                 .withPrecision(precision);
         var layout = new ShardLayout(
                 List.of(TableSlice.whole(table, 0)), List.of(table), List.of(new Feature(0, Pooling.SUM)));
-        var topology = new Topology(List.of(layout), BatchFormat.ofIds(1, BAGS, IDS));
-        Matrix gradients = bed.randomMatrix(BAGS, DIM);
-        Supplier<Backing> noStore = () -> {
-            throw new IllegalStateException("The table is in memory");
-        };
-        tables = new RowResolver(
-                bed.device(),
-                new ShardSetup(topology, 0, 1, noStore, new Counters()),
-                new Gradients(0, gradients, gradients),
-                new ReplicaSums(layout, IDS, bed.allocate(0)));
+        tables = RowResolver.alone(bed.device(), layout, BatchFormat.ofIds(1, BAGS, IDS), bed.randomMatrix(BAGS, DIM));
         pooled = bed.matrix(BAGS, DIM);
         var random = new SplittableRandom(1);
         for (int batch = 0; batch < BATCHES; batch++) {

@@ -4,6 +4,7 @@ import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.Device;
 import dev.sparrow.device.internal.Op;
 import dev.sparrow.device.internal.memory.Buffer;
+import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.sparse.Gradients;
 import dev.sparrow.device.internal.sparse.InputLists;
 import dev.sparrow.device.internal.sparse.ReplicaSums;
@@ -12,7 +13,11 @@ import dev.sparrow.device.internal.sparse.RowList;
 import dev.sparrow.device.internal.sparse.ShardLayout;
 import dev.sparrow.device.internal.sparse.TableMemory;
 import dev.sparrow.device.internal.sparse.TableSlice;
+import dev.sparrow.embedding.internal.batch.BatchFormat;
+import dev.sparrow.embedding.internal.batch.Topology;
+import dev.sparrow.embedding.internal.cache.Backing;
 import dev.sparrow.embedding.internal.cache.Tiers;
+import dev.sparrow.embedding.internal.count.Counters;
 import dev.sparrow.embedding.internal.pipeline.StepOrder;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -87,6 +93,18 @@ public final class RowResolver {
         for (int slot = 0; slot < StepOrder.LIVE_STEPS; slot++) {
             marks.add(new Marks(markWritten(slot, _ -> true), markWritten(slot, withIdState::contains)));
         }
+    }
+
+    /** For a shard that is the only one, and whose tables are all in memory and none replicated. */
+    public static RowResolver alone(Device device, ShardLayout layout, BatchFormat format, Matrix gradients) {
+        Supplier<Backing> noStore = () -> {
+            throw new IllegalStateException("The tables are in memory");
+        };
+        return new RowResolver(
+                device,
+                new ShardSetup(new Topology(List.of(layout), format), 0, 1, noStore, new Counters()),
+                new Gradients(0, gradients, gradients),
+                new ReplicaSums(layout, format.maxIds(), device.allocate(0)));
     }
 
     public Optional<Tiers> tiers() {

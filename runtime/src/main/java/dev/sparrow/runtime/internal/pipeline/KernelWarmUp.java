@@ -18,23 +18,16 @@ import dev.sparrow.device.internal.Stream;
 import dev.sparrow.device.internal.cpu.Background;
 import dev.sparrow.device.internal.cpu.SteppedDevice;
 import dev.sparrow.device.internal.memory.Buffer;
-import dev.sparrow.device.internal.memory.Matrix;
 import dev.sparrow.device.internal.memory.Memory;
-import dev.sparrow.device.internal.sparse.Gradients;
 import dev.sparrow.device.internal.sparse.InputLists;
-import dev.sparrow.device.internal.sparse.ReplicaSums;
 import dev.sparrow.device.internal.sparse.ShardLayout;
 import dev.sparrow.device.internal.sparse.TableSlice;
 import dev.sparrow.embedding.internal.batch.BatchFormat;
 import dev.sparrow.embedding.internal.batch.Share;
-import dev.sparrow.embedding.internal.batch.Topology;
-import dev.sparrow.embedding.internal.cache.Backing;
-import dev.sparrow.embedding.internal.count.Counters;
 import dev.sparrow.embedding.internal.pipeline.DenseOptimizer;
 import dev.sparrow.embedding.internal.pipeline.DenseStep;
 import dev.sparrow.embedding.internal.pipeline.StepOutput;
 import dev.sparrow.embedding.internal.table.RowResolver;
-import dev.sparrow.embedding.internal.table.ShardSetup;
 import dev.sparrow.embedding.internal.table.StepRows;
 import dev.sparrow.model.internal.dense.NetworkStage;
 import dev.sparrow.model.internal.schema.Column;
@@ -47,7 +40,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Trains a toy model while a run reads its input, so that the JIT has compiled the kernels by the first step. Until it has, each of their
@@ -80,15 +73,7 @@ public final class KernelWarmUp {
         optimizer = new DenseOptimizer(device, network, model.dense());
         var layout = new ShardLayout(
                 List.of(TableSlice.whole(model.tables().getFirst(), 0)), model.tables(), model.features());
-        Matrix gradients = network.pooledGradient(EXAMPLES);
-        Supplier<Backing> noStore = () -> {
-            throw new IllegalStateException("The table is in memory");
-        };
-        tables = new RowResolver(
-                device,
-                new ShardSetup(new Topology(List.of(layout), format), 0, 1, noStore, new Counters()),
-                new Gradients(0, gradients, gradients),
-                new ReplicaSums(layout, format.maxIds(), device.allocate(0)));
+        tables = RowResolver.alone(device, layout, format, network.pooledGradient(EXAMPLES));
         batch = device.allocate(format.maxBytes());
         output = StepOutput.allocate(device, format);
         draw(network.weights(), -0.3f, 0.3f);
@@ -100,15 +85,9 @@ public final class KernelWarmUp {
                 && !settings.devices().stream().allMatch(DeviceSettings::isGpu);
     }
 
-    /** Only the first in a JVM does anything. Its result is whether it ran. */
-    public static Background<Boolean> startIf(boolean pays) {
-        return new Background<>("sparrow-warm-up", () -> {
-            boolean runs = pays && !HAS_RUN.getAndSet(true);
-            if (runs) {
-                run(STEPS);
-            }
-            return runs;
-        });
+    /** For a try-with-resources. It is null, and no thread starts, unless it pays and is the first in this JVM. */
+    public static @Nullable Background<Event> startIf(boolean pays) {
+        return pays && !HAS_RUN.getAndSet(true) ? new Background<>("sparrow-warm-up", () -> run(STEPS)) : null;
     }
 
     /** Returns the event after the last step, which has the failure of any. */
