@@ -1,5 +1,6 @@
 package dev.sparrow.data.internal.infer;
 
+import dev.sparrow.config.internal.Names;
 import dev.sparrow.data.internal.input.Dataset;
 import dev.sparrow.data.internal.input.ParallelScan;
 import dev.sparrow.data.internal.input.Projection;
@@ -9,6 +10,7 @@ import dev.sparrow.data.internal.source.BlockPiece;
 import dev.sparrow.data.internal.source.CellBlock;
 import dev.sparrow.data.internal.source.DatasetPart;
 import dev.sparrow.data.internal.spelling.Spellings;
+import dev.sparrow.model.internal.encoding.BadCellException;
 import dev.sparrow.model.internal.encoding.Cells;
 import dev.sparrow.model.internal.encoding.NumberSpelling;
 import dev.sparrow.model.internal.encoding.Spelling;
@@ -174,8 +176,7 @@ final class ProfileScanner {
 
     private int groupOfMissing(int row) {
         if (target.groupOfMissing().isEmpty() && !skipsBadRows) {
-            throw new BadRowException(
-                    cells.place(row, target.label()) + "the label is missing. Every example needs one.");
+            throw new BadRowException(cells.place(row, target.label()) + BadCellException.MISSING_LABEL);
         }
         return target.groupOfMissing().orElse(DatasetProfile.NO_GROUP);
     }
@@ -196,7 +197,7 @@ final class ProfileScanner {
         }
         LabelCounts.Value value = labels.find(label, () -> cells.place(row, target.label()));
         value.countRow();
-        int group = grouping.groupOf().applyAsInt(column.label(row));
+        int group = grouping.groupOf().applyAsInt(Names.fold(label));
         if (seenLabels.size() < MOST_REMEMBERED_LABELS && column.kind(row) != Cells.LIST) {
             var cell = new Cells();
             cell.addCopy(column, row);

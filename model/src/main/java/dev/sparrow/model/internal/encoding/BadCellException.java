@@ -6,6 +6,8 @@ import java.util.stream.IntStream;
 
 /** A cell that its column cannot take. The reader of the file adds the place. */
 public final class BadCellException extends RuntimeException {
+    public static final String MISSING_LABEL = "the label is missing. Every example needs one.";
+
     private static final long serialVersionUID = 1L;
 
     BadCellException(String cell, String complaint) {
@@ -21,14 +23,16 @@ public final class BadCellException extends RuntimeException {
         if (cells.kind(row) != Cells.LIST) {
             return new BadCellException(cells.string(row), complaint);
         }
-        return new BadCellException(
-                IntStream.range(cells.from(row), cells.to(row))
-                        .mapToObj(cells.items()::string)
-                        .collect(Collectors.joining(", ", "[", "]")),
-                "is a list, but the model takes one value here.");
+        return ofList(IntStream.range(cells.from(row), cells.to(row))
+                .mapToObj(cells.items()::string)
+                .collect(Collectors.joining(", ", "[", "]")));
+    }
+
+    static BadCellException ofList(String cell) {
+        return new BadCellException(cell, "is a list, but the model takes one value here.");
     }
 
     static BadCellException missingLabel() {
-        return new BadCellException("the label is missing. Every example needs one.");
+        return new BadCellException(MISSING_LABEL);
     }
 }

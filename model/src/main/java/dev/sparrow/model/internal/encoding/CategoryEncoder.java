@@ -95,7 +95,7 @@ public final class CategoryEncoder implements ColumnEncoder {
         } else if (cells.kind(row) != Cells.LIST) {
             addItem(cells, row, rows);
         } else if (cells.to(row) - cells.from(row) > 1) {
-            throw new BadCellException(cells.string(row), "is a list, but the model takes one value here.");
+            throw BadCellException.ofList(cells.string(row));
         } else if (cells.items().weightOr1(cells.from(row)) != 1) {
             throw ListReader.unexpectedWeight(column, cells.string(row));
         } else {

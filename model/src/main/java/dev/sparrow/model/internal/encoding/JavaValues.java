@@ -112,7 +112,7 @@ final class JavaValues {
 
     private static void requireLists(Column column, Object value) {
         if (!(column instanceof Column.Vector || (column instanceof Column.Category category && category.isList()))) {
-            throw new BadCellException(value.toString(), "is a list, but the model takes one value here.");
+            throw BadCellException.ofList(value.toString());
         }
     }
 }

@@ -64,10 +64,7 @@ public final class NumberEncoder implements ColumnEncoder {
         rows.addNumber(scaled);
         if (!(column.embedding() instanceof Column.Embedding.None)) {
             if (!missing) {
-                rows.addId(
-                        column.embedding() instanceof Column.Embedding.ByValue byValue
-                                ? idOf(byValue, value, cells, row)
-                                : bucketOf(value));
+                rows.addId(idOf(value, bucketOf(value), cells, row));
             }
             rows.endBag();
         }
@@ -89,10 +86,7 @@ public final class NumberEncoder implements ColumnEncoder {
             if (Double.isNaN(values[row])) {
                 usual.set(row, encoder, cells.isEmpty(place) ? parts : 0, 0, 0);
             } else if (Float.isFinite(scaled) && isPlain(cells, place, spelling)) {
-                long id = column.embedding() instanceof Column.Embedding.ByValue byValue
-                        ? idOf(byValue, values[row], cells, place)
-                        : buckets[row];
-                usual.set(row, encoder, withId, scaled, id);
+                usual.set(row, encoder, withId, scaled, idOf(values[row], buckets[row], cells, place));
             }
         }
     }
@@ -166,8 +160,11 @@ public final class NumberEncoder implements ColumnEncoder {
                         : scaled);
     }
 
-    /** The range of such a column ends at whole numbers. */
-    private long idOf(Column.Embedding.ByValue embedding, double value, Cells cells, int row) {
+    /** The bucket, unless the column is embedded by value. Such a column has no bounds to search, and its range ends at whole numbers. */
+    private long idOf(double value, int bucket, Cells cells, int row) {
+        if (!(column.embedding() instanceof Column.Embedding.ByValue embedding)) {
+            return bucket;
+        }
         return embedding.clamped() && (value < min || value > max)
                 ? WholeIds.hash((long) (value < min ? min : max))
                 : cells.id(row);
