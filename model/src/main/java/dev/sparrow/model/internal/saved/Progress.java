@@ -168,11 +168,7 @@ public record Progress(
             long checksum,
 
             @IfAbsent("false") @JsonInclude(JsonInclude.Include.NON_DEFAULT)
-            boolean validation) {
-        public Input forValidation() {
-            return new Input(name, rows, checksum, true);
-        }
-    }
+            boolean validation) {}
 
     public boolean isInLastPass() {
         return events.filter(Events::inLastPass).isPresent();

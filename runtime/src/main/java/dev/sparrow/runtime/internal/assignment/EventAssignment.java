@@ -11,7 +11,6 @@ import dev.sparrow.data.internal.events.Catalogue;
 import dev.sparrow.data.internal.events.EventLog;
 import dev.sparrow.data.internal.events.EventsBuilder;
 import dev.sparrow.data.internal.events.TwoTowerModel;
-import dev.sparrow.data.internal.input.Dataset;
 import dev.sparrow.data.internal.input.PassListener;
 import dev.sparrow.model.internal.events.Events;
 import dev.sparrow.model.internal.events.EventsFormat;
@@ -73,9 +72,9 @@ public record EventAssignment(
                         ? null
                         : Catalogue.open(paths.items(), log.columns().item(), settings, listener)) {
             Optional<Catalogue> catalogue = Optional.ofNullable(items);
-            List<Progress.Input> inputs = new ArrayList<>(identities(log.dataset()));
-            catalogue.ifPresent(file -> inputs.addAll(identities(file.dataset())));
-            validation.forEach(file -> inputs.add(file.forValidation()));
+            List<Progress.Input> inputs = new ArrayList<>(RunDatasets.identities(log.dataset(), false));
+            catalogue.ifPresent(file -> inputs.addAll(RunDatasets.identities(file.dataset(), false)));
+            inputs.addAll(validation);
             Optional<String> initialWeights =
                     paths.initialWeights().filter(Files::isRegularFile).map(FileIo::checksumOf);
             resumed.ifPresent(saved -> saved.requireSame(inputs, initialWeights, Optional.empty(), 0));
@@ -99,12 +98,6 @@ public record EventAssignment(
                 prepared.initialWeights(),
                 (double) events.heldOut() / events.exampleCount(),
                 file);
-    }
-
-    public static List<Progress.Input> identities(Dataset dataset) {
-        return dataset.files().stream()
-                .map(file -> RunDatasets.identity(file, file.checksum()))
-                .toList();
     }
 
     /** Test files play no part, so that a run is resumed with or without them. */

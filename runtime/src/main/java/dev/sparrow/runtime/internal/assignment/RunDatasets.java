@@ -256,10 +256,7 @@ public final class RunDatasets implements RunInput {
 
     /** The training and validation files, as a checkpoint knows them. */
     List<Progress.Input> identities() {
-        return Stream.concat(
-                        training.files().stream().map(file -> identity(file, file.checksum())),
-                        validation.files().stream()
-                                .map(file -> identity(file, file.checksum()).forValidation()))
+        return Stream.concat(identities(training, false).stream(), identities(validation, true).stream())
                 .toList();
     }
 
@@ -274,7 +271,8 @@ public final class RunDatasets implements RunInput {
                         files.get(at),
                         files.get(at).header().separator().isEmpty()
                                 ? saved.inputs().get(at).checksum()
-                                : files.get(at).file().source().checksum()))
+                                : files.get(at).file().source().checksum(),
+                        at >= training.files().size()))
                 .toList();
     }
 
@@ -282,8 +280,14 @@ public final class RunDatasets implements RunInput {
         return Stream.of(training, validation).flatMap(dataset -> dataset.files().stream());
     }
 
-    static Progress.Input identity(DatasetPart file, long checksum) {
-        return new Progress.Input(file.path().toString(), file.rows(), checksum, false);
+    public static List<Progress.Input> identities(Dataset dataset, boolean isValidation) {
+        return dataset.files().stream()
+                .map(file -> identity(file, file.checksum(), isValidation))
+                .toList();
+    }
+
+    private static Progress.Input identity(DatasetPart file, long checksum, boolean isValidation) {
+        return new Progress.Input(file.path().toString(), file.rows(), checksum, isValidation);
     }
 
     @Override

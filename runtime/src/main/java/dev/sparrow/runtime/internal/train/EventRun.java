@@ -17,6 +17,7 @@ import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.TrainingResult;
 import dev.sparrow.runtime.internal.assignment.Assignment;
 import dev.sparrow.runtime.internal.assignment.EventAssignment;
+import dev.sparrow.runtime.internal.assignment.RunDatasets;
 import dev.sparrow.runtime.internal.assignment.RunEvents;
 import dev.sparrow.runtime.internal.checkpoint.Resumption;
 import dev.sparrow.runtime.internal.evaluate.RankingJudge;
@@ -62,7 +63,7 @@ record EventRun(RunSession session) {
         TrainingListener listener = session.run().listener();
         try (var log = EventLog.open(
                 files, new EventSettings(columns.user(), columns.item(), Optional.empty()), data, listener::reading)) {
-            identities.addAll(EventAssignment.identities(log.dataset()));
+            identities.addAll(RunDatasets.identities(log.dataset(), true));
             return Optional.of(EventsBuilder.build(log, Optional.empty(), false, memory, listener::note));
         }
     }
