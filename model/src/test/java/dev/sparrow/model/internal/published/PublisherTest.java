@@ -21,7 +21,6 @@ import dev.sparrow.model.internal.export.ExportFile;
 import dev.sparrow.model.internal.schema.Ensemble;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -414,11 +413,11 @@ class PublisherTest {
         }
 
         public static void main(String[] arguments) throws IOException {
-            Optional<FolderLock> lock = FolderLock.tryAcquire(Path.of(arguments[0]));
-            System.out.write(lock.isPresent() ? 1 : 0);
-            System.out.flush();
-            System.in.readAllBytes();
-            Reference.reachabilityFence(lock);
+            try (FolderLock lock = FolderLock.tryAcquire(Path.of(arguments[0])).orElse(null)) {
+                System.out.write(lock == null ? 0 : 1);
+                System.out.flush();
+                System.in.readAllBytes();
+            }
         }
 
         @Override
