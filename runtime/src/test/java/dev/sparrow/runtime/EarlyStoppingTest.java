@@ -7,6 +7,7 @@ import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.runtime.testing.ClusterRuns;
 import dev.sparrow.runtime.testing.GeneratedLog;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,6 +19,8 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code epochs = auto}, on a log that is small enough to be learnt by heart. */
 class EarlyStoppingTest {
@@ -56,6 +59,26 @@ class EarlyStoppingTest {
             assertThat(saved.digest()).isEqualTo(result.weightsDigest());
         }
         ClusterRuns.assertOnlyAModelIn(folder.resolve("model"));
+    }
+
+    /** To resume a finished run loads its model whole, and only evaluates it. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "tables.default.storage = memory",
+                "tables.default { storage = ssd, cache-rows = 64 }",
+                "tables.default { ids = exact, min-count = 2 }",
+                "tables.default { ids = zch, rows = 4096, sharding = row-wise }, devices = 2"
+            })
+    void theBestModelScoresFromItsCheckpointAsIfItWereLoaded(String settings) throws IOException {
+        Path file = Files.writeString(folder.resolve("settings.conf"), settings);
+        Trainer trainer = trainer().config(file).set("train.holdout", "0.02");
+
+        TrainingResult inPlace = trainer.train(folder.resolve("model"));
+        TrainingResult loaded = trainer.resume().train(folder.resolve("model"));
+
+        assertThat(notes).anyMatch(note -> note.startsWith("The model no longer improves"));
+        assertThat(inPlace.logLoss()).isPresent().isEqualTo(loaded.logLoss());
     }
 
     @Test

@@ -24,6 +24,12 @@ public record Split(double from, double to, boolean takesHeldOut) {
         return new Split(holdout, holdout + share, true);
     }
 
+    /** The share of all rows that it takes. */
+    public double share() {
+        double within = Math.min(1, to) - from;
+        return takesHeldOut ? within : 1 - within;
+    }
+
     static double drawOf(long row) {
         return Hashes.fraction(Hashes.at(KEY, row));
     }

@@ -102,7 +102,10 @@ public final class Checkpoints implements AutoCloseable {
         return file;
     }
 
-    /** Reads the model back with these last changes, for its digest, and publishes it. It is rewritten only if most of its rows are outdated. */
+    /**
+     * Reads the model back with these last changes, for its digest, and publishes it. It is rewritten only if most of its rows are
+     * outdated. The checkpoints are left to {@link ModelFolder#dropAllBut}, since a node may still be scoring from their files.
+     */
     public Manifest finish(Manifest changes, RunFigures measured) {
         if (merge != null && merge.result().isDone()) {
             endMerge(merge);

@@ -198,11 +198,10 @@ public final class ModelFolder implements Segments, AutoCloseable {
         }
     }
 
-    /** Publishes a finished model that has been read back, and only then drops all else. */
+    /** Publishes a finished model that has been read back. */
     void finish(Manifest manifest) {
         dropReport();
         publish(manifest, files.finished());
-        dropAllBut(manifest);
     }
 
     /** Keeps only the finished model. */

@@ -6,6 +6,8 @@ import dev.sparrow.data.internal.input.Dataset;
 import dev.sparrow.data.internal.input.InputOrder;
 import dev.sparrow.model.internal.saved.Manifest;
 import dev.sparrow.model.internal.saved.Progress;
+import dev.sparrow.model.internal.saved.SavedModel;
+import dev.sparrow.model.internal.saved.WantedRows;
 import dev.sparrow.model.internal.schema.IdCount;
 import dev.sparrow.model.internal.schema.ModelSpec;
 import dev.sparrow.runtime.internal.checkpoint.ModelWeights;
@@ -67,6 +69,11 @@ public record Assignment(
     public Assignment with(Progress other) {
         return new Assignment(
                 settings, model, loads, other, rows, logOdds, validates, task, stepsDone, manifest, initialWeights);
+    }
+
+    /** The checkpoint that it is to save as the model. That is only scored with, so its rows can stay in their files. */
+    public Optional<SavedModel> openKept() {
+        return manifest.filter(_ -> task == Task.SAVE).map(file -> SavedModel.openPart(file, WantedRows.ALL));
     }
 
     /** Those of its last save; or else of its parent, of its safetensors file, or of step 0. */

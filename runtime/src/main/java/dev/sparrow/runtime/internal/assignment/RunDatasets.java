@@ -119,7 +119,11 @@ public final class RunDatasets implements RunInput {
     }
 
     /** Some of a log's rows. */
-    public record Rows(Dataset dataset, Split split) {}
+    public record Rows(Dataset dataset, Split split) {
+        public long estimatedCount() {
+            return Math.round((double) dataset.usedRows() * split.share());
+        }
+    }
 
     /** Those that early stopping looks at. */
     public Rows validationRows(Progress progress) {

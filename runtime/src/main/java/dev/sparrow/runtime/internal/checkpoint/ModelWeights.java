@@ -2,7 +2,6 @@ package dev.sparrow.runtime.internal.checkpoint;
 
 import dev.sparrow.actors.internal.ActorRuntime;
 import dev.sparrow.config.internal.Settings;
-import dev.sparrow.config.internal.TableSpec;
 import dev.sparrow.device.internal.memory.Buffer;
 import dev.sparrow.device.internal.memory.Memory;
 import dev.sparrow.device.internal.sparse.ShardLayout;
@@ -97,18 +96,18 @@ public final class ModelWeights implements AutoCloseable {
      */
     public SavedRows readInPlace(SavedModel saved, long examples) {
         SavedRows inPlace = saved.inPlace();
-        List<TableSpec> tables = saved.manifest().model().tables();
         List<TableSlice> loaded = new ArrayList<>();
         Set<Integer> others = new HashSet<>();
-        for (int table = 0; table < tables.size(); table++) {
-            if (rows.isInMemory(table) && inPlace.mostRows(table) <= examples) {
-                loaded.add(TableSlice.whole(tables.get(table), table));
+        for (int table = 0; table < saved.manifest().model().tables().size(); table++) {
+            List<TableSlice> slices = rows.slicesOf(table);
+            if (slices.stream().noneMatch(TableSlice::isCached) && inPlace.mostRows(table) <= examples) {
+                loaded.addAll(slices);
             } else {
                 others.add(table);
             }
         }
+        saved.restrictTo(others.isEmpty() ? rows.wanted() : WantedRows.of(loaded));
         if (!others.isEmpty()) {
-            saved.restrictTo(WantedRows.of(loaded));
             rows.readFrom(inPlace, Set.copyOf(others));
         }
         writeDense(saved);

@@ -85,10 +85,11 @@ public final class TableRows implements AutoCloseable {
         }
     }
 
-    /** Whether this process has the table in memory alone. */
-    boolean isInMemory(int table) {
+    /** What this process has of the table. */
+    List<TableSlice> slicesOf(int table) {
         return holdersByTable.getOrDefault(table, List.of()).stream()
-                .noneMatch(holder -> holder.slice().isCached());
+                .map(Holder::slice)
+                .toList();
     }
 
     /**

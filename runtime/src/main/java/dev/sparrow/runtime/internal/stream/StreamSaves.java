@@ -111,7 +111,7 @@ final class StreamSaves implements AutoCloseable {
     /** Makes the last checkpoint a finished model. */
     Manifest finish(RunFigures measured) {
         Manifest last = Manifest.read(saved().manifest().orElseThrow());
-        return checkpoints.finish(
+        Manifest finished = checkpoints.finish(
                 new Manifest(
                         last.model(),
                         last.step(),
@@ -121,6 +121,8 @@ final class StreamSaves implements AutoCloseable {
                         last.settings(),
                         Optional.empty()),
                 measured);
+        folder.dropAllBut(finished);
+        return finished;
     }
 
     /** A checkpoint that has been written is still published. */

@@ -282,6 +282,8 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
     public void close() {
         try (checkpoints) {
             endPublishing();
+            // A run that fails in its test has saved its model all the same.
+            finished.filter(_ -> outcome.isEmpty()).ifPresent(folder::dropAllBut);
         }
     }
 
@@ -341,6 +343,7 @@ final class Supervisor implements RestartableLeader, AutoCloseable {
     }
 
     private Verdict ended(Optional<Evaluation> metrics) {
+        folder.dropAllBut(finished.orElseThrow());
         outcome = Optional.of(new Outcome(finished.orElseThrow(), metrics, requireNonNull(plan), history));
         return new TrainingVerdict.Halt();
     }

@@ -10,6 +10,7 @@ import dev.sparrow.data.internal.input.ExampleBlocks;
 import dev.sparrow.data.internal.input.InputOrder;
 import dev.sparrow.model.internal.metrics.Evaluation;
 import dev.sparrow.model.internal.saved.Progress;
+import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.model.internal.schema.Targets;
 import dev.sparrow.runtime.internal.assignment.Assignment;
 import dev.sparrow.runtime.internal.assignment.EarlyStopping;
@@ -83,10 +84,11 @@ final class TrainingWorker implements StepLoop.Pause {
                 Clock.at(assignment.stepsDone()),
                 instruments,
                 Optional.empty());
-        try (var model = new ModelRunner(assignment.model(), assignment.loads(), group.settings(), group.start());
+        try (SavedModel kept = assignment.openKept().orElse(null);
+                var model = new ModelRunner(assignment.model(), assignment.loads(), group.settings(), group.start());
                 var _ = meters.watch(model.shards())) {
             member.planned(model.shards().planHash());
-            new TrainingWorker(assignment, input, model, member, trial).work();
+            new TrainingWorker(assignment, input, model, member, trial).work(Optional.ofNullable(kept));
         }
     }
 
@@ -105,17 +107,19 @@ final class TrainingWorker implements StepLoop.Pause {
     @Override
     public void take(InputOrder.Cursor next) {
         settle();
-        save(next, false, effort());
+        save(next, false);
         timed.training();
     }
 
-    private void work() {
+    private void work(Optional<SavedModel> kept) {
         if (input instanceof RunDatasets datasets
                 && trial.filter(TrialObserver::filesAreChecked).isEmpty()) {
             model.check(datasets.validation());
             model.check(datasets.test());
         }
-        assignment.loadInto(model.weights());
+        kept.ifPresentOrElse(
+                saved -> model.weights().readInPlace(saved, testExamples()),
+                () -> assignment.loadInto(model.weights()));
         member.ask(new TrainingReport.Loaded());
         timer = newTimer();
         Optional<InputOrder.Cursor> end =
@@ -124,13 +128,13 @@ final class TrainingWorker implements StepLoop.Pause {
             return;
         }
         if (assignment.task() != Assignment.Task.EVALUATE) {
-            // The counters are those of training.
-            TrainingReport.Effort effort = effort();
+            // The rows are written behind the calibration, and read back behind the test.
+            save(end.get(), true);
             if (input instanceof RunDatasets datasets) {
                 calibrate(datasets);
                 datasets.requireUnchanged();
             }
-            save(end.get(), true, effort);
+            endSave();
         }
         // As a saved model is opened, so that eval gives the same bits.
         model.weights().shiftOutputs(offsets);
@@ -156,7 +160,7 @@ final class TrainingWorker implements StepLoop.Pause {
                     return Optional.of(reader.cursor());
                 }
                 if (judgesCheckpoints && !isUnjudged) {
-                    save(reader.cursor(), false, effort());
+                    save(reader.cursor(), false);
                     endSave();
                 }
                 Verdict verdict = judge(RunDatasets::validationRows);
@@ -164,7 +168,7 @@ final class TrainingWorker implements StepLoop.Pause {
                     return verdict instanceof TrainingVerdict.Keep ? Optional.of(reader.cursor()) : Optional.empty();
                 }
                 if (go.checkpoint() && !judgesCheckpoints) {
-                    save(reader.cursor(), false, effort());
+                    save(reader.cursor(), false);
                 }
             }
         }
@@ -194,14 +198,14 @@ final class TrainingWorker implements StepLoop.Pause {
         reports.settle();
     }
 
-    /** A checkpoint is left to be written behind the steps that follow. */
-    private void save(InputOrder.Cursor next, boolean finished, TrainingReport.Effort effort) {
+    /** It is left to be written behind the steps that follow. */
+    private void save(InputOrder.Cursor next, boolean finished) {
         endSave();
-        var start = new TrainingReport.Saving(next, effort);
+        var start = new TrainingReport.Saving(next, effort());
         boolean stops = member.ask(start) instanceof TrainingVerdict.AwaitSave;
         unreported = Optional.of(new Unreported(
                 model.weights().save(member.segments(), assignment.progress().run(), timer.steps()), start, finished));
-        if (finished || stops) {
+        if (stops && !finished) {
             endSave();
         }
     }
@@ -246,6 +250,12 @@ final class TrainingWorker implements StepLoop.Pause {
             }
         });
         return member.sideChannel().put(metrics, Evaluation::writeIn);
+    }
+
+    private long testExamples() {
+        return input instanceof RunDatasets datasets
+                ? datasets.testRows(assignment.progress()).estimatedCount()
+                : 0;
     }
 
     private Targets targets() {
