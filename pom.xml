@@ -43,7 +43,7 @@
     <kafka.version>4.4.0</kafka.version>
     <micrometer.version>1.18.0</micrometer.version>
     <slf4j.version>2.0.17</slf4j.version>
-    <test.jvm>"@${maven.multiModuleProjectDirectory}/jvm.options" -Xmx1g -XX:+UseSerialGC ${test.jit}</test.jvm>
+    <test.jvm>"@${maven.multiModuleProjectDirectory}/jvm.options" -Xms512m -Xmx1g -XX:+UseSerialGC -XX:MetaspaceSize=128m ${test.jit}</test.jvm>
     <test.jit/>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
   </properties>
@@ -177,6 +177,8 @@
             <!-- Keeps the tests, and the processes that they start, out of the home folder. -->
             <SPARROW_SECRET_FILE>${project.build.directory}/cluster-secret</SPARROW_SECRET_FILE>
             <SPARROW_SPEEDS_FILE>${project.build.directory}/speeds.json</SPARROW_SPEEDS_FILE>
+            <!-- Otherwise glibc reuses the tables of one test for the next, and has to clear all of them. -->
+            <MALLOC_MMAP_THRESHOLD_>2097152</MALLOC_MMAP_THRESHOLD_>
           </environmentVariables>
           <excludedEnvironmentVariables>SPARROW_SECRET</excludedEnvironmentVariables>
           <systemPropertyVariables>

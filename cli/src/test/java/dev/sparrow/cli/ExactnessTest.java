@@ -32,7 +32,7 @@ class ExactnessTest {
     @ParameterizedTest
     @ValueSource(strings = {"sgd", "adagrad", "rowwise-adagrad", "adam"})
     void threadsAndPrefetchDepthChangeNoBit(String optimizer) {
-        Path log = Sparrow.generate(folder, 3000);
+        Path log = Sparrow.generate(folder, 1500);
         String kind = "tables.default.optimizer=" + optimizer;
         String digest = train(log, kind, "train.threads=2");
         assertThat(List.of(

@@ -82,7 +82,7 @@ class ClusterTest {
     @ParameterizedTest
     @EnumSource
     void eachStockNetworkTrainsOnThreeNodesAsInOneProcess(StockNetwork network) {
-        String[] settings = {"devices=3", "train.checkpoint-every=0"};
+        String[] settings = {"devices=3", "train.checkpoint-every=0", "train.epochs=2"};
         TrainingResult onNodes = fleet.on(network.noisy(settings), 3).train(out.resolve("nodes"));
         TrainingResult alone = network.noisy(settings).train(out.resolve("alone"));
         ClusterRuns.assertSame(onNodes, alone);
@@ -121,7 +121,7 @@ class ClusterTest {
         String[] settings = {
             "train.epochs=auto",
             "data.negative-sample-rate=0.5",
-            "train.batch-size=200",
+            "train.batch-size=100",
             "train.checkpoint-every=0",
             "tables.default.learning-rate=0.3"
         };
@@ -146,7 +146,7 @@ class ClusterTest {
     @Test
     void aBadRowThatOneNodeMeetsEndsTheRunWithItsLine(@TempDir Path other) throws IOException {
         List<String> lines = new ArrayList<>(Files.readAllLines(log));
-        lines.set(3000, lines.get(3000).replaceFirst(",[^,]*", ",many"));
+        lines.set(1200, lines.get(1200).replaceFirst(",[^,]*", ",many"));
         Path bad = Files.write(other.resolve("bad.csv"), lines);
 
         // With no search for copies, a node is the first to read the test file.
@@ -162,7 +162,7 @@ class ClusterTest {
                         "--seed-nodes",
                         fleet.seeds(),
                         Sparrow.set("data.duplicates=keep"))
-                .refusedWith("On the node at", "line 3001", "\"many\"");
+                .refusedWith("On the node at", "line 1201", "\"many\"");
     }
 
     @Test
@@ -235,7 +235,7 @@ class ClusterTest {
         Watched odd = fleet.start(
                 "--seed-nodes",
                 fleet.seeds(),
-                Sparrow.set("tables.default.dim=4", "train.threads=1", "train.batch-size=50"));
+                Sparrow.set("tables.default.dim=4", "train.threads=1", "train.batch-size=20"));
         odd.await(Fleet.JOINED);
         String reason = "because tables.default.dim is 4 on the node, but 8 in the run.";
 

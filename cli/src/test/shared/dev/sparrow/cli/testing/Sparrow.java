@@ -26,7 +26,14 @@ public final class Sparrow {
 
     public static final List<String> ONE_EPOCH = set("train.epochs=1");
 
-    static final String[] LIGHT = {"-Xmx256m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1"};
+    static final String[] LIGHT = {
+        "-Xms256m",
+        "-Xmx256m",
+        "-XX:MetaspaceSize=128m",
+        "-XX:+UseSerialGC",
+        "-XX:-UsePerfData",
+        "-XX:TieredStopAtLevel=1"
+    };
 
     public record Outcome(int status, String out, String err) {
         public Outcome succeeded() {

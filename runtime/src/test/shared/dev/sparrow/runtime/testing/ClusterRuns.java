@@ -19,14 +19,14 @@ import java.util.regex.Pattern;
 
 /** One small model for all tests of a cluster. It has every sharding, a collision-free table, and one on SSD. */
 public final class ClusterRuns {
-    public static final int ROWS = 4000;
+    public static final int ROWS = 1600;
     public static final int CHECKPOINT_EVERY = 10;
     public static final List<String> SETTINGS = List.of(
             "data.label=label",
             GeneratedLog.FEW_NUMBERS,
             "data.features.C2.pooling=mean",
             "model={ bottom = [8], top = [8] }",
-            "train={ batch-size = 50, epochs = 1, shuffle-window = 1500, checkpoint-every = " + CHECKPOINT_EVERY + " }",
+            "train={ batch-size = 20, epochs = 1, shuffle-window = 600, checkpoint-every = " + CHECKPOINT_EVERY + " }",
             "tables.default={ dim = 8, optimizer = adagrad }",
             "tables.C1={ sharding = row-wise, ids = zch, rows = 120, buckets = 6 }",
             "tables.C2={ sharding = row-wise, storage = ssd, cache-rows = 32 }",

@@ -6,10 +6,10 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.stream.IntStream;
 
 /**
  * AUC and log loss of any number of weighted examples, in 16 MiB. Logits are counted in bins, 0.00002 wide around zero and
@@ -38,6 +38,10 @@ public final class BinaryMetrics implements LabelMetrics {
     private final int bins;
     private final double[] positivesByBin;
     private final double[] negativesByBin;
+
+    /** A small log uses few of the bins, and is judged many times. */
+    private final BitSet used = new BitSet();
+
     private double positives;
     private double negatives;
     private double positiveSquares;
@@ -77,6 +81,7 @@ public final class BinaryMetrics implements LabelMetrics {
     public void add(float logit, boolean positive, double weight) {
         int bin = binOf(logit);
         (positive ? positivesByBin : negativesByBin)[bin] += weight;
+        used.set(bin);
         positives += positive ? weight : 0;
         negatives += positive ? 0 : weight;
         positiveSquares += positive ? weight * weight : 0;
@@ -206,7 +211,7 @@ public final class BinaryMetrics implements LabelMetrics {
         }
         double orderedPairs = 0;
         double negativesBelow = 0;
-        for (int bin = 0; bin < bins; bin++) {
+        for (int bin : usedBins()) {
             orderedPairs += positivesByBin[bin] * (negativesBelow + negativesByBin[bin] / 2);
             negativesBelow += negativesByBin[bin];
         }
@@ -229,12 +234,12 @@ public final class BinaryMetrics implements LabelMetrics {
     /** What to add to every logit for the mean score to be the mean label. 0 unless both classes are there. */
     @Override
     public double offsetToCalibrate() {
-        int[] used = usedBins();
+        int[] filled = usedBins();
         double low = -SPREAD;
         double high = SPREAD;
         while (high - low > 1e-4) {
             double middle = (low + high) / 2;
-            double scores = Arrays.stream(used)
+            double scores = Arrays.stream(filled)
                     .mapToDouble(bin ->
                             (positivesByBin[bin] + negativesByBin[bin]) * probability((float) (logitOf(bin) + middle)))
                     .sum();
@@ -252,11 +257,8 @@ public final class BinaryMetrics implements LabelMetrics {
         double size = 0;
         double positive = 0;
         double scores = 0;
-        for (int bin = 0; bin < bins; bin++) {
+        for (int bin : usedBins()) {
             double count = positivesByBin[bin] + negativesByBin[bin];
-            if (count == 0) {
-                continue;
-            }
             scores += count * probability((float) logitOf(bin));
             positive += positivesByBin[bin];
             size += count;
@@ -280,12 +282,10 @@ public final class BinaryMetrics implements LabelMetrics {
         output.writeDouble(negativeSquares);
         output.writeDouble(totalScore);
         output.writeDouble(totalLoss);
-        for (int bin = 0; bin < bins; bin++) {
-            if (positivesByBin[bin] + negativesByBin[bin] > 0) {
-                output.writeInt(bin);
-                output.writeDouble(positivesByBin[bin]);
-                output.writeDouble(negativesByBin[bin]);
-            }
+        for (int bin : usedBins()) {
+            output.writeInt(bin);
+            output.writeDouble(positivesByBin[bin]);
+            output.writeDouble(negativesByBin[bin]);
         }
         output.writeInt(bins);
     }
@@ -303,6 +303,7 @@ public final class BinaryMetrics implements LabelMetrics {
             double negative = factor * input.readDouble();
             positivesByBin[bin] += positive;
             negativesByBin[bin] += negative;
+            used.set(bin);
             positives += positive;
             negatives += negative;
         }
@@ -318,7 +319,7 @@ public final class BinaryMetrics implements LabelMetrics {
     }
 
     private int[] usedBins() {
-        return IntStream.range(0, bins)
+        return used.stream()
                 .filter(bin -> positivesByBin[bin] + negativesByBin[bin] > 0)
                 .toArray();
     }
