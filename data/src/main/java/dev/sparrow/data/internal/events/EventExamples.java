@@ -10,6 +10,7 @@ import dev.sparrow.model.internal.encoding.EncodedRows;
 import dev.sparrow.model.internal.events.Events;
 import dev.sparrow.model.internal.events.TowerInputs;
 import dev.sparrow.model.internal.schema.Retrieval;
+import java.util.Arrays;
 
 /**
  * The examples of two towers: an event's item, the history before it, and some random items. Each is a function of the seed, the epoch
@@ -59,15 +60,24 @@ public final class EventExamples implements ExampleBlocks {
         var order = new Permutation(count, Hashes.at(key, -1));
         var others = new Permutation(events.trainingExamples(), Hashes.at(key, -2));
         long[] keys = new long[retrieval.longestHistory()];
-        rows.clear();
-        for (long place = block * Dataset.BLOCK_ROWS, end = place + rowsIn(block, slices); place < end; place++) {
-            long example = train.shuffle() ? order.at(place) : place;
+        long first = block * Dataset.BLOCK_ROWS;
+        int[] positions = new int[rowsIn(block, slices)];
+        for (int at = 0; at < positions.length; at++) {
+            long example = train.shuffle() ? order.at(first + at) : first + at;
             if (isLastPass) {
                 example = example < events.heldOut()
                         ? events.trainingExamples() + example
                         : others.at(example - events.heldOut());
             }
-            add(events.positionOf((int) example), Hashes.at(key, place), keys, rows);
+            positions[at] = (int) example;
+        }
+        // Each in a loop of its own, so that the cache misses of the examples overlap.
+        Arrays.setAll(positions, at -> events.positionOf(positions[at]));
+        int[] items = new int[positions.length];
+        Arrays.setAll(items, at -> events.itemAt(positions[at]));
+        rows.clear();
+        for (int at = 0; at < positions.length; at++) {
+            add(positions[at], items[at], Hashes.at(key, first + at), keys, rows);
         }
     }
 
@@ -76,13 +86,13 @@ public final class EventExamples implements ExampleBlocks {
         return "the events";
     }
 
-    private void add(int position, long key, long[] keys, EncodedRows rows) {
+    private void add(int position, int target, long key, long[] keys, EncodedRows rows) {
         int length = 0;
         for (int item; length < keys.length && (item = events.itemAt(position - 1 - length)) != Events.BOUNDARY; ) {
             keys[length++] = events.key(item);
         }
         inputs.addHistory(rows, keys, length);
-        addCandidate(events.itemAt(position), Hashes.at(key, -1), rows);
+        addCandidate(target, Hashes.at(key, -1), rows);
         for (int negative = 0; negative < retrieval.negatives(); negative++) {
             addCandidate((int) Hashes.below(Hashes.at(key, negative), seenItems), Hashes.at(key, -2 - negative), rows);
         }

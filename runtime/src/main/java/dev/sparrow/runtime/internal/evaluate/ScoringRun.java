@@ -242,25 +242,32 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Tra
                     .over(Recipe.budgetsOf(Names.withTablesSpeltAs(tables, manifest.settings()))
                             .withoutPath("train.max-ids-per-batch"))
                     .settings();
-            var start = new LocalShards.Start(
-                    Schedule.CONSTANT,
-                    0,
-                    StoreFolders.forScoring(settings.store(), manifest.settings(), model),
-                    Instruments.NONE);
-            try (var dataset = openDataset(manifest.model(), settings.data(), withLabel);
-                    var live = new ModelRunner(
-                            manifest.model().withoutState(),
-                            BatchRoom.scoringLoads(manifest.model(), settings.train()),
-                            settings,
-                            start)) {
-                SavedRows rows = live.weights().readInPlace(saved, dataset.usedRows());
-                return use.apply(new Pass(
-                        dataset,
-                        manifest.model(),
-                        rows::hasRowFor,
-                        (encoder, scores) ->
-                                live.score(encoder, BatchRoom.forScoring(manifest.model(), settings.train()), scores)));
+            try (var dataset = openDataset(manifest.model(), settings.data(), withLabel)) {
+                if (!ExportCopy.paysFor(manifest, dataset.usedRows(), settings)) {
+                    return onDevices(saved, dataset, settings, use);
+                }
+                try (var export = ExportFile.copyOf(saved, model)) {
+                    return use.apply(passOver(dataset, export));
+                }
             }
+        }
+    }
+
+    private <R> R onDevices(SavedModel saved, Dataset dataset, Settings settings, Function<Pass, R> use) {
+        ModelSpec spec = saved.manifest().model();
+        var start = new LocalShards.Start(
+                Schedule.CONSTANT,
+                0,
+                StoreFolders.forScoring(settings.store(), saved.manifest().settings(), model),
+                Instruments.NONE);
+        try (var live =
+                new ModelRunner(spec.withoutState(), BatchRoom.scoringLoads(spec, settings.train()), settings, start)) {
+            SavedRows rows = live.weights().readInPlace(saved, dataset.usedRows());
+            return use.apply(new Pass(
+                    dataset,
+                    spec,
+                    rows::hasRowFor,
+                    (encoder, scores) -> live.score(encoder, BatchRoom.forScoring(spec, settings.train()), scores)));
         }
     }
 
@@ -268,9 +275,12 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Tra
         DataSettings data = overrides.settings().data();
         try (var export = Exports.openModel(model);
                 var dataset = openDataset(export.model(), data, withLabel)) {
-            return use.apply(
-                    new Pass(dataset, export.model(), export::hasRowFor, new ExportPass(export, threads())::run));
+            return use.apply(passOver(dataset, export));
         }
+    }
+
+    private Pass passOver(Dataset dataset, ExportFile export) {
+        return new Pass(dataset, export.model(), export::hasRowFor, new ExportPass(export, threads())::run);
     }
 
     /** How these files are written is not taken over from training, whose files were others. */
