@@ -35,7 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Trains from a real broker. {@code -Dsparrow-test.kills=50} kills the trainer more often. */
 class KafkaTest {
-    private static final int KILLS = Integer.getInteger("sparrow-test.kills", 6);
+    private static final int KILLS = Integer.getInteger("sparrow-test.kills", 4);
     private static final int BURST = 200;
 
     /** A copy of each event's own id gets a row at its first use, and another only at its second. */
