@@ -21,7 +21,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The columns of a JSON file, and the shapes of their values. Where broken lines are skipped, a few odd rows do not decide a column. */
 final class JsonColumns {
@@ -46,6 +48,12 @@ final class JsonColumns {
         Shapes(String column, String key) {
             object = column.substring(
                     0, Math.max(0, column.length() - key.strip().length() - 1));
+        }
+
+        /** That object, and those around it. */
+        Stream<String> objects() {
+            return Stream.iterate(
+                    object, name -> !name.isEmpty(), name -> name.substring(0, Math.max(0, name.lastIndexOf('.'))));
         }
     }
 
@@ -96,6 +104,7 @@ final class JsonColumns {
         Header all = columns.header(options.keysMayLack());
         Set<String> dropped = new HashSet<>(named(this::isInSlip));
         dropped.removeIf(options::names);
+        dropped.addAll(nullOrObjects());
         List<String> rare = named(own -> forgives && own.values * ROWS_PER_RARE_KEY <= rows);
         if (rare.size() > MOST_RARE_KEYS) {
             note.accept(Wording.count(rare.size()) + " keys that hardly any row has are left out, such as "
@@ -114,13 +123,15 @@ final class JsonColumns {
 
     /** Whether it is a field of objects that a few rows have in the place of a number. */
     private boolean isInSlip(Shapes own) {
-        for (String name = own.object; !name.isEmpty(); name = name.substring(0, Math.max(0, name.lastIndexOf('.')))) {
-            Shapes outer = shapes.get(name);
-            if (outer != null && outer.hasNumber && own.values * ROWS_PER_SLIP <= outer.values) {
-                return true;
-            }
-        }
-        return false;
+        return own.objects()
+                .map(shapes::get)
+                .anyMatch(outer -> outer != null && outer.hasNumber && own.values * ROWS_PER_SLIP <= outer.values);
+    }
+
+    /** The keys that hold only objects and nulls. As columns, they would pass for those of a model and be missing in every row. */
+    private List<String> nullOrObjects() {
+        Set<String> objects = shapes.values().stream().flatMap(Shapes::objects).collect(Collectors.toSet());
+        return named(own -> own.values == 0).stream().filter(objects::contains).toList();
     }
 
     private boolean isNested(Shapes own) {

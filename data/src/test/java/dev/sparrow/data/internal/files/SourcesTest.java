@@ -219,6 +219,18 @@ class SourcesTest {
     }
 
     @Test
+    void aKeyThatHoldsOnlyObjectsAndNullsIsNoColumn() throws IOException {
+        assertThat(Datasets.cells(write("""
+                        {"price": null, "a": null, "flat": null, "flat.b": 1}
+                        {"price": {"double": 2}, "a": {"b": {"c": 3}}}
+                        """)))
+                .containsExactly(
+                        List.of("flat", "flat.b", "price.double", "a.b.c"),
+                        List.of("", "1", "", ""),
+                        List.of("", "", "2", "3"));
+    }
+
+    @Test
     void aFaultInJsonIsToldInWholeBracketsAndWithoutTheLibrarysNames() throws IOException {
         for (String value : List.of(
                 "[".repeat(99),
