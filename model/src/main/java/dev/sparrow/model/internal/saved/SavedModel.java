@@ -26,6 +26,7 @@ public final class SavedModel implements AutoCloseable {
     private final Optional<Buffer> events;
     private long rowBytes;
     private boolean givesWaitingIds;
+    private boolean hasOffsets;
 
     /** {@code file} is where the manifest is, or is about to be. */
     SavedModel(Path folder, Path file, Manifest manifest) {
@@ -118,7 +119,8 @@ public final class SavedModel implements AutoCloseable {
 
     /** The same model, with its rows still to read. */
     public SavedModel again() {
-        return new SavedModel(file.resolveSibling(""), file, manifest);
+        var same = new SavedModel(file.resolveSibling(""), file, manifest);
+        return hasOffsets ? same.withOffsets() : same;
     }
 
     /** For each table, the rows that {@link #nextRows} gives in all. It reads the files once more. */
@@ -190,6 +192,7 @@ public final class SavedModel implements AutoCloseable {
 
     private SavedModel withOffsets() {
         shiftOutputs(manifest.model().schema().targets().offsets());
+        hasOffsets = true;
         return this;
     }
 

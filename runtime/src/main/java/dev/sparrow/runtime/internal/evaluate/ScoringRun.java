@@ -243,10 +243,11 @@ public record ScoringRun(Path model, List<Path> inputs, Overrides overrides, Tra
                             .withoutPath("train.max-ids-per-batch"))
                     .settings();
             try (var dataset = openDataset(manifest.model(), settings.data(), withLabel)) {
-                if (!ExportCopy.paysFor(manifest, dataset.usedRows(), settings)) {
+                Optional<ExportFile> copy = ExportCopy.of(saved, model, dataset.usedRows(), settings);
+                if (copy.isEmpty()) {
                     return onDevices(saved, dataset, settings, use);
                 }
-                try (var export = ExportFile.copyOf(saved, model)) {
+                try (var export = copy.get()) {
                     return use.apply(passOver(dataset, export));
                 }
             }

@@ -3,8 +3,9 @@ package dev.sparrow.runtime.internal.evaluate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sparrow.config.internal.Overrides;
-import dev.sparrow.model.internal.saved.Manifest;
-import dev.sparrow.model.internal.saved.ModelFiles;
+import dev.sparrow.config.internal.file.FileIo;
+import dev.sparrow.model.internal.export.ExportFile;
+import dev.sparrow.model.internal.saved.SavedModel;
 import dev.sparrow.runtime.Trainer;
 import dev.sparrow.runtime.TrainingListener;
 import dev.sparrow.runtime.testing.GeneratedLog;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,19 +41,31 @@ class ExportCopyTest {
         List<String> lines = Files.readAllLines(log);
         List<String> repeated = new ArrayList<>(lines.subList(0, 1));
         Collections.nCopies(COPIES, lines.subList(1, lines.size())).forEach(repeated::addAll);
-        Manifest saved = Manifest.read(new ModelFiles(model).finished());
 
-        assertThat(ExportCopy.paysFor(saved, ROWS, Overrides.NONE.settings())).isFalse();
-        assertThat(ExportCopy.paysFor(saved, ROWS * COPIES, Overrides.NONE.settings()))
-                .isTrue();
-        assertThat(ExportCopy.paysFor(
-                        saved,
-                        ROWS * COPIES,
-                        Overrides.NONE.with("device.memory", "1K").settings()))
-                .isFalse();
         assertThat(scores(model, Files.write(folder.resolve("large.csv"), repeated)))
                 .hasSize(ROWS * COPIES)
                 .endsWith(scores(model, log).toArray(Double[]::new));
+
+        try (var saved = SavedModel.open(model)) {
+            assertThat(isCopied(saved, ROWS * COPIES, Overrides.NONE)).isTrue();
+            assertThat(isCopied(saved, ROWS, Overrides.NONE)).isFalse();
+            assertThat(isCopied(saved, ROWS * COPIES, Overrides.NONE.with("device.memory", "1K")))
+                    .isFalse();
+            assertThat(isCopied(saved, ROWS * COPIES, Overrides.NONE.with("devices", "2")))
+                    .isFalse();
+
+            FileIo.deleteTree(model);
+            assertThat(isCopied(saved, ROWS * COPIES, Overrides.NONE))
+                    .as("a copy that fails")
+                    .isFalse();
+            assertThat(saved.nextRows()).isTrue();
+        }
+    }
+
+    private boolean isCopied(SavedModel saved, long rows, Overrides overrides) {
+        Optional<ExportFile> copy = ExportCopy.of(saved, folder, rows, overrides.settings());
+        copy.ifPresent(ExportFile::close);
+        return copy.isPresent();
     }
 
     private static List<Double> scores(Path model, Path log) {
