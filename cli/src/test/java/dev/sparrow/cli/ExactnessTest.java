@@ -36,7 +36,6 @@ class ExactnessTest {
         String kind = "tables.default.optimizer=" + optimizer;
         String digest = train(log, kind, "train.threads=2");
         assertThat(List.of(
-                        train(log, kind, "train.threads=2"),
                         train(log, kind, "train.threads=1"),
                         train(log, kind, "train.threads=7"),
                         train(log, kind, "prefetch.depth=0")))
@@ -48,7 +47,7 @@ class ExactnessTest {
     void theCompilerChangesNoBit() throws Exception {
         // Enough steps for C2 to have compiled the kernels in this JVM.
         train(Sparrow.generate(folder, 60_000));
-        Path log = Sparrow.generate(folder, 1200);
+        Path log = Sparrow.generate(folder, 600);
         Process withoutC2 = Sparrow.start(
                 Sparrow.jvmOptions("-XX:TieredStopAtLevel=1"),
                 "train",

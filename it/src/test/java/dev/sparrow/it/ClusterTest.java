@@ -14,6 +14,7 @@ import dev.sparrow.runtime.TrainingResult;
 import dev.sparrow.runtime.testing.ClusterRuns;
 import dev.sparrow.runtime.testing.JsonObject;
 import dev.sparrow.runtime.testing.ShopEvents;
+import dev.sparrow.runtime.testing.SourceRuns;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -32,6 +33,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -92,9 +94,9 @@ class ClusterTest {
     @Test
     void twoTowersTrainOnThreeNodesAsInOneProcess() {
         ShopEvents shop = ShopEvents.in(out);
-        TrainingResult onNodes =
-                fleet.on(shop.trainer("devices=3", "train.epochs=2"), 3).train(out.resolve("nodes"));
-        TrainingResult alone = shop.trainer("devices=3", "train.epochs=2").train(out.resolve("alone"));
+        String[] settings = {"devices=3", "train.epochs=2", "tables.default.dim=4"};
+        TrainingResult onNodes = fleet.on(shop.trainer(settings), 3).train(out.resolve("nodes"));
+        TrainingResult alone = shop.trainer(settings).train(out.resolve("alone"));
 
         assertThat(onNodes.weightsDigest()).isEqualTo(alone.weightsDigest());
         assertThat(onNodes.ranking()).isPresent().isEqualTo(alone.ranking());
@@ -141,6 +143,25 @@ class ClusterTest {
                 .isInstanceOf(CancellationException.class)
                 .hasMessageContaining("with a checkpoint");
         ClusterRuns.assertSame(ClusterRuns.trainer(log, "devices=2").resume().train(out), ClusterRuns.alone(log, 2));
+    }
+
+    @Test
+    void nodesReadEveryKindOfSourceInOneRunAndResumeIt() throws IOException {
+        Path log = SourceRuns.parts(out, "mixed", "zstd.parquet", "stream.arrow", "log.csv", "delta.parquet");
+        Path more = Files.createDirectory(log.resolve("day=d9"));
+        Files.writeString(more.resolve("a.vw"), "1 |city Bonn |tags a b\n0 |city Ulm\n".repeat(150));
+        String header =
+                Files.readAllLines(SourceRuns.FORMATS.resolve("log.csv")).getFirst();
+        String nulls = header.substring("y".length()).replaceAll(",(\\w+)", ", \"$1\": null");
+        try (var packed = new GZIPOutputStream(Files.newOutputStream(more.resolve("b.json.gz")))) {
+            packed.write(("{\"y\": 1" + nulls + "}\n").repeat(300).getBytes(StandardCharsets.UTF_8));
+        }
+
+        assertThat(SourceRuns.stopAndResume(out, () -> fleet.on(SourceRuns.trainer(log), 2)))
+                .isEqualTo(SourceRuns.trainer(log)
+                        .set("devices", "2")
+                        .train(out.resolve("whole"))
+                        .weightsDigest());
     }
 
     @Test

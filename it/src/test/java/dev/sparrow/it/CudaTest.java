@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import jcuda.JCudaVersion;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The command line on CUDA devices, through JCuda and the stand-in driver. Each run has a JVM of its own. */
+/** The command line on CUDA devices, through JCuda and the stand-in driver. A run that changes the environment has a JVM of its own. */
 class CudaTest {
     private static final Path STAND_IN = Sparrow.ROOT.resolve("gpu/target/stand-in");
     private static final int CANNOT_BUILD = 77;
@@ -35,10 +36,14 @@ class CudaTest {
         "tables.default.storage=ssd", "tables.default.cache-rows=8", "prefetch.depth=2"
     };
 
+    private static final Map<String, String> USUAL = Map.of("LD_LIBRARY_PATH", STAND_IN.toString());
+
+    private static CommandJvm usual;
+
     @TempDir
     Path folder;
 
-    private final Map<String, String> environment = new HashMap<>(Map.of("LD_LIBRARY_PATH", STAND_IN.toString()));
+    private final Map<String, String> environment = new HashMap<>(USUAL);
 
     @BeforeAll
     static void buildStandIn() throws IOException, InterruptedException {
@@ -47,6 +52,14 @@ class CudaTest {
                 .start());
         assumeTrue(build.status() != CANNOT_BUILD, build.err());
         build.succeeded();
+        usual = new CommandJvm(USUAL);
+    }
+
+    @AfterAll
+    static void stop() {
+        if (usual != null) {
+            usual.close();
+        }
     }
 
     @Test
@@ -299,7 +312,7 @@ class CudaTest {
     }
 
     private Sparrow.Outcome run(Object... arguments) throws Exception {
-        return runMain(Main.class, arguments);
+        return environment.equals(USUAL) ? usual.run(arguments) : runMain(Main.class, arguments);
     }
 
     private Sparrow.Outcome runMain(Class<?> program, Object... arguments) throws Exception {

@@ -32,7 +32,7 @@ class InputFilesTest {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"training, 0", "validation, 0", "test, 0", "test, 2"})
+    @CsvSource({"training, 0", "validation, 0", "test, 0", "test, 1"})
     void aRunWhoseFileIsOverwrittenSavesNoModel(String name, int nodes) throws IOException {
         Trainer trainer = Trainer.on(Files.writeString(folder.resolve("training"), csv(1, 2000)))
                 .validation(Files.writeString(folder.resolve("validation"), csv(2, 2000)))

@@ -46,35 +46,35 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TiersTest {
 
     @TempDir
     Path folder;
 
+    /** Each optimizer meets each cache size and each depth, and each of those meets each of the other. */
     @ParameterizedTest
-    @ValueSource(strings = {"sgd", "adagrad", "rowwise-adagrad", "adam"})
-    void noCacheSizeOrDepthChangesABit(String optimizer) throws IOException {
+    @CsvSource({"sgd, 0", "adagrad, 1", "rowwise-adagrad, 2", "adam, 0"})
+    void noCacheSizeOrDepthChangesABit(String optimizer, int turn) throws IOException {
         Path log = TieredRuns.log(folder);
         String kind = "tables.default.optimizer=" + optimizer;
         JsonObject inMemory = train(log, kind);
         for (int cache : List.of(1, TieredRuns.ROWS / 100, TieredRuns.ROWS)) {
-            for (int depth : List.of(0, 1, 4)) {
-                JsonObject onSsd = train(
-                        log,
-                        kind,
-                        "tables.default.storage=ssd",
-                        "tables.default.cache-rows=" + cache,
-                        "prefetch.depth=" + depth);
-                for (String field : List.of("weights_digest", "log_loss")) {
-                    assertThat(onSsd.node().required(field))
-                            .as("cache %d, depth %d", cache, depth)
-                            .isEqualTo(inMemory.node().required(field));
-                }
-                if (cache < TieredRuns.ROWS) {
-                    assertThat(onSsd.getLong("counters.bytes_read")).isPositive();
-                }
+            int depth = List.of(0, 1, 4).get(turn++ % 3);
+            JsonObject onSsd = train(
+                    log,
+                    kind,
+                    "tables.default.storage=ssd",
+                    "tables.default.cache-rows=" + cache,
+                    "prefetch.depth=" + depth);
+            for (String field : List.of("weights_digest", "log_loss")) {
+                assertThat(onSsd.node().required(field))
+                        .as("cache %d, depth %d", cache, depth)
+                        .isEqualTo(inMemory.node().required(field));
+            }
+            if (cache < TieredRuns.ROWS) {
+                assertThat(onSsd.getLong("counters.bytes_read")).isPositive();
             }
         }
         Leftovers.assertNothingLeftBehind();

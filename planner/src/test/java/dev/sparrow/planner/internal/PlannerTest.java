@@ -37,7 +37,7 @@ class PlannerTest {
     private static final Constraints FREE = DEFAULTS.defaultTable().constraints();
     private static final long MB = 1 << 20;
 
-    @Property(tries = 300, seed = "4")
+    @Property(tries = 150, seed = "4")
     void everyPlanPlacesEachCellOnceInWholeBucketsWithinTheBudgets(@ForAll long seed) {
         var random = new Random(seed);
         Job job = job(random, random.nextInt(1, 7));

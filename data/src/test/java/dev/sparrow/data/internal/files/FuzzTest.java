@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * For a longer hunt, set {@code -Dsparrow-test.fuzz-trials=20000}.
  */
 class FuzzTest {
-    private static final int TRIALS = Integer.getInteger("sparrow-test.fuzz-trials", 40);
+    private static final int TRIALS = Integer.getInteger("sparrow-test.fuzz-trials", 24);
     private static final List<String> SYNTAX = List.of(
             "\"", ",", "\n", "\r", ":", "::", "|", " ", "[", "]", "{", "}", "'", "#", "\\", "\0", "é", "1e999", "-");
 

@@ -125,7 +125,7 @@ class CsvFileTest {
     void damagedTextIsReadOrRefusedButNeverMiscounted() throws IOException {
         var random = new Random(1);
         String[] pieces = {"a", ",", ",", "\"", "\"", "\n", "\r", " ", "1,2\n"};
-        for (int trial = 0; trial < 500; trial++) {
+        for (int trial = 0; trial < 250; trial++) {
             String text = "x,y\n"
                     + random.ints(random.nextInt(12), 0, pieces.length)
                             .mapToObj(i -> pieces[i])

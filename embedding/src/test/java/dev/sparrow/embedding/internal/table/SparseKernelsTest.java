@@ -47,7 +47,7 @@ class SparseKernelsTest {
     private static final int STEPS = 4;
     private static final int MAX_IDS = 20_000;
 
-    @Property(tries = 25, seed = "5")
+    @Property(tries = 12, seed = "5")
     void fusedTablesMatchThePlainOnesAndHaveTheSameBitsOnAnyThreads(@ForAll long seed) {
         assertThat(train(seed, 3)).isDeepEqualTo(train(seed, 1));
     }

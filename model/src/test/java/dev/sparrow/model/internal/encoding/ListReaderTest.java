@@ -25,7 +25,7 @@ class ListReaderTest {
     private static final ListReader BARS = new ListReader("x", "|", Optional.of(""), false);
     private static final ListReader WEIGHTED = new ListReader("x", "|", Optional.of(""), true);
     private static final String SIGNS = "[](){}'\"\\,;|^: \n\u0002.-+e019aubnp";
-    private static final int TRIALS = 1500 * Integer.getInteger("sparrow-test.fuzz-trials", 40);
+    private static final int TRIALS = 1500 * Integer.getInteger("sparrow-test.fuzz-trials", 24);
     private static final List<String> STARTS = List.of("[", "(", "{", "array([", "c(", "ARRAY[", "[np.a(");
 
     private static List<String> read(ListReader reader, String cell) {

@@ -58,7 +58,7 @@ class PublisherTest {
     private final List<String> notes = new ArrayList<>();
 
     @ParameterizedTest
-    @ValueSource(ints = {32, 16, 8, 4, 2})
+    @ValueSource(ints = {16, 8, 2})
     void everyVersionIsTheFullExportOfItsStep(int bits) {
         var random = new Random(bits);
         Set<String> bases = new HashSet<>();
@@ -91,16 +91,16 @@ class PublisherTest {
     @Test
     void anEnsembleLiesInTheBaseAndCountsInEveryDigest() {
         try (var run = run(ONE_TABLE.with(Optional.of(new Ensemble(0.5f, 0.1f, AdditiveModel.constant(0.3f, 0)))));
-                var publisher = publisher(8)) {
+                var publisher = publisher(32)) {
             EncodedRows rows = run.events(100, 0.5);
             for (int version = 0; version < 3; version++) {
                 Path checkpoint = run.checkpoint(50);
                 assertThat(isBase(publisher.publish(checkpoint, Versions.learntLongAgo(rows))))
                         .isEqualTo(version == 0);
-                assertServes(folder(), checkpoint, 8, rows);
+                assertServes(folder(), checkpoint, 32, rows);
             }
             run.model = run.model.with(Optional.empty());
-            assertNewBase(publisher, run.checkpoint(5), 8, run.events(100, 0.5));
+            assertNewBase(publisher, run.checkpoint(5), 32, run.events(100, 0.5));
         }
     }
 

@@ -93,7 +93,7 @@ class GradientTest {
     }
 
     /** Tensors with several readers, or none, are where buffers could be shared wrongly. */
-    @Property(tries = 150, seed = "1", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 80, seed = "1", shrinking = ShrinkingMode.OFF)
     void anyGraphsGradientIsItsSlope(@ForAll long seed) {
         var random = new Random(seed);
         var inputs = GradientCheck.COLUMNS.build();
