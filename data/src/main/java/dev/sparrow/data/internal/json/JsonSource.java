@@ -25,8 +25,10 @@ import java.util.regex.Pattern;
 /** JSON objects, one after another or in one array. A number keeps its digits, so no id passes through floating point. */
 public record JsonSource(Content content, BlockIndex index, Shape description) implements Source.ByRow {
     private static final Pattern START = Pattern.compile("\\s*+(\\[\\s*+)?\\{\\s*+[\"}]");
-    /** Tells the format where the first line may be a broken one. */
+    /** Tells the format where the first line may be a broken one, or a comment. */
     private static final Pattern NAME = Pattern.compile("(?i)\\.(jsonl|ndjson)(\\.\\w+)?$");
+
+    private static final Pattern LATER_OBJECT = Pattern.compile("\\n\\{\\s*+\"");
 
     private static final int PROBE_BYTES = 4096;
 
@@ -60,7 +62,7 @@ public record JsonSource(Content content, BlockIndex index, Shape description) i
     public static boolean isJson(Content content, int from, FileSettings settings) throws IOException {
         String start = new String(content.start(PROBE_BYTES), StandardCharsets.ISO_8859_1);
         return START.matcher(start.substring(from)).lookingAt()
-                || (settings.skipsBrokenLines()
+                || ((settings.skipsBrokenLines() || LATER_OBJECT.matcher(start).find())
                         && NAME.matcher(FileIo.nameOf(content.path())).find());
     }
 

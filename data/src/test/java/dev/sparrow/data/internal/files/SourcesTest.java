@@ -231,6 +231,15 @@ class SourcesTest {
     }
 
     @Test
+    void aLineAboveTheObjectsOfJsonLinesIsNamed() throws IOException {
+        for (String first : List.of("# exported today", "```json")) {
+            Path file = Files.writeString(
+                    folder.resolve("log.jsonl"), first + "\n{\"a\": 1, \"b\": 2}\n{\"a\": 3, \"b\": 4}\n");
+            assertThatThrownBy(() -> Datasets.cells(file)).hasMessageContainingAll("line 1", "not JSON");
+        }
+    }
+
+    @Test
     void aFaultInJsonIsToldInWholeBracketsAndWithoutTheLibrarysNames() throws IOException {
         for (String value : List.of(
                 "[".repeat(99),
