@@ -26,6 +26,7 @@ final class CommandJvm implements AutoCloseable {
                 Sparrow.words(
                         Sparrow.JAVA,
                         Sparrow.lightJvmOptions(),
+                        "-Dsparrow-test.root=" + Sparrow.ROOT,
                         "-cp",
                         ClassArchive.CLASS_PATH,
                         CommandJvm.class.getName()),
